@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.22)
+project(grassbake VERSION 0.1.0 DESCRIPTION "Bakes and draws grass" LANGUAGES C CXX)
+
+option(GRASSBAKE_RUNTIME "Build the Vulkan runtime" ON)
+option(GRASSBAKE_TOOLS "Build the baker and the grassbake command (needs Assimp and TBB)" ${PROJECT_IS_TOP_LEVEL})
+option(GRASSBAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GRASSBAKE_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(MSVC)
+    add_compile_options(/W4 /utf-8 /fp:precise $<$<BOOL:${GRASSBAKE_WERROR}>:/WX>)
+else()
+    # A fused multiply-add rounds differently, and the same scene must give the same bytes on every machine.
+    add_compile_options(-ffp-contract=off -fno-math-errno)
+    # Designated initialisers leave out the fields that keep their defaults.
+    add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers
+                        $<$<BOOL:${GRASSBAKE_WERROR}>:-Werror>)
+endif()
+
+# Declares the static library grassbake::<name>, whose public headers are in the calling folder's include/.
+function(grassbake_library name)
+    add_library(grassbake_${name} STATIC ${ARGN})
+    add_library(grassbake::${name} ALIAS grassbake_${name})
+    target_include_directories(grassbake_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+    target_compile_features(grassbake_${name} PUBLIC cxx_std_20)
+endfunction()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(glm CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+
+add_subdirectory(lib/format)
+
+if(GRASSBAKE_TOOLS)
+    find_package(TBB CONFIG REQUIRED)
+    find_package(nlohmann_json CONFIG REQUIRED)
+    add_subdirectory(lib/scene)
+endif()
+
+if(GRASSBAKE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,181 @@
+#pragma once
+
+// The records of a .grass file. docs/format.md describes the bytes.
+
+#include <grassbake/look.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace grassbake {
+
+static_assert(std::endian::native == std::endian::little, "records are read and written as they lie in memory");
+
+constexpr uint32_t kFormatVersion = 1;
+constexpr uint32_t kMaxLayers = 256;
+constexpr uint32_t kMaxTuftBlades = 64;
+constexpr uint32_t kMaxChunkRoots = 1U << 24;
+constexpr int kMaxChunkBits = glsl::kRootPositionBits;
+constexpr int kMinLatticeExponent = -20;
+constexpr int kMaxLatticeExponent = 20;
+
+/// One stored root; glsl/root.h unpacks it.
+using PackedRoot = glm::uvec2;
+
+/// A baked colour: sRGB red in the lowest byte, then green, blue and 255.
+using PackedColor = uint32_t;
+
+/// The fields of a root, each within the range that glsl/root.h gives.
+struct RootFields {
+    glm::uvec3 position{0};
+    glm::uvec2 normal{glsl::kRootNormalZero};
+    uint32_t size = glsl::kRootFullSize;
+    uint32_t spread = glsl::kRootFullSpread;
+};
+
+[[nodiscard]] inline PackedRoot packRoot(const RootFields& root) {
+    return {root.position.x | root.position.z << 14 | root.spread << 28 | root.size << 31,
+            root.size >> 1 | root.position.y << 4 | root.normal.x << 18 | root.normal.y << 25};
+}
+
+/// A box of lattice points, both ends included.
+struct LatticeBox {
+    glm::i64vec3 min{INT64_MAX};
+    glm::i64vec3 max{INT64_MIN};
+
+    void include(const LatticeBox& other) {
+        min = glm::min(min, other.min);
+        max = glm::max(max, other.max);
+    }
+    bool operator==(const LatticeBox&) const = default;
+};
+
+/// A box in metres; empty until something is included.
+struct WorldBox {
+    glm::dvec3 min{HUGE_VAL};
+    glm::dvec3 max{-HUGE_VAL};
+
+    [[nodiscard]] bool empty() const { return min.x > max.x; }
+    void include(const WorldBox& other) {
+        min = glm::min(min, other.min);
+        max = glm::max(max, other.max);
+    }
+};
+
+/// A leaf of the tree: one cube of a layer's grid and the roots in it, in thinning order.
+struct Chunk {
+    glm::ivec3 cell{0};     ///< place on the layer's grid
+    uint32_t rootCount = 0; ///< at least 1
+    uint64_t offset = 0;    ///< of the chunk's data in the file
+    uint64_t checksum = 0;  ///< equal for chunks that hold the same roots and colours
+    glm::u16vec3 min{0};    ///< tight around the roots, in lattice steps from the chunk's corner
+    glm::u16vec3 max{0};
+    uint32_t maxSize = 0; ///< the largest size code
+
+    bool operator==(const Chunk&) const = default;
+};
+static_assert(sizeof(Chunk) == 48);
+
+/// An inner node. Odd levels split in X, Y and Z; even levels in X and Z.
+struct TreeNode {
+    LatticeBox bounds;       ///< tight around the roots below
+    uint64_t rootCount = 0;  ///< below this node
+    uint32_t firstChild = 0; ///< into Tree::nodes, or into Tree::leaves at level 1
+    uint8_t childCount = 0;
+    uint8_t level = 0; ///< 1 or more; chunks are level 0
+    uint16_t maxSize = 0;
+
+    bool operator==(const TreeNode&) const = default;
+};
+static_assert(sizeof(TreeNode) == 64);
+
+struct Tree {
+    uint32_t topCount = 0;        ///< the first nodes have no parent: at most one for each octant of the world
+    std::vector<TreeNode> nodes;  ///< children come after their parent, side by side
+    std::vector<uint32_t> leaves; ///< indices into Layer::chunks
+
+    bool operator==(const Tree&) const = default;
+};
+
+/// What a layer is, apart from where it grows.
+struct LayerInfo {
+    std::string name;          ///< unique in its file
+    int latticeExponent = -10; ///< roots lie on multiples of 2^latticeExponent metres
+    int chunkBits = 13;        ///< a chunk is 2^chunkBits lattice steps on a side
+    uint32_t salt = 0;         ///< keys the blades' random shapes
+    uint32_t tuftBlades = 1;   ///< blades that grow on each root
+    bool hasColor = false;
+    Look look = defaultLook();
+    std::map<std::string, std::string> settings; ///< how it was baked, for people to read
+
+    [[nodiscard]] double latticeStep() const { return std::ldexp(1.0, latticeExponent); }
+    [[nodiscard]] double chunkSide() const { return std::ldexp(1.0, latticeExponent + chunkBits); }
+    /// The lattice point at a chunk's lowest corner.
+    [[nodiscard]] glm::i64vec3 origin(const Chunk& chunk) const {
+        return glm::i64vec3(chunk.cell) * (int64_t{1} << chunkBits);
+    }
+    [[nodiscard]] LatticeBox bounds(const Chunk& chunk) const {
+        return {origin(chunk) + glm::i64vec3(chunk.min), origin(chunk) + glm::i64vec3(chunk.max)};
+    }
+    [[nodiscard]] WorldBox toWorld(const LatticeBox& box) const {
+        return {glm::dvec3(box.min) * latticeStep(), glm::dvec3(box.max) * latticeStep()};
+    }
+};
+
+struct Layer : LayerInfo {
+    std::vector<Chunk> chunks; ///< in column order: see chunkPrecedes()
+    Tree tree;
+
+    [[nodiscard]] uint64_t rootCount() const;
+    [[nodiscard]] uint64_t bladeCount() const { return rootCount() * tuftBlades; }
+    /// Tight around the roots.
+    [[nodiscard]] WorldBox worldBounds() const;
+};
+
+/// Marks a file as one part of a bake that was split. Part i holds, for each layer, the columns that follow part i-1's.
+struct Shard {
+    uint32_t index = 1; ///< from 1
+    uint32_t count = 1;
+    uint64_t fingerprint = 0; ///< of the inputs and settings; the same in every part
+};
+
+/// Everything in a file but the roots.
+struct Directory {
+    std::vector<Layer> layers;
+    std::optional<Shard> shard;
+
+    [[nodiscard]] uint64_t bladeCount() const;
+    [[nodiscard]] WorldBox worldBounds() const;
+};
+
+/// Z-order of (X, Z) grid cells. Each aligned square of cells is contiguous in it, whatever the grid's cell size.
+[[nodiscard]] bool columnPrecedes(glm::i64vec2 a, glm::i64vec2 b);
+
+/// The order of a layer's chunks: by column, and upward within a column.
+[[nodiscard]] bool chunkPrecedes(glm::ivec3 a, glm::ivec3 b);
+
+/// A chunk's roots are checksummed in blocks that end at 64, 128, 256, ... roots, and at its last root.
+constexpr uint32_t kFirstBlockRoots = 64;
+
+/// The shortest prefix of at least `wanted` roots that ends with a block, and so can be read and verified alone.
+[[nodiscard]] constexpr uint32_t readablePrefix(const Chunk& chunk, uint32_t wanted) {
+    return wanted == 0 ? 0
+                       : std::min(chunk.rootCount, std::bit_ceil(std::clamp(wanted, kFirstBlockRoots, kMaxChunkRoots)));
+}
+
+[[nodiscard]] constexpr uint32_t blockCount(uint32_t roots) {
+    return roots == 0 ? 0 : 1 + static_cast<uint32_t>(std::bit_width((roots - 1) / kFirstBlockRoots));
+}
+
+/// The size of a chunk's data: block checksums, roots, then colours.
+[[nodiscard]] constexpr uint64_t chunkBytes(uint32_t roots, bool hasColor) {
+    return blockCount(roots) * sizeof(uint64_t) + roots * (sizeof(PackedRoot) + (hasColor ? sizeof(PackedColor) : 0));
+}
+
+} // namespace grassbake

@@ -1,0 +1,46 @@
+#pragma once
+
+// Everything that grassbake asks of the operating system beyond the standard library.
+
+#include <grassbake/byte_source.h>
+
+#include <filesystem>
+#include <string_view>
+
+namespace grassbake {
+
+/// Opens a file for reading, or throws Error. Replacing the file later does not disturb the returned source.
+[[nodiscard]] std::shared_ptr<const ByteSource> openFile(const std::filesystem::path& path);
+
+/// A file that takes the place of `path` whole or not at all. Until commit() the bytes go to a temporary file
+/// beside it, which the destructor removes. A symbolic link at `path` is followed.
+class OutputFile final : public ByteSink {
+public:
+    explicit OutputFile(const std::filesystem::path& path);
+    ~OutputFile() override;
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+
+    void write(uint64_t offset, std::span<const std::byte> bytes) override;
+    /// Writes after the furthest byte written so far.
+    void append(std::span<const std::byte> bytes) { write(size_, bytes); }
+    void append(std::string_view text) { append(std::as_bytes(std::span(text))); }
+    [[nodiscard]] uint64_t size() const { return size_; }
+
+    /// Syncs the bytes to disk and renames the file into place.
+    void commit();
+
+private:
+    struct Temporary;
+    std::filesystem::path path_;
+    std::unique_ptr<Temporary> temporary_;
+    uint64_t size_ = 0;
+};
+
+/// Makes Ctrl-C and termination signals remove uncommitted OutputFiles before the process ends.
+/// For programs; a library must leave its host's signals alone.
+void removeTemporariesOnInterrupt();
+
+[[nodiscard]] bool stderrIsTerminal();
+
+} // namespace grassbake

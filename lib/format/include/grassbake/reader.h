@@ -1,0 +1,47 @@
+#pragma once
+
+#include <grassbake/byte_source.h>
+#include <grassbake/error.h>
+#include <grassbake/format.h>
+
+namespace grassbake {
+
+/// The id of every Error that means "these bytes are not a whole .grass file", as opposed to "they cannot be read".
+constexpr std::string_view kInvalidFileError = "grass-invalid";
+
+/// A chunk's roots, or a prefix of them.
+struct ChunkData {
+    std::vector<PackedRoot> roots;
+    std::vector<PackedColor> colors; ///< one a root, or empty if the layer has no colour
+};
+
+/// An open .grass file. The file may be damaged or hostile: that throws Error, at open or at the read that meets it.
+/// Copies share the file, and several threads may read at once.
+class Reader {
+public:
+    /// Reads and checks the header, the directory and the tree, but no roots.
+    explicit Reader(std::shared_ptr<const ByteSource> source);
+    explicit Reader(const std::filesystem::path& path);
+
+    [[nodiscard]] const ByteSource& source() const { return *source_; }
+    [[nodiscard]] const Directory& directory() const { return *directory_; }
+    [[nodiscard]] const std::vector<Layer>& layers() const { return directory_->layers; }
+
+    /// Reads and verifies the roots of `chunk` from `first` on, and their colours if the layer has them.
+    /// `first` and `first + roots.size()` are both values of readablePrefix(). `colors` is as long as `roots` for a
+    /// layer with colour, and otherwise empty.
+    void read(const LayerInfo& layer, const Chunk& chunk, uint32_t first, std::span<PackedRoot> roots,
+              std::span<PackedColor> colors) const;
+
+    /// Reads the first `count` roots, or all if there are fewer, reusing the memory of `out`.
+    void read(const LayerInfo& layer, const Chunk& chunk, ChunkData& out, uint32_t count = kMaxChunkRoots) const;
+
+    /// Reads all of `chunk` into `scratch`, and also checks that its directory entry describes those roots.
+    void validate(const LayerInfo& layer, const Chunk& chunk, ChunkData& scratch) const;
+
+private:
+    std::shared_ptr<const ByteSource> source_;
+    std::shared_ptr<const Directory> directory_;
+};
+
+} // namespace grassbake

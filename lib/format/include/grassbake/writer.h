@@ -1,0 +1,49 @@
+#pragma once
+
+#include <grassbake/byte_source.h>
+#include <grassbake/format.h>
+
+namespace grassbake {
+
+/// Chunks of one layer, encoded and ready to write. Threads fill batches side by side; one thread writes them.
+class ChunkBatch {
+public:
+    /// Adds the chunk at `cell`. There are 1 to kMaxChunkRoots roots, in thinning order, and as many colours or none.
+    void add(glm::ivec3 cell, std::span<const PackedRoot> roots, std::span<const PackedColor> colors = {});
+    /// Empties the batch and keeps its memory.
+    void clear();
+
+    /// Their offsets count from the start of bytes().
+    [[nodiscard]] std::span<const Chunk> chunks() const { return chunks_; }
+    [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
+
+private:
+    std::vector<Chunk> chunks_;
+    std::vector<std::byte> bytes_;
+};
+
+/// Streams a .grass file into a sink. It holds the directory, and never the roots.
+class Writer {
+public:
+    explicit Writer(ByteSink& sink);
+
+    /// Starts the next layer.
+    void beginLayer(LayerInfo info);
+
+    /// Adds chunks to the current layer, in the order of chunkPrecedes(). `bytes` is their data, end to end.
+    void append(std::span<const Chunk> chunks, std::span<const std::byte> bytes);
+    void append(const ChunkBatch& batch) { append(batch.chunks(), batch.bytes()); }
+
+    /// Builds the trees, writes the directory and the header, and returns what the file holds.
+    Directory finish(std::optional<Shard> shard = std::nullopt);
+
+    /// Bytes written so far; after finish(), the size of the file.
+    [[nodiscard]] uint64_t size() const { return end_; }
+
+private:
+    ByteSink& sink_;
+    Directory directory_;
+    uint64_t end_;
+};
+
+} // namespace grassbake

@@ -1,0 +1,16 @@
+#include <grassbake/byte_source.h>
+
+#include <algorithm>
+
+namespace grassbake {
+
+void MemoryFile::read(uint64_t offset, std::span<std::byte> out) const {
+    std::copy_n(bytes.data() + offset, out.size(), out.data());
+}
+
+void MemoryFile::write(uint64_t offset, std::span<const std::byte> data) {
+    bytes.resize(std::max<size_t>(bytes.size(), offset + data.size()));
+    std::ranges::copy(data, bytes.data() + offset);
+}
+
+} // namespace grassbake

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <grassbake/reader.h>
+
+namespace grassbake {
+
+[[nodiscard]] Error invalidFile(const ByteSource& source, std::string_view cause);
+
+/// Reads the header and every section. What it returns obeys every rule of the format that needs no roots to check.
+[[nodiscard]] Directory readDirectory(const ByteSource& source);
+
+} // namespace grassbake

@@ -1,0 +1,42 @@
+#include <grassbake/format.h>
+
+namespace grassbake {
+
+uint64_t Layer::rootCount() const {
+    uint64_t count = 0;
+    for (const TreeNode& top : std::span(tree.nodes).first(tree.topCount))
+        count += top.rootCount;
+    return count;
+}
+
+WorldBox Layer::worldBounds() const {
+    WorldBox box;
+    for (const TreeNode& top : std::span(tree.nodes).first(tree.topCount))
+        box.include(toWorld(top.bounds));
+    return box;
+}
+
+uint64_t Directory::bladeCount() const {
+    uint64_t count = 0;
+    for (const Layer& layer : layers)
+        count += layer.bladeCount();
+    return count;
+}
+
+WorldBox Directory::worldBounds() const {
+    WorldBox box;
+    for (const Layer& layer : layers)
+        box.include(layer.worldBounds());
+    return box;
+}
+
+bool columnPrecedes(glm::i64vec2 a, glm::i64vec2 b) {
+    const auto differing = [](int64_t p, int64_t q) { return std::bit_width(static_cast<uint64_t>(p ^ q)); };
+    return differing(a.x, b.x) > differing(a.y, b.y) ? a.x < b.x : a.y < b.y;
+}
+
+bool chunkPrecedes(glm::ivec3 a, glm::ivec3 b) {
+    return a.x == b.x && a.z == b.z ? a.y < b.y : columnPrecedes({a.x, a.z}, {b.x, b.z});
+}
+
+} // namespace grassbake

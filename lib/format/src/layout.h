@@ -1,0 +1,73 @@
+#pragma once
+
+// The parts of the file that only the reader and the writer see.
+
+#include <grassbake/checksum.h>
+#include <grassbake/format.h>
+
+#include <array>
+
+namespace grassbake::layout {
+
+/// As in PNG, the high bit and the line ends show up a transfer in text mode.
+constexpr std::array<char, 8> kMagic{'\x89', 'G', 'R', 'A', 'S', 'S', '\r', '\n'};
+
+struct Header {
+    std::array<char, 8> magic = kMagic;
+    uint32_t version = kFormatVersion;
+    uint32_t sectionCount = 0;
+    uint64_t directoryOffset = 0;
+    uint64_t fileSize = 0;
+    uint64_t checksum = 0; ///< of the fields above
+
+    [[nodiscard]] uint64_t computeChecksum() const {
+        return grassbake::checksum(std::as_bytes(std::span(this, 1)).first(offsetof(Header, checksum)));
+    }
+};
+static_assert(sizeof(Header) == 40);
+
+using Tag = std::array<char, 4>;
+constexpr Tag kLayerTag{'L', 'A', 'Y', 'R'};
+constexpr Tag kChunksTag{'C', 'H', 'N', 'K'};
+constexpr Tag kNodesTag{'N', 'O', 'D', 'E'};
+constexpr Tag kLeavesTag{'L', 'E', 'A', 'F'};
+constexpr Tag kShardTag{'S', 'H', 'R', 'D'};
+
+struct SectionHeader {
+    Tag tag{};
+    uint32_t required = 1; ///< 0 if a reader that does not know the tag may skip the section
+    uint64_t size = 0;     ///< of the payload that follows
+    uint64_t checksum = 0; ///< of the fields above, then the payload
+
+    [[nodiscard]] uint64_t computeChecksum(std::span<const std::byte> payload) const {
+        const auto fields = std::as_bytes(std::span(this, 1)).first(offsetof(SectionHeader, checksum));
+        return grassbake::checksum(payload, grassbake::checksum(fields));
+    }
+};
+static_assert(sizeof(SectionHeader) == 24);
+
+/// The start of a layer section. The look's floats follow, then the name and the settings as counted strings.
+struct LayerRecord {
+    int32_t latticeExponent;
+    int32_t chunkBits;
+    uint32_t salt;
+    uint32_t tuftBlades;
+    uint32_t hasColor;
+    uint32_t topCount;
+    uint32_t lookFloats;
+    uint32_t settingCount;
+};
+static_assert(sizeof(LayerRecord) == 32 && sizeof(Shard) == 16);
+
+constexpr uint32_t kLookFloats = sizeof(Look) / sizeof(float);
+
+using BlockChecksums = std::array<uint64_t, blockCount(kMaxChunkRoots)>;
+
+/// Checksums each block of `roots`, which start at root `first` of their chunk, into its place in `out`.
+void checksumBlocks(uint32_t first, std::span<const PackedRoot> roots, std::span<const PackedColor> colors,
+                    BlockChecksums& out);
+
+/// Sets the count, bounds and largest size of `chunk` from its roots.
+void describeRoots(std::span<const PackedRoot> roots, Chunk& chunk);
+
+} // namespace grassbake::layout

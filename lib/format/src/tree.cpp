@@ -1,0 +1,121 @@
+#include <grassbake/tree.h>
+
+#include <array>
+#include <numeric>
+
+namespace grassbake {
+namespace {
+
+/// Splits the leaves from the top down, in place, and appends nodes breadth first.
+class TreeBuilder {
+public:
+    TreeBuilder(const LayerInfo& layer, std::span<const Chunk> chunks)
+        : layer_(layer), chunks_(chunks), scratch_(chunks.size()) {
+        tree_.leaves.resize(chunks.size());
+        std::iota(tree_.leaves.begin(), tree_.leaves.end(), 0U);
+    }
+
+    Tree build() && {
+        const Range all{0, static_cast<uint32_t>(chunks_.size())};
+        const auto octant = [](glm::ivec3 cell) { return childSlot(glm::greaterThanEqual(cell, glm::ivec3(0))); };
+        split(all, octant, [&](Range leaves) { addNode(leaves, commonLevel(leaves)); });
+        tree_.topCount = static_cast<uint32_t>(tree_.nodes.size());
+
+        for (size_t index = 0; index < tree_.nodes.size(); ++index)
+            addChildren(index);
+        for (size_t index = tree_.nodes.size(); index-- > 0;)
+            summarise(tree_.nodes[index]);
+        return std::move(tree_);
+    }
+
+private:
+    struct Range {
+        uint32_t begin;
+        uint32_t end;
+    };
+
+    static size_t childSlot(glm::ivec3 upper) { return static_cast<size_t>(upper.x | upper.z << 1 | upper.y << 2); }
+
+    [[nodiscard]] glm::ivec3 cellAt(uint32_t leaf) const { return chunks_[tree_.leaves[leaf]].cell; }
+
+    /// The lowest inner level at which `leaves`, all in one octant, have one ancestor.
+    [[nodiscard]] int commonLevel(Range leaves) const {
+        int level = 1;
+        for (uint32_t leaf = leaves.begin; leaf < leaves.end; ++leaf)
+            while (ancestorCell(cellAt(leaf), level) != ancestorCell(cellAt(leaves.begin), level))
+                ++level;
+        return level;
+    }
+
+    /// Groups `leaves` by `slotOf(cell)`, below 8, and calls `visit` with each group that has members.
+    template <class SlotOf, class Visit>
+    void split(Range leaves, const SlotOf& slotOf, const Visit& visit) {
+        std::array<uint32_t, 8> next{};
+        for (uint32_t leaf = leaves.begin; leaf < leaves.end; ++leaf)
+            ++next[slotOf(cellAt(leaf))];
+        std::exclusive_scan(next.begin(), next.end(), next.begin(), leaves.begin);
+        for (uint32_t leaf = leaves.begin; leaf < leaves.end; ++leaf)
+            scratch_[next[slotOf(cellAt(leaf))]++] = tree_.leaves[leaf];
+        std::copy(scratch_.data() + leaves.begin, scratch_.data() + leaves.end, tree_.leaves.data() + leaves.begin);
+
+        uint32_t begin = leaves.begin;
+        for (const uint32_t end : next) {
+            if (end > begin)
+                visit(Range{begin, end});
+            begin = end;
+        }
+    }
+
+    void addNode(Range leaves, int level) {
+        tree_.nodes.push_back({.level = static_cast<uint8_t>(level)});
+        ranges_.push_back(leaves);
+    }
+
+    void addChildren(size_t parent) {
+        const int level = tree_.nodes[parent].level;
+        const Range leaves = ranges_[parent];
+        const uint32_t firstChild = level > 1 ? static_cast<uint32_t>(tree_.nodes.size()) : leaves.begin;
+        uint8_t childCount = 0;
+        const auto slotOf = [&](glm::ivec3 cell) {
+            return childSlot(ancestorCell(cell, level - 1) & glm::ivec3(1, level % 2, 1));
+        };
+        split(leaves, slotOf, [&](Range child) {
+            ++childCount;
+            if (level > 1)
+                addNode(child, level - 1);
+        });
+        tree_.nodes[parent].firstChild = firstChild;
+        tree_.nodes[parent].childCount = childCount;
+    }
+
+    void summarise(TreeNode& node) const {
+        const auto include = [&](const LatticeBox& bounds, uint64_t rootCount, uint32_t maxSize) {
+            node.bounds.include(bounds);
+            node.rootCount += rootCount;
+            node.maxSize = std::max(node.maxSize, static_cast<uint16_t>(maxSize));
+        };
+        for (uint32_t index = node.firstChild; index < node.firstChild + node.childCount; ++index) {
+            if (node.level > 1) {
+                const TreeNode& child = tree_.nodes[index];
+                include(child.bounds, child.rootCount, child.maxSize);
+            } else {
+                const Chunk& chunk = chunks_[tree_.leaves[index]];
+                include(layer_.bounds(chunk), chunk.rootCount, chunk.maxSize);
+            }
+        }
+    }
+
+    const LayerInfo& layer_;
+    std::span<const Chunk> chunks_;
+    std::vector<uint32_t> scratch_;
+    std::vector<Range> ranges_; ///< the leaves below each node
+    Tree tree_;
+};
+
+} // namespace
+
+Tree buildTree(const LayerInfo& layer, std::span<const Chunk> chunks) {
+    return TreeBuilder(layer, chunks).build();
+}
+
+} // namespace grassbake

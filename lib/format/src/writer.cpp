@@ -1,0 +1,100 @@
+#include "layout.h"
+
+#include <grassbake/tree.h>
+#include <grassbake/writer.h>
+
+namespace grassbake {
+namespace {
+
+void appendBytes(std::vector<std::byte>& out, std::span<const std::byte> bytes) {
+    out.insert(out.end(), bytes.begin(), bytes.end());
+}
+
+template <class Record>
+std::span<const std::byte> bytesOf(const Record& record) {
+    return std::as_bytes(std::span(&record, 1));
+}
+
+std::vector<std::byte> encodeLayer(const Layer& layer) {
+    std::vector<std::byte> out;
+    const auto appendString = [&](const std::string& text) {
+        appendBytes(out, bytesOf(static_cast<uint32_t>(text.size())));
+        appendBytes(out, std::as_bytes(std::span(text)));
+    };
+    appendBytes(out, bytesOf(layout::LayerRecord{layer.latticeExponent, layer.chunkBits, layer.salt, layer.tuftBlades,
+                                                 layer.hasColor ? 1U : 0U, layer.tree.topCount, layout::kLookFloats,
+                                                 static_cast<uint32_t>(layer.settings.size())}));
+    appendBytes(out, bytesOf(layer.look));
+    appendString(layer.name);
+    for (const auto& [key, value] : layer.settings) {
+        appendString(key);
+        appendString(value);
+    }
+    return out;
+}
+
+} // namespace
+
+void ChunkBatch::add(glm::ivec3 cell, std::span<const PackedRoot> roots, std::span<const PackedColor> colors) {
+    Chunk chunk{.cell = cell, .offset = bytes_.size()};
+    layout::describeRoots(roots, chunk);
+    layout::BlockChecksums blocks;
+    layout::checksumBlocks(0, roots, colors, blocks);
+    const auto table = std::as_bytes(std::span(blocks).first(blockCount(chunk.rootCount)));
+    chunk.checksum = checksum(table);
+
+    chunks_.push_back(chunk);
+    appendBytes(bytes_, table);
+    appendBytes(bytes_, std::as_bytes(roots));
+    appendBytes(bytes_, std::as_bytes(colors));
+}
+
+void ChunkBatch::clear() {
+    chunks_.clear();
+    bytes_.clear();
+}
+
+Writer::Writer(ByteSink& sink) : sink_(sink), end_(sizeof(layout::Header)) {}
+
+void Writer::beginLayer(LayerInfo info) {
+    directory_.layers.push_back({std::move(info), {}, {}});
+}
+
+void Writer::append(std::span<const Chunk> chunks, std::span<const std::byte> bytes) {
+    Layer& layer = directory_.layers.back();
+    sink_.write(end_, bytes);
+    for (Chunk chunk : chunks) {
+        chunk.offset = end_;
+        end_ += chunkBytes(chunk.rootCount, layer.hasColor);
+        layer.chunks.push_back(chunk);
+    }
+}
+
+Directory Writer::finish(std::optional<Shard> shard) {
+    layout::Header header{.directoryOffset = end_};
+    const auto writeSection = [&](layout::Tag tag, std::span<const std::byte> payload) {
+        layout::SectionHeader section{.tag = tag, .size = payload.size()};
+        section.checksum = section.computeChecksum(payload);
+        sink_.write(end_, bytesOf(section));
+        sink_.write(end_ + sizeof(section), payload);
+        end_ += sizeof(section) + payload.size();
+        ++header.sectionCount;
+    };
+    for (Layer& layer : directory_.layers) {
+        layer.tree = buildTree(layer, layer.chunks);
+        writeSection(layout::kLayerTag, encodeLayer(layer));
+        writeSection(layout::kChunksTag, std::as_bytes(std::span(layer.chunks)));
+        writeSection(layout::kNodesTag, std::as_bytes(std::span(layer.tree.nodes)));
+        writeSection(layout::kLeavesTag, std::as_bytes(std::span(layer.tree.leaves)));
+    }
+    directory_.shard = shard;
+    if (shard)
+        writeSection(layout::kShardTag, bytesOf(*shard));
+
+    header.fileSize = end_;
+    header.checksum = header.computeChecksum();
+    sink_.write(0, bytesOf(header));
+    return std::move(directory_);
+}
+
+} // namespace grassbake

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <glm/mat3x2.hpp>
+#include <glm/mat4x4.hpp>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace grassbake {
+
+/// A texture that has not been decoded: a file, or bytes that were embedded in the mesh.
+struct TextureSource {
+    std::filesystem::path file;
+    std::shared_ptr<const std::vector<std::byte>> embedded;
+
+    [[nodiscard]] bool empty() const { return file.empty() && !embedded; }
+};
+
+struct Material {
+    std::string name;
+    glm::vec3 baseColor{1};         ///< linear; multiplies the texture
+    TextureSource baseColorTexture; ///< sRGB
+    uint32_t uvSet = 0;             ///< the set that the texture uses
+    glm::mat3x2 uvTransform{1};     ///< from Mesh::uvSets to the texture's own coordinates
+    bool repeat = true;
+};
+
+/// Triangles of one material, in the mesh's own space. Every number is finite and every index in range.
+struct Mesh {
+    std::string name;
+    std::vector<glm::dvec3> positions;
+    std::vector<glm::vec3> normals;             ///< one a position: the file's, or else smoothed from the faces
+    std::vector<std::vector<glm::vec2>> uvSets; ///< each one a position; v = 0 is an image's top row
+    std::vector<glm::vec4> colors;              ///< linear RGBA, one a position, or empty
+    std::vector<glm::uvec3> triangles;          ///< counter-clockwise seen from the front
+    uint32_t material = 0;                      ///< index into Scene::materials
+};
+
+struct Node {
+    static constexpr uint32_t kNoParent = UINT32_MAX;
+
+    std::string name;
+    uint32_t parent = kNoParent; ///< index into Scene::nodes, lower than the node's own
+};
+
+/// One placement of a mesh. A transform with a negative determinant turns the winding over.
+struct Instance {
+    uint32_t mesh = 0;
+    uint32_t node = 0;
+    glm::dmat4 toWorld{1}; ///< affine and finite, to Y-up metres
+};
+
+/// The contents of one mesh file.
+struct Scene {
+    std::vector<Mesh> meshes;
+    std::vector<Material> materials;
+    std::vector<Node> nodes;
+    std::vector<Instance> instances;
+    std::vector<std::filesystem::path> sideFiles; ///< other files that were read: buffers, material libraries
+};
+
+} // namespace grassbake

@@ -1,0 +1,26 @@
+// Lets a header compile both as GLSL and as C++, where it lives in grassbake::glsl and uses GLM's types.
+#ifndef GRASSBAKE_GLSL_PORTABLE_H
+#define GRASSBAKE_GLSL_PORTABLE_H
+
+#ifdef __cplusplus
+
+#include <glm/glm.hpp>
+
+#define GRASS_BEGIN namespace grassbake::glsl {
+#define GRASS_END }
+#define GRASS_FUNCTION inline
+#define GRASS_IN(Type) const Type&
+
+namespace grassbake::glsl {
+using namespace glm;
+}
+
+#else
+
+#define GRASS_BEGIN
+#define GRASS_END
+#define GRASS_FUNCTION
+#define GRASS_IN(Type) Type
+
+#endif
+#endif

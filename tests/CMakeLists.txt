@@ -1,0 +1,21 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+
+# Test code does little work of its own, and compiles several times faster unoptimised.
+add_compile_options($<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+
+add_library(test_support STATIC support/files.cpp support/grass_files.cpp)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC grassbake::format GTest::gtest_main GTest::gmock fmt::fmt)
+
+# Declares the test program <name>_test. Property tests run from a fixed seed.
+function(grassbake_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
+    add_executable(${name}_test ${test_SOURCES})
+    target_link_libraries(${name}_test PRIVATE test_support ${test_LIBRARIES})
+    set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+endfunction()
+
+add_subdirectory(format)

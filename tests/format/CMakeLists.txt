@@ -1,0 +1,1 @@
+grassbake_test(format SOURCES reader_test.cpp LIBRARIES rapidcheck)
