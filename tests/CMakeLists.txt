@@ -4,8 +4,9 @@ find_package(rapidcheck CONFIG REQUIRED)
 # Test code does little work of its own, and compiles several times faster unoptimised.
 add_compile_options($<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 
-add_library(test_support STATIC support/files.cpp support/grass_files.cpp)
+add_library(test_support STATIC support/command.cpp support/files.cpp support/grass_files.cpp)
 target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PRIVATE GRASSBAKE_PROGRAM="${PROJECT_BINARY_DIR}/bin/grassbake")
 target_link_libraries(test_support PUBLIC grassbake::format GTest::gtest_main GTest::gmock fmt::fmt)
 
 # Declares the test program <name>_test. Property tests run from a fixed seed.
@@ -19,3 +20,4 @@ function(grassbake_test name)
 endfunction()
 
 add_subdirectory(format)
+add_subdirectory(cli)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <grassbake/error.h>
+
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+
+#include <functional>
+#include <string>
+
+namespace grassbake::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// Exit statuses, as diff(1) has them.
+enum class Status { Fine = 0, No = 1, Trouble = 2 };
+
+/// What a command has to say. main() prints `json` under --json, and otherwise the two texts.
+struct Outcome {
+    Status status = Status::Fine;
+    Json json = Json::object();
+    std::string result;  ///< for stdout: what the user asked to see
+    std::string message; ///< for stderr: what was done
+};
+
+[[nodiscard]] Outcome failure(const Error& error, Status status);
+
+/// A command's define function adds its options to `app` and returns what to run once they are parsed.
+/// Trouble is thrown as Error.
+using Run = std::function<Outcome()>;
+
+Run defineInfo(CLI::App& app);
+Run defineValidate(CLI::App& app);
+
+} // namespace grassbake::cli

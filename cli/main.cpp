@@ -1,0 +1,96 @@
+#include "command.h"
+#include "text.h"
+
+#include <grassbake/error.h>
+#include <grassbake/platform.h>
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace grassbake::cli {
+namespace {
+
+struct Command {
+    const char* name;
+    const char* summary;
+    Run (*define)(CLI::App&);
+};
+
+constexpr Command kCommands[] = {
+    {"info", "Show a baked file's counts, bounds, layers, tree and settings", defineInfo},
+    {"validate", "Check every byte of a baked file", defineValidate},
+};
+
+Outcome runCatching(const Run& run) {
+    try {
+        return run();
+    } catch (const Error& error) {
+        return failure(error, Status::Trouble);
+    } catch (const std::bad_alloc&) {
+        return failure({"out-of-memory", "there is not enough memory", "Free some, or work on a smaller region."},
+                       Status::Trouble);
+    } catch (const std::exception& error) {
+        return failure({"unexpected", error.what(), "Please report this, with the command that was run."},
+                       Status::Trouble);
+    }
+}
+
+int report(const Outcome& outcome, bool asJson) {
+    if (asJson)
+        fmt::print("{}\n", outcome.json.dump(2, ' ', false, Json::error_handler_t::replace));
+    else
+        fmt::print("{}", outcome.result);
+    if (!asJson || outcome.json.contains("error"))
+        fmt::print(stderr, "{}", outcome.message);
+    return static_cast<int>(std::fflush(stdout) == 0 ? outcome.status : Status::Trouble);
+}
+
+int runCommandLine(int argc, char** argv) {
+    CLI::App app("Scatters grass over meshes and bakes it into a file that streams.", "grassbake");
+    app.set_version_flag("--version", "grassbake " GRASSBAKE_VERSION);
+    app.require_subcommand(1);
+    app.footer("Exit status: 0 fine; 1 the answer is no (files differ, file invalid, over budget); 2 trouble.");
+
+    std::map<const CLI::App*, Run> runs;
+    for (const Command& command : kCommands) {
+        CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
+        subcommand->footer("");
+        runs[subcommand] = command.define(*subcommand);
+        subcommand->add_flag("--json")->description("Print one JSON object on stdout");
+    }
+
+    // Known before parsing, so that a usage error is JSON too.
+    const bool asJson = std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
+        const Error usage("usage", error.what(), fmt::format("See grassbake {}--help.", command));
+        return report(failure(usage, Status::Trouble), asJson);
+    }
+    removeTemporariesOnInterrupt();
+    return report(runCatching(runs.at(app.get_subcommands()[0])), asJson);
+}
+
+} // namespace
+
+Outcome failure(const Error& error, Status status) {
+    return {.status = status,
+            .json = {{"error", {{"id", error.id()}, {"cause", error.what()}, {"remedy", error.remedy()}}}},
+            .message =
+                fmt::format("error[{}]: {}\n  {}\n", error.id(), printable(error.what()), printable(error.remedy()))};
+}
+
+} // namespace grassbake::cli
+
+int main(int argc, char** argv) {
+    try {
+        return grassbake::cli::runCommandLine(argc, argv);
+    } catch (const std::exception& error) { // stdout or stderr could not be written
+        std::fputs(error.what(), stderr);
+        return static_cast<int>(grassbake::cli::Status::Trouble);
+    }
+}
