@@ -41,6 +41,7 @@ if(GRASSBAKE_TOOLS)
     find_package(TBB CONFIG REQUIRED)
     find_package(nlohmann_json CONFIG REQUIRED)
     add_subdirectory(lib/scene)
+    add_subdirectory(lib/export)
     add_subdirectory(cli)
 endif()
 

@@ -1,6 +1,7 @@
 find_package(CLI11 CONFIG REQUIRED)
 
 add_executable(grassbake
+    export.cpp
     info.cpp
     main.cpp
     text.cpp
@@ -10,6 +11,7 @@ target_compile_definitions(grassbake PRIVATE GRASSBAKE_VERSION="${PROJECT_VERSIO
 # The libraries do the heavy work, and argument parsing compiles twice as fast this way.
 target_compile_options(grassbake PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
 target_link_libraries(grassbake PRIVATE
+    grassbake::export
     grassbake::format
     CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb
 )

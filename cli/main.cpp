@@ -20,6 +20,7 @@ struct Command {
 constexpr Command kCommands[] = {
     {"info", "Show a baked file's counts, bounds, layers, tree and settings", defineInfo},
     {"validate", "Check every byte of a baked file", defineValidate},
+    {"export", "Convert a baked file for an engine or another program", defineExport},
 };
 
 Outcome runCatching(const Run& run) {

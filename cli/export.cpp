@@ -1,0 +1,64 @@
+#include "command.h"
+#include "output_guard.h"
+#include "text.h"
+
+#include <grassbake/export.h>
+
+#include <fmt/core.h>
+
+namespace grassbake::cli {
+namespace {
+
+const std::map<std::string, ExportPreset> kExportPresets{{"gltf", ExportPreset::Gltf},
+                                                         {"unity", ExportPreset::Unity},
+                                                         {"unreal", ExportPreset::Unreal},
+                                                         {"blender", ExportPreset::Blender}};
+
+struct ExportArguments {
+    std::string file;
+    std::string output;
+    std::string preset = "gltf";
+    std::vector<double> region;
+    ExportOptions options;
+};
+
+Outcome exportFile(const ExportArguments& arguments) {
+    const std::filesystem::path output = pathFromUtf8(arguments.output);
+    std::vector inputs{pathFromUtf8(arguments.file)};
+    ExportOptions options = arguments.options;
+    options.preset = kExportPresets.at(arguments.preset);
+    if (const std::vector<double>& region = arguments.region; !region.empty())
+        options.region = {{region[0], -HUGE_VAL, region[1]}, {region[2], HUGE_VAL, region[3]}};
+    refuseToOverwrite(output, inputs);
+
+    const ExportReport report = exportGrass(Reader(inputs.front()), output, options);
+    Outcome outcome{.json = {{"blades", report.blades}, {"bytes", report.bytes}, {"files", Json::array()}},
+                    .message = fmt::format("{}: {} blades in {}\n", printable(arguments.output),
+                                           countText(report.blades), sizeText(report.bytes))};
+    for (const std::filesystem::path& file : report.files)
+        outcome.json["files"].push_back(toUtf8(file));
+    return outcome;
+}
+
+} // namespace
+
+Run defineExport(CLI::App& app) {
+    auto arguments = std::make_shared<ExportArguments>();
+    app.add_option("FILE", arguments->file, "A .grass file")->required();
+    app.add_option("-o,--output", arguments->output, "The file to write: .ply")->type_name("FILE")->required();
+    app.add_option("--region", arguments->region, "Only roots with X0 <= X < X1 and Z0 <= Z < Z1, as baked")
+        ->expected(4)
+        ->allow_extra_args(false)
+        ->option_text("X0 Z0 X1 Z1");
+    app.add_option("--layer", arguments->options.layers, "Only this layer; may be repeated")
+        ->allow_extra_args(false)
+        ->option_text("NAME");
+    app.add_option("--fraction", arguments->options.fraction, "Thin evenly to this share of the blades")
+        ->capture_default_str();
+    app.add_option("--preset", arguments->preset, "The program whose axes and unit to use; gltf also suits Godot")
+        ->transform(CLI::IsMember(kExportPresets, CLI::ignore_case))
+        ->capture_default_str();
+    return [arguments] { return exportFile(*arguments); };
+}
+
+} // namespace grassbake::cli

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <grassbake/export.h>
+
+namespace grassbake::exporting {
+
+/// The part of one chunk that an export takes.
+struct Piece {
+    const Layer* layer = nullptr;
+    const Chunk* chunk = nullptr;
+    uint32_t prefix = 0;    ///< roots that the thinning keeps
+    uint32_t rootCount = 0; ///< those of them in the region; at least 1
+
+    [[nodiscard]] uint64_t bladeCount() const { return uint64_t{rootCount} * layer->tuftBlades; }
+    /// The lowest corner of the chunk's roots, in metres. Float positions count from here.
+    [[nodiscard]] glm::dvec3 origin() const { return layer->toWorld(layer->bounds(*chunk)).min; }
+};
+
+/// Which blades an export takes. Counting them reads only the chunks on the region's edge.
+class Selection {
+public:
+    Selection(const Reader& file, const ExportOptions& options);
+
+    [[nodiscard]] const Reader& file() const { return file_; }
+    /// The chosen layers, in the file's order. Formats number them by their place here.
+    [[nodiscard]] const std::vector<const Layer*>& layers() const { return layers_; }
+    [[nodiscard]] size_t layerIndex(const Piece& piece) const;
+    [[nodiscard]] const std::vector<Piece>& pieces() const { return pieces_; }
+    [[nodiscard]] uint64_t bladeCount() const { return bladeCount_; }
+
+    /// The roots of `piece`, in thinning order.
+    [[nodiscard]] ChunkData read(const Piece& piece) const;
+
+private:
+    void addPieces(const Layer& layer, double fraction);
+    [[nodiscard]] bool contains(glm::dvec3 point) const;
+    [[nodiscard]] bool containsAllOf(const Piece& piece) const;
+
+    const Reader& file_;
+    WorldBox region_;
+    std::vector<const Layer*> layers_;
+    std::vector<Piece> pieces_;
+    uint64_t bladeCount_ = 0;
+};
+
+/// The Error for a selection that a format cannot hold. `limit` completes "but ...".
+[[nodiscard]] Error tooManyBlades(const Selection& selection, const std::filesystem::path& output,
+                                  std::string_view limit, double fittingShare);
+
+} // namespace grassbake::exporting

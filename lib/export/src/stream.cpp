@@ -1,0 +1,76 @@
+#include "stream.h"
+
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+namespace grassbake::exporting {
+namespace {
+
+constexpr size_t kBatchBlades = 1U << 12; // enough to pay for a task and a write, few enough to stay in cache
+constexpr uint32_t kMaxSliceBlades = 1U << 15;
+constexpr int kMaxBatchesInFlight = 16;
+
+struct Batch {
+    std::vector<Slice> slices;
+    Buffer encoded;
+};
+
+/// Reads the pieces in order and deals them out.
+class Slicer {
+public:
+    explicit Slicer(const Selection& selection) : selection_(selection), rest_(selection.pieces()) {}
+
+    [[nodiscard]] bool done() const { return rest_.empty(); }
+
+    Slice next() {
+        const Piece& piece = rest_.front();
+        if (taken_ == 0)
+            data_ = std::make_shared<ChunkData>(selection_.read(piece));
+        Slice slice{&piece, data_, taken_,
+                    std::min(piece.rootCount, taken_ + kMaxSliceBlades / piece.layer->tuftBlades)};
+        taken_ = slice.end % piece.rootCount;
+        if (taken_ == 0)
+            rest_ = rest_.subspan(1);
+        return slice;
+    }
+
+private:
+    const Selection& selection_;
+    std::span<const Piece> rest_;
+    std::shared_ptr<const ChunkData> data_;
+    uint32_t taken_ = 0;
+};
+
+} // namespace
+
+void streamSlices(const Selection& selection, const std::function<void(const Slice&, Buffer&)>& encode,
+                  const std::function<void(std::span<const std::byte>)>& write) {
+    // Batches leave in the order they entered, so the ring's next slot is always free.
+    std::vector<Batch> ring(
+        static_cast<size_t>(std::min(2 * tbb::this_task_arena::max_concurrency(), kMaxBatchesInFlight)));
+    size_t started = 0;
+    Slicer slicer(selection);
+
+    const auto readBatch = [&](tbb::flow_control& flow) {
+        Batch* batch = &ring[started++ % ring.size()];
+        if (slicer.done())
+            flow.stop();
+        for (size_t blades = 0; blades < kBatchBlades && !slicer.done();)
+            blades += batch->slices.emplace_back(slicer.next()).bladeCount();
+        return batch;
+    };
+    const auto encodeBatch = [&](Batch* batch) {
+        batch->encoded.clear();
+        for (const Slice& slice : batch->slices)
+            encode(slice, batch->encoded);
+        batch->slices.clear();
+        return batch;
+    };
+    const auto writeBatch = [&](Batch* batch) { write(batch->encoded.bytes()); };
+    tbb::parallel_pipeline(ring.size(),
+                           tbb::make_filter<void, Batch*>(tbb::filter_mode::serial_in_order, readBatch) &
+                               tbb::make_filter<Batch*, Batch*>(tbb::filter_mode::parallel, encodeBatch) &
+                               tbb::make_filter<Batch*, void>(tbb::filter_mode::serial_in_order, writeBatch));
+}
+
+} // namespace grassbake::exporting
