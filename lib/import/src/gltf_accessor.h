@@ -1,0 +1,57 @@
+#pragma once
+
+#include "gltf_document.h"
+
+namespace grassbake::importer {
+
+/// A typed array in a glTF file, checked to lie within its buffer view.
+class GltfAccessor {
+public:
+    /// How the elements are stored.
+    struct Layout {
+        size_t count = 0;
+        size_t components = 1;
+        int componentType = TINYGLTF_COMPONENT_TYPE_FLOAT;
+        bool normalized = false;
+        size_t stride = 0; ///< 0: tightly packed
+    };
+
+    GltfAccessor(const GltfDocument& document, int index);
+    GltfAccessor(const ByteSource& file, const ByteRange& bytes, uint64_t offset, Layout layout);
+
+    [[nodiscard]] const Layout& layout() const { return layout_; }
+    [[nodiscard]] size_t count() const { return layout_.count; }
+    [[nodiscard]] bool holdsIntegers() const { return layout_.componentType != TINYGLTF_COMPONENT_TYPE_FLOAT; }
+    [[nodiscard]] bool holdsIndices() const;
+
+    /// Converts elements from `first` on into `out`, where each takes `width` numbers: as many as it has components,
+    /// or more. Reads in small blocks, so the stored bytes are never all in memory.
+    template <class Number>
+    void read(size_t first, std::span<Number> out, size_t width) const;
+
+    /// Elements `first` to `first + count`. Components that the file lacks are 1.
+    template <class Vector>
+    [[nodiscard]] std::vector<Vector> readVectors(size_t first, size_t count) const {
+        std::vector<Vector> vectors(count, Vector(1));
+        read(first, std::span(reinterpret_cast<typename Vector::value_type*>(vectors.data()), count * Vector::length()),
+             Vector::length());
+        return vectors;
+    }
+
+private:
+    void readSparsePart(const GltfDocument& document, const tinygltf::Accessor& accessor);
+
+    ByteRange bytes_;
+    Layout layout_;
+    std::vector<uint32_t> sparseIndices_;
+    std::vector<double> sparseValues_;
+};
+
+/// The arrays of one primitive, by glTF's names for them, with "indices" among them.
+using PrimitiveArrays = std::map<std::string, GltfAccessor>;
+
+/// The arrays that a primitive's KHR_draco_mesh_compression extension holds.
+[[nodiscard]] PrimitiveArrays decodeDraco(const GltfDocument& document, const tinygltf::Primitive& primitive,
+                                          const tinygltf::Value& extension);
+
+} // namespace grassbake::importer

@@ -1,0 +1,276 @@
+#include "gltf_document.h"
+
+#include "import_limits.h"
+
+#include <grassbake/platform.h>
+
+#include <meshoptimizer.h>
+#include <nlohmann/json.hpp>
+
+#include <charconv>
+#include <utility>
+
+namespace grassbake::importer {
+namespace {
+
+using Json = nlohmann::json;
+
+struct GltfParts {
+    ByteRange json;
+    ByteRange binary;
+};
+
+GltfParts splitContainer(const std::shared_ptr<const ByteSource>& file) {
+    if (readStart(*file, 4) != "glTF")
+        return {.json = {file, 0, file->size()}};
+
+    const auto word = [&](uint64_t offset) { return loadNumber<uint32_t>(readBytes(*file, offset, 4).data()); };
+    if (const uint32_t version = word(4); version != 2)
+        throw unsupported(*file, fmt::format("GLB version {}", version), "Export it as glTF 2.0.");
+    const uint64_t end = word(8);
+    if (end > file->size())
+        throw cutOff(*file);
+    const auto chunkAt = [&](uint64_t offset) {
+        ByteRange chunk{file, offset + 8, word(offset)};
+        if (chunk.offset + chunk.size > file->size())
+            throw cutOff(*file);
+        return chunk;
+    };
+    constexpr uint32_t kBinaryChunk = 0x004E4942;
+    GltfParts parts{.json = chunkAt(12)};
+    if (const uint64_t next = parts.json.offset + parts.json.size; next + 8 <= end && word(next + 4) == kBinaryChunk)
+        parts.binary = chunkAt(next);
+    return parts;
+}
+
+/// tinygltf recurses into whatever it is given.
+void requireShallow(const Json& value, uint64_t depth, const ByteSource& file) {
+    requireWithinLimit(file, depth, kMaxNesting, "levels of JSON");
+    for (const Json& child : value)
+        if (child.is_structured())
+            requireShallow(child, depth + 1, file);
+}
+
+void requireKnownFeatures(const Json& root, const ByteSource& file) {
+    if (const auto version = root.at("asset").at("version").get<std::string>(); !version.starts_with("2."))
+        throw unsupported(file, "glTF version " + version, "Export it as glTF 2.0.");
+
+    // The last five families change only how a surface is shaded.
+    constexpr std::array kKnown{"KHR_draco_mesh_compression",
+                                "KHR_mesh_quantization",
+                                "EXT_meshopt_compression",
+                                "EXT_mesh_gpu_instancing",
+                                "KHR_materials_",
+                                "KHR_lights_",
+                                "KHR_texture_",
+                                "EXT_texture_",
+                                "MSFT_texture_"};
+    for (const std::string& name : root.value("extensionsRequired", std::vector<std::string>()))
+        if (std::none_of(kKnown.begin(), kKnown.end(), [&](const char* known) { return name.starts_with(known); }))
+            throw unsupported(file, "the required glTF extension " + name, "Export it without that extension.");
+}
+
+/// The array `key`, which is made empty if it is absent.
+Json::array_t& arrayIn(Json& object, const char* key) {
+    return object.emplace(key, Json::array()).first->get_ref<Json::array_t&>();
+}
+
+/// tinygltf follows a primitive's accessors to their views, in some releases unchecked, and refuses indices without
+/// a view. Such accessors get a last, empty view; indices that lead nowhere are refused here.
+void makeAccessorsSafeToFollow(Json& root, const ByteSource& file) {
+    const auto requireIndex = [&](const Json& index, size_t count, std::string_view what) {
+        if (!index.is_number_unsigned() || index.get<uint64_t>() >= count)
+            throw malformed(file, "it refers to {} {}, but has {}", what, index.dump(), count);
+    };
+    Json::array_t& views = arrayIn(root, "bufferViews");
+    Json::array_t& accessors = arrayIn(root, "accessors");
+    for (Json& accessor : accessors)
+        if (const auto [view, added] = accessor.emplace("bufferView", views.size()); !added)
+            requireIndex(*view, views.size(), "buffer view");
+    views.push_back({{"buffer", 0}, {"byteLength", 0}});
+
+    for (Json& mesh : arrayIn(root, "meshes"))
+        for (Json& primitive : arrayIn(mesh, "primitives")) {
+            primitive.erase("targets");
+            if (primitive.contains("indices"))
+                requireIndex(primitive["indices"], accessors.size(), "accessor");
+            for (const auto& [name, index] : primitive.at("attributes").get_ref<Json::object_t&>())
+                requireIndex(index, accessors.size(), "accessor");
+        }
+}
+
+std::string decodePercents(std::string_view uri) {
+    std::string text;
+    for (size_t at = 0; at < uri.size(); ++at) {
+        const char* digits = uri.data() + at + 1;
+        uint8_t code = 0;
+        if (uri[at] == '%' && at + 2 < uri.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2) {
+            text += static_cast<char>(code);
+            at += 2;
+        } else {
+            text += uri[at];
+        }
+    }
+    return text;
+}
+
+ByteRange sliceOfBuffer(const ByteRange& buffer, uint64_t offset, uint64_t size, const ByteSource& file) {
+    if (!buffer.source || offset > buffer.size || size > buffer.size - offset)
+        throw malformed(file, "a buffer view of {} bytes at {} lies outside its buffer of {}", size, offset,
+                        buffer.size);
+    return {buffer.source, buffer.offset + offset, size};
+}
+
+/// Decodes an EXT_meshopt_compression view, and adds its size to `decodedBytes`.
+ByteRange decodeMeshopt(const tinygltf::Value& extension, const ByteRange& buffer, uint64_t& decodedBytes,
+                        const ByteSource& file) {
+    const auto number = [&](const char* key) {
+        return size_t{static_cast<uint32_t>(integerOr(memberOf(extension, key), 0))};
+    };
+    const std::string& mode = memberOf(extension, "mode").Get<std::string>();
+    const std::string& filter = memberOf(extension, "filter").Get<std::string>();
+    const size_t count = number("count");
+    const size_t stride = number("byteStride");
+    const auto packed = sliceOfBuffer(buffer, number("byteOffset"), number("byteLength"), file).read();
+
+    // The decoders assert these.
+    const bool indices = (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0)) && (stride == 2 || stride == 4);
+    const bool attributes = mode == "ATTRIBUTES" && stride % 4 == 0 && stride > 0 && stride <= 256;
+    const bool filterFits = filter.empty() || filter == "NONE" || (attributes && filter == "EXPONENTIAL") ||
+                            (filter == "OCTAHEDRAL" && attributes && stride <= 8) ||
+                            (filter == "QUATERNION" && stride == 8);
+    constexpr size_t kBestRatio = 64; // two bits for a group of 16 zeros
+    if (!(indices || attributes) || !filterFits || count * stride > packed.size() * kBestRatio)
+        throw malformed(file, "a meshopt buffer view has an impossible mode, filter, stride or count");
+    requireWithinLimit(file, decodedBytes += count * stride, kMaxDecodedBytes, "decoded bytes");
+
+    std::vector<std::byte> bytes(count * stride);
+    const auto* in = reinterpret_cast<const unsigned char*>(packed.data());
+    const int status = attributes ? meshopt_decodeVertexBuffer(bytes.data(), count, stride, in, packed.size())
+                       : mode == "TRIANGLES"
+                           ? meshopt_decodeIndexBuffer(bytes.data(), count, stride, in, packed.size())
+                           : meshopt_decodeIndexSequence(bytes.data(), count, stride, in, packed.size());
+    if (status != 0)
+        throw malformed(file, "a meshopt buffer view cannot be decoded");
+    if (filter == "OCTAHEDRAL")
+        meshopt_decodeFilterOct(bytes.data(), count, stride);
+    else if (filter == "QUATERNION")
+        meshopt_decodeFilterQuat(bytes.data(), count, stride);
+    else if (filter == "EXPONENTIAL")
+        meshopt_decodeFilterExp(bytes.data(), count, stride);
+    return ByteRange::of(std::move(bytes));
+}
+
+const tinygltf::Value kNullValue;
+
+} // namespace
+
+GltfDocument::GltfDocument(const std::shared_ptr<const ByteSource>& file, std::filesystem::path folder)
+    : file_(file), folder_(std::move(folder)) {
+    const GltfParts parts = splitContainer(file);
+    try {
+        parse(asText(parts.json.read()));
+    } catch (const Json::exception& error) {
+        throw malformed(*file, "it is not valid glTF: {:.200}", error.what());
+    }
+    resolveViews(openBuffers(parts.binary));
+}
+
+void GltfDocument::parse(std::string_view text) {
+    Json root = Json::parse(text);
+    requireShallow(root, 1, *file_);
+    requireKnownFeatures(root, *file_);
+    for (const Json& buffer : arrayIn(root, "buffers"))
+        buffers_.push_back({buffer.value("uri", ""), buffer.at("byteLength").get<uint64_t>()});
+    for (const Json& image : arrayIn(root, "images"))
+        images_.push_back({image.value("uri", ""), image.value("bufferView", -1)});
+    for (const char* unused : {"buffers", "images", "animations", "cameras", "skins", "extensions"})
+        root.erase(unused);
+    makeAccessorsSafeToFollow(root, *file_);
+
+    const std::string description = root.dump();
+    root = nullptr;
+    requireWithinLimit(*file_, description.size(), UINT32_MAX, "bytes of JSON");
+    std::string error;
+    std::string warning;
+    if (!tinygltf::TinyGLTF().LoadASCIIFromString(&model_, &error, &warning, description.data(),
+                                                  static_cast<unsigned>(description.size()), ""))
+        throw malformed(*file_, "it is not valid glTF: {}", error.substr(0, error.find('\n')));
+}
+
+std::vector<std::byte> GltfDocument::decodeDataUri(const std::string& uri) const {
+    std::vector<unsigned char> bytes;
+    std::string mediaType;
+    // tinygltf knows only a few media types.
+    if (const size_t comma = uri.find(";base64,");
+        comma == std::string::npos ||
+        !tinygltf::DecodeDataURI(&bytes, mediaType, "data:application/octet-stream" + uri.substr(comma), 0, false))
+        throw malformed(*file_, "a data URI is not base64");
+    const auto decoded = std::as_bytes(std::span(bytes));
+    return {decoded.begin(), decoded.end()};
+}
+
+std::vector<ByteRange> GltfDocument::openBuffers(const ByteRange& binaryChunk) {
+    constexpr size_t kMostOpenFiles = 16;
+    std::vector<ByteRange> buffers;
+    for (const auto& [uri, byteLength] : std::exchange(buffers_, {})) {
+        ByteRange buffer; // stays empty for meshopt's fallback buffer
+        if (uri.starts_with("data:")) {
+            buffer = ByteRange::of(decodeDataUri(uri));
+        } else if (!uri.empty()) {
+            try {
+                buffer.source = openFile(sideFiles_.emplace_back(findSideFile(folder_, decodePercents(uri))));
+            } catch (const Error& error) {
+                throw Error(error.id(), fmt::format("{}: its buffer {}", file_->name(), error.what()),
+                            "Keep the .bin beside the .gltf, or export a single .glb.");
+            }
+            buffer.size = buffer.source->size();
+            if (buffer.size < byteLength)
+                throw cutOff(*buffer.source);
+            if (sideFiles_.size() > kMostOpenFiles)
+                buffer = ByteRange::of(readBytes(*buffer.source, 0, byteLength));
+        } else if (buffers.empty()) {
+            buffer = binaryChunk;
+        }
+        if (buffer.source && buffer.size < byteLength)
+            throw malformed(*file_, "buffer {} holds {} of its {} bytes", buffers.size(), buffer.size, byteLength);
+        buffer.size = std::min(buffer.size, byteLength);
+        buffers.push_back(std::move(buffer));
+    }
+    return buffers;
+}
+
+void GltfDocument::resolveViews(const std::vector<ByteRange>& buffers) {
+    uint64_t decodedBytes = 0;
+    for (const tinygltf::BufferView& view : std::span(model_.bufferViews).first(model_.bufferViews.size() - 1)) {
+        const tinygltf::Value& meshopt = extensionIn(view.extensions, "EXT_meshopt_compression");
+        const ByteRange& buffer = at(buffers, integerOr(memberOf(meshopt, "buffer"), view.buffer), "buffer");
+        views_.push_back(meshopt.IsObject() ? decodeMeshopt(meshopt, buffer, decodedBytes, *file_)
+                                            : sliceOfBuffer(buffer, view.byteOffset, view.byteLength, *file_));
+    }
+    views_.emplace_back(); // the view of accessors that have none
+}
+
+TextureSource GltfDocument::image(int index) {
+    const ImageEntry& image = at(images_, index, "image");
+    TextureSource& texture = usedImages_[index];
+    if (!texture.empty())
+        return texture;
+    if (image.uri.empty() || image.uri.starts_with("data:"))
+        texture.embedded = std::make_shared<std::vector<std::byte>>(image.uri.empty() ? view(image.bufferView).read()
+                                                                                      : decodeDataUri(image.uri));
+    else
+        texture.file = findSideFile(folder_, decodePercents(image.uri));
+    return texture;
+}
+
+const tinygltf::Value& memberOf(const tinygltf::Value& object, const std::string& key) {
+    return object.IsObject() ? object.Get(key) : kNullValue;
+}
+
+const tinygltf::Value& extensionIn(const tinygltf::ExtensionMap& extensions, const std::string& name) {
+    const auto found = extensions.find(name);
+    return found == extensions.end() ? kNullValue : found->second;
+}
+
+} // namespace grassbake::importer

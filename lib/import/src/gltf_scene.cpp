@@ -1,0 +1,171 @@
+#include "gltf_accessor.h"
+#include "gltf_mesh.h"
+#include "import_limits.h"
+#include "mesh_readers.h"
+
+#include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_ptr.hpp>
+#include <tbb/parallel_for.h>
+
+#include <utility>
+
+namespace grassbake::importer {
+namespace {
+
+/// `rotation` is a quaternion in glTF's order, x y z w, of any length.
+glm::dmat4 composeTransform(const glm::dvec3& translation, const glm::dvec4& rotation, const glm::dvec3& scale) {
+    const glm::dmat3 turn = glm::mat3_cast(glm::normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z)));
+    return {glm::dvec4(turn[0] * scale.x, 0), glm::dvec4(turn[1] * scale.y, 0), glm::dvec4(turn[2] * scale.z, 0),
+            glm::dvec4(translation, 1)};
+}
+
+class GltfSceneReader {
+public:
+    GltfSceneReader(const std::shared_ptr<const ByteSource>& file, const std::filesystem::path& folder)
+        : document_(file, folder), model_(document_.model()), visited_(model_.nodes.size()) {}
+
+    Scene read() && {
+        for (const int root : roots())
+            visit(root, Node::kNoParent, glm::dmat4(1), 1);
+        const auto firstPart = readMeshes();
+
+        std::vector<Instance> placements = std::exchange(scene_.instances, {});
+        uint64_t total = 0;
+        for (const Instance& placement : placements)
+            total += firstPart[placement.mesh + 1] - firstPart[placement.mesh];
+        requireWithinLimit(document_.file(), total, kMaxInstances, "instances");
+        for (const Instance& placement : placements)
+            for (uint32_t part = firstPart[placement.mesh]; part < firstPart[placement.mesh + 1]; ++part)
+                scene_.instances.push_back({part, placement.node, placement.toWorld});
+        scene_.sideFiles = document_.sideFiles();
+        return std::move(scene_);
+    }
+
+private:
+    /// Of the default scene, or else the first, or else every node without a parent.
+    [[nodiscard]] std::vector<int> roots() const {
+        if (model_.defaultScene >= 0 || !model_.scenes.empty())
+            return document_.at(model_.scenes, std::max(model_.defaultScene, 0), "scene").nodes;
+        std::vector<bool> isChild(model_.nodes.size());
+        for (const tinygltf::Node& node : model_.nodes)
+            for (const int child : node.children)
+                isChild[indexOf(child)] = true;
+        std::vector<int> roots;
+        for (size_t node = 0; node < isChild.size(); ++node)
+            if (!isChild[node])
+                roots.push_back(static_cast<int>(node));
+        return roots;
+    }
+
+    [[nodiscard]] size_t indexOf(int node) const {
+        return static_cast<size_t>(&document_.at(model_.nodes, node, "node") - model_.nodes.data());
+    }
+
+    /// Until read() expands them, instances number the file's meshes and not their primitives.
+    void visit(int index, uint32_t parent, const glm::dmat4& parentToWorld, uint32_t depth) {
+        const tinygltf::Node& node = model_.nodes[indexOf(index)];
+        if (visited_[indexOf(index)])
+            throw malformed(document_.file(), "node {} (\"{}\") is part of a cycle, or has two parents", index,
+                            node.name);
+        visited_[indexOf(index)] = true;
+
+        const uint32_t self = addNode(scene_, {node.name, parent}, depth, document_.file());
+        const glm::dmat4 toWorld = parentToWorld * localTransform(node);
+        if (node.mesh != -1) {
+            static_cast<void>(document_.at(model_.meshes, node.mesh, "mesh"));
+            for (const glm::dmat4& copy : copiesOf(node))
+                addInstance(scene_, {static_cast<uint32_t>(node.mesh), self, toWorld * copy}, document_.file());
+        }
+        for (const int child : node.children)
+            visit(child, self, toWorld, depth + 1);
+    }
+
+    [[nodiscard]] glm::dmat4 localTransform(const tinygltf::Node& node) const {
+        const auto valueOr = [&]<class Value>(const std::vector<double>& numbers, Value value) {
+            if (!numbers.empty() && numbers.size() != sizeof(Value) / sizeof(double))
+                throw malformed(document_.file(), "node \"{}\" has a transform of the wrong length", node.name);
+            std::copy(numbers.begin(), numbers.end(), glm::value_ptr(value));
+            return value;
+        };
+        return valueOr(node.matrix, composeTransform(valueOr(node.translation, glm::dvec3(0)),
+                                                     valueOr(node.rotation, glm::dvec4(0, 0, 0, 1)),
+                                                     valueOr(node.scale, glm::dvec3(1))));
+    }
+
+    /// The transforms of EXT_mesh_gpu_instancing, or the identity alone.
+    [[nodiscard]] std::vector<glm::dmat4> copiesOf(const tinygltf::Node& node) const {
+        const auto& attributes = memberOf(extensionIn(node.extensions, "EXT_mesh_gpu_instancing"), "attributes");
+        if (!attributes.IsObject() || attributes.Size() == 0)
+            return {glm::dmat4(1)};
+        const size_t count = GltfAccessor(document_, integerOr(attributes.Get(attributes.Keys().front()), -1)).count();
+        requireWithinLimit(document_.file(), scene_.instances.size() + count, kMaxInstances, "instances");
+
+        const auto valuesOr = [&]<class Vector>(const char* name, Vector fallback) {
+            if (!attributes.Has(name))
+                return std::vector(count, fallback);
+            const GltfAccessor accessor(document_, integerOr(attributes.Get(name), -1));
+            if (accessor.count() != count || accessor.layout().components != size_t{Vector::length()})
+                throw malformed(document_.file(), "node \"{}\" has a {} of the wrong type or length", node.name, name);
+            return accessor.readVectors<Vector>(0, count);
+        };
+        const auto translations = valuesOr("TRANSLATION", glm::dvec3(0));
+        const auto rotations = valuesOr("ROTATION", glm::dvec4(0, 0, 0, 1));
+        const auto scales = valuesOr("SCALE", glm::dvec3(1));
+        std::vector<glm::dmat4> copies(count);
+        for (size_t copy = 0; copy < count; ++copy)
+            copies[copy] = composeTransform(translations[copy], rotations[copy], scales[copy]);
+        return copies;
+    }
+
+    /// Reads the meshes that are placed. The file's mesh i becomes Scene::meshes from result[i] up to result[i + 1].
+    std::vector<uint32_t> readMeshes() {
+        std::vector<std::vector<GltfPrimitive>> primitives(model_.meshes.size());
+        for (const Instance& placement : scene_.instances)
+            primitives[placement.mesh].resize(model_.meshes[placement.mesh].primitives.size());
+        MeshBudget budget(document_.file());
+        tbb::parallel_for(size_t{0}, primitives.size(), [&](size_t index) {
+            const tinygltf::Mesh& mesh = model_.meshes[index];
+            tbb::parallel_for(size_t{0}, primitives[index].size(), [&](size_t part) {
+                primitives[index][part] = readPrimitive(document_, mesh.primitives[part], mesh.name, budget);
+            });
+        });
+
+        std::vector<uint32_t> firstPart{0};
+        for (std::vector<GltfPrimitive>& parts : primitives) {
+            for (GltfPrimitive& part : parts)
+                if (!part.mesh.triangles.empty())
+                    scene_.meshes.emplace_back(std::move(part.mesh)).material = materialOf(part);
+            firstPart.push_back(static_cast<uint32_t>(scene_.meshes.size()));
+        }
+        tbb::parallel_for(size_t{0}, primitives.size(), [&](size_t index) {
+            finishMeshes(std::span(scene_.meshes).subspan(firstPart[index], firstPart[index + 1] - firstPart[index]),
+                         document_.file());
+        });
+        return firstPart;
+    }
+
+    uint32_t materialOf(const GltfPrimitive& part) {
+        const auto [entry, added] =
+            materials_.try_emplace({part.material, part.uvsRestored}, static_cast<uint32_t>(scene_.materials.size()));
+        if (added) {
+            Material& material = scene_.materials.emplace_back(readMaterial(document_, part.material));
+            if (part.uvsRestored)
+                material.uvTransform = glm::mat3x2(1);
+        }
+        return entry->second;
+    }
+
+    GltfDocument document_;
+    const tinygltf::Model& model_;
+    std::vector<bool> visited_;
+    std::map<std::pair<int, bool>, uint32_t> materials_;
+    Scene scene_;
+};
+
+} // namespace
+
+Scene readGltf(const std::shared_ptr<const ByteSource>& file, const std::filesystem::path& folder) {
+    return GltfSceneReader(file, folder).read();
+}
+
+} // namespace grassbake::importer

@@ -1,0 +1,28 @@
+#pragma once
+
+// One reader a format. They take a ByteSource, so tests and fuzzers can feed them a MemoryFile.
+
+#include <grassbake/byte_source.h>
+#include <grassbake/image.h>
+
+namespace grassbake::importer {
+
+/// Reads any supported image, whose format is told by its first bytes.
+[[nodiscard]] Image readImage(const ByteSource& file);
+
+/// PNG, JPEG, TGA and BMP.
+[[nodiscard]] Image readWithStb(const ByteSource& file);
+
+/// Throws if an image is empty or over the limits.
+void requireImageSize(const ByteSource& file, uint64_t width, uint64_t height, uint64_t pixelBytes);
+
+/// Calls `action` with a value of the type that stores a sample.
+template <class Action>
+auto withSampleType(SampleType type, const Action& action) {
+    return type == SampleType::U8 ? action(uint8_t{}) : type == SampleType::U16 ? action(uint16_t{}) : action(float{});
+}
+
+/// One channel of an image, which shares the pixels if it has no other.
+[[nodiscard]] Image selectChannel(const Image& image, uint32_t channel);
+
+} // namespace grassbake::importer

@@ -1,0 +1,19 @@
+#pragma once
+
+// What one input file may hold. docs/inputs.md lists the same numbers.
+
+#include <cstdint>
+
+namespace grassbake::importer {
+
+constexpr uint64_t kMaxVertices = 200'000'000;
+constexpr uint64_t kMaxTriangles = 200'000'000;
+constexpr uint64_t kMaxInstances = 8'000'000;
+constexpr uint64_t kMaxNodes = 8'000'000;
+constexpr uint64_t kMaxNesting = 256; ///< of nodes, and of the JSON or XML that describes them
+constexpr uint64_t kMaxUvSets = 8;
+constexpr uint64_t kMaxPolygonCorners = 10'000;
+constexpr uint64_t kMaxImageSide = 65'537;
+constexpr uint64_t kMaxDecodedBytes = uint64_t{9} << 29; ///< 4.5 GiB holds 32,769² floats
+
+} // namespace grassbake::importer

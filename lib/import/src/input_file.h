@@ -1,0 +1,64 @@
+#pragma once
+
+// What every reader needs: bytes, the names of side files, and errors in one voice.
+
+#include <grassbake/byte_source.h>
+#include <grassbake/error.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+
+namespace grassbake::importer {
+
+static_assert(std::endian::native == std::endian::little, "the readers copy little-endian numbers as they are");
+
+/// The file breaks its format's rules.
+template <class... Args>
+[[nodiscard]] Error malformed(const ByteSource& file, fmt::format_string<Args...> cause, Args&&... args) {
+    return {"input-malformed", file.name() + ": " + fmt::format(cause, std::forward<Args>(args)...),
+            "The file is damaged or was written wrongly: copy or export it again."};
+}
+
+/// The file ends before the end that it declares.
+[[nodiscard]] Error cutOff(const ByteSource& file);
+
+/// The file is valid, but uses a feature that has no reader.
+[[nodiscard]] Error unsupported(const ByteSource& file, std::string_view feature, std::string remedy);
+
+/// Throws if `count` of `things` is over `limit`.
+void requireWithinLimit(const ByteSource& file, uint64_t count, uint64_t limit, std::string_view things);
+
+/// Bytes of a file, which must hold them all.
+[[nodiscard]] std::vector<std::byte> readBytes(const ByteSource& file, uint64_t offset, uint64_t size);
+
+/// Up to `size` bytes from the start of a file.
+[[nodiscard]] std::string readStart(const ByteSource& file, uint64_t size);
+
+[[nodiscard]] inline std::string_view asText(std::span<const std::byte> bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+/// The number at `bytes`, which need not be aligned.
+template <class Number>
+[[nodiscard]] Number loadNumber(const std::byte* bytes, bool bigEndian = false) {
+    std::array<std::byte, sizeof(Number)> copy;
+    std::memcpy(copy.data(), bytes, copy.size());
+    if (bigEndian)
+        std::reverse(copy.begin(), copy.end());
+    return std::bit_cast<Number>(copy);
+}
+
+[[nodiscard]] std::string lowerCase(std::string text);
+
+/// With its dot, in lower case.
+[[nodiscard]] std::string extensionOf(const std::filesystem::path& path);
+
+/// Where the file that a mesh in `folder` calls `name` lies. Takes names as Windows tools write them: with
+/// backslashes, in another letter case, or with the folders of the machine that exported them.
+[[nodiscard]] std::filesystem::path findSideFile(const std::filesystem::path& folder, std::string name);
+
+} // namespace grassbake::importer

@@ -1,0 +1,14 @@
+#pragma once
+
+// One reader a format. They take a ByteSource, so tests and fuzzers can feed them a MemoryFile.
+// Side files are looked for in `folder`.
+
+#include <grassbake/byte_source.h>
+#include <grassbake/scene.h>
+
+namespace grassbake::importer {
+
+/// Reads .gltf or .glb, whichever the bytes are.
+[[nodiscard]] Scene readGltf(const std::shared_ptr<const ByteSource>& file, const std::filesystem::path& folder);
+
+} // namespace grassbake::importer
