@@ -43,6 +43,7 @@ if(GRASSBAKE_TOOLS)
     add_subdirectory(lib/scene)
     add_subdirectory(lib/import)
     add_subdirectory(lib/export)
+    add_subdirectory(lib/recipe)
     add_subdirectory(cli)
 endif()
 

@@ -21,3 +21,4 @@ endfunction()
 
 add_subdirectory(format)
 add_subdirectory(cli)
+add_subdirectory(recipe)

@@ -1,0 +1,21 @@
+#pragma once
+
+// Recipe files, which docs/recipe.md describes. A fault in one is an Error that gives its line, column and key.
+
+#include <grassbake/error.h>
+#include <grassbake/recipe.h>
+
+#include <string_view>
+
+namespace grassbake {
+
+/// Reads the recipe alone; loadInputs() reads the files that it names.
+[[nodiscard]] Recipe readRecipe(const std::filesystem::path& path);
+
+/// `path` names the text in messages, and files are relative to its folder. Nothing is read from disk.
+[[nodiscard]] Recipe parseRecipe(std::string_view text, const std::filesystem::path& path);
+
+/// A recipe file's bytes as they are, for parseRecipe() and the functions of recipe_edit.h.
+[[nodiscard]] std::string readRecipeText(const std::filesystem::path& path);
+
+} // namespace grassbake

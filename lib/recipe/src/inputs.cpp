@@ -1,0 +1,229 @@
+#include <grassbake/import.h>
+#include <grassbake/inputs.h>
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+namespace grassbake {
+namespace {
+
+using Path = std::filesystem::path;
+
+/// The same for every way to spell a file's folder. The last name stays, as it picks the importer.
+Path identity(const Path& file) {
+    std::error_code error;
+    const Path folder = std::filesystem::weakly_canonical(std::filesystem::absolute(file, error).parent_path(), error);
+    return error ? file : folder / file.filename();
+}
+
+/// The file that `map` stands for on `ground`, or null if the ground has no map of that name.
+const Path* mapFile(const MapLookup& map, const Ground& ground) {
+    if (map.name.empty())
+        return &map.file;
+    const auto found = ground.maps.find(map.name);
+    return found == ground.maps.end() ? nullptr : &found->second;
+}
+
+/// Calls visit(map, isColor) for each of a layer's maps.
+template <class Layer, class Visit>
+void forEachMap(Layer& layer, const Visit& visit) {
+    for (auto& map : layer.visibility)
+        visit(map, false);
+    if (layer.sizeMap)
+        visit(*layer.sizeMap, false);
+    if (layer.colorMap)
+        visit(*layer.colorMap, true);
+}
+
+/// Gathers what is wanted from each file, and then reads every file once. The targets must stay put until run().
+class Loader {
+public:
+    void scene(const Path& file, std::shared_ptr<const Scene>& target) {
+        want(scenes_, identity(file), [file](const SceneTargets& targets) {
+            const auto scene = std::make_shared<const Scene>(importScene(file));
+            for (auto* each : targets)
+                *each = scene;
+        }).push_back(&target);
+    }
+
+    void heights(const Path& file, Heightmap& map) {
+        const RawLayout raw{map.rawSize.x, map.rawSize.y, map.rawType, map.rawBigEndian};
+        want(heights_, {identity(file), raw.width, raw.height, raw.type, raw.bigEndian},
+             [file, raw](const ImageTargets& targets) { share(importHeights(file, raw), targets); })
+            .push_back(&map.heights);
+    }
+
+    void wholeImage(const Path& file, Image& target) { imageUses(file).whole.push_back(&target); }
+
+    void channel(const Path& file, std::optional<Channel> channel, Image& target) {
+        imageUses(file).channels[channel].push_back(&target);
+    }
+
+    void texture(const TextureSource& source, const Path& owner, Image& target) {
+        want(textures_, {source.embedded.get(), source.embedded ? Path() : identity(source.file)},
+             [source, owner](const ImageTargets& targets) { share(importTexture(source, owner), targets); })
+            .push_back(&target);
+    }
+
+    /// Throws the error of the first file that was asked for, whichever failed first.
+    void run() {
+        std::vector<std::exception_ptr> errors(jobs_.size());
+        const auto runJob = [&](size_t job) {
+            try {
+                jobs_[job]();
+            } catch (...) {
+                errors[job] = std::current_exception();
+            }
+        };
+        tbb::parallel_for(size_t{0}, jobs_.size(), runJob, tbb::simple_partitioner());
+        for (const std::exception_ptr& error : errors)
+            if (error)
+                std::rethrow_exception(error);
+    }
+
+private:
+    using SceneTargets = std::vector<std::shared_ptr<const Scene>*>;
+    using ImageTargets = std::vector<Image*>;
+    struct ImageUses {
+        ImageTargets whole;
+        std::map<std::optional<Channel>, ImageTargets> channels;
+    };
+
+    static void share(const Image& image, const ImageTargets& targets) {
+        for (Image* target : targets)
+            *target = image;
+    }
+
+    /// The entry for `key`. The first request also queues `load`, which gets the finished entry.
+    template <class Table, class Load>
+    typename Table::mapped_type& want(Table& table, const typename Table::key_type& key, const Load& load) {
+        const auto [entry, isNew] = table.try_emplace(key);
+        if (isNew)
+            jobs_.emplace_back([load, &wanted = entry->second] { load(wanted); });
+        return entry->second;
+    }
+
+    ImageUses& imageUses(const Path& file) {
+        return want(images_, identity(file), [file](const ImageUses& uses) {
+            const Image image = importImage(file);
+            share(image, uses.whole);
+            for (const auto& [channel, targets] : uses.channels)
+                share(extractMap(image, channel, file), targets);
+        });
+    }
+
+    std::map<Path, SceneTargets> scenes_;
+    std::map<std::tuple<Path, uint32_t, uint32_t, std::optional<SampleType>, bool>, ImageTargets> heights_;
+    std::map<Path, ImageUses> images_;
+    std::map<std::pair<const void*, Path>, ImageTargets> textures_;
+    std::vector<std::function<void()>> jobs_;
+};
+
+const Path& requireMapFile(const MapLookup& map, const Ground& ground, std::string_view user) {
+    if (const Path* file = mapFile(map, ground))
+        return *file;
+    throw Error(
+        "map-not-named",
+        fmt::format("{}: this ground has no map named \"{}\", which {} uses", toUtf8(ground.file), map.name, user),
+        fmt::format("Add \"maps\": {{ \"{}\": FILE }} to every ground.", map.name));
+}
+
+void wantGround(Loader& loader, Ground& ground) {
+    if (auto& heightmap = ground.heightmap) {
+        loader.heights(ground.file, *heightmap);
+        if (!heightmap->holesFile.empty())
+            loader.channel(heightmap->holesFile, heightmap->holesChannel, heightmap->holes);
+    } else {
+        loader.scene(ground.file, ground.scene);
+    }
+    if (ground.displacement) {
+        MapLookup& map = ground.displacement->map;
+        map.images.assign(1, {});
+        loader.channel(requireMapFile(map, ground, "its displacement"), map.channel, map.images[0]);
+    }
+}
+
+void wantMaps(Loader& loader, LayerRecipe& layer, const std::vector<Ground>& ground) {
+    forEachMap(layer, [&](MapLookup& map, bool isColor) {
+        map.images.assign(ground.size(), {});
+        for (size_t index = 0; index < ground.size(); ++index) {
+            const Path& file = requireMapFile(map, ground[index], fmt::format("layer \"{}\"", layer.name));
+            if (isColor)
+                loader.wholeImage(file, map.images[index]);
+            else
+                loader.channel(file, map.channel, map.images[index]);
+        }
+    });
+}
+
+void loadTextures(Recipe& recipe) {
+    Loader loader;
+    for (Ground& ground : recipe.ground) {
+        if (!ground.scene)
+            continue;
+        ground.textures.resize(ground.scene->materials.size());
+        for (size_t material = 0; material < ground.textures.size(); ++material)
+            if (const TextureSource& source = ground.scene->materials[material].baseColorTexture; !source.empty())
+                loader.texture(source, ground.file, ground.textures[material]);
+    }
+    loader.run();
+}
+
+} // namespace
+
+void loadInputs(Recipe& recipe) {
+    Loader loader;
+    for (Ground& ground : recipe.ground) {
+        ground.textures.clear();
+        wantGround(loader, ground);
+    }
+    for (Blocker& blocker : recipe.blockers)
+        if (!blocker.file.empty())
+            loader.scene(blocker.file, blocker.scene);
+    for (LayerRecipe& layer : recipe.layers)
+        wantMaps(loader, layer, recipe.ground);
+    loader.run();
+
+    if (std::ranges::any_of(recipe.layers, &LayerRecipe::colorFromGround))
+        loadTextures(recipe);
+}
+
+std::vector<Path> inputFiles(const Recipe& recipe) {
+    std::vector<Path> files;
+    std::set<Path> seen;
+    const auto add = [&](const Path& file) {
+        if (!file.empty() && seen.insert(identity(file)).second)
+            files.push_back(file);
+    };
+    const auto addMesh = [&](const Path& file, const std::shared_ptr<const Scene>& scene) {
+        add(file);
+        if (scene)
+            std::ranges::for_each(scene->sideFiles, add);
+    };
+
+    for (const Ground& ground : recipe.ground) {
+        const auto addMap = [&](const MapLookup& map, bool /*isColor*/) {
+            if (const Path* file = mapFile(map, ground))
+                add(*file);
+        };
+        addMesh(ground.file, ground.scene);
+        for (size_t material = 0; ground.scene && material < ground.textures.size(); ++material)
+            if (ground.textures[material].pixels)
+                add(ground.scene->materials[material].baseColorTexture.file);
+        if (ground.heightmap)
+            add(ground.heightmap->holesFile);
+        if (ground.displacement)
+            addMap(ground.displacement->map, false);
+        for (const LayerRecipe& layer : recipe.layers)
+            forEachMap(layer, addMap);
+    }
+    for (const Blocker& blocker : recipe.blockers)
+        addMesh(blocker.file, blocker.scene);
+    return files;
+}
+
+} // namespace grassbake

@@ -1,0 +1,315 @@
+// Every key of a recipe, described once.
+
+#include "keys.h"
+
+#include "values.h"
+
+#include <grassbake/format.h>
+#include <grassbake/import.h>
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace grassbake::recipe {
+namespace {
+
+constexpr uint32_t kMaxRawSide = 1 << 16;
+
+Form<Channel> channel() {
+    return choice<Channel>({"r", "g", "b", "a"});
+}
+
+Keys<Placement> placementKeys() {
+    const auto factor = checked(number(-1e6, 1e6), [](const Place& place, double value) {
+        if (value == 0)
+            place.fail("cannot be 0", "Write 1 to keep the size, or 0.01 for a mesh in centimetres.");
+    });
+    return {
+        key("up", &Placement::up, choice<UpAxis>({"y", "z"}), "The axis that points up, if the file does not say."),
+        key("scale", &Placement::scale, vector<glm::dvec3>(factor, true), "One factor, or [X, Y, Z]."),
+        key("rotate", &Placement::rotate, vector<glm::dvec3>(number(-360, 360)), "Degrees about X, then Y, then Z."),
+        key("translate", &Placement::translate, vector<glm::dvec3>(number(-kFar, kFar)),
+            "Metres along [X, Y, Z], after scaling and rotating."),
+    };
+}
+
+Keys<NameFilter> nameKeys() {
+    return {
+        key("include", &NameFilter::include, list(text()),
+            "Use only the parts whose node, mesh or material has one of these names. * and ? are wildcards."),
+        key("exclude", &NameFilter::exclude, list(text()), "Leave out the parts with these names, even if included."),
+    };
+}
+
+Keys<Remap> remapKeys() {
+    return {
+        key("low", &Remap::low, number(0, 1), "Values at or below this become 0."),
+        key("high", &Remap::high, number(0, 1), "Values at or above this become 1."),
+        key("invert", &Remap::invert, boolean(), "Swaps black and white, after low and high."),
+    };
+}
+
+void checkRemap(const Place& place, const Remap& remap) {
+    if (remap.low >= remap.high)
+        place.at("low").fail("needs low to be below high", "To swap black and white, write \"invert\": true.");
+}
+
+Keys<MapLookup> imageKeys() {
+    return {
+        key("file", &MapLookup::file, file(), "An image: PNG, JPEG, TGA, BMP, EXR or TIFF."),
+        key("name", &MapLookup::name, text(), "In place of a file: a name from each ground's maps."),
+        key("uv_set", &MapLookup::uvSet, smallInteger(0, 7), "Which of the ground's UV sets lays out the image."),
+        key("rect", &MapLookup::rect, optional(rectangle()),
+            "In place of UVs: project from above onto [X0, Z0, X1, Z1], with the image's top left at X0, Z0."),
+        key("repeat", &MapLookup::repeat, boolean(), "Tile the image, where its edge would otherwise carry on."),
+    };
+}
+
+Keys<MapLookup> mapKeys() {
+    const Keys<MapLookup> own{
+        key("channel", &MapLookup::channel, optional(channel()), "By default, the channel that varies."),
+    };
+    return imageKeys() + own + keysOf(&MapLookup::remap, remapKeys());
+}
+
+void checkMap(const Place& place, const MapLookup& map) {
+    if (map.file.empty() == map.name.empty())
+        place.fail("needs either a file or a name", "Give \"file\", or a \"name\" from each ground's \"maps\".");
+    if (map.rect && map.uvSet != 0)
+        place.at("uv_set").fail("has no effect beside rect", "Keep \"uv_set\" to use UVs, or \"rect\" to project.");
+    checkRemap(place, map.remap);
+}
+
+Form<Displacement> displacementForm() {
+    const Keys<Displacement> own{
+        key("strength", &Displacement::strength, number(-1e4, 1e4), "Metres from black to white."),
+        key("midpoint", &Displacement::midpoint, number(0, 1), "The value that leaves the ground where it is."),
+    };
+    return checked(object("displacement", keysOf(&Displacement::map, mapKeys()) + own, "file"),
+                   [](const Place& place, const Displacement& displacement) { checkMap(place, displacement.map); });
+}
+
+Keys<Heightmap> heightmapKeys() {
+    const auto samples = checked(number(2, kMaxRawSide), [](const Place& place, double value) {
+        if (value != std::floor(value))
+            place.fail("must be a whole number", "Write the number of samples, as in [1025, 513].");
+    });
+    Form<glm::uvec2> rawSize = vector<glm::uvec2>(samples, true);
+    rawSize.write = [write = rawSize.write](const glm::uvec2& size, const std::filesystem::path& folder) {
+        return size.x == 0 ? Json() : write(size, folder);
+    };
+    return {
+        key("size", &Heightmap::size, optional(vector<glm::dvec2>(number(1e-3, kFar), true)),
+            "Heightmaps: metres from the first sample to the last, as one number or [X, Z]."),
+        key("height_scale", &Heightmap::heightScale, number(-kFar, kFar),
+            "Heightmaps: metres from black to white, or for each unit of a floating-point file."),
+        key("height_offset", &Heightmap::heightOffset, number(-kFar, kFar), "Heightmaps: the height of black."),
+        key("flip_x", &Heightmap::flipX, boolean(), "Heightmaps: the last column is at X = 0."),
+        key("flip_z", &Heightmap::flipZ, boolean(), "Heightmaps: the bottom row is at Z = 0."),
+        key("holes", &Heightmap::holesFile, file(), "Heightmaps: an image that is black where there is no ground."),
+        key("holes_channel", &Heightmap::holesChannel, optional(channel()),
+            "Heightmaps: the channel of the holes image; by default, the one that varies."),
+        key("raw_size", &Heightmap::rawSize, rawSize, "Raw heightmaps that are not square: [columns, rows]."),
+        key("raw_type", &Heightmap::rawType, optional(choice<SampleType>({"u8", "u16", "f32"})),
+            "Raw heightmaps: the type of a sample; by default f32 for .r32, and otherwise u16."),
+        key("raw_big_endian", &Heightmap::rawBigEndian, boolean(), "Raw heightmaps: the high byte comes first."),
+    };
+}
+
+/// The heightmap's keys as the ground's own. They are read after "file", and refused for a mesh.
+Keys<Ground> groundHeightmapKeys() {
+    Keys<Ground> keys;
+    for (const auto& [name, help, form] : heightmapKeys()) {
+        const auto read = [read = form.read](const Place& place, Ground& ground) {
+            if (ground.heightmap)
+                read(place, *ground.heightmap);
+            else if (!ground.file.empty())
+                place.fail("is for heightmaps, and this ground is a mesh",
+                           "Remove it. \"scale\" and \"translate\" size and move a mesh.");
+        };
+        const auto write = [write = form.write](const Ground& ground, const std::filesystem::path& folder) {
+            return write(ground.heightmap.value_or(Heightmap()), folder);
+        };
+        keys.push_back({name, help, {form.shape, read, write}});
+    }
+    return keys;
+}
+
+Form<Ground> groundForm() {
+    Key<Ground> fileKey = key("file", &Ground::file, file(), "A mesh, or a heightmap image or raw file.");
+    fileKey.form = checked(fileKey.form, [](const Place&, Ground& ground) {
+        if (isImagePath(ground.file))
+            ground.heightmap.emplace();
+    });
+    const Keys<Ground> maps{
+        key("maps", &Ground::maps, namedFiles(), "This ground's own images, by the names that layers know them by."),
+        key("displacement", &Ground::displacement, optional(displacementForm()),
+            "A map that moves roots along the normal, onto the surface that the engine draws."),
+    };
+    const Keys<Ground> keys = Keys<Ground>{fileKey} + keysOf(&Ground::names, nameKeys()) +
+                              keysOf(&Ground::placement, placementKeys()) + maps + groundHeightmapKeys();
+    return checked(object("ground", keys, "file"), [](const Place& place, const Ground& ground) {
+        if (ground.file.empty())
+            place.fail("has no file", "Add \"file\", with a mesh or a heightmap.");
+        if (ground.heightmap && !ground.heightmap->size)
+            place.fail("is a heightmap, and has no size",
+                       "Write { \"file\": FILE, \"size\": [X, Z], \"height_scale\": HEIGHT }, in metres.");
+    });
+}
+
+Form<Blocker> blockerForm() {
+    const Keys<Blocker> first{
+        key("file", &Blocker::file, file(), "A mesh. Without one, include and exclude pick parts of the ground."),
+    };
+    const Keys<Blocker> reach{
+        key("clearance", &Blocker::clearance, number(0, 1e4), "Metres above the ground within which it blocks."),
+        key("margin", &Blocker::margin, number(0, 100), "Metres of bare ground around it."),
+        key("soft", &Blocker::soft, number(0, 100), "Metres past the margin over which the grass comes back."),
+    };
+    const Keys<Blocker> keys =
+        first + keysOf(&Blocker::names, nameKeys()) + reach + keysOf(&Blocker::placement, placementKeys());
+    return checked(object("blocker", keys, "file"), [](const Place& place, const Blocker& blocker) {
+        if (!blocker.file.empty())
+            return;
+        if (blocker.names.include.empty() && blocker.names.exclude.empty())
+            place.fail("picks nothing", "Give a \"file\", or \"include\" with names of parts of the ground.");
+        for (const Key<Placement>& placement : placementKeys())
+            if (place.value.find(placement.name))
+                place.at(placement.name).fail("needs a file", "Parts of the ground stay where the ground puts them.");
+    });
+}
+
+Form<SoftRange> rangeForm(const std::string& title, std::string_view unit, double min, double max) {
+    const Keys<SoftRange> keys{
+        key("min", &SoftRange::min, number(min, max), fmt::format("{} at which full density starts.", unit)),
+        key("max", &SoftRange::max, number(min, max), fmt::format("{} at which full density ends.", unit)),
+        key("soft", &SoftRange::soft, number(0, max), fmt::format("{} beyond each over which it falls to none.", unit)),
+    };
+    return checked(object(title, keys), [](const Place& place, const SoftRange& range) {
+        if (range.min > range.max)
+            place.at("min").fail("is above max", "Swap them.");
+    });
+}
+
+Form<VertexColorFactor> vertexColorForm() {
+    const Keys<VertexColorFactor> own{key("channel", &VertexColorFactor::channel, channel(), "The channel to use.")};
+    return checked(object("vertex_color", own + keysOf(&VertexColorFactor::remap, remapKeys()), "channel"),
+                   [](const Place& place, const VertexColorFactor& factor) { checkRemap(place, factor.remap); });
+}
+
+Form<Noise> noiseForm() {
+    const Keys<Noise> keys{
+        key("size", &Noise::size, number(0.01, 1e6), "Metres across a patch."),
+        key("coverage", &Noise::coverage, number(0, 1), "The share of the ground that patches cover."),
+        key("soft", &Noise::soft, number(0, 1), "The share of the ground that lies in their soft edges."),
+    };
+    return object("noise", keys, "size");
+}
+
+Form<LayerRecipe> layerForm() {
+    using Layer = LayerRecipe;
+    const Keys<Layer> first{
+        key("name", &Layer::name, text(), "Names the layer in the baked file, and gives it a pattern of its own."),
+        key("density", &Layer::density, number(kMinDensity, kMaxDensity),
+            "Blades a square metre, where nothing thins them."),
+        key("seed", &Layer::seed, integer(0, UINT64_MAX), "Another seed gives other blades."),
+        key("max_slope", &Layer::maxSlope, number(0, 180), "Triangles steeper than this many degrees grow nothing."),
+    };
+    const Keys<Layer> rest{
+        key("visibility", &Layer::visibility, list(mapForm()),
+            "A map of where the layer grows: fully on white, not on black. Several multiply."),
+        key("vertex_color", &Layer::vertexColor, optional(vertexColorForm()),
+            "Multiplies the density by a channel of the ground's vertex colours."),
+        key("slope", &Layer::slope, optional(rangeForm("slope", "Degrees", 0, 180)),
+            "The slopes on which the layer grows, by the smooth normal."),
+        key("altitude", &Layer::altitude, optional(rangeForm("altitude", "Metres", -kFar, kFar)),
+            "The heights at which the layer grows."),
+        key("noise", &Layer::noise, optional(noiseForm()), "Grows the layer in patches."),
+        key("size_map", &Layer::sizeMap, optional(mapForm()), "A map of blade size: full on white, min_size on black."),
+        key("taper", &Layer::taper, number(0, 1), "How much blades shrink where the layer thins out."),
+        key("min_size", &Layer::minSize, number(0, 1), "The smallest size that size_map and taper give."),
+        key("color_map", &Layer::colorMap, optional(checked(object("color_map", imageKeys(), "file"), checkMap)),
+            "An sRGB image that colours the tips."),
+        key("color_from_ground", &Layer::colorFromGround, boolean(),
+            "Colours the tips like the ground's base colour and its texture."),
+        key("tuft_blades", &Layer::tuftBlades, smallInteger(1, kMaxTuftBlades),
+            "Blades that grow from each stored root. More make a smaller file at the same density."),
+        key("chunk_size", &Layer::chunkSize, optional(powerOfTwo(0x1p-10, 0x1p24)),
+            "Metres across a chunk, a power of two. By default it follows the density."),
+        key("tile_side", &Layer::tileSide, optional(powerOfTwo(0x1p-10, 0x1p24)),
+            "Metres across the pattern of roots, a power of two. Pin it to keep blades as the density changes."),
+        key("look", &Layer::look, lookForm(), "The blades' shape and colour."),
+    };
+    return object("layer", first + keysOf(&Layer::names, nameKeys()) + rest);
+}
+
+/// Each layer starts as a copy of the defaults.
+Form<Level> layersForm(const Form<LayerRecipe>& layer) {
+    Form<Level> form = throughMember(&Level::recipe, throughMember(&Recipe::layers, list(layer)));
+    form.read = [layer](const Place& place, Level& level) {
+        std::set<std::string> names;
+        forEachItem(place, [&](const Place& item) {
+            LayerRecipe& added = level.recipe.layers.emplace_back(level.defaults);
+            layer.read(item, added);
+            if (!names.insert(added.name).second)
+                item.at("name").fail(fmt::format("repeats the name \"{}\"", added.name),
+                                     "Give each layer a \"name\" of its own.");
+        });
+        if (names.empty())
+            place.fail("is empty", "Add a layer, or remove \"layers\" to get one of ordinary grass.");
+    };
+    return form;
+}
+
+Form<Level> makeLevelForm() {
+    const Form<LayerRecipe> layer = layerForm();
+    const Keys<Level> schema{key("$schema", &Level::schema, text(), "Where editors find the JSON Schema.")};
+    const Keys<Recipe> scene{
+        key("ground", &Recipe::ground, list(groundForm()), "The meshes and heightmaps that grass grows on."),
+        key("blockers", &Recipe::blockers, list(blockerForm()), "Meshes that keep grass away: roads, rocks, water."),
+    };
+    // In this order, as each is the starting point of the next.
+    const Keys<Level> layers{
+        key("seed", &Level::defaults, throughMember(&LayerRecipe::seed, integer(0, UINT64_MAX)),
+            "The seed of every layer that has none of its own."),
+        key("defaults", &Level::defaults, layer, "Settings that every layer starts from."),
+        {"layers", "The species. Without this key there is one, made from the defaults.", layersForm(layer)},
+    };
+    const Keys<Recipe> limits{
+        key("region", &Recipe::region, optional(rectangle()), "Bake only the roots inside [X0, Z0, X1, Z1]."),
+        key("max_blades", &Recipe::maxBlades, optional(integer(0, UINT64_MAX)), "A bake with more blades fails."),
+        key("max_size", &Recipe::maxBytes, optional(byteCount()), "A bake that is larger fails: bytes, or \"200 MB\"."),
+    };
+    const Keys<Level> keys = schema + keysOf(&Level::recipe, scene) + layers + keysOf(&Level::recipe, limits);
+    return checked(object("recipe", keys), [](const Place& place, Level& level) {
+        if (level.recipe.ground.empty())
+            place.fail("has no ground", "Add \"ground\", with a mesh or a heightmap.");
+        if (level.recipe.layers.empty())
+            level.recipe.layers.push_back(level.defaults);
+    });
+}
+
+} // namespace
+
+const Form<Level>& levelForm() {
+    static const Form<Level> kForm = makeLevelForm();
+    return kForm;
+}
+
+const Form<MapLookup>& mapForm() {
+    static const Form<MapLookup> kForm = checked(object("map", mapKeys(), "file"), checkMap);
+    return kForm;
+}
+
+const Form<Look>& lookForm() {
+    static const Form<Look> kForm = [] {
+        Keys<Look> keys;
+        for (const LookField& field : lookFields())
+            keys.push_back({std::string(field.name), std::string(field.help), lookField(field)});
+        return object("look", keys, "", defaultLook());
+    }();
+    return kForm;
+}
+
+} // namespace grassbake::recipe

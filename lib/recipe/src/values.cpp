@@ -1,0 +1,155 @@
+#include "values.h"
+
+#include "srgb.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <charconv>
+
+namespace grassbake::recipe {
+namespace {
+
+/// The double with the float's own shortest digits, so that 0.45F is written as 0.45.
+double widen(float value) {
+    return Json::parse(fmt::format("{}", value)).get<double>();
+}
+
+/// `form`, or else text that matches `pattern` and that `parse` turns into a value.
+template <class T, class Parse>
+Form<T> orText(const Form<T>& form, const std::string& expected, std::string_view pattern, Parse parse) {
+    const Json schema{{"anyOf", {Json{{"type", "string"}, {"pattern", pattern}}, form.shape->schema}}};
+    const auto shape = std::make_shared<const Shape>(Shape{.expected = expected, .schema = schema});
+    const auto read = [=](const Place& place, T& out) {
+        if (!place.is(Value::Kind::String))
+            form.read(place, out);
+        else if (const std::optional<T> parsed = parse(place.value.text))
+            out = *parsed;
+        else
+            place.refuse(*shape, fmt::format("Write {}.", expected));
+    };
+    return {shape, read, form.write};
+}
+
+std::optional<uint64_t> parseBytes(std::string_view typed) {
+    constexpr std::array<std::pair<std::string_view, double>, 9> kUnits{{{"b", 1},
+                                                                         {"kb", 1e3},
+                                                                         {"mb", 1e6},
+                                                                         {"gb", 1e9},
+                                                                         {"tb", 1e12},
+                                                                         {"kib", 0x1p10},
+                                                                         {"mib", 0x1p20},
+                                                                         {"gib", 0x1p30},
+                                                                         {"tib", 0x1p40}}};
+    const size_t digits = std::min(typed.find_first_not_of("0123456789."), typed.size());
+    const Json amount = Json::parse(typed.substr(0, digits), nullptr, false);
+    const std::string unit = lowerCase(typed.substr(std::min(typed.find_first_not_of(' ', digits), typed.size())));
+    for (const auto& [name, bytes] : kUnits)
+        if (unit == name && amount.is_number() && amount.get<double>() * bytes < 0x1p63)
+            return static_cast<uint64_t>(std::llround(amount.get<double>() * bytes));
+    return std::nullopt;
+}
+
+std::optional<glm::vec3> parseHexColor(std::string_view typed) {
+    uint32_t bits = 0;
+    const char* end = typed.data() + typed.size();
+    if (typed.size() != 7 || typed[0] != '#' || std::from_chars(typed.data() + 1, end, bits, 16).ptr != end)
+        return std::nullopt;
+    const auto linear = [bits](int shift) { return static_cast<float>(srgbToLinear((bits >> shift & 0xFF) / 255.0)); };
+    return glm::vec3(linear(16), linear(8), linear(0));
+}
+
+/// Written as hex where that reads back exactly.
+Form<glm::vec3> color() {
+    Form<glm::vec3> form = orText(vector<glm::vec3>(number(0, 1)), "\"#rrggbb\" in sRGB, or linear [r, g, b]",
+                                  "^#[0-9a-fA-F]{6}$", parseHexColor);
+    form.write = [](const glm::vec3& value, const std::filesystem::path&) {
+        const auto byte = [](float linear) { return std::lround(255 * linearToSrgb(static_cast<double>(linear))); };
+        const std::string hex = fmt::format("#{:02x}{:02x}{:02x}", byte(value.x), byte(value.y), byte(value.z));
+        return parseHexColor(hex) == value ? Json(hex) : Json{widen(value.x), widen(value.y), widen(value.z)};
+    };
+    return form;
+}
+
+} // namespace
+
+Form<uint32_t> smallInteger(uint32_t min, uint32_t max) {
+    return converted<uint32_t>(
+        integer(min, max), [](uint64_t value) { return static_cast<uint32_t>(value); }, std::identity());
+}
+
+Form<double> powerOfTwo(double min, double max) {
+    return checked(number(min, max), [](const Place& place, double value) {
+        int exponent = 0;
+        if (std::frexp(value, &exponent) != 0.5)
+            place.fail("must be a power of two",
+                       fmt::format("Write {} or {}.", std::ldexp(0.5, exponent), std::ldexp(1.0, exponent)));
+    });
+}
+
+Form<Rect> rectangle() {
+    const auto form = converted<Rect>(
+        vector<glm::dvec4>(number(-kFar, kFar)),
+        [](const glm::dvec4& sides) {
+            return Rect{{sides.x, sides.y}, {sides.z, sides.w}};
+        },
+        [](const Rect& rect) { return glm::dvec4(rect.min, rect.max); });
+    return checked(form, [](const Place& place, const Rect& rect) {
+        if (rect.min.x >= rect.max.x || rect.min.y >= rect.max.y)
+            place.fail("has no area", "Write [X0, Z0, X1, Z1] with X0 below X1 and Z0 below Z1.");
+    });
+}
+
+Form<uint64_t> byteCount() {
+    return orText(integer(0, UINT64_MAX), "a number of bytes, or a size such as \"200 MB\" or \"1.5 GiB\"",
+                  "^[0-9.]+ *([kKmMgGtT]i?)?[bB]$", parseBytes);
+}
+
+Form<std::map<std::string, std::filesystem::path>> namedFiles() {
+    using Files = std::map<std::string, std::filesystem::path>;
+    const auto each = file();
+    const auto shape = std::make_shared<const Shape>(
+        Shape{.expected = "an object such as { \"paths\": \"tile_paths.png\" }",
+              .schema = {{"type", "object"}, {"additionalProperties", each.shape->schema}}});
+    const auto read = [=](const Place& place, Files& out) {
+        if (!place.is(Value::Kind::Object))
+            place.refuse(*shape);
+        for (const Value& member : place.value.items)
+            each.read(place.member(member), out[member.key]);
+    };
+    const auto write = [=](const Files& files, const std::filesystem::path& folder) {
+        Json members;
+        for (const auto& [name, path] : files)
+            members[name] = each.write(path, folder);
+        return members;
+    };
+    return {shape, read, write};
+}
+
+Form<Look> lookField(const LookField& field) {
+    if (field.components == 1) {
+        const Form<double> form = number(widen(field.min), widen(field.max));
+        return {form.shape,
+                [=](const Place& place, Look& look) {
+                    double value = 0;
+                    form.read(place, value);
+                    field.in(look)[0] = static_cast<float>(value);
+                },
+                [=](const Look& look, const std::filesystem::path& folder) {
+                    return form.write(widen(field.in(look)[0]), folder);
+                }};
+    }
+    const Form<glm::vec3> form = color();
+    return {form.shape,
+            [=](const Place& place, Look& look) {
+                glm::vec3 value{};
+                form.read(place, value);
+                std::ranges::copy(std::array{value.x, value.y, value.z}, field.in(look).begin());
+            },
+            [=](const Look& look, const std::filesystem::path& folder) {
+                const std::span<const float> value = field.in(look);
+                return form.write({value[0], value[1], value[2]}, folder);
+            }};
+}
+
+} // namespace grassbake::recipe
