@@ -27,6 +27,11 @@ struct Look {
     float sheen;
     float stiffness;
     float tuftRadius;
+    float patchSize;
+    float patchiness;
+    float dryness;
+    vec3 dryColor;
+    float rootShade;
 };
 
 /// At fraction t of its length a blade's centre is at base + height × (t × up + forward × t^curve × facing).
@@ -37,8 +42,25 @@ struct RestBlade {
     float height;
     float width;
     float forward;
-    float shade; ///< multiplies the colour
+    float shade;   ///< multiplies the colour
+    float dryness; ///< how far the colour has gone toward the look's dry colour
 };
+
+/// The share of its full width that a blade has at fraction t of its length.
+GRASS_FUNCTION float bladeTaper(float t) {
+    return 1.0f - t * t;
+}
+
+/// No blade's tip is further than this from its base, at rest or bent.
+GRASS_FUNCTION float longestBlade(GRASS_IN(Look) look) {
+    float forward = 1.6f * look.forward;
+    return look.height * (1.0f + look.heightVariation) * sqrt(1.0f + forward * forward);
+}
+
+/// The linear colour of a blade's tip, given the look's tip colour or a baked one.
+GRASS_FUNCTION vec3 bladeTipColor(GRASS_IN(Look) look, GRASS_IN(RestBlade) blade, vec3 tipColor) {
+    return mix(tipColor, look.dryColor, blade.dryness) * blade.shade;
+}
 
 GRASS_FUNCTION uint scramble(uint bits) {
     bits = (bits ^ (bits >> 16u)) * 0x21F0AAADu;
@@ -70,34 +92,97 @@ GRASS_FUNCTION vec3 alongPlane(vec3 normal, vec2 direction) {
     return vec3(direction.x - turn * normal.x, -side * across, direction.y - turn * normal.z);
 }
 
+/// A place on a square grid that is fixed to the world.
+struct GridPlace {
+    uint key;    ///< of the cell's lowest corner
+    vec2 within; ///< 0 to 1 across the cell
+};
+
+const uint kGridKeyX = 0x85EBCA6Bu;
+const uint kGridKeyZ = 0xC2B2AE35u;
+
+GRASS_FUNCTION GridPlace placeOnGrid(uvec2 place, float cellSteps, uint salt) {
+    uint steps = uint(clamp(cellSteps, 1.0f, 1e9f));
+    uvec2 shifted = place + 0x80000000u; // so that the grid does not wrap at the world's origin
+    uvec2 cell = shifted / steps;
+    GridPlace grid;
+    grid.key = cell.x * kGridKeyX + cell.y * kGridKeyZ + salt;
+    grid.within = vec2(shifted - cell * steps) / float(steps);
+    return grid;
+}
+
+GRASS_FUNCTION uint cornerBits(GridPlace grid, uint x, uint z) {
+    return scramble(grid.key + x * kGridKeyX + z * kGridKeyZ);
+}
+
+/// Four smooth noises in (-1, 1).
+GRASS_FUNCTION vec4 gridNoise(GridPlace grid) {
+    vec2 blend = grid.within * grid.within * (3.0f - 2.0f * grid.within);
+    return mix(mix(signedBytes(cornerBits(grid, 0u, 0u)), signedBytes(cornerBits(grid, 1u, 0u)), blend.x),
+               mix(signedBytes(cornerBits(grid, 0u, 1u)), signedBytes(cornerBits(grid, 1u, 1u)), blend.x), blend.y);
+}
+
+struct Clump {
+    uint bits;
+    vec2 outward; ///< from the clump's centre, in cells
+};
+
+/// Each grid corner, moved at random, is the centre of a clump. A place belongs to the nearest of its cell's four.
+GRASS_FUNCTION Clump nearestClump(GridPlace grid) {
+    Clump nearest;
+    nearest.bits = 0u;
+    nearest.outward = vec2(4.0f);
+    for (uint corner = 0u; corner < 4u; ++corner) {
+        uint bits = cornerBits(grid, corner & 1u, corner >> 1u);
+        vec2 centre = vec2(uvec2(corner & 1u, corner >> 1u)) + 0.4f * vec2(signedBytes(bits));
+        vec2 outward = grid.within - centre;
+        bool nearer = dot(outward, outward) < dot(nearest.outward, nearest.outward);
+        nearest.bits = nearer ? bits : nearest.bits;
+        nearest.outward = nearer ? outward : nearest.outward;
+    }
+    return nearest;
+}
+
 /// Blade `member` of the `members` that grow on `root`. `place` is the low 32 bits of the root's lattice X and Z,
 /// `step` the lattice step in metres and `salt` the layer's.
 GRASS_FUNCTION RestBlade growBlade(GRASS_IN(Look) look, uvec2 root, uvec2 place, float step, uint salt, uint member,
                                    uint members) {
     uint turns = hashPlace(place, salt + member * 0x632BE5ABu);
-    vec4 random = signedBytes(scramble(turns + 1u));
+    vec4 own = signedBytes(scramble(turns + 1u));
+    vec4 more = signedBytes(scramble(turns + 2u));
     vec3 normal = rootNormal(root);
     float size = sizeFromCode(rootSizeCode(root));
 
-    uint clumpSteps = uint(clamp(look.clumpSize / step, 1.0f, 1e9f));
-    uint clumpBits = hashPlace(place / clumpSteps, ~salt);
-    vec4 clump = signedBytes(clumpBits);
-    vec4 varied = mix(random, clump, look.clumping);
+    // Three scales of likeness: the blade's own draw, its clump's, and broad patches of the field.
+    Clump clump = nearestClump(placeOnGrid(place, look.clumpSize / step, ~salt));
+    vec4 kin = signedBytes(scramble(clump.bits));
+    vec4 field = gridNoise(placeOnGrid(place, look.patchSize / step, salt ^ 0x5BD1E995u)) * look.patchiness;
+    float dome = 0.4f - 2.0f * dot(clump.outward, clump.outward); // a clump is tallest in its middle
+    float tallness = clamp(mix(own.x, kin.x + dome, look.clumping) + field.x, -1.0f, 1.0f);
+    float lightness = clamp(mix(own.z, kin.z, look.clumping) + field.z, -1.0f, 1.0f);
+
+    // A clump's blades splay from its centre and a tuft's from its root, and each clump has a lean of its own.
+    float fromRoot = members > 1u ? sqrt(float(member) / float(members)) : 0.0f;
+    vec2 aroundRoot = planeDirection(turns >> 16u);
+    vec2 heading = mix(planeDirection(turns), 2.0f * clump.outward + planeDirection(clump.bits >> 16u), look.clumping) +
+                   aroundRoot * fromRoot;
+    heading = dot(heading, heading) > 1e-6f ? normalize(heading) : aroundRoot;
 
     vec3 growth = normalize(mix(normal, vec3(0.0f, 1.0f, 0.0f), look.upright) + normal * 1e-3f);
-    vec3 toward = alongPlane(growth, planeDirection(turns));
-    float lean = look.bend * (0.5f + 0.5f * random.w); // the tangent of half the angle: 1 is a right angle
+    vec3 toward = alongPlane(growth, heading);
+    float lean = look.bend * (0.5f + 0.5f * own.w); // the tangent of half the angle: 1 is a right angle
     vec2 tilt = vec2(1.0f - lean * lean, 2.0f * lean) / (1.0f + lean * lean);
 
     RestBlade blade;
-    float radius = members > 1u ? look.tuftRadius * rootSpread(root) * sqrt(float(member) / float(members)) : 0.0f;
-    blade.offset = alongPlane(normal, planeDirection(turns >> 16u)) * radius;
+    blade.offset = alongPlane(normal, aroundRoot) * (look.tuftRadius * rootSpread(root) * fromRoot);
     blade.up = growth * tilt.x + toward * tilt.y;
     blade.facing = toward * tilt.x - growth * tilt.y;
-    blade.height = look.height * size * (1.0f + look.heightVariation * varied.x);
-    blade.width = look.width * size * (1.0f + look.widthVariation * random.y);
-    blade.forward = look.forward;
-    blade.shade = 1.0f + look.shadeVariation * varied.z;
+    blade.height = look.height * size * (1.0f + look.heightVariation * tallness);
+    blade.width = look.width * size * (1.0f + look.widthVariation * own.y);
+    blade.forward = look.forward * (1.0f + 0.6f * more.x);
+    blade.shade = 1.0f + look.shadeVariation * lightness;
+    float straw = more.y > 0.92f ? 2.0f : 0.0f;
+    blade.dryness = clamp(look.dryness * (0.6f + 3.0f * field.y + kin.y * look.clumping + straw), 0.0f, 1.0f);
     return blade;
 }
 
