@@ -1,9 +1,12 @@
 find_package(CLI11 CONFIG REQUIRED)
 
 add_executable(grassbake
+    bake.cpp
+    depfile.cpp
     export.cpp
     info.cpp
     main.cpp
+    recipe_flags.cpp
     text.cpp
     validate.cpp
 )
@@ -11,7 +14,10 @@ target_compile_definitions(grassbake PRIVATE GRASSBAKE_VERSION="${PROJECT_VERSIO
 # The libraries do the heavy work, and argument parsing compiles twice as fast this way.
 target_compile_options(grassbake PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
 target_link_libraries(grassbake PRIVATE
+    grassbake::bake
     grassbake::export
     grassbake::format
+    grassbake::import
+    grassbake::recipe
     CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb
 )

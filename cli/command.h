@@ -29,6 +29,7 @@ struct Outcome {
 /// Trouble is thrown as Error.
 using Run = std::function<Outcome()>;
 
+Run defineBake(CLI::App& app);
 Run defineExport(CLI::App& app);
 Run defineInfo(CLI::App& app);
 Run defineValidate(CLI::App& app);

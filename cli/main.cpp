@@ -18,6 +18,7 @@ struct Command {
 };
 
 constexpr Command kCommands[] = {
+    {"bake", "Scatter grass over meshes or a heightmap, or as a recipe says", defineBake},
     {"info", "Show a baked file's counts, bounds, layers, tree and settings", defineInfo},
     {"validate", "Check every byte of a baked file", defineValidate},
     {"export", "Convert a baked file for an engine or another program", defineExport},

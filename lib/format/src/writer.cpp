@@ -49,6 +49,14 @@ void ChunkBatch::add(glm::ivec3 cell, std::span<const PackedRoot> roots, std::sp
     appendBytes(bytes_, std::as_bytes(colors));
 }
 
+void ChunkBatch::add(const ChunkBatch& later) {
+    for (Chunk chunk : later.chunks_) {
+        chunk.offset += bytes_.size();
+        chunks_.push_back(chunk);
+    }
+    appendBytes(bytes_, later.bytes_);
+}
+
 void ChunkBatch::clear() {
     chunks_.clear();
     bytes_.clear();

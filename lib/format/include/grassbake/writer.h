@@ -10,6 +10,8 @@ class ChunkBatch {
 public:
     /// Adds the chunk at `cell`. There are 1 to kMaxChunkRoots roots, in thinning order, and as many colours or none.
     void add(glm::ivec3 cell, std::span<const PackedRoot> roots, std::span<const PackedColor> colors = {});
+    /// Adds all the chunks of `later`.
+    void add(const ChunkBatch& later);
     /// Empties the batch and keeps its memory.
     void clear();
 

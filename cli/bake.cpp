@@ -1,0 +1,190 @@
+#include "command.h"
+#include "depfile.h"
+#include "output_guard.h"
+#include "progress_bar.h"
+#include "recipe_flags.h"
+#include "text.h"
+
+#include <grassbake/baker.h>
+#include <grassbake/inputs.h>
+
+#include <fmt/format.h>
+#include <tbb/global_control.h>
+
+#include <charconv>
+
+namespace grassbake::cli {
+namespace {
+
+struct BakeArguments {
+    GroundFlags ground;
+    LayerFlags layers;
+    std::string output;
+    std::string depfile;
+    std::string shard;
+    std::string maxBlades;
+    std::string maxSize;
+    std::vector<double> region;
+    std::optional<uint32_t> threads;
+    bool dryRun = false;
+};
+
+/// A number with an optional suffix: 2.5M, 300MB, 1GiB.
+uint64_t parseAmount(std::string_view flag, const std::string& text) {
+    static const std::map<std::string, double> kSuffixes{{"", 1},         {"k", 1e3},     {"kb", 1e3}, {"m", 1e6},
+                                                         {"mb", 1e6},     {"g", 1e9},     {"gb", 1e9}, {"kib", 0x1p10},
+                                                         {"mib", 0x1p20}, {"gib", 0x1p30}};
+    double number = -1;
+    const char* const end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+    const auto suffix = kSuffixes.find(CLI::detail::to_lower(CLI::detail::trim_copy(end)));
+    if (suffix == kSuffixes.end() || !(number >= 0 && number * suffix->second < 0x1p63))
+        throw Error("usage", fmt::format("{} {}: that is not an amount", flag, text),
+                    "Write a number, with k, M, G, kB, MB, GB, KiB, MiB or GiB after it if you like.");
+    return static_cast<uint64_t>(std::llround(number * suffix->second));
+}
+
+BakeOptions parseShard(const std::string& text) {
+    BakeOptions options;
+    if (text.empty())
+        return options;
+    const char* const end = text.data() + text.size();
+    const char* const slash = std::from_chars(text.data(), end, options.shardIndex).ptr;
+    if (slash == text.data() || *slash != '/' || std::from_chars(slash + 1, end, options.shardCount).ptr != end ||
+        options.shardCount == 0)
+        throw Error("usage", fmt::format("--shard {}: that is not I/N", text), "The second of eight parts is 2/8.");
+    return options;
+}
+
+Recipe recipeFrom(const BakeArguments& arguments) {
+    Recipe recipe = arguments.ground.makeRecipe();
+    arguments.layers.applyTo(recipe);
+    if (const std::vector<double>& corners = arguments.region; !corners.empty())
+        recipe.region = {{corners[0], corners[1]}, {corners[2], corners[3]}};
+    if (!arguments.maxBlades.empty())
+        recipe.maxBlades = parseAmount("--max-blades", arguments.maxBlades);
+    if (!arguments.maxSize.empty())
+        recipe.maxBytes = parseAmount("--max-size", arguments.maxSize);
+    return recipe;
+}
+
+BakeReport bakeToFile(Baker& baker, BakeOptions options, const BakeArguments& arguments, const Recipe& recipe) {
+    std::vector<std::filesystem::path> inputs = inputFiles(recipe);
+    if (const auto first = pathFromUtf8(arguments.ground.inputs.front()); std::ranges::count(inputs, first) == 0)
+        inputs.insert(inputs.begin(), first); // the recipe file
+    const std::filesystem::path outputPath = pathFromUtf8(arguments.output);
+    refuseToOverwrite(outputPath, inputs);
+    OutputFile output(outputPath);
+
+    std::optional<OutputFile> depfile;
+    if (!arguments.depfile.empty()) {
+        const std::filesystem::path path = pathFromUtf8(arguments.depfile);
+        refuseToOverwrite(path, inputs);
+        depfile.emplace(path).append(depfileText(outputPath, inputs));
+        if (weakly_canonical(absolute(path)) == weakly_canonical(absolute(outputPath)))
+            throw Error("usage", arguments.depfile + ": the depfile is also the output", "Give each its own name.");
+    }
+
+    ProgressBar bar;
+    options.progress = [&](double done) { bar.update(done); };
+    BakeReport report = baker.bake(output, options);
+    if (depfile)
+        depfile->commit();
+    output.commit();
+    return report;
+}
+
+Outcome summarise(const BakeReport& report, const BakeArguments& arguments, double seconds) {
+    Outcome outcome{.json = {{"output", arguments.dryRun ? Json() : Json(arguments.output)},
+                             {"estimate", arguments.dryRun},
+                             {"blades", report.blades},
+                             {"bytes", report.bytes},
+                             {"seconds", seconds},
+                             {"layers", Json::array()}}};
+    std::string text = fmt::format("{} {} blades, {} ({:.2f} s)\n",
+                                   arguments.dryRun ? "Would bake about" : printable(arguments.output) + ":",
+                                   countText(report.blades), sizeText(report.bytes), seconds);
+    for (const LayerReport& layer : report.layers) {
+        const auto possible =
+            static_cast<double>(std::reduce(layer.removed.begin(), layer.removed.end(), layer.blades));
+        Json removed;
+        std::vector<std::string> shares;
+        for (size_t rule = 0; rule < kRuleNames.size(); ++rule) {
+            removed[std::string(kRuleNames[rule])] = layer.removed[rule];
+            if (layer.removed[rule] > 0)
+                shares.push_back(fmt::format("{} {:.1f}%", kRuleNames[rule],
+                                             100 * static_cast<double>(layer.removed[rule]) / possible));
+        }
+        outcome.json["layers"].push_back(
+            {{"name", layer.name}, {"blades", layer.blades}, {"chunks", layer.chunks}, {"removed", removed}});
+        text += fmt::format("  {}: {} blades in {} chunks{}{}\n", printable(layer.name), countText(layer.blades),
+                            countText(layer.chunks), shares.empty() ? "" : "; removed by ", fmt::join(shares, ", "));
+    }
+    (arguments.dryRun ? outcome.result : outcome.message) = text;
+    return outcome;
+}
+
+Outcome runBake(const BakeArguments& arguments) {
+    if (arguments.output.empty() && !arguments.dryRun)
+        throw Error("usage", "there is no output", "Name one with -o OUT.grass, or pass --dry-run.");
+    std::optional<tbb::global_control> threadLimit;
+    if (arguments.threads)
+        threadLimit.emplace(tbb::global_control::max_allowed_parallelism, *arguments.threads);
+    const auto start = std::chrono::steady_clock::now();
+    const BakeOptions options = parseShard(arguments.shard);
+    Recipe recipe = recipeFrom(arguments);
+    loadInputs(recipe);
+    Baker baker(recipe);
+
+    Outcome outcome;
+    try {
+        const BakeReport report =
+            arguments.dryRun ? baker.estimate(options) : bakeToFile(baker, options, arguments, recipe);
+        const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+        outcome = summarise(report, arguments, elapsed.count());
+        checkBudget(recipe, report.blades, report.bytes); // an estimate is shown first, and then judged
+    } catch (const Error& error) {
+        if (error.id() != kOverBudgetError)
+            throw;
+        const Outcome refusal = failure(error, Status::No);
+        outcome.status = refusal.status;
+        outcome.message = refusal.message;
+        outcome.json.update(refusal.json);
+    }
+    return outcome;
+}
+
+} // namespace
+
+Run defineBake(CLI::App& app) {
+    auto arguments = std::make_shared<BakeArguments>();
+    app.add_option("INPUT", arguments->ground.inputs, "Meshes, a heightmap, or one recipe .json")->required();
+    app.add_option("-o,--output", arguments->output, "The file to write")->type_name("OUT.grass");
+    arguments->layers.define(app);
+    app.add_option("--blocker", arguments->ground.blockers, "A mesh to keep the grass off; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("MESH")
+        ->group("Grass");
+    arguments->ground.define(app);
+
+    const auto addBuildOption = [&](const char* name, auto& value, const char* type, const char* help) {
+        return app.add_option(name, value, help)->option_text(type)->group("Builds");
+    };
+    addBuildOption("--region", arguments->region, "X0 Z0 X1 Z1", "Bakes only X0 <= x < X1 and Z0 <= z < Z1")
+        ->expected(4)
+        ->allow_extra_args(false);
+    addBuildOption("--shard", arguments->shard, "I/N", "Bakes part I (from 1) of N, for merge to join");
+    addBuildOption("--depfile", arguments->depfile, "FILE", "Lists the inputs for Make or Ninja");
+    addBuildOption("--max-blades", arguments->maxBlades, "N", "Exits 1 past this many blades, such as 20M");
+    addBuildOption("--max-size", arguments->maxSize, "BYTES", "Exits 1 past this size, such as 150MB");
+    addBuildOption("--threads", arguments->threads, "N", "The file is the same for any number [every core]")
+        ->check(CLI::Range(1, 4096));
+    app.add_flag("--dry-run", arguments->dryRun, "Estimates the blades and bytes, and writes nothing")->group("Builds");
+    app.footer("A flag given beside a recipe overrides it, in every layer; --blocker adds to it.\n\n"
+               "Examples:\n"
+               "  grassbake bake terrain.glb --visibility mask.png --density 60 -o terrain.grass\n"
+               "  grassbake bake heights.r16 --size 2000 2000 --height-scale 300 -o island.grass\n"
+               "  grassbake bake level.json --dry-run");
+    return [arguments] { return runBake(*arguments); };
+}
+
+} // namespace grassbake::cli

@@ -1,0 +1,42 @@
+find_package(hwy CONFIG REQUIRED)
+
+add_executable(generate_tile tile/generate_tile.cpp)
+target_link_libraries(generate_tile PRIVATE grassbake::format)
+target_compile_options(generate_tile PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2>) # slow in a debug build otherwise
+set_target_properties(generate_tile PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_command(OUTPUT blue_noise_tile.cpp COMMAND generate_tile blue_noise_tile.cpp DEPENDS generate_tile)
+
+grassbake_library(bake
+    src/baker.cpp
+    src/block_index.cpp
+    src/blocker_field.cpp
+    src/column_baker.cpp
+    src/column_sorter.cpp
+    src/exact_math.cpp
+    src/grid.cpp
+    src/heightmap_surface.cpp
+    src/kernels.cpp
+    src/layer_plan.cpp
+    src/layer_rules.cpp
+    src/level_scene.cpp
+    src/made_images.cpp
+    src/map_texels.cpp
+    src/names.cpp
+    src/pattern.cpp
+    src/placement.cpp
+    src/recipe_settings.cpp
+    src/shard.cpp
+    src/surface.cpp
+    src/triangle_scanner.cpp
+    src/world.cpp
+    ${CMAKE_CURRENT_BINARY_DIR}/blue_noise_tile.cpp)
+# Highway includes kernels.cpp once for each instruction set.
+set_source_files_properties(src/kernels.cpp ${CMAKE_CURRENT_BINARY_DIR}/blue_noise_tile.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_target_properties(grassbake_bake PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(grassbake_bake PRIVATE src)
+# The kernels keep vectors in structs, which Arm's sizeless SVE vectors do not allow.
+target_compile_definitions(grassbake_bake PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+target_link_libraries(grassbake_bake
+    PUBLIC grassbake::format grassbake::scene
+    PRIVATE fmt::fmt hwy::hwy hwy::hwy_contrib TBB::tbb)

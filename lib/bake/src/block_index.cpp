@@ -1,0 +1,203 @@
+#include "block_index.h"
+
+#include <grassbake/error.h>
+
+#include <fmt/core.h>
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_sort.h>
+
+#include <atomic>
+
+namespace grassbake {
+namespace {
+
+/// Full blocks hold 65,536 roots or more, so this is at least 68 billion roots.
+constexpr int64_t kMaxBlocks = int64_t{1} << 20;
+/// Bounds the index where large triangles overlap each other.
+constexpr int64_t kMaxLargeTriangleEntries = 4 * kMaxBlocks;
+constexpr uint32_t kTrianglesPerTask = 1U << 13;
+
+Error tooMuchGround(const Surface& surface) {
+    return {"too-many-blades",
+            fmt::format("{}: at this density the ground is too large for one file", toUtf8(*surface.file)),
+            "Check the density and the mesh's units (--scale), or bake it in parts with --region."};
+}
+
+int64_t areaOf(const Window& window) {
+    const glm::i64vec2 size = glm::clamp(window.max - window.min + int64_t{1}, int64_t{0}, int64_t{INT32_MAX});
+    return size.x * size.y;
+}
+
+bool extend(Run& run, uint32_t surface, uint32_t index) {
+    const bool follows = run.surface == surface && run.first + run.count == index;
+    run.count += follows ? 1 : 0;
+    return follows;
+}
+
+} // namespace
+
+// Rounding to the lattice moves a root by less than a step, which the margin allows for.
+BlockIndex::BlockIndex(Surfaces surfaces, const Grid& grid, int blockBits, double margin)
+    : surfaces_(std::move(surfaces)), grid_(grid), blockBits_(blockBits), margin_(margin + grid.step) {
+    std::vector<Entry> entries = findEntries();
+    tbb::parallel_sort(entries, [](const Entry& a, const Entry& b) {
+        if (a.block != b.block)
+            return columnPrecedes(a.block, b.block);
+        return std::tie(a.run.surface, a.run.first) < std::tie(b.run.surface, b.run.first);
+    });
+    runs_.reserve(entries.size());
+    for (const Entry& entry : entries) {
+        if (blocks_.empty() || blocks_.back() != entry.block) {
+            blocks_.push_back(entry.block);
+            starts_.push_back(runs_.size());
+        }
+        runs_.push_back(entry.run);
+    }
+    starts_.push_back(runs_.size());
+    if (std::ssize(blocks_) > kMaxBlocks)
+        throw tooMuchGround(*surfaces_.front());
+}
+
+Window BlockIndex::cellsNear(const Surface& surface, int bits) const {
+    const Window near = latticeWindow(surface.footprint(), margin_ + surface.displacement, grid_) & grid_.region;
+    return near.empty() ? Window{{0, 0}, {-1, -1}} : near.cells(bits);
+}
+
+template <class Visit>
+void BlockIndex::forEachCell(const Surface& surface, uint32_t index, int bits, const Window& limit,
+                             const Visit& visit) const {
+    const Triangle corners = surface.triangle(index);
+    const double margin = margin_ + surface.sidewaysReach(index, corners);
+    const Rect box{xz(lowCorner(corners)), xz(highCorner(corners))};
+    const Window cells = latticeWindow(box, margin, grid_).cells(bits) & limit;
+    if (cells.min == cells.max) {
+        visit(cells.min);
+        return;
+    }
+    // A long diagonal triangle crosses few of the cells in its box.
+    const bool clipRows = cells.max.x - cells.min.x > 1 && cells.max.y - cells.min.y > 1;
+    const double side = static_cast<double>(int64_t{1} << bits) * grid_.step;
+    for (int64_t z = cells.min.y; z <= cells.max.y; ++z) {
+        Window row = cells;
+        if (clipRows) {
+            const double rowStart = static_cast<double>(z) * side;
+            const Polygon part = Polygon(corners).clip(2, rowStart - margin, rowStart + side + margin);
+            if (part.corners().empty())
+                continue;
+            const glm::dvec2 across = part.extent(0);
+            row = row & latticeWindow({{across.x, box.min.y}, {across.y, box.max.y}}, margin, grid_).cells(bits);
+        }
+        for (int64_t x = row.min.x; x <= row.max.x; ++x)
+            visit(glm::i64vec2(x, z));
+    }
+}
+
+std::vector<BlockIndex::Entry> BlockIndex::findEntries() const {
+    std::vector<Entry> entries;
+    std::vector<Run> tasks;
+    for (uint32_t index = 0; index < surfaces_.size(); ++index) {
+        const Surface& surface = *surfaces_[index];
+        const Window blocks = cellsNear(surface, blockBits_);
+        if (blocks.empty())
+            continue;
+        if (surface.mesh == nullptr) {
+            if (std::ssize(entries) + areaOf(blocks) > kMaxLargeTriangleEntries)
+                throw tooMuchGround(surface);
+            for (int64_t z = blocks.min.y; z <= blocks.max.y; ++z)
+                for (int64_t x = blocks.min.x; x <= blocks.max.x; ++x)
+                    entries.push_back({{x, z}, {index, 0, 0}});
+            continue;
+        }
+        const auto count = static_cast<uint32_t>(surface.mesh->triangles.size());
+        if (areaOf(blocks) == 1 && count > 0)
+            entries.push_back({blocks.min, {index, 0, count}});
+        else
+            for (uint32_t first = 0; first < count; first += kTrianglesPerTask)
+                tasks.push_back({index, first, std::min(count - first, kTrianglesPerTask)});
+    }
+
+    tbb::enumerable_thread_specific<std::vector<Entry>> found;
+    std::atomic<int64_t> largeTriangleEntries = 0;
+    tbb::parallel_for(size_t{0}, tasks.size(), [&](size_t taskIndex) {
+        const Run task = tasks[taskIndex];
+        const Surface& surface = *surfaces_[task.surface];
+        const Window limit = cellsNear(surface, blockBits_);
+        std::vector<Entry>& out = found.local();
+        std::array<size_t, 4> latest; // by the block's parity: a triangle's neighbours in space get different slots
+        latest.fill(SIZE_MAX);
+        for (uint32_t index = task.first; index < task.first + task.count; ++index) {
+            int64_t blockCount = 0;
+            forEachCell(surface, index, blockBits_, limit, [&](glm::ivec2 block) {
+                size_t& slot = latest[static_cast<size_t>((block.x & 1) | (block.y & 1) << 1)];
+                if (slot == SIZE_MAX || out[slot].block != block || !extend(out[slot].run, task.surface, index)) {
+                    slot = out.size();
+                    out.push_back({block, {task.surface, index, 1}});
+                }
+                if (++blockCount % 1024 == 0 && (largeTriangleEntries += 1024) > kMaxLargeTriangleEntries)
+                    throw tooMuchGround(surface);
+            });
+        }
+    });
+    for (const std::vector<Entry>& part : found)
+        entries.insert(entries.end(), part.begin(), part.end());
+    return entries;
+}
+
+void BlockIndex::sortIntoColumns(const Window& columns, std::vector<std::vector<Run>>& lists) const {
+    lists.resize(static_cast<size_t>(areaOf(columns)));
+    for (std::vector<Run>& list : lists)
+        list.clear();
+    const auto listOf = [&](glm::i64vec2 column) -> std::vector<Run>& { return lists[columns.indexOf(column)]; };
+
+    const glm::ivec2 block = columns.cells(blockBits_ - grid_.chunkBits).min;
+    const auto found = std::ranges::lower_bound(blocks_, block, columnPrecedes);
+    if (found == blocks_.end() || *found != block)
+        return;
+    const auto blockNumber = static_cast<size_t>(found - blocks_.begin());
+    for (size_t runIndex = starts_[blockNumber]; runIndex < starts_[blockNumber + 1]; ++runIndex) {
+        const Run run = runs_[runIndex];
+        const Surface& surface = *surfaces_[run.surface];
+        const Window near = cellsNear(surface, grid_.chunkBits);
+        const Window limit = near & columns;
+        if (limit.empty())
+            continue;
+        if (surface.mesh == nullptr) {
+            const double margin = margin_ + surface.displacement;
+            for (int64_t z = limit.min.y; z <= limit.max.y; ++z) {
+                for (int64_t x = limit.min.x; x <= limit.max.x; ++x) {
+                    const Window points = Window::ofCell({x, z}, grid_.chunkBits);
+                    surface.forEachRun(
+                        {glm::dvec2(points.min) * grid_.step - margin, glm::dvec2(points.max) * grid_.step + margin},
+                        [&](uint32_t first, uint32_t count) {
+                            listOf({x, z}).push_back({run.surface, first, count});
+                        });
+                }
+            }
+        } else if (blockBits_ == grid_.chunkBits || near.min == near.max) {
+            listOf(limit.min).push_back(run);
+        } else {
+            for (uint32_t index = run.first; index < run.first + run.count; ++index) {
+                forEachCell(surface, index, grid_.chunkBits, limit, [&](glm::i64vec2 column) {
+                    std::vector<Run>& list = listOf(column);
+                    if (list.empty() || !extend(list.back(), run.surface, index))
+                        list.push_back({run.surface, index, 1});
+                });
+            }
+        }
+    }
+}
+
+int chooseBlockBits(const Surfaces& surfaces, const Grid& grid) {
+    constexpr int64_t kEnoughBlocks = 512;
+    WorldBox bounds;
+    for (const auto& surface : surfaces)
+        bounds.include(surface->bounds);
+    const Window covered = latticeWindow({xz(bounds.min), xz(bounds.max)}, 0, grid) & grid.region;
+    int bits = grid.defaultChunkBits + 2;
+    while (bits > grid.defaultChunkBits && areaOf(covered.cells(bits)) < kEnoughBlocks)
+        --bits;
+    return std::max(bits, grid.chunkBits);
+}
+
+} // namespace grassbake

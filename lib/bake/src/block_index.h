@@ -1,0 +1,48 @@
+#pragma once
+
+#include "grid.h"
+#include "surface.h"
+
+namespace grassbake {
+
+/// The triangles near each block: a square of a few columns, which is one task for a thread.
+class BlockIndex {
+public:
+    /// Indexes what lies within `margin` metres of the grid's region. Throws if that is absurdly many blocks.
+    BlockIndex(Surfaces surfaces, const Grid& grid, int blockBits, double margin);
+
+    [[nodiscard]] const Surfaces& surfaces() const { return surfaces_; }
+    /// The blocks that have triangles, in the order of columnPrecedes().
+    [[nodiscard]] std::span<const glm::ivec2> blocks() const { return blocks_; }
+
+    /// Lists the triangles near each column in `columns`, which lie in one block, row by row.
+    /// Each list is in the order of surfaces().
+    void sortIntoColumns(const Window& columns, std::vector<std::vector<Run>>& lists) const;
+
+private:
+    struct Entry {
+        glm::ivec2 block;
+        Run run; ///< for a heightmap, empty: it finds its own triangles
+    };
+
+    [[nodiscard]] std::vector<Entry> findEntries() const;
+
+    /// Calls `visit(cell)` for the cells within `limit`, of 2^bits steps, that the triangle can put a root in or near.
+    template <class Visit>
+    void forEachCell(const Surface& surface, uint32_t index, int bits, const Window& limit, const Visit& visit) const;
+
+    [[nodiscard]] Window cellsNear(const Surface& surface, int bits) const;
+
+    Surfaces surfaces_;
+    const Grid& grid_;
+    int blockBits_;
+    double margin_;
+    std::vector<glm::ivec2> blocks_;
+    std::vector<size_t> starts_; ///< of each block's runs, and then the end
+    std::vector<Run> runs_;
+};
+
+/// Large blocks keep the index small, and small ones share a small scene between threads.
+[[nodiscard]] int chooseBlockBits(const Surfaces& surfaces, const Grid& grid);
+
+} // namespace grassbake

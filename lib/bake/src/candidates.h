@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace grassbake {
+
+/// Vector code may read and write this many elements past the end of an array.
+constexpr size_t kVectorSlack = 64;
+
+/// What every candidate has. A layer's own values follow these.
+enum Lane : uint32_t {
+    kLaneX, ///< whole lattice steps from the batch's origin, as are Y and Z
+    kLaneY,
+    kLaneZ,
+    kLaneShare,  ///< rank / threshold, below 1: the candidate lives while this is less than its factor
+    kLaneFactor, ///< the product of the factors so far
+    kLaneNormalX,
+    kLaneNormalY,
+    kLaneNormalZ,
+    kFirstLayerLane,
+};
+
+/// Possible roots, as one array of floats for each lane.
+class Candidates {
+public:
+    /// Leaves the values unspecified.
+    void reset(size_t newCount, uint32_t newLaneCount) {
+        count = newCount;
+        laneCount = newLaneCount;
+        // An odd number of cache lines, so that the lanes do not compete for the same cache sets.
+        stride_ = ((count + kVectorSlack) / kFloatsPerLine | 1) * kFloatsPerLine + 2 * kFloatsPerLine;
+        if (storage_.size() < stride_ * (laneCount + 1))
+            storage_.resize(stride_ * (laneCount + 1));
+    }
+
+    [[nodiscard]] float* operator[](uint32_t lane) { return storage_.data() + lane * stride_; }
+    /// One more lane, for values that are used before any candidate is dropped.
+    [[nodiscard]] float* scratch() { return (*this)[laneCount]; }
+
+    size_t count = 0;
+    uint32_t laneCount = 0;
+
+private:
+    static constexpr size_t kFloatsPerLine = 16;
+
+    size_t stride_ = 0;
+    std::vector<float> storage_;
+};
+
+} // namespace grassbake

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "blocker_field.h"
+#include "column_sorter.h"
+#include "triangle_scanner.h"
+
+namespace grassbake {
+
+/// What baking some columns gave.
+struct BakedColumns {
+    ChunkBatch chunks;
+    Removed removed{};
+    uint64_t triangles = 0; ///< that were looked at
+};
+
+/// Bakes columns of one layer: scan, apply the rules, pack, sort. One for each thread.
+class ColumnBaker {
+public:
+    /// `thinning`, in (0, 1], scales the density without moving the pattern.
+    ColumnBaker(const LayerPlan& plan, const LayerIndex& index, double thinning);
+    ColumnBaker(const ColumnBaker&) = delete;
+    ColumnBaker& operator=(const ColumnBaker&) = delete;
+
+    /// Replaces `out` with the chunks of `columns`, which lie in one block, in the file's order.
+    void bake(const Window& columns, BakedColumns& out);
+
+private:
+    void growBatch(const PendingBatch& batch);
+    void applyRules(const GroundRules& rules, glm::i64vec3 origin, float* room);
+    void packRoots(const GroundRules& rules, const PendingBatch& batch, const float* room);
+    /// The lookup's value for each candidate, before its ramp.
+    const float* valuesOf(const Lookup& lookup);
+
+    const LayerPlan& plan_;
+    const LayerIndex& index_;
+    TriangleScanner scanner_;
+    BlockerField blockerField_;
+    ColumnSorter sorter_;
+    Candidates candidates_;
+    std::vector<std::vector<Run>> groundRuns_;
+    std::vector<std::vector<Run>> blockerRuns_;
+    std::vector<glm::i64vec2> columnOrder_;
+
+    // The column in hand.
+    std::span<const Run> blockersHere_;
+    int64_t lowestChunk_ = 0; ///< the Y cell for which a sort key has chunk 0
+    Removed removed_{};
+};
+
+} // namespace grassbake

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <grassbake/recipe.h>
+
+#include <array>
+#include <span>
+
+namespace grassbake {
+
+/// Counter-clockwise seen from the front.
+using Triangle = std::array<glm::dvec3, 3>;
+
+/// Points to the front, and is twice the triangle's area long.
+[[nodiscard]] inline glm::dvec3 faceVector(const Triangle& corners) {
+    return glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
+}
+
+[[nodiscard]] inline glm::dvec3 lowCorner(const Triangle& corners) {
+    return glm::min(corners[0], glm::min(corners[1], corners[2]));
+}
+
+[[nodiscard]] inline glm::dvec3 highCorner(const Triangle& corners) {
+    return glm::max(corners[0], glm::max(corners[1], corners[2]));
+}
+
+template <class Scalar>
+[[nodiscard]] glm::vec<2, Scalar> xz(glm::vec<3, Scalar> point) {
+    return {point.x, point.z};
+}
+
+/// std::floor without the library call that it costs on a baseline x86-64.
+[[nodiscard]] inline int64_t floorToInt(double value) {
+    const auto whole = static_cast<int64_t>(value);
+    return whole - (static_cast<double>(whole) > value ? 1 : 0);
+}
+
+[[nodiscard]] inline glm::i64vec2 floorToInt(glm::dvec2 point) {
+    return {floorToInt(point.x), floorToInt(point.y)};
+}
+
+/// A rectangle of integer points, both ends included.
+struct Window {
+    glm::i64vec2 min;
+    glm::i64vec2 max;
+
+    [[nodiscard]] bool empty() const { return min.x > max.x || min.y > max.y; }
+    [[nodiscard]] bool contains(glm::i64vec2 point) const { return !(*this & Window{point, point}).empty(); }
+    /// The place of `point` when the window's points are listed row by row.
+    [[nodiscard]] size_t indexOf(glm::i64vec2 point) const {
+        return static_cast<size_t>((point.y - min.y) * (max.x - min.x + 1) + point.x - min.x);
+    }
+    Window operator&(const Window& other) const { return {glm::max(min, other.min), glm::min(max, other.max)}; }
+    /// The cells, 2^bits on a side, that hold the points.
+    [[nodiscard]] Window cells(int bits) const { return {min >> int64_t{bits}, max >> int64_t{bits}}; }
+    /// The points of one such cell.
+    [[nodiscard]] static Window ofCell(glm::i64vec2 cell, int bits) {
+        return {cell << int64_t{bits}, ((cell + int64_t{1}) << int64_t{bits}) - int64_t{1}};
+    }
+};
+
+/// What is left of a triangle after cutting it to at most two slabs.
+class Polygon {
+public:
+    explicit Polygon(const Triangle& triangle) : corners_{triangle[0], triangle[1], triangle[2]} {}
+
+    /// Keeps the part whose coordinate on `axis` is from `low` to `high`.
+    Polygon& clip(int axis, double low, double high) {
+        keepSide(axis, low, 1);
+        keepSide(axis, high, -1);
+        return *this;
+    }
+
+    [[nodiscard]] std::span<const glm::dvec3> corners() const { return {corners_.data(), count_}; }
+
+    /// (lowest, highest) on `axis`. The polygon is not empty.
+    [[nodiscard]] glm::dvec2 extent(int axis) const {
+        glm::dvec2 range(corners_[0][axis]);
+        for (const glm::dvec3& corner : corners())
+            range = {std::min(range.x, corner[axis]), std::max(range.y, corner[axis])};
+        return range;
+    }
+
+private:
+    void keepSide(int axis, double plane, double side) {
+        const Polygon whole = *this;
+        count_ = 0;
+        for (size_t index = 0; index < whole.count_ && count_ + 2 <= corners_.size(); ++index) {
+            const glm::dvec3& from = whole.corners_[index];
+            const glm::dvec3& to = whole.corners_[index + 1 == whole.count_ ? 0 : index + 1];
+            const double fromDepth = (from[axis] - plane) * side;
+            const double toDepth = (to[axis] - plane) * side;
+            if (fromDepth >= 0)
+                corners_[count_++] = from;
+            if ((fromDepth >= 0) != (toDepth >= 0))
+                corners_[count_++] = from + (to - from) * (fromDepth / (fromDepth - toDepth));
+        }
+    }
+
+    std::array<glm::dvec3, 9> corners_;
+    size_t count_ = 3;
+};
+
+/// Triangles are tested against lattice points in integers, with their corners snapped to 1/16 of a lattice step.
+constexpr int kSubStepBits = 4;
+constexpr int64_t kSubSteps = int64_t{1} << kSubStepBits;
+/// In sub-steps. Up to here the products in an edge function fit in 64 bits.
+constexpr int64_t kLongestEdge = int64_t{1} << 30;
+
+[[nodiscard]] inline int64_t snapToSubSteps(double steps) {
+    return std::llrint(steps * kSubSteps);
+}
+
+/// a × u + b × v + c, which is not negative at the lattice points on the inner side of a triangle's edge.
+struct Edge {
+    int64_t a;
+    int64_t b;
+    int64_t c;
+
+    /// `from` and `to` are in sub-steps, with the inside on their left. A point on the edge itself goes to the side
+    /// that a step toward +u, or else +v, would enter, so two triangles never both take it or both leave it.
+    [[nodiscard]] static Edge between(glm::i64vec2 from, glm::i64vec2 to) {
+        const int64_t a = from.y - to.y;
+        const int64_t b = to.x - from.x;
+        const int64_t losesTies = (a != 0 ? a : b) > 0 ? 0 : 1;
+        return {a, b, (from.x * to.y - from.y * to.x - losesTies) >> kSubStepBits};
+    }
+
+    [[nodiscard]] int64_t at(glm::i64vec2 point) const { return a * point.x + b * point.y + c; }
+};
+
+} // namespace grassbake

@@ -1,0 +1,76 @@
+#include "grid.h"
+
+#include "blue_noise.h"
+
+#include <fmt/core.h>
+
+namespace grassbake {
+namespace {
+
+/// By default a chunk of level, unmasked ground holds from a quarter of this many roots to this many.
+constexpr double kFullChunkRoots = 16384;
+/// Steep ground takes up to twice as many of the tile's points as level ground, and there must be enough.
+constexpr double kFullTileRoots = kTilePoints / 2.0;
+constexpr int kMillimetreExponent = -10;
+/// A default chunk has at least this many bits of lattice, which leaves 16 steps between roots.
+constexpr int kFewestChunkBits = 11;
+constexpr int kSmallestChunkShare = 4; ///< as a number of halvings of the default
+constexpr int kSmallestTileShare = 3;
+
+/// The largest e for which a square of 2^e metres holds at most `roots`.
+int largestSquare(double rootsPerSquareMetre, double roots) {
+    int exponent = 32;
+    while (std::ldexp(rootsPerSquareMetre, 2 * exponent) > roots)
+        --exponent;
+    return exponent;
+}
+
+int pinnedExponent(const LayerRecipe& layer, std::string_view what, double side, int lowest, int highest) {
+    for (int exponent = lowest; exponent <= highest; ++exponent)
+        if (side == std::ldexp(1.0, exponent))
+            return exponent;
+    throw Error(
+        "bad-setting",
+        fmt::format("layer \"{}\": a {} of {} m does not suit a density of {}", layer.name, what, side, layer.density),
+        fmt::format("Use a power of two from {} to {}, or leave it out.", std::ldexp(1.0, lowest),
+                    std::ldexp(1.0, highest)));
+}
+
+} // namespace
+
+Error triangleTooLarge(const std::filesystem::path& file, const Grid& grid) {
+    return {"triangle-too-large",
+            fmt::format("{}: a triangle is over {} m across, too large for this density", toUtf8(file),
+                        double{kLongestEdge} / kSubSteps * grid.step),
+            "Check the mesh's units (--scale), or subdivide it."};
+}
+
+Grid chooseGrid(const LayerRecipe& layer, const std::optional<Rect>& region) {
+    const double roots = layer.density / layer.tuftBlades;
+    const int defaultChunk = largestSquare(roots, kFullChunkRoots);
+    const int lattice = std::clamp(kMillimetreExponent, defaultChunk - kMaxChunkBits, defaultChunk - kFewestChunkBits);
+    int chunk = defaultChunk;
+    if (layer.chunkSize)
+        chunk =
+            pinnedExponent(layer, "chunk size", *layer.chunkSize, chunk - kSmallestChunkShare, lattice + kMaxChunkBits);
+    int tile = largestSquare(roots, kFullTileRoots);
+    if (layer.tileSide)
+        tile = pinnedExponent(layer, "tile side", *layer.tileSide, tile - kSmallestTileShare, tile);
+
+    constexpr double kEverywhere = 0x1p52;
+    const Rect area = region.value_or(Rect{glm::dvec2(-HUGE_VAL), glm::dvec2(HUGE_VAL)});
+    const auto firstPointFrom = [&](glm::dvec2 metres) {
+        return -floorToInt(glm::clamp(metres * -std::ldexp(1.0, -lattice), -kEverywhere, kEverywhere));
+    };
+    return {.latticeExponent = lattice,
+            .chunkBits = chunk - lattice,
+            .defaultChunkBits = defaultChunk - lattice,
+            .tileBits = tile - lattice,
+            .step = std::ldexp(1.0, lattice),
+            .stepsPerMetre = std::ldexp(1.0, -lattice),
+            .pointsPerTile = std::ldexp(roots, 2 * tile),
+            .rootsPerSquareMetre = roots,
+            .region = {firstPointFrom(area.min), firstPointFrom(area.max) - int64_t{1}}};
+}
+
+} // namespace grassbake

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "geometry.h"
+
+#include <grassbake/error.h>
+#include <grassbake/format.h>
+
+namespace grassbake {
+
+/// The scales of one layer. All follow from its settings and none from the scene, and all are fixed to the world.
+/// Each `...Bits` is the base-2 logarithm of a side in lattice steps.
+struct Grid {
+    int latticeExponent;
+    int chunkBits;
+    int defaultChunkBits; ///< whatever the recipe chose
+    int tileBits;
+    double step;          ///< metres
+    double stepsPerMetre; ///< 1 / step
+    double pointsPerTile; ///< of the pattern, that level and unmasked ground keeps
+    double rootsPerSquareMetre;
+    Window region; ///< the lattice X and Z that may hold roots
+};
+
+/// The lattice points within `margin` metres of `area`, and a few more.
+[[nodiscard]] inline Window latticeWindow(const Rect& area, double margin, const Grid& grid) {
+    return {floorToInt((area.min - margin) * grid.stepsPerMetre), floorToInt((area.max + margin) * grid.stepsPerMetre)};
+}
+
+[[nodiscard]] Error triangleTooLarge(const std::filesystem::path& file, const Grid& grid);
+
+/// Throws if the layer's chunk size or tile side does not suit its density.
+[[nodiscard]] Grid chooseGrid(const LayerRecipe& layer, const std::optional<Rect>& region);
+
+} // namespace grassbake

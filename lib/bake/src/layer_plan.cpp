@@ -1,0 +1,87 @@
+#include "layer_plan.h"
+
+#include "blocker_field.h"
+#include "recipe_settings.h"
+
+#include <grassbake/checksum.h>
+#include <grassbake/exact_math.h>
+
+#include <fmt/core.h>
+
+namespace grassbake {
+namespace {
+
+/// Lets a face that is at the slope limit pass whatever its rounding.
+constexpr double kSlopeSlack = 1e-9;
+/// In lattice steps. Floats must count a displaced root's steps exactly.
+constexpr double kFurthestDisplacement = 1 << 20;
+
+/// Everything random about a layer follows from this, and so not from its place among the others.
+uint64_t layerHash(const LayerRecipe& layer) {
+    return checksum(std::as_bytes(std::span(layer.name)), layer.seed);
+}
+
+bool hasGentleTriangle(const LayerPlan& plan, const Surface& surface) {
+    bool found = false;
+    surface.forEachRun(surface.footprint(), [&](uint32_t first, uint32_t count) {
+        for (uint32_t index = first; index < first + count && !found; ++index) {
+            const glm::dvec3 face = faceVector(surface.triangle(index));
+            const double length = glm::length(face);
+            found = length > 0 && plan.isGentle(face, length);
+        }
+    });
+    return found;
+}
+
+void checkGround(const LayerPlan& plan) {
+    const double limit = plan.info.chunkSide() * (INT32_MAX / 2);
+    for (const auto& surface : plan.ground) {
+        if (!glm::all(glm::lessThan(glm::max(-surface->bounds.min, surface->bounds.max), glm::dvec3(limit))))
+            throw Error("too-far",
+                        fmt::format("{}: it reaches over {:.0f} m from the origin, too far for chunks of {} m",
+                                    toUtf8(*surface->file), limit, plan.info.chunkSide()),
+                        "Move it toward the origin, or lower the density.");
+        if (surface->displacement > kFurthestDisplacement * plan.grid.step)
+            throw Error("bad-setting", fmt::format("{}: its displacement is too strong", toUtf8(*surface->file)),
+                        fmt::format("Keep it within {} m, or make the ground a heightmap.",
+                                    kFurthestDisplacement * plan.grid.step));
+    }
+    if (std::ranges::none_of(plan.ground, [&](const auto& surface) { return hasGentleTriangle(plan, *surface); }))
+        throw Error("no-ground-faces-up",
+                    fmt::format("{}: no triangle faces within {}° of straight up, so layer \"{}\" has nowhere to grow",
+                                toUtf8(*plan.ground.front()->file), plan.layer.maxSlope, plan.layer.name),
+                    "If the mesh has Z up, pass --up z. To grow on steep or inverted faces, raise --max-slope.");
+}
+
+double furthestBlockerReach(const LayerPlan& plan) {
+    double reach = 0;
+    for (const Blocker& blocker : plan.recipe.blockers)
+        reach = std::max(reach, blockerReach(blocker, plan.tuftRadius));
+    return reach;
+}
+
+} // namespace
+
+LayerPlan::LayerPlan(const Recipe& wholeRecipe, const LayerRecipe& layerRecipe, const World& world)
+    : recipe(wholeRecipe), layer(layerRecipe),
+      grid(chooseGrid(layer, recipe.region)), info{.name = layer.name,
+                                                   .latticeExponent = grid.latticeExponent,
+                                                   .chunkBits = grid.chunkBits,
+                                                   .salt = static_cast<uint32_t>(layerHash(layer)),
+                                                   .tuftBlades = layer.tuftBlades,
+                                                   .hasColor = layer.colorMap || layer.colorFromGround,
+                                                   .look = layer.look,
+                                                   .settings = describeSettings(recipe, layer, grid)},
+      pattern(grid.tileBits, static_cast<uint32_t>(layerHash(layer) >> 32)),
+      lowestUp(cosSinDegrees(layer.maxSlope).x - kSlopeSlack),
+      tuftRadius(layer.tuftBlades > 1 ? layer.look.tuftRadius : 0), ground(world.groundFor(layer)),
+      blockers(world.blockers()), rules(makeRules(recipe, layer, ground, grid, info.salt)),
+      blockBits(chooseBlockBits(ground, grid)) {
+    checkGround(*this);
+}
+
+LayerIndex::LayerIndex(const LayerPlan& plan)
+    : ground(plan.ground, plan.grid, plan.blockBits, 0),
+      blockers(plan.blockers, plan.grid, plan.blockBits, furthestBlockerReach(plan)) {}
+
+} // namespace grassbake

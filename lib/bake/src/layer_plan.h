@@ -1,0 +1,38 @@
+#pragma once
+
+#include "block_index.h"
+#include "layer_rules.h"
+#include "world.h"
+
+namespace grassbake {
+
+/// Everything about one layer that all threads share.
+struct LayerPlan {
+    /// Throws if the layer cannot grow on this world.
+    LayerPlan(const Recipe& wholeRecipe, const LayerRecipe& layerRecipe, const World& world);
+
+    /// Whether a triangle with this faceVector(), of this length, is within the slope limit.
+    [[nodiscard]] bool isGentle(glm::dvec3 face, double length) const { return face.y >= lowestUp * length; }
+
+    const Recipe& recipe;
+    const LayerRecipe& layer;
+    Grid grid;
+    LayerInfo info;
+    Pattern pattern;
+    double lowestUp;  ///< the Y of the steepest unit normal allowed
+    float tuftRadius; ///< metres; 0 without tufts
+    Surfaces ground;
+    Surfaces blockers;
+    std::vector<GroundRules> rules; ///< by Surface::owner
+    int blockBits;
+};
+
+/// Where a layer's triangles are. It is made when the layer is baked, since only one need be in memory.
+struct LayerIndex {
+    explicit LayerIndex(const LayerPlan& plan);
+
+    BlockIndex ground;
+    BlockIndex blockers;
+};
+
+} // namespace grassbake

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "grid.h"
+#include "kernels.h"
+#include "surface.h"
+
+#include <grassbake/baker.h>
+
+namespace grassbake {
+
+/// A value that is known at a triangle's corners and interpolated to each candidate on it.
+struct Varying {
+    enum class Kind {
+        Uv,          ///< two lanes: UV set `index`
+        Projected,   ///< two lanes: 0..1 across `rect`
+        TextureUv,   ///< two lanes: where the material's base colour texture is read
+        UvPerMetre,  ///< two lanes: how fast the two lanes from `index` change along the ground
+        VertexColor, ///< one lane: channel `index`
+        Slope,       ///< one lane: degrees
+    };
+
+    Kind kind;
+    uint32_t index = 0;
+    glm::dvec2 rectMin{0};
+    glm::dvec2 rectSize{1};
+    bool repeat = false;
+
+    [[nodiscard]] uint32_t laneCount() const { return kind == Kind::VertexColor || kind == Kind::Slope ? 1 : 2; }
+    bool operator==(const Varying&) const = default;
+};
+
+/// A map, or with no image the value of the lane itself, through a ramp.
+struct Lookup {
+    uint32_t lane = 0;
+    Sampler sampler;
+    Ramp ramp;
+};
+
+/// Something that multiplies the density.
+struct Factor {
+    Rule rule;
+    Lookup lookup;
+    uint32_t rateLane = 0; ///< of the map's UvPerMetre, if tufts must keep off its edges
+};
+
+/// A layer's settings as they apply to one ground, in terms of lanes.
+struct GroundRules {
+    std::vector<Varying> varyings; ///< in the order of their lanes, from kFirstLayerLane
+    uint32_t laneCount = kFirstLayerLane;
+
+    std::optional<Lookup> displacement;
+    std::vector<Factor> factors;
+    std::optional<Lookup> size;
+    uint32_t colorLane = 0;
+    std::vector<Sampler> colors; ///< none, one for a colour map, or one for each material
+
+    /// The colour sampler for a surface of this ground, or null.
+    [[nodiscard]] const Sampler* colorFor(const Surface& surface) const {
+        return colors.empty() ? nullptr : &colors[colors.size() > 1 ? surface.mesh->material : 0];
+    }
+};
+
+[[nodiscard]] Ramp rampOf(const Remap& remap);
+
+/// The sampler needs finite coordinates. This clamps far beyond any real use, and also replaces a NaN.
+[[nodiscard]] inline float clampedUv(float coordinate) {
+    return std::max(-1e7F, std::min(coordinate, 1e7F));
+}
+
+/// One for each of the recipe's grounds. Throws if one of `surfaces` lacks the UVs or colours that the layer needs.
+[[nodiscard]] std::vector<GroundRules> makeRules(const Recipe& recipe, const LayerRecipe& layer,
+                                                 const Surfaces& surfaces, const Grid& grid, uint32_t salt);
+
+/// Writes the values at the triangle's three corners, for each lane from kLaneNormalX to the last varying.
+/// `face` is faceVector(corners).
+void cornerValues(const Recipe& recipe, const GroundRules& rules, const Surface& surface, uint32_t index,
+                  const Triangle& corners, glm::dvec3 face, glm::vec3* out);
+
+} // namespace grassbake

@@ -1,0 +1,106 @@
+#include "layer_rules.h"
+#include "names.h"
+
+#include <grassbake/level_scene.h>
+
+#include <glm/gtc/matrix_inverse.hpp>
+
+namespace grassbake {
+namespace {
+
+/// Moves the vertices of `mesh`, which is in world space, as the baker moves roots.
+void displaceVertices(const Displacement& displacement, Mesh& mesh) {
+    const MapLookup& map = displacement.map;
+    if (!map.rect && map.uvSet >= mesh.uvSets.size())
+        return; // a part that grows nothing need not have UVs
+    Candidates vertices;
+    vertices.reset(mesh.positions.size(), 2);
+    for (size_t index = 0; index < vertices.count; ++index) {
+        const glm::dvec2 uv = map.rect ? (xz(mesh.positions[index]) - map.rect->min) / (map.rect->max - map.rect->min)
+                                       : glm::dvec2(mesh.uvSets[map.uvSet][index]);
+        for (uint32_t axis = 0; axis < 2; ++axis)
+            vertices[axis][index] = clampedUv(static_cast<float>(uv[static_cast<int>(axis)]));
+    }
+    kernels::sampleMap({map.images.at(0), map.repeat}, vertices, 0, vertices.scratch());
+    const Ramp ramp = rampOf(map.remap);
+    for (size_t index = 0; index < vertices.count; ++index)
+        mesh.positions[index] += glm::dvec3(mesh.normals[index]) *
+                                 ((ramp(vertices.scratch()[index]) - displacement.midpoint) * displacement.strength);
+}
+
+Mesh inWorldSpace(Mesh mesh, const glm::dmat4& toWorld) {
+    const glm::dmat3 normalToWorld = glm::inverseTranspose(glm::dmat3(toWorld));
+    for (glm::dvec3& position : mesh.positions)
+        position = toWorld * glm::dvec4(position, 1);
+    for (glm::vec3& normal : mesh.normals) {
+        const glm::dvec3 turned = normalToWorld * glm::dvec3(normal);
+        normal = glm::length(turned) > 0 ? glm::normalize(turned) : glm::dvec3(0, 1, 0);
+    }
+    if (glm::determinant(toWorld) < 0)
+        for (glm::uvec3& triangle : mesh.triangles)
+            std::swap(triangle.y, triangle.z);
+    return mesh;
+}
+
+void addMesh(Scene& level, Mesh mesh, const glm::dmat4& toWorld, const std::optional<Displacement>& displacement) {
+    const Instance instance{.mesh = static_cast<uint32_t>(level.meshes.size()),
+                            .node = static_cast<uint32_t>(level.nodes.size() - 1),
+                            .toWorld = displacement ? glm::dmat4(1) : toWorld};
+    if (displacement) {
+        mesh = inWorldSpace(std::move(mesh), toWorld);
+        displaceVertices(*displacement, mesh);
+    }
+    level.meshes.push_back(std::move(mesh));
+    level.instances.push_back(instance);
+}
+
+void addScene(Scene& level, const Scene& scene, const std::vector<bool>& picked, const glm::dmat4& placement,
+              const std::optional<Displacement>& displacement) {
+    const auto firstMaterial = static_cast<uint32_t>(level.materials.size());
+    level.materials.insert(level.materials.end(), scene.materials.begin(), scene.materials.end());
+    std::map<uint32_t, Instance> added; // by the scene's mesh, so that instances stay instances
+    for (size_t index = 0; index < picked.size(); ++index) {
+        if (!picked[index])
+            continue;
+        const Instance& source = scene.instances[index];
+        if (const auto known = added.find(source.mesh); known != added.end() && !displacement) {
+            level.instances.push_back({known->second.mesh, known->second.node, placement * source.toWorld});
+            continue;
+        }
+        addMesh(level, scene.meshes[source.mesh], placement * source.toWorld, displacement);
+        level.meshes.back().material += firstMaterial;
+        added[source.mesh] = level.instances.back();
+    }
+}
+
+} // namespace
+
+Scene levelScene(const Recipe& recipe, uint32_t heightmapCells) {
+    Scene level;
+    for (const Ground& ground : recipe.ground) {
+        level.nodes.push_back({toUtf8(ground.file.filename())});
+        if (ground.heightmap) {
+            Mesh mesh = meshOfHeightmap(ground, heightmapCells);
+            mesh.material = static_cast<uint32_t>(level.materials.size());
+            level.materials.emplace_back();
+            addMesh(level, std::move(mesh), glm::dmat4(1), ground.displacement);
+            continue;
+        }
+        std::vector<bool> picked = pickInstances(*ground.scene, ground.names);
+        const std::vector<bool> blocks = pickBlockers(*ground.scene, recipe.blockers);
+        for (size_t index = 0; index < picked.size(); ++index)
+            picked[index] = picked[index] && !blocks[index];
+        addScene(level, *ground.scene, picked, ground.placement.matrix(), ground.displacement);
+        addScene(level, *ground.scene, blocks, ground.placement.matrix(), std::nullopt);
+    }
+    for (const Blocker& blocker : recipe.blockers) {
+        if (!blocker.scene)
+            continue;
+        level.nodes.push_back({toUtf8(blocker.file.filename())});
+        addScene(level, *blocker.scene, pickInstances(*blocker.scene, blocker.names), blocker.placement.matrix(),
+                 std::nullopt);
+    }
+    return level;
+}
+
+} // namespace grassbake

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <grassbake/recipe.h>
+
+#include <span>
+
+namespace grassbake {
+
+/// Whether `filter` picks each of the scene's instances.
+[[nodiscard]] std::vector<bool> pickInstances(const Scene& scene, const NameFilter& filter);
+
+/// Whether each instance of a ground scene is one that a blocker names.
+[[nodiscard]] std::vector<bool> pickBlockers(const Scene& ground, std::span<const Blocker> blockers);
+
+/// Throws if a pattern matches nothing in `scenes`, since that is most likely a slip. An exclusion with a wildcard is
+/// let through: one recipe can then serve exports with and without, say, collision copies.
+void requireNamesExist(const NameFilter& filter, std::span<const Scene* const> scenes,
+                       const std::filesystem::path& file);
+
+} // namespace grassbake

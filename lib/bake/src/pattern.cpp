@@ -1,0 +1,47 @@
+#include "pattern.h"
+
+#include "kernels.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace grassbake {
+
+const Band& Pattern::band(uint32_t rank) const {
+    // Sizes are 4, 5, 6, 7 or 8 times a power of two.
+    const uint32_t last = std::clamp(rank, 16U, kTilePoints) - 1;
+    const int exponent = static_cast<int>(std::bit_width(last)) - 3;
+    const uint32_t quarters = last >> exponent;
+    LazyBand& lazy = bands_[static_cast<uint32_t>(exponent) * 4 + quarters - 4];
+    std::call_once(lazy.made, [&] { lazy.band = makeBand((quarters + 1) << exponent); });
+    return lazy.band;
+}
+
+Band Pattern::makeBand(uint32_t count) const {
+    // Cells are about one spacing wide and two high: few rows cross a small triangle, and each wastes few points.
+    const int columnBits = std::min(static_cast<int>(std::bit_width(count - 1)) / 2, tileBits_);
+    const int rowBits = columnBits - 1;
+    Band band{.rowShift = tileBits_ - rowBits, .columnShift = tileBits_ - columnBits, .columns = 1 << columnBits};
+
+    const auto place = [&](uint32_t rank) {
+        const glm::uvec2 point(kBlueNoiseTile[rank], kBlueNoiseTile[rank] >> 16);
+        return ((point + glm::uvec2(shift_, shift_ >> 16)) & 0xFFFFU) >> static_cast<uint32_t>(16 - tileBits_);
+    };
+    const auto cellOf = [&](glm::uvec2 at) {
+        return (at.y >> band.rowShift << columnBits) + (at.x >> band.columnShift);
+    };
+
+    band.starts.resize((size_t{1} << (rowBits + columnBits)) + 1);
+    for (uint32_t rank = 0; rank < count; ++rank)
+        ++band.starts[cellOf(place(rank))];
+    std::inclusive_scan(band.starts.begin(), band.starts.end(), band.starts.begin());
+    band.points.resize(count + kVectorSlack);
+    for (uint32_t rank = 0; rank < count; ++rank) {
+        const glm::uvec2 at = place(rank);
+        band.points[--band.starts[cellOf(at)]] = TilePoint{at.x | at.y << 16} | TilePoint{rank} << 32;
+    }
+    return band;
+}
+
+} // namespace grassbake

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "blue_noise.h"
+
+#include <glm/vec2.hpp>
+
+#include <mutex>
+#include <vector>
+
+namespace grassbake {
+
+/// A point of the tile: u | v << 16 | rank << 32, with u and v in lattice steps from the tile's corner.
+using TilePoint = int64_t;
+
+/// The tile's points below some rank, sorted into a grid so that part of a row is one run in memory.
+struct Band {
+    int rowShift = 0;    ///< a point's row is v >> rowShift
+    int columnShift = 0; ///< and its column, u >> columnShift
+    int columns = 1;
+    std::vector<uint32_t> starts; ///< of each cell in `points`, row by row, and then the end
+    std::vector<TilePoint> points;
+};
+
+/// The blue-noise tile as one layer lays it over the world.
+class Pattern {
+public:
+    /// The tile is 2^tileBits lattice steps on a side, at most 2^16. `shift` slides its points around the torus.
+    Pattern(int tileBits, uint32_t shift) : tileBits_(tileBits), shift_(shift) {}
+
+    /// A band with all points below `rank`, and up to a quarter more. Made on first use, from any thread.
+    [[nodiscard]] const Band& band(uint32_t rank) const;
+
+private:
+    [[nodiscard]] Band makeBand(uint32_t count) const;
+
+    struct LazyBand {
+        std::once_flag made;
+        Band band;
+    };
+
+    int tileBits_;
+    uint32_t shift_;
+    mutable std::array<LazyBand, 80> bands_;
+};
+
+} // namespace grassbake

@@ -1,0 +1,149 @@
+#include "shard.h"
+
+#include "column_baker.h"
+
+#include <grassbake/checksum.h>
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+
+#include <numeric>
+#include <set>
+
+namespace grassbake {
+namespace {
+
+/// The work in each block, in units of one root's, from a thinned bake of one of its columns.
+std::vector<uint64_t> weighBlocks(const LayerPlan& plan, const LayerIndex& index) {
+    constexpr uint64_t kThinning = 16;
+    constexpr uint64_t kRootsPerTriangle = 8;
+    const std::span<const glm::ivec2> blocks = index.ground.blocks();
+    std::vector<uint64_t> weights(blocks.size());
+    tbb::enumerable_thread_specific<ColumnBaker> bakers(std::cref(plan), std::cref(index), 1.0 / kThinning);
+    tbb::parallel_for(size_t{0}, blocks.size(), [&](size_t number) {
+        const Window columns = Window::ofCell(blocks[number], plan.blockBits - plan.grid.chunkBits);
+        const uint32_t random = glsl::scramble(static_cast<uint32_t>(number));
+        const glm::i64vec2 column = columns.min + (glm::i64vec2(random, random >> 16) & (columns.max - columns.min));
+        BakedColumns baked;
+        bakers.local().bake({column, column}, baked);
+        weights[number] = 1 + baked.triangles * kRootsPerTriangle;
+        for (const Chunk& chunk : baked.chunks.chunks())
+            weights[number] += chunk.rootCount * kThinning;
+    });
+    return weights;
+}
+
+class Fingerprint {
+public:
+    void addLayer(const LayerPlan& plan) {
+        addRange(plan.info.name);
+        add(plan.info.look, plan.info.chunkBits);
+        for (const auto& [key, value] : plan.info.settings) {
+            addRange(key);
+            addRange(value);
+        }
+        for (const Surfaces* surfaces : {&plan.ground, &plan.blockers})
+            for (const auto& surface : *surfaces)
+                addSurface(*surface);
+        for (const GroundRules& rules : plan.rules) {
+            for (const Varying& varying : rules.varyings)
+                add(varying.kind, varying.index, varying.rectMin, varying.rectSize);
+            for (const Factor& factor : rules.factors)
+                addLookup(factor.lookup);
+            addLookup(rules.displacement.value_or(Lookup{}));
+            addLookup(rules.size.value_or(Lookup{}));
+            for (const Sampler& color : rules.colors)
+                addLookup({.sampler = color});
+        }
+    }
+
+    void addGround(const Ground& ground) {
+        if (ground.displacement)
+            add(ground.displacement->strength, ground.displacement->midpoint);
+        if (ground.heightmap) {
+            add(ground.heightmap->heightScale, ground.heightmap->heightOffset);
+            addImage(ground.heightmap->heights);
+            addImage(ground.heightmap->holes);
+        } else {
+            for (const Material& material : ground.scene->materials)
+                add(material.uvSet, material.uvTransform);
+        }
+    }
+
+    template <class... Values>
+    void add(const Values&... values) {
+        (addRange(std::span(&values, 1)), ...);
+    }
+
+    [[nodiscard]] uint64_t value() const { return value_; }
+
+private:
+    template <class Range>
+    void addRange(const Range& range) {
+        value_ = checksum(std::as_bytes(std::span(range)), value_);
+    }
+
+    /// Large arrays are shared between instances and layers, and are read once.
+    template <class Range>
+    void addShared(const Range& range) {
+        const auto [known, isNew] = sums_.try_emplace(std::data(range));
+        if (isNew)
+            known->second = checksum(std::as_bytes(std::span(range)));
+        add(known->second);
+    }
+
+    void addImage(const Image& image) {
+        add(image.width, image.height, image.channels);
+        addShared(std::span(image.pixels.get(), image.byteSize()));
+    }
+
+    void addLookup(const Lookup& lookup) {
+        add(lookup.lane, lookup.ramp, lookup.sampler.repeat);
+        addImage(lookup.sampler.image);
+    }
+
+    void addSurface(const Surface& surface) {
+        add(surface.owner, surface.toWorld);
+        if (const Mesh* mesh = surface.mesh) {
+            add(mesh->material);
+            addShared(mesh->positions);
+            addShared(mesh->normals);
+            addShared(mesh->colors);
+            addShared(mesh->triangles);
+            for (const std::vector<glm::vec2>& uvs : mesh->uvSets)
+                addShared(uvs);
+        }
+    }
+
+    uint64_t value_ = 0;
+    std::map<const void*, uint64_t> sums_;
+};
+
+} // namespace
+
+std::span<const glm::ivec2> blocksOfShard(const LayerPlan& plan, const LayerIndex& layerIndex, uint32_t index,
+                                          uint32_t count) {
+    const std::span<const glm::ivec2> blocks = layerIndex.ground.blocks();
+    if (count <= 1 || blocks.empty())
+        return blocks;
+    std::vector<uint64_t> workSoFar = weighBlocks(plan, layerIndex);
+    std::inclusive_scan(workSoFar.begin(), workSoFar.end(), workSoFar.begin());
+    const auto endOf = [&](uint64_t shard) {
+        return blocks.begin() +
+               (std::ranges::upper_bound(workSoFar, workSoFar.back() * shard / count) - workSoFar.begin());
+    };
+    return {endOf(index - 1), endOf(index)};
+}
+
+uint64_t fingerprint(const Recipe& recipe, std::span<const std::unique_ptr<LayerPlan>> plans) {
+    Fingerprint print;
+    for (const Ground& ground : recipe.ground)
+        print.addGround(ground);
+    for (const Blocker& blocker : recipe.blockers)
+        print.add(blocker.clearance, blocker.margin, blocker.soft);
+    for (const auto& plan : plans)
+        print.addLayer(*plan);
+    return print.value();
+}
+
+} // namespace grassbake

@@ -1,0 +1,119 @@
+#include "world.h"
+
+#include "names.h"
+
+#include <grassbake/error.h>
+
+#include <fmt/core.h>
+
+namespace grassbake {
+namespace {
+
+/// Metres from the origin. Doubles still resolve a tenth of a micrometre there.
+constexpr double kWorldLimit = 1e9;
+
+std::shared_ptr<const Surface> owned(std::shared_ptr<Surface> surface, const std::filesystem::path& file,
+                                     uint32_t owner) {
+    surface->file = &file;
+    surface->owner = owner;
+    const WorldBox& box = surface->bounds;
+    if (!glm::all(glm::lessThan(glm::max(-box.min, box.max), glm::dvec3(kWorldLimit))))
+        throw Error("too-far", fmt::format("{}: it reaches over a million kilometres from the origin", toUtf8(file)),
+                    "Check its units and its transform, and --scale.");
+    return surface;
+}
+
+void checkPlacement(const Placement& placement, const std::filesystem::path& file) {
+    const double size = glm::length(placement.scale) + glm::length(placement.rotate) + glm::length(placement.translate);
+    if (!std::isfinite(size) || glm::any(glm::equal(placement.scale, glm::dvec3(0))))
+        throw Error("bad-setting", fmt::format("{}: its scale is 0, or its transform is not finite", toUtf8(file)),
+                    "Check --scale, or the transform in the recipe.");
+}
+
+} // namespace
+
+World::World(const Recipe& recipe) : recipe_(recipe) {
+    if (recipe.ground.empty())
+        throw Error("no-ground", "the recipe has no ground", "Name a mesh or a heightmap.");
+    for (uint32_t owner = 0; owner < recipe.ground.size(); ++owner)
+        addGround(owner);
+    for (uint32_t owner = 0; owner < recipe.blockers.size(); ++owner)
+        addBlocker(owner);
+}
+
+std::shared_ptr<Surface> World::placeInstance(const Scene& scene, size_t instance, const glm::dmat4& placement) {
+    const Mesh& mesh = scene.meshes[scene.instances[instance].mesh];
+    const auto [bounds, isNew] = meshBounds_.try_emplace(&mesh);
+    if (isNew && !mesh.positions.empty())
+        bounds->second = boundsOf(mesh);
+    return makeMeshSurface(mesh, mesh.positions.empty() ? WorldBox{{}, {}} : bounds->second,
+                           placement * scene.instances[instance].toWorld);
+}
+
+void World::addGround(uint32_t owner) {
+    const Ground& ground = recipe_.ground[owner];
+    checkPlacement(ground.placement, ground.file);
+    const auto add = [&](const std::shared_ptr<Surface>& surface, size_t instance) {
+        if (const auto& moved = ground.displacement)
+            surface->displacement = std::abs(moved->strength) * (std::abs(moved->midpoint - 0.5) + 0.5);
+        ground_.push_back(owned(surface, ground.file, owner));
+        groundInstances_.push_back(instance);
+    };
+    if (ground.heightmap) {
+        add(makeHeightmapSurface(ground), 0);
+        return;
+    }
+
+    const Scene& scene = *ground.scene;
+    groundScenes_.push_back(&scene);
+    requireNamesExist(ground.names, std::array{&scene}, ground.file);
+    const std::vector<bool> grows = pickInstances(scene, ground.names);
+    const std::vector<bool> blocks = pickBlockers(scene, recipe_.blockers);
+    const glm::dmat4 placement = ground.placement.matrix();
+    for (size_t instance = 0; instance < grows.size(); ++instance)
+        if (grows[instance] && !blocks[instance])
+            add(placeInstance(scene, instance, placement), instance);
+}
+
+void World::addBlocker(uint32_t owner) {
+    const Blocker& blocker = recipe_.blockers[owner];
+    const auto addPicked = [&](const Scene& scene, const Placement& placement, const std::filesystem::path& file) {
+        const std::vector<bool> picked = pickInstances(scene, blocker.names);
+        const glm::dmat4 matrix = placement.matrix();
+        for (size_t instance = 0; instance < picked.size(); ++instance)
+            if (picked[instance])
+                blockers_.push_back(owned(placeInstance(scene, instance, matrix), file, owner));
+    };
+    if (blocker.scene) {
+        checkPlacement(blocker.placement, blocker.file);
+        requireNamesExist(blocker.names, std::array{blocker.scene.get()}, blocker.file);
+        addPicked(*blocker.scene, blocker.placement, blocker.file);
+        return;
+    }
+    requireNamesExist(blocker.names, groundScenes_, recipe_.ground.front().file);
+    for (const Ground& ground : recipe_.ground)
+        if (!ground.heightmap)
+            addPicked(*ground.scene, ground.placement, ground.file);
+}
+
+Surfaces World::groundFor(const LayerRecipe& layer) const {
+    requireNamesExist(layer.names, groundScenes_, recipe_.ground.front().file);
+    std::vector<std::vector<bool>> picked;
+    picked.reserve(recipe_.ground.size());
+    for (const Ground& ground : recipe_.ground) // a heightmap has no names
+        picked.push_back(ground.heightmap ? std::vector{layer.names.include.empty()}
+                                          : pickInstances(*ground.scene, layer.names));
+
+    Surfaces surfaces;
+    for (size_t index = 0; index < ground_.size(); ++index)
+        if (picked[ground_[index]->owner][groundInstances_[index]])
+            surfaces.push_back(ground_[index]);
+    if (surfaces.empty())
+        throw Error("no-ground",
+                    fmt::format("{}: there are no triangles for layer \"{}\" to grow on",
+                                toUtf8(recipe_.ground.front().file), layer.name),
+                    "Check that the file has a mesh, and that names and blockers do not leave all of it out.");
+    return surfaces;
+}
+
+} // namespace grassbake

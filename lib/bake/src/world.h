@@ -1,0 +1,31 @@
+#pragma once
+
+#include "surface.h"
+
+namespace grassbake {
+
+/// The recipe's meshes and heightmaps as surfaces, sorted into ground and blockers. It refers into the recipe.
+class World {
+public:
+    explicit World(const Recipe& recipe);
+
+    /// The ground that `layer` grows on, in the order of Recipe::ground. Throws if there is none.
+    [[nodiscard]] Surfaces groundFor(const LayerRecipe& layer) const;
+    /// In the order of Recipe::blockers.
+    [[nodiscard]] const Surfaces& blockers() const { return blockers_; }
+
+private:
+    void addGround(uint32_t owner);
+    void addBlocker(uint32_t owner);
+    [[nodiscard]] std::shared_ptr<Surface> placeInstance(const Scene& scene, size_t instance,
+                                                         const glm::dmat4& placement);
+
+    const Recipe& recipe_;
+    std::vector<const Scene*> groundScenes_;
+    std::map<const Mesh*, WorldBox> meshBounds_;
+    Surfaces ground_;
+    std::vector<size_t> groundInstances_; ///< for each of ground_, its index in its scene
+    Surfaces blockers_;
+};
+
+} // namespace grassbake

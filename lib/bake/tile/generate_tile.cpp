@@ -1,0 +1,118 @@
+// Writes the tile of ranked blue noise as C++ source: generate_tile OUT.cpp
+// Each point is the place furthest from all earlier ones. Integers only, so every build makes the same tile.
+
+#include "../src/blue_noise.h"
+
+#include <grassbake/glsl/blade.h>
+
+#include <algorithm>
+#include <fstream>
+#include <queue>
+#include <tuple>
+#include <vector>
+
+namespace {
+
+using grassbake::glsl::scramble;
+
+constexpr int kGridBits = 12; ///< points are chosen among the places of a grid
+constexpr int kGridSide = 1 << kGridBits;
+constexpr int kPatchSide = 16; ///< the search for the furthest place goes by square patches of the grid
+constexpr int kPatchesAcross = kGridSide / kPatchSide;
+
+/// From a symmetric start the furthest places form a regular lattice, so the first few are the best of random tries.
+constexpr uint32_t kRandomPoints = 24;
+constexpr uint32_t kTriesForARandomPoint = 32;
+
+struct Place {
+    int u;
+    int v;
+};
+
+/// The squared distance from each place to the nearest point so far, around the torus.
+class DistanceField {
+public:
+    DistanceField() : distances_(size_t{kGridSide} * kGridSide, kGridSide * kGridSide) {
+        for (int patch = 0; patch < kPatchesAcross * kPatchesAcross; ++patch)
+            patches_.emplace(INT32_MAX, scramble(static_cast<uint32_t>(patch)), patch);
+    }
+
+    int& at(Place place) {
+        return distances_[static_cast<size_t>((place.v & (kGridSide - 1)) * kGridSide + (place.u & (kGridSide - 1)))];
+    }
+
+    /// `largest` is no less than any value in the field, which bounds the places that the point can change.
+    void add(Place point, int largest) {
+        int reach = 1;
+        while (reach < kGridSide / 2 && reach * reach < largest)
+            ++reach;
+        for (int dv = -reach; dv < reach; ++dv) {
+            for (int du = -reach; du < reach; ++du) {
+                int& distance = at({point.u + du, point.v + dv});
+                distance = std::min(distance, du * du + dv * dv);
+            }
+        }
+    }
+
+    /// Distances only fall, so a patch is rechecked when its stale value reaches the top of the queue.
+    Place furthest() {
+        for (;;) {
+            const auto [promised, tieBreak, patch] = patches_.top();
+            const Place best = furthestIn(patch);
+            if (at(best) == promised)
+                return best;
+            patches_.pop();
+            patches_.emplace(at(best), scramble(tieBreak), patch);
+        }
+    }
+
+private:
+    Place furthestIn(int patch) {
+        const Place corner{patch % kPatchesAcross * kPatchSide, patch / kPatchesAcross * kPatchSide};
+        Place best = corner;
+        int largest = 0;
+        for (int v = corner.v; v < corner.v + kPatchSide; ++v) {
+            const int* row = &at({corner.u, v});
+            if (const int* place = std::max_element(row, row + kPatchSide); *place > largest) {
+                largest = *place;
+                best = {corner.u + static_cast<int>(place - row), v};
+            }
+        }
+        return best;
+    }
+
+    std::vector<int> distances_;
+    std::priority_queue<std::tuple<int, uint32_t, int>> patches_;
+};
+
+Place bestRandomPlace(DistanceField& field, uint32_t rank) {
+    Place best{};
+    for (uint32_t attempt = 0; attempt < kTriesForARandomPoint; ++attempt) {
+        const uint32_t bits = scramble(1 + rank * kTriesForARandomPoint + attempt);
+        const Place place{static_cast<int>(bits % kGridSide), static_cast<int>(bits >> (32 - kGridBits))};
+        if (attempt == 0 || field.at(place) > field.at(best))
+            best = place;
+    }
+    return best;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    if (argc != 2)
+        return 2;
+    std::ofstream out(argv[1]);
+    out << "#include \"blue_noise.h\"\n"
+           "const std::array<uint32_t, grassbake::kTilePoints> grassbake::kBlueNoiseTile{\n";
+    DistanceField field;
+    for (uint32_t rank = 0; rank < grassbake::kTilePoints; ++rank) {
+        const bool random = rank < kRandomPoints;
+        const Place point = random ? bestRandomPlace(field, rank) : field.furthest();
+        field.add(point, random ? INT32_MAX : field.at(point));
+        out << (static_cast<uint32_t>(point.u | point.v << 16) << (grassbake::kTileCoordinateBits - kGridBits))
+            << ",\n";
+    }
+    out << "};\n";
+    out.close();
+    return out ? 0 : 1;
+}
