@@ -3,7 +3,9 @@ grassbake_library(recipe
     src/inputs.cpp
     src/json_text.cpp
     src/keys.cpp
+    src/recipe_edit.cpp
     src/recipe_file.cpp
+    src/schema.cpp
     src/values.cpp)
 # A recipe is a few kilobytes, and its templates compile much faster this way.
 target_compile_options(grassbake_recipe PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)

@@ -259,9 +259,13 @@ void forEachKey(const Place& place, const Shape& shape, const std::function<void
     for (const Value& member : place.value.items)
         if (!shape.find(member.key))
             place.refuseKey(member, shape);
-    for (size_t index = 0; index < shape.keys.size(); ++index)
-        if (const Value* member = place.value.find(shape.keys[index].name))
+    for (size_t index = 0; index < shape.keys.size(); ++index) {
+        const Shape::Key& key = shape.keys[index];
+        if (const Value* member = place.value.find(key.name))
             read(index, place.member(*member));
+        else if (key.required)
+            place.fail(fmt::format("has no {}", key.name), fmt::format("Add \"{}\". {}", key.name, key.help));
+    }
 }
 
 Json objectJson(const Shape& shape, const std::vector<Json>& values) {

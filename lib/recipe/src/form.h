@@ -21,6 +21,7 @@ struct Shape {
         std::string help;
         std::shared_ptr<const Shape> shape;
         Json byDefault; ///< null if there is none to show
+        bool required = false;
     };
 
     std::string expected; ///< finishes "must be ..."
@@ -74,6 +75,7 @@ struct Key {
     std::string name;
     std::string help;
     Form<T> form;
+    bool required = false;
 };
 
 template <class T>
@@ -171,12 +173,18 @@ Key<Owner> key(std::string name, T Owner::*member, const Form<T>& form, std::str
     return {std::move(name), std::move(help), throughMember(member, form)};
 }
 
+template <class T>
+Key<T> required(Key<T> key) {
+    key.required = true;
+    return key;
+}
+
 /// The keys of a member, to be written beside its owner's.
 template <class Owner, class T>
 Keys<Owner> keysOf(T Owner::*member, const Keys<T>& keys) {
     Keys<Owner> lifted;
     for (const Key<T>& each : keys)
-        lifted.push_back(key(each.name, member, each.form, each.help));
+        lifted.push_back({each.name, each.help, throughMember(member, each.form), each.required});
     return lifted;
 }
 
@@ -198,7 +206,7 @@ Form<T> object(const std::string& title, const Keys<T>& keys, const std::string&
                const T& defaults = {}) {
     auto shape = std::make_shared<Shape>(Shape{.title = title, .shortKey = shortKey});
     for (const Key<T>& each : keys)
-        shape->keys.push_back({each.name, each.help, each.form.shape, each.form.write(defaults, {})});
+        shape->keys.push_back({each.name, each.help, each.form.shape, each.form.write(defaults, {}), each.required});
     shape->expected = shortKey.empty() ? "an object in { }" : shape->find(shortKey)->shape->expected + " or an object";
 
     const auto shared = std::make_shared<const Keys<T>>(keys); // forms are copied as they nest

@@ -124,7 +124,7 @@ Keys<Ground> groundHeightmapKeys() {
         const auto read = [read = form.read](const Place& place, Ground& ground) {
             if (ground.heightmap)
                 read(place, *ground.heightmap);
-            else if (!ground.file.empty())
+            else
                 place.fail("is for heightmaps, and this ground is a mesh",
                            "Remove it. \"scale\" and \"translate\" size and move a mesh.");
         };
@@ -147,11 +147,9 @@ Form<Ground> groundForm() {
         key("displacement", &Ground::displacement, optional(displacementForm()),
             "A map that moves roots along the normal, onto the surface that the engine draws."),
     };
-    const Keys<Ground> keys = Keys<Ground>{fileKey} + keysOf(&Ground::names, nameKeys()) +
+    const Keys<Ground> keys = Keys<Ground>{required(fileKey)} + keysOf(&Ground::names, nameKeys()) +
                               keysOf(&Ground::placement, placementKeys()) + maps + groundHeightmapKeys();
     return checked(object("ground", keys, "file"), [](const Place& place, const Ground& ground) {
-        if (ground.file.empty())
-            place.fail("has no file", "Add \"file\", with a mesh or a heightmap.");
         if (ground.heightmap && !ground.heightmap->size)
             place.fail("is a heightmap, and has no size",
                        "Write { \"file\": FILE, \"size\": [X, Z], \"height_scale\": HEIGHT }, in metres.");
@@ -207,7 +205,7 @@ Form<Noise> noiseForm() {
     return object("noise", keys, "size");
 }
 
-Form<LayerRecipe> layerForm() {
+Form<LayerRecipe> makeLayerForm() {
     using Layer = LayerRecipe;
     const Keys<Layer> first{
         key("name", &Layer::name, text(), "Names the layer in the baked file, and gives it a pattern of its own."),
@@ -263,10 +261,10 @@ Form<Level> layersForm(const Form<LayerRecipe>& layer) {
 }
 
 Form<Level> makeLevelForm() {
-    const Form<LayerRecipe> layer = layerForm();
+    const Form<LayerRecipe>& layer = layerForm();
     const Keys<Level> schema{key("$schema", &Level::schema, text(), "Where editors find the JSON Schema.")};
     const Keys<Recipe> scene{
-        key("ground", &Recipe::ground, list(groundForm()), "The meshes and heightmaps that grass grows on."),
+        required(key("ground", &Recipe::ground, list(groundForm()), "The meshes and heightmaps that grass grows on.")),
         key("blockers", &Recipe::blockers, list(blockerForm()), "Meshes that keep grass away: roads, rocks, water."),
     };
     // In this order, as each is the starting point of the next.
@@ -284,7 +282,7 @@ Form<Level> makeLevelForm() {
     const Keys<Level> keys = schema + keysOf(&Level::recipe, scene) + layers + keysOf(&Level::recipe, limits);
     return checked(object("recipe", keys), [](const Place& place, Level& level) {
         if (level.recipe.ground.empty())
-            place.fail("has no ground", "Add \"ground\", with a mesh or a heightmap.");
+            place.at("ground").fail("is empty", "Give a mesh or a heightmap.");
         if (level.recipe.layers.empty())
             level.recipe.layers.push_back(level.defaults);
     });
@@ -294,6 +292,11 @@ Form<Level> makeLevelForm() {
 
 const Form<Level>& levelForm() {
     static const Form<Level> kForm = makeLevelForm();
+    return kForm;
+}
+
+const Form<LayerRecipe>& layerForm() {
+    static const Form<LayerRecipe> kForm = makeLayerForm();
     return kForm;
 }
 

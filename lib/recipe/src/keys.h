@@ -14,6 +14,7 @@ struct Level {
 };
 
 [[nodiscard]] const Form<Level>& levelForm();
+[[nodiscard]] const Form<LayerRecipe>& layerForm();
 [[nodiscard]] const Form<MapLookup>& mapForm();
 [[nodiscard]] const Form<Look>& lookForm();
 

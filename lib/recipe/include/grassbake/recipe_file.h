@@ -18,4 +18,7 @@ namespace grassbake {
 /// A recipe file's bytes as they are, for parseRecipe() and the functions of recipe_edit.h.
 [[nodiscard]] std::string readRecipeText(const std::filesystem::path& path);
 
+/// The JSON Schema of recipe files, for editors.
+[[nodiscard]] std::string recipeSchema();
+
 } // namespace grassbake

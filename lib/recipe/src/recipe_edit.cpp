@@ -1,0 +1,225 @@
+#include "keys.h"
+#include "values.h"
+
+#include <grassbake/recipe_edit.h>
+#include <grassbake/recipe_file.h>
+
+#include <fmt/format.h>
+
+#include <span>
+
+namespace grassbake {
+namespace recipe {
+namespace {
+
+using Steps = std::span<const KeyPath::value_type>;
+
+/// On one line, spaced as people type it.
+std::string inlineText(const Json& json) {
+    if (!json.is_structured() || json.empty())
+        return json.dump();
+    std::vector<std::string> items;
+    for (const auto& [name, item] : json.items())
+        items.push_back((json.is_object() ? jsonString(name) + ": " : "") + inlineText(item));
+    return json.is_object() ? fmt::format("{{ {} }}", fmt::join(items, ", "))
+                            : fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+/// `json` inside the lists and objects that `steps` lead through.
+std::string nested(Steps steps, std::string_view json) {
+    if (steps.empty())
+        return std::string(json);
+    const std::string inner = nested(steps.subspan(1), json);
+    const auto* name = std::get_if<std::string>(&steps[0]);
+    return name ? fmt::format("{{ {}: {} }}", jsonString(*name), inner) : fmt::format("[{}]", inner);
+}
+
+/// The blanks before `offset`, if nothing else is before it on its line.
+std::optional<std::string> indentAt(const std::string& text, size_t offset) {
+    const size_t before = text.find_last_not_of(" \t", offset - 1);
+    if (text[before] != '\n' && text[before] != '\r')
+        return std::nullopt;
+    return text.substr(before + 1, offset - before - 1);
+}
+
+std::string lineEndOf(const std::string& text) {
+    const size_t first = text.find_first_of("\r\n");
+    return text.substr(first, text.compare(first, 2, "\r\n") == 0 ? 2 : 1);
+}
+
+class Editor {
+public:
+    Editor(std::string_view text, std::filesystem::path path) : text_(text), path_(std::move(path)) {}
+
+    /// With `keepOld`, only if nothing is there yet.
+    void set(Steps steps, std::string_view json, bool keepOld = false) {
+        while (!setOrExpand(steps, json, keepOld)) {}
+    }
+
+    /// Copies a setting that `layer` takes from the defaults into the layer, so that part of it can be changed.
+    void own(size_t layer, const std::string& name) {
+        const Recipe recipe = parseRecipe(text_, path_);
+        if (layer >= recipe.layers.size() || name == "look") // looks merge by themselves
+            return;
+        const Json settings = layerForm().write(recipe.layers[layer], path_.parent_path());
+        if (settings.contains(name))
+            set(KeyPath{"layers", layer, name}, inlineText(settings[name]), true);
+    }
+
+    [[nodiscard]] std::string finish() const {
+        static_cast<void>(parseRecipe(text_, path_));
+        return text_;
+    }
+
+private:
+    void replace(const Value& value, std::string_view json) {
+        text_.replace(value.begin, value.end - value.begin, json);
+    }
+
+    void wrap(const Value& value, const KeyPath::value_type& step) {
+        replace(value, nested({&step, 1}, text_.substr(value.begin, value.end - value.begin)));
+    }
+
+    /// Adds `item` to a list or object, on a line of its own if its neighbour has one. `unit` is one indentation.
+    void append(const Value& parent, const std::string& item, const std::string& unit) {
+        const size_t closer = parent.end - 1;
+        const size_t afterComments = text_.find_last_not_of(" \t\r\n", closer - 1) + 1;
+        if (parent.items.empty()) {
+            const char* space = parent.kind == Value::Kind::Object ? " " : "";
+            if (const auto indent = indentAt(text_, closer))
+                text_.insert(afterComments, lineEndOf(text_) + *indent + unit + item);
+            else
+                text_.replace(afterComments, closer - afterComments, space + item + space);
+            return;
+        }
+        const Value& last = parent.items.back();
+        const auto indent = indentAt(text_, last.keyBegin);
+        if (indent)
+            text_.insert(afterComments, lineEndOf(text_) + *indent + item + (last.afterComma != 0 ? "," : ""));
+        if (!indent || last.afterComma == 0)
+            text_.insert(last.end, indent ? "," : ", " + item);
+    }
+
+    [[noreturn]] void refuse(const Value& value) const {
+        Source{text_, path_}.fail(value.begin, "recipe-no-such-key", "the value to change has no place here",
+                                  "Reload the recipe, and try again.");
+    }
+
+    /// False if it expanded a short form instead, after which the text must be parsed anew.
+    bool setOrExpand(Steps steps, std::string_view json, bool keepOld) {
+        const Value root = parseJson({text_, path_});
+        const std::string unit = root.items.empty() ? "" : indentAt(text_, root.items[0].keyBegin).value_or("");
+        const Value* value = &root;
+        const Shape* shape = levelForm().shape.get();
+        for (; !steps.empty() && value->kind != Value::Kind::Null; steps = steps.subspan(1)) {
+            if (const auto* index = std::get_if<size_t>(&steps[0])) {
+                const bool alone = value->kind != Value::Kind::List;
+                if (!shape->item || *index > (alone ? 1 : value->items.size()))
+                    refuse(*value);
+                if (alone && *index == 1) {
+wrap(*value, size_t{0});
+return false;
+}
+                if (!alone && *index == value->items.size()) {
+append(*value, nested(steps.subspan(1), json), unit);
+return true;
+}
+                value = alone ? value : &value->items[*index];
+                shape = shape->item.get();
+                continue;
+            }
+            const auto& name = std::get<std::string>(steps[0]);
+            if (value->kind != Value::Kind::Object) {
+                if (shape->shortKey.empty())
+                    refuse(*value);
+                if (name != shape->shortKey) {
+wrap(*value, shape->shortKey);
+return false;
+}
+            } else if (const Value* member = value->find(name)) {
+                value = member;
+            } else {
+                append(*value, jsonString(name) + ": " + nested(steps.subspan(1), json), unit);
+return true;
+            }
+            const Shape::Key* key = shape->find(name);
+            shape = key ? key->shape.get() : &kPlain;
+        }
+        if (!keepOld)
+            replace(*value, nested(steps, json));
+        return true;
+    }
+
+    static inline const Shape kPlain{};
+
+    std::string text_;
+    std::filesystem::path path_;
+};
+
+/// A map with every key spelled out.
+Json fullMap(const MapLookup& map, const std::filesystem::path& path) {
+    const Shape& shape = *mapForm().shape;
+    const Json written = mapForm().write(map, path.parent_path());
+    Json full;
+    for (const Shape::Key& key : shape.keys)
+        full[key.name] = key.byDefault;
+    full.update(written.is_object() ? written : Json{{shape.shortKey, written}});
+    return full;
+}
+
+} // namespace
+} // namespace recipe
+
+std::string setRecipeValue(std::string_view text, const std::filesystem::path& path, const KeyPath& keys,
+                           std::string_view json) {
+    recipe::Editor editor(text, path);
+    if (keys.size() > 3 && keys[0] == KeyPath::value_type("layers") && keys[1].index() == 1 && keys[2].index() == 0)
+        editor.own(std::get<size_t>(keys[1]), std::get<std::string>(keys[2]));
+    editor.set(keys, json);
+    return editor.finish();
+}
+
+std::string setLookField(std::string_view text, const std::filesystem::path& path, size_t layer, const LookField& field,
+                         const Look& look) {
+    return setRecipeValue(text, path, {"layers", layer, "look", std::string(field.name)},
+                          recipe::inlineText(recipe::lookField(field).write(look, {})));
+}
+
+std::string setVisibilityMap(std::string_view text, const std::filesystem::path& path, size_t layer, size_t index,
+                             const MapLookup& map) {
+    const Recipe before = parseRecipe(text, path);
+    const std::span<const MapLookup> maps =
+        layer < before.layers.size() ? before.layers[layer].visibility : std::span<const MapLookup>();
+    if (maps.empty() && index == 0)
+        return setRecipeValue(text, path, {"layers", layer, "visibility"}, mapText(map, path));
+    if (index >= maps.size() || maps[index].file.empty() != map.file.empty())
+        return setRecipeValue(text, path, {"layers", layer, "visibility", index}, mapText(map, path));
+
+    // Key by key, which keeps the comments inside the map.
+    recipe::Editor editor(text, path);
+    const recipe::Json old = recipe::fullMap(maps[index], path);
+    const recipe::Json wanted = recipe::fullMap(map, path);
+    if (wanted != old)
+        editor.own(layer, "visibility");
+    for (const auto& [name, value] : wanted.items())
+        if (value != old[name])
+            editor.set(KeyPath{"layers", layer, "visibility", index, name}, recipe::inlineText(value));
+    return editor.finish();
+}
+
+std::string mapText(const MapLookup& map, const std::filesystem::path& path) {
+    return recipe::inlineText(recipe::mapForm().write(map, path.parent_path()));
+}
+
+MapLookup parseMap(std::string_view json, const std::filesystem::path& path) {
+    const recipe::Source source{json, path};
+    MapLookup map;
+    recipe::mapForm().read({source, recipe::parseJson(source), "map"}, map);
+    return map;
+}
+
+std::string fileText(const std::filesystem::path& file, const std::filesystem::path& path) {
+    return recipe::file().write(file, path.parent_path()).dump();
+}
+
+} // namespace grassbake
