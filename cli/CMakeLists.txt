@@ -5,8 +5,10 @@ add_executable(grassbake
     depfile.cpp
     export.cpp
     info.cpp
+    init.cpp
     main.cpp
     recipe_flags.cpp
+    names.cpp
     text.cpp
     validate.cpp
 )

@@ -32,6 +32,8 @@ using Run = std::function<Outcome()>;
 Run defineBake(CLI::App& app);
 Run defineExport(CLI::App& app);
 Run defineInfo(CLI::App& app);
+Run defineInit(CLI::App& app);
+Run defineNames(CLI::App& app);
 Run defineValidate(CLI::App& app);
 
 } // namespace grassbake::cli

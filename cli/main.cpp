@@ -22,6 +22,8 @@ constexpr Command kCommands[] = {
     {"info", "Show a baked file's counts, bounds, layers, tree and settings", defineInfo},
     {"validate", "Check every byte of a baked file", defineValidate},
     {"export", "Convert a baked file for an engine or another program", defineExport},
+    {"init", "Write a starter recipe for a mesh or a heightmap", defineInit},
+    {"names", "List the nodes, meshes and materials of a mesh file, with their areas", defineNames},
 };
 
 Outcome runCatching(const Run& run) {

@@ -198,8 +198,8 @@ Form<std::filesystem::path> file() {
         if (value.empty())
             return nullptr;
         // Folders are resolved, as ".." leaves a linked folder by its real parent. A linked file keeps its name.
-        const auto relative =
-            std::filesystem::proximate(std::filesystem::absolute(value).parent_path(), folder.empty() ? "." : folder);
+        const auto relative = std::filesystem::proximate(std::filesystem::absolute(value).parent_path(),
+                                                         std::filesystem::absolute(folder.empty() ? "." : folder));
         const std::u8string name = (relative / value.filename()).lexically_normal().generic_u8string();
         return std::string(name.begin(), name.end());
     };

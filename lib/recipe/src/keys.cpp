@@ -120,18 +120,18 @@ Keys<Heightmap> heightmapKeys() {
 /// The heightmap's keys as the ground's own. They are read after "file", and refused for a mesh.
 Keys<Ground> groundHeightmapKeys() {
     Keys<Ground> keys;
-    for (const auto& [name, help, form] : heightmapKeys()) {
-        const auto read = [read = form.read](const Place& place, Ground& ground) {
+    for (const Key<Heightmap>& key : heightmapKeys()) {
+        const auto read = [read = key.form.read](const Place& place, Ground& ground) {
             if (ground.heightmap)
                 read(place, *ground.heightmap);
             else
                 place.fail("is for heightmaps, and this ground is a mesh",
                            "Remove it. \"scale\" and \"translate\" size and move a mesh.");
         };
-        const auto write = [write = form.write](const Ground& ground, const std::filesystem::path& folder) {
+        const auto write = [write = key.form.write](const Ground& ground, const std::filesystem::path& folder) {
             return write(ground.heightmap.value_or(Heightmap()), folder);
         };
-        keys.push_back({name, help, {form.shape, read, write}});
+        keys.push_back({key.name, key.help, {key.form.shape, read, write}});
     }
     return keys;
 }

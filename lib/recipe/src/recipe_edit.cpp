@@ -25,15 +25,6 @@ std::string inlineText(const Json& json) {
                             : fmt::format("[{}]", fmt::join(items, ", "));
 }
 
-/// `json` inside the lists and objects that `steps` lead through.
-std::string nested(Steps steps, std::string_view json) {
-    if (steps.empty())
-        return std::string(json);
-    const std::string inner = nested(steps.subspan(1), json);
-    const auto* name = std::get_if<std::string>(&steps[0]);
-    return name ? fmt::format("{{ {}: {} }}", jsonString(*name), inner) : fmt::format("[{}]", inner);
-}
-
 /// The blanks before `offset`, if nothing else is before it on its line.
 std::optional<std::string> indentAt(const std::string& text, size_t offset) {
     const size_t before = text.find_last_not_of(" \t", offset - 1);
@@ -53,7 +44,8 @@ public:
 
     /// With `keepOld`, only if nothing is there yet.
     void set(Steps steps, std::string_view json, bool keepOld = false) {
-        while (!setOrExpand(steps, json, keepOld)) {}
+        while (!setOrExpand(steps, json, keepOld)) {
+        }
     }
 
     /// Copies a setting that `layer` takes from the defaults into the layer, so that part of it can be changed.
@@ -72,6 +64,23 @@ public:
     }
 
 private:
+    [[noreturn]] void refuse() const {
+        throw Error("recipe-no-such-key", toUtf8(path_) + ": the value to change has no place in the recipe",
+                    "Reload the recipe, and try again.");
+    }
+
+    /// `json` inside the new lists and objects that `steps` lead through.
+    [[nodiscard]] std::string nested(Steps steps, std::string_view json) const {
+        if (steps.empty())
+            return std::string(json);
+        const std::string inner = nested(steps.subspan(1), json);
+        if (const auto* name = std::get_if<std::string>(&steps[0]))
+            return fmt::format("{{ {}: {} }}", jsonString(*name), inner);
+        if (std::get<size_t>(steps[0]) != 0)
+            refuse();
+        return fmt::format("[{}]", inner);
+    }
+
     void replace(const Value& value, std::string_view json) {
         text_.replace(value.begin, value.end - value.begin, json);
     }
@@ -100,11 +109,6 @@ private:
             text_.insert(last.end, indent ? "," : ", " + item);
     }
 
-    [[noreturn]] void refuse(const Value& value) const {
-        Source{text_, path_}.fail(value.begin, "recipe-no-such-key", "the value to change has no place here",
-                                  "Reload the recipe, and try again.");
-    }
-
     /// False if it expanded a short form instead, after which the text must be parsed anew.
     bool setOrExpand(Steps steps, std::string_view json, bool keepOld) {
         const Value root = parseJson({text_, path_});
@@ -115,15 +119,15 @@ private:
             if (const auto* index = std::get_if<size_t>(&steps[0])) {
                 const bool alone = value->kind != Value::Kind::List;
                 if (!shape->item || *index > (alone ? 1 : value->items.size()))
-                    refuse(*value);
+                    refuse();
                 if (alone && *index == 1) {
-wrap(*value, size_t{0});
-return false;
-}
+                    wrap(*value, size_t{0});
+                    return false;
+                }
                 if (!alone && *index == value->items.size()) {
-append(*value, nested(steps.subspan(1), json), unit);
-return true;
-}
+                    append(*value, nested(steps.subspan(1), json), unit);
+                    return true;
+                }
                 value = alone ? value : &value->items[*index];
                 shape = shape->item.get();
                 continue;
@@ -131,16 +135,16 @@ return true;
             const auto& name = std::get<std::string>(steps[0]);
             if (value->kind != Value::Kind::Object) {
                 if (shape->shortKey.empty())
-                    refuse(*value);
+                    refuse();
                 if (name != shape->shortKey) {
-wrap(*value, shape->shortKey);
-return false;
-}
+                    wrap(*value, shape->shortKey);
+                    return false;
+                }
             } else if (const Value* member = value->find(name)) {
                 value = member;
             } else {
                 append(*value, jsonString(name) + ": " + nested(steps.subspan(1), json), unit);
-return true;
+                return true;
             }
             const Shape::Key* key = shape->find(name);
             shape = key ? key->shape.get() : &kPlain;

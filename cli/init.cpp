@@ -1,0 +1,170 @@
+#include "command.h"
+#include "names.h"
+#include "output_guard.h"
+#include "text.h"
+
+#include <grassbake/import.h>
+#include <grassbake/platform.h>
+#include <grassbake/recipe_edit.h>
+#include <grassbake/recipe_file.h>
+
+#include <fmt/format.h>
+
+namespace grassbake::cli {
+namespace {
+
+constexpr std::string_view kSchemaName = "grassbake.schema.json";
+constexpr size_t kNamesListed = 12;
+
+constexpr std::string_view kStarter =
+    R"(// A grassbake recipe. Paths are relative to this file, and lengths are in metres.
+// Editors that follow "$schema" complete and explain every key; docs/recipe.md is the reference.
+{{
+  "$schema": "./{schema}",
+
+  "ground": {{
+    "file": {file},
+{ground}  }},
+
+  // No grass grows under or inside these.
+  "blockers": [
+    // {{ "include": ["Road*", "House*"], "margin": 0.2 }}, // parts of the ground's file, by name
+    // {{ "file": "rocks.glb", "margin": 0.1, "soft": 0.5 }},
+  ],
+
+  // One layer for each species.
+  "layers": [
+    {{
+      "name": "grass",
+      "density": 40, // blades a square metre{blades}
+      "max_slope": 60,
+      // "visibility": "mask.png", // grows on white, and not on black
+      // "slope": {{ "max": 30, "soft": 10 }},
+      // "altitude": {{ "min": 0, "soft": 2 }},
+      // "noise": {{ "size": 10, "coverage": 0.5 }},
+      // "tuft_blades": 8, // an eighth of the file's size
+      "look": {{
+        "height": 0.45,
+        // "tip_color": "#86aa45",
+      }},
+    }},
+  ],
+}}
+)";
+
+struct InitOptions {
+    std::string ground;
+    std::string output = "level.json";
+    std::string schema;
+    bool force = false;
+};
+
+/// What the starter says about its ground.
+struct GroundNotes {
+    std::string lines;
+    double area = 0;    ///< square metres that can grow grass
+    std::string advice; ///< what the user has to check
+};
+
+GroundNotes heightmapNotes(const std::filesystem::path& file) {
+    const Image heights = importHeights(file);
+    const bool isFloat = heights.type == SampleType::F32;
+    return {.lines =
+                fmt::format(R"(    // The file has {} x {} samples, and does not say how large it is: set the next two.
+    "size": [{}, {}], // X and Z, from the first sample to the last
+    "height_scale": {}, // metres {}
+    "height_offset": 0,
+    // "translate": [0, 0, 0], // where the top left sample lies
+    // "flip_z": true, // if the bottom row is at Z = 0
+    // "holes": "holes.png",
+)",
+                            heights.width, heights.height, heights.width - 1, heights.height - 1, isFloat ? 1 : 100,
+                            isFloat ? "for each unit of the file" : "from black to white"),
+            .advice = "Set its \"size\" and \"height_scale\", which the heightmap does not give.\n"};
+}
+
+std::string nameComments(std::string_view kind, const std::vector<NamedSurface>& names) {
+    std::string lines = names.empty() ? "" : fmt::format("    // {}, by area:\n", kind);
+    for (size_t index = 0; index < std::min(names.size(), kNamesListed); ++index) {
+        // As JSON, no name can end the comment's line, and each is ready to paste.
+        const std::string name = Json(names[index].name).dump(-1, ' ', false, Json::error_handler_t::replace);
+        lines += fmt::format("    // {:>12} m²  {}\n", areaText(names[index].surface.area), name);
+    }
+    if (names.size() > kNamesListed)
+        lines += fmt::format("    //   and {} more, which grassbake names --all lists\n", names.size() - kNamesListed);
+    return lines;
+}
+
+GroundNotes meshNotes(const std::filesystem::path& file) {
+    const SceneNames names = namesIn(importScene(file));
+    const bool looksZUp = names.whole.areaUpZ > names.whole.area / 2 && names.whole.areaUpY < names.whole.areaUpZ / 4;
+
+    GroundNotes notes{.area = looksZUp ? names.whole.areaUpZ : names.whole.areaUpY};
+    notes.lines = looksZUp ? "    \"up\": \"z\", // most of this mesh faces +Z\n" : "    // \"up\": \"z\",\n";
+    notes.lines += R"(    // "scale": 0.01, // for a mesh in centimetres
+    // "include": ["Terrain*"], // only these nodes, meshes or materials
+    // "exclude": ["*_LOD1", "UCX_*"],
+)";
+    notes.lines += nameComments("Nodes", names.nodes) + nameComments("Meshes", names.meshes) +
+                   nameComments("Materials", names.materials);
+    return notes;
+}
+
+void writeWhole(const std::filesystem::path& path, std::string_view text) {
+    OutputFile file(path);
+    file.append(text);
+    file.commit();
+}
+
+void refuseToReplace(const std::filesystem::path& path, const InitOptions& options) {
+    if (!options.force && std::filesystem::exists(path))
+        throw Error("output-exists", toUtf8(path) + ": this file is already there",
+                    "Choose another name, or add --force to replace it.");
+}
+
+Outcome writeSchema(const InitOptions& options) {
+    const std::filesystem::path path = pathFromUtf8(options.schema);
+    refuseToReplace(path, options);
+    writeWhole(path, recipeSchema());
+    return {.json = {{"schema", options.schema}}, .message = fmt::format("Wrote {}.\n", printable(options.schema))};
+}
+
+Outcome writeStarter(const InitOptions& options) {
+    if (options.ground.empty())
+        throw Error("usage", "GROUND is required", "See grassbake init --help.");
+    const std::filesystem::path ground = pathFromUtf8(options.ground);
+    const std::filesystem::path output = pathFromUtf8(options.output);
+    const std::filesystem::path schema = output.parent_path() / kSchemaName;
+    refuseToOverwrite(output, {&ground, 1});
+    refuseToReplace(output, options);
+
+    const GroundNotes notes = isImagePath(ground) ? heightmapNotes(ground) : meshNotes(ground);
+    const std::string blades = notes.area > 0 ? fmt::format(", on up to {} m²", areaText(notes.area)) : "";
+    writeWhole(output,
+               fmt::format(kStarter, fmt::arg("schema", kSchemaName), fmt::arg("file", fileText(ground, output)),
+                           fmt::arg("ground", notes.lines), fmt::arg("blades", blades)));
+    const bool addSchema = options.force || !std::filesystem::exists(schema);
+    if (addSchema)
+        writeWhole(schema, recipeSchema());
+
+    const std::string shown = printable(options.output);
+    return {.json = {{"recipe", options.output}, {"schema", toUtf8(schema)}},
+            .message = fmt::format("Wrote {}{}.\n{}Next: grassbake bake {} -o {}\n", shown,
+                                   addSchema ? fmt::format(", and {} for editors", printable(toUtf8(schema))) : "",
+                                   notes.advice, shown,
+                                   printable(toUtf8(std::filesystem::path(output).replace_extension(".grass"))))};
+}
+
+} // namespace
+
+Run defineInit(CLI::App& app) {
+    auto options = std::make_shared<InitOptions>();
+    CLI::Option* ground = app.add_option("GROUND", options->ground, "A mesh or a heightmap");
+    CLI::Option* output = app.add_option("-o,--output", options->output, "The recipe to write")->capture_default_str();
+    app.add_option("--schema", options->schema, "Write only the recipe's JSON Schema, to this file")
+        ->excludes(ground, output);
+    app.add_flag("--force", options->force, "Replace files that are already there");
+    return [options] { return options->schema.empty() ? writeStarter(*options) : writeSchema(*options); };
+}
+
+} // namespace grassbake::cli

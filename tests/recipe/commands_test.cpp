@@ -1,0 +1,89 @@
+#include "fixtures.h"
+#include "support/command.h"
+
+#include <grassbake/inputs.h>
+#include <grassbake/recipe_file.h>
+
+#include <regex>
+
+namespace grassbake::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Names, EachNameHasWhatItWouldPick) {
+    const TempFolder folder;
+    writeTown(folder);
+    EXPECT_EQ(nlohmann::json::parse(runGrassbake(folder, {"names", "town.gltf", "--json"}).out), R"({
+        "triangles": 2, "area": 10, "area_facing_up": 10,
+        "nodes": [{"name": "Town", "triangles": 2, "area": 10, "area_facing_up": 10},
+                  {"name": "Road", "triangles": 1, "area": 8, "area_facing_up": 8},
+                  {"name": "Lawn", "triangles": 1, "area": 2, "area_facing_up": 2}],
+        "meshes": [{"name": "Patch", "triangles": 2, "area": 10, "area_facing_up": 10}],
+        "materials": [{"name": "Soil", "triangles": 2, "area": 10, "area_facing_up": 10}]})"_json);
+}
+
+TEST(Names, ANameStaysTextAndCountsOnce) {
+    const TempFolder folder;
+    writeTown(folder, R"([{"name": "a\u001b\nb", "children": [1]}, {"name": "a\u001b\nb", "mesh": 0}])");
+    EXPECT_THAT(runGrassbake(folder, {"names", "town.gltf"}).out,
+                HasSubstr(" 1            2            2  a\\x1b\\x0ab\n"));
+    ASSERT_EQ(runGrassbake(folder, {"init", "town.gltf"}).status, 0);
+    EXPECT_EQ(readRecipe(folder / "level.json").ground.size(), 1U);
+}
+
+TEST(Init, TheStarterFindsItsMeshFromAnotherFolder) {
+    const TempFolder folder;
+    writeTown(folder);
+    std::filesystem::create_directory(folder / "levels");
+    ASSERT_EQ(runGrassbake(folder, {"init", "town.gltf", "-o", "levels/town.json"}).status, 0);
+
+    Recipe recipe = readRecipe(folder / "levels/town.json");
+    loadInputs(recipe);
+    EXPECT_EQ(recipe.ground.at(0).placement.up, UpAxis::Y);
+    const std::string text = readText(folder / "levels/town.json");
+    EXPECT_THAT(text,
+                testing::AllOf(HasSubstr("\"../town.gltf\""), HasSubstr("8 m²  \"Road\""), HasSubstr("\"Soil\"")));
+    EXPECT_EQ(readText(folder / "levels/grassbake.schema.json"), recipeSchema());
+}
+
+TEST(Init, EverySuggestionInAStarterWorksOnceUncommented) {
+    const TempFolder folder;
+    writeTown(folder);
+    folder.write("hill.tga", flatImage(1, 1, 1));
+    for (const char* ground : {"town.gltf", "hill.tga"}) {
+        ASSERT_EQ(runGrassbake(folder, {"init", ground, "--force"}).status, 0);
+        const std::string text = std::regex_replace(readText(folder / "level.json"), std::regex("  // ([\"{])"), "$1");
+        EXPECT_EQ(parseRecipe(text, "level.json").blockers.size(), 2U);
+    }
+    EXPECT_EQ(readRecipe(folder / "level.json").ground[0].heightmap.value_or(Heightmap()).size, glm::dvec2(1));
+}
+
+TEST(Init, AMeshThatFacesZIsTurned) {
+    const TempFolder folder;
+    writeTown(folder, R"([{"mesh": 0, "rotation": [0.7071068, 0, 0, 0.7071068]}])");
+    ASSERT_EQ(runGrassbake(folder, {"init", "town.gltf"}).status, 0);
+    EXPECT_EQ(readRecipe(folder / "level.json").ground[0].placement.up, UpAxis::Z);
+}
+
+TEST(Init, NothingIsReplacedUnasked) {
+    const TempFolder folder;
+    writeTown(folder);
+    folder.write("level.json", "mine");
+    folder.write("grassbake.schema.json", "also mine");
+    const CommandResult refused = runGrassbake(folder, {"init", "town.gltf"});
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.err, HasSubstr("--force"));
+    EXPECT_EQ(runGrassbake(folder, {"init", "--schema", "level.json"}).status, 2);
+    EXPECT_EQ(runGrassbake(folder, {"init", "town.gltf", "-o", "other.json"}).status, 0);
+    EXPECT_EQ(readText(folder / "level.json") + readText(folder / "grassbake.schema.json"), "minealso mine");
+    EXPECT_EQ(runGrassbake(folder, {"init", "town.gltf", "-o", "town.gltf", "--force"}).status, 2);
+}
+
+TEST(Schema, TheCommittedCopyIsCurrent) {
+    EXPECT_TRUE(readText(GRASSBAKE_SOURCE "/docs/recipe.schema.json") == recipeSchema())
+        << "Run: build/bin/grassbake init --schema docs/recipe.schema.json --force";
+}
+
+} // namespace
+} // namespace grassbake::test
