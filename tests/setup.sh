@@ -8,11 +8,13 @@ build_packages=(
     glslang-tools
     libassimp-dev
     libcli11-dev
+    libdeflate-dev
     libdraco-dev
     libfmt-dev
     libglm-dev
     libhwy-dev
     libmeshoptimizer-dev
+    libpugixml-dev
     libstb-dev
     libtbb-dev
     libtiff-dev

@@ -1,21 +1,46 @@
+find_package(assimp CONFIG REQUIRED)
 find_package(draco CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
+find_package(pugixml CONFIG REQUIRED)
+find_package(TIFF REQUIRED)
+find_package(tinyexr CONFIG REQUIRED)
 find_package(TinyGLTF CONFIG REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(import_packages REQUIRED IMPORTED_TARGET libdeflate stb tinyobjloader)
 
-grassbake_library(import
+set(image_sources
+    src/exr_reader.cpp
+    src/map.cpp
+    src/png_reader.cpp
+    src/raw_reader.cpp
+    src/stb_reader.cpp
+    src/tiff_reader.cpp)
+set(gltf_sources
     src/gltf_accessor.cpp
     src/gltf_document.cpp
     src/gltf_draco.cpp
     src/gltf_mesh.cpp
-    src/gltf_scene.cpp
+    src/gltf_scene.cpp)
+set(mesh_sources
+    src/assimp_reader.cpp
+    src/collada_checks.cpp
+    src/conventions.cpp
     src/import.cpp
     src/input_file.cpp
-    src/map.cpp
     src/mesh_checks.cpp
     src/normals.cpp
-    src/stb_reader.cpp)
+    src/obj_parser.cpp
+    src/obj_scene.cpp
+    src/ply_reader.cpp
+    src/polygon.cpp)
+grassbake_library(import ${image_sources} ${gltf_sources} ${mesh_sources})
+
+# One unity file a family, since each has heavy headers of its own.
+set_target_properties(grassbake_import PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(family image gltf mesh)
+    set_source_files_properties(${${family}_sources} PROPERTIES UNITY_GROUP ${family})
+endforeach()
+
 target_link_libraries(grassbake_import
     PUBLIC grassbake::format grassbake::scene
-    PRIVATE draco::draco fmt::fmt meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::stb TBB::tbb
-            TinyGLTF::TinyGLTF)
+    PRIVATE assimp::assimp draco::draco fmt::fmt meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
+            PkgConfig::import_packages pugixml::pugixml TBB::tbb TIFF::TIFF tinyexr::tinyexr TinyGLTF::TinyGLTF)

@@ -3,18 +3,28 @@
 // One reader a format. They take a ByteSource, so tests and fuzzers can feed them a MemoryFile.
 
 #include <grassbake/byte_source.h>
-#include <grassbake/image.h>
+#include <grassbake/import.h>
 
 namespace grassbake::importer {
 
-/// Reads any supported image, whose format is told by its first bytes.
-[[nodiscard]] Image readImage(const ByteSource& file);
+/// Heights need to know of holes even where that turns integers into floats.
+enum class ImageUse { Pixels, Heights };
 
-/// PNG, JPEG, TGA and BMP.
+/// Reads any supported image, whose format is told by its first bytes.
+[[nodiscard]] Image readImage(const ByteSource& file, ImageUse use = ImageUse::Pixels);
+
+[[nodiscard]] Image readPng(const ByteSource& file);
+[[nodiscard]] Image readExr(const ByteSource& file);
+[[nodiscard]] Image readTiff(const ByteSource& file, ImageUse use);
+[[nodiscard]] Image readRaw(const ByteSource& file, const RawLayout& layout, SampleType usualType);
+
+/// JPEG, TGA, BMP and the rarer kinds of PNG.
 [[nodiscard]] Image readWithStb(const ByteSource& file);
 
 /// Throws if an image is empty or over the limits.
 void requireImageSize(const ByteSource& file, uint64_t width, uint64_t height, uint64_t pixelBytes);
+
+void convertFromBigEndian(const Image& image);
 
 /// Calls `action` with a value of the type that stores a sample.
 template <class Action>

@@ -6,6 +6,8 @@
 #include <grassbake/import.h>
 #include <grassbake/platform.h>
 
+#include <cmath>
+
 namespace grassbake {
 
 using namespace importer;
@@ -45,6 +47,29 @@ bool isRawHeights(const std::filesystem::path& path) {
     return extension == ".r16" || extension == ".r32" || extension == ".raw";
 }
 
+Image readImageFile(const std::filesystem::path& path, ImageUse use, const RawLayout& raw) {
+    const auto file = openInput(path);
+    if (isRawHeights(path))
+        return readRaw(*file, raw, extensionOf(path) == ".r32" ? SampleType::F32 : SampleType::U16);
+    return readImage(*file, use);
+}
+
+Scene readSceneFile(const std::shared_ptr<const ByteSource>& file, const std::filesystem::path& path) {
+    const std::string extension = extensionOf(path);
+    if (isImagePath(path))
+        throw unsupported(*file, "an image as a mesh", "Give a mesh here, or use the image as a heightmap or a map.");
+    if (const std::string start = readStart(*file, 2);
+        extension != ".dae" && (start == "\xFF\xFE" || start == "\xFE\xFF"))
+        throw unsupported(*file, "text in UTF-16", "Save it as UTF-8.");
+    if (extension == ".gltf" || extension == ".glb" || extension == ".vrm")
+        return readGltf(file, path.parent_path());
+    if (extension == ".obj")
+        return readObj(*file, path.parent_path());
+    if (extension == ".ply")
+        return readPly(*file, path.parent_path());
+    return readWithAssimp(*file, path);
+}
+
 } // namespace
 
 void importer::requireImageSize(const ByteSource& file, uint64_t width, uint64_t height, uint64_t pixelBytes) {
@@ -54,13 +79,21 @@ void importer::requireImageSize(const ByteSource& file, uint64_t width, uint64_t
     requireWithinLimit(file, width * height * pixelBytes, kMaxDecodedBytes, "bytes of pixels");
 }
 
-Image importer::readImage(const ByteSource& file) {
+Image importer::readImage(const ByteSource& file, ImageUse use) {
+    using namespace std::string_view_literals;
+    const std::string magic = readStart(file, 4);
+    if (magic == "\x89PNG")
+        return readPng(file);
+    if (magic == "v/1\x01")
+        return readExr(file);
+    if (magic == "II*\0"sv || magic == "MM\0*"sv || magic == "II+\0"sv || magic == "MM\0+"sv)
+        return readTiff(file, use);
     return readWithStb(file);
 }
 
 Scene importScene(const std::filesystem::path& path) {
     const auto file = openInput(path);
-    Scene scene = readGltf(file, path.parent_path());
+    Scene scene = readSceneFile(file, path);
     if (scene.instances.empty())
         throw Error("mesh-empty", file->name() + ": the file places no triangles",
                     "Export the ground as a mesh with faces, in the file's default scene.");
@@ -73,7 +106,7 @@ bool isImagePath(const std::filesystem::path& path) {
 }
 
 Image importImage(const std::filesystem::path& path) {
-    return readImage(*openInput(path));
+    return readImageFile(path, ImageUse::Pixels, {});
 }
 
 Image importTexture(const TextureSource& texture, const std::filesystem::path& owner) {
@@ -86,8 +119,16 @@ Image importTexture(const TextureSource& texture, const std::filesystem::path& o
     }
 }
 
-Image importHeights(const std::filesystem::path& path, const RawLayout&) {
-    return selectChannel(importImage(path), 0);
+Image importHeights(const std::filesystem::path& path, const RawLayout& raw) {
+    Image heights = selectChannel(readImageFile(path, ImageUse::Heights, raw), 0);
+    if (heights.width < 2 || heights.height < 2)
+        throw Error("heights-too-small",
+                    fmt::format("{}: {} × {} heights span no ground", toUtf8(path), heights.width, heights.height),
+                    "Use a heightmap of at least 2 × 2 samples.");
+    if (heights.type == SampleType::F32)
+        for (float& height : std::span(heights.samples<float>(), heights.pixelCount()))
+            height = std::isinf(height) ? std::numeric_limits<float>::quiet_NaN() : height;
+    return heights;
 }
 
 } // namespace grassbake

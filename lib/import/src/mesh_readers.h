@@ -11,4 +11,10 @@ namespace grassbake::importer {
 /// Reads .gltf or .glb, whichever the bytes are.
 [[nodiscard]] Scene readGltf(const std::shared_ptr<const ByteSource>& file, const std::filesystem::path& folder);
 
+[[nodiscard]] Scene readObj(const ByteSource& file, const std::filesystem::path& folder);
+[[nodiscard]] Scene readPly(const ByteSource& file, const std::filesystem::path& folder);
+
+/// Every other format. Assimp opens `path` itself.
+[[nodiscard]] Scene readWithAssimp(const ByteSource& file, const std::filesystem::path& path);
+
 } // namespace grassbake::importer

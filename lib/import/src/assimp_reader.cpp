@@ -1,0 +1,249 @@
+#include "collada_checks.h"
+#include "conventions.h"
+#include "import_limits.h"
+#include "input_file.h"
+#include "mesh_checks.h"
+#include "mesh_readers.h"
+#include "polygon.h"
+
+#include <assimp/DefaultIOSystem.h>
+#include <assimp/Importer.hpp>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <tbb/parallel_for.h>
+
+#include <map>
+#include <set>
+
+namespace grassbake::importer {
+namespace {
+
+/// Notes the files that Assimp opens.
+class RecordingFiles final : public Assimp::DefaultIOSystem {
+public:
+    std::set<std::filesystem::path> opened;
+
+    Assimp::IOStream* Open(const char* name, const char* mode) override {
+        Assimp::IOStream* stream = DefaultIOSystem::Open(name, mode);
+        if (stream != nullptr)
+            opened.insert(pathFromUtf8(name));
+        return stream;
+    }
+};
+
+bool isBinaryStl(const ByteSource& file) {
+    return file.size() >= 84 && file.size() == 84 + uint64_t{50} * loadNumber<uint32_t>(readBytes(file, 80, 4).data());
+}
+
+/// Assimp takes a text STL that stops anywhere for a whole one.
+void requireWholeStl(const ByteSource& file) {
+    const uint64_t size = std::min<uint64_t>(file.size(), 1024);
+    const std::string tail = lowerCase(std::string(asText(readBytes(file, file.size() - size, size))));
+    if (!isBinaryStl(file) && tail.find("endsolid") == std::string::npos)
+        throw malformed(file, "it is cut off, or its length does not match its count of triangles");
+}
+
+/// Assimp leaves an FBX file's axes and units in the metadata.
+glm::dmat4 fbxToWorld(const aiScene& scene, const ByteSource& file) {
+    const auto setting = [&]<class Value>(const std::string& key, Value value) {
+        if (scene.mMetaData != nullptr)
+            scene.mMetaData->Get(key, value);
+        return value;
+    };
+    // A float or a double, by Assimp's release.
+    const double centimetres = setting("UnitScaleFactor", double{setting("UnitScaleFactor", 1.0f)});
+    glm::dmat3 axes(0);
+    for (const auto& [row, name] : {std::pair{0, "CoordAxis"}, {1, "UpAxis"}, {2, "FrontAxis"}})
+        if (const int32_t column = setting(name, int32_t{row}); column >= 0 && column < 3)
+            axes[column][row] = setting(name + std::string("Sign"), int32_t{1}) < 0 ? -1 : 1;
+    if (glm::dot(glm::cross(axes[0], axes[1]), axes[2]) == 0 || !(centimetres > 0))
+        throw malformed(file, "its axes or its unit make no sense");
+    return glm::dmat4(axes * (centimetres / 100));
+}
+
+glm::dmat4 matrixOf(const aiMatrix4x4& m) {
+    return {m.a1, m.b1, m.c1, m.d1, m.a2, m.b2, m.c2, m.d2, m.a3, m.b3, m.c3, m.d3, m.a4, m.b4, m.c4, m.d4};
+}
+
+class AssimpSceneReader {
+public:
+    AssimpSceneReader(const aiScene& source, const ByteSource& file, const std::filesystem::path& path)
+        : source_(source), file_(file), folder_(path.parent_path()), extension_(extensionOf(path)) {}
+
+    Scene read() && {
+        for (const aiMaterial* material : std::span(source_.mMaterials, source_.mNumMaterials))
+            scene_.materials.push_back(convertMaterial(*material));
+        // Some releases of Assimp put an FBX file's axes in the root, and others do not.
+        const aiNode& root = *source_.mRootNode;
+        visit(root, Node::kNoParent, extension_ == ".fbx" ? fbxToWorld(source_, file_) : matrixOf(root.mTransformation),
+              1);
+        return std::move(scene_);
+    }
+
+private:
+    void visit(const aiNode& node, uint32_t parent, const glm::dmat4& toWorld, uint32_t depth) {
+        const std::string name = node.mName.C_Str();
+        const bool onlyAPivot = node.mNumMeshes == 0 && name.find("_$AssimpFbx$_") != std::string::npos;
+        const uint32_t self = onlyAPivot ? parent : addNode(scene_, {name, parent}, depth, file_);
+
+        const size_t firstNew = scene_.meshes.size();
+        for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
+            const aiMesh& mesh = *source_.mMeshes[index];
+            if (std::none_of(mesh.mFaces, mesh.mFaces + mesh.mNumFaces,
+                             [](const aiFace& face) { return face.mNumIndices >= 3; }))
+                continue;
+            const auto [entry, added] = meshes_.try_emplace(index, static_cast<uint32_t>(scene_.meshes.size()));
+            if (added)
+                scene_.meshes.push_back(convertMesh(mesh));
+            addInstance(scene_, {entry->second, self, toWorld}, file_);
+        }
+        finishMeshes(std::span(scene_.meshes).subspan(firstNew), file_);
+        for (const aiNode* child : std::span(node.mChildren, node.mNumChildren))
+            visit(*child, self, toWorld * matrixOf(child->mTransformation), onlyAPivot ? depth : depth + 1);
+    }
+
+    Mesh convertMesh(const aiMesh& source) {
+        const std::span faces(source.mFaces, source.mNumFaces);
+        uint64_t triangleCount = 0;
+        for (const aiFace& face : faces)
+            triangleCount += std::max(face.mNumIndices, 2u) - 2;
+        budget_.spend(source.mNumVertices, triangleCount);
+
+        const auto convert = [&](const auto* values, const auto& convertOne) {
+            std::vector<decltype(convertOne(*values))> result(values ? source.mNumVertices : 0);
+            tbb::parallel_for(tbb::blocked_range<size_t>(0, result.size(), 1 << 14), [&](const auto& range) {
+                std::transform(values + range.begin(), values + range.end(), &result[range.begin()], convertOne);
+            });
+            return result;
+        };
+        Mesh mesh{.name = source.mName.C_Str(), .material = source.mMaterialIndex};
+        mesh.positions = convert(source.mVertices, [](const aiVector3D& p) { return glm::dvec3(p.x, p.y, p.z); });
+        if (extension_ != ".stl") // it has only the normals of its facets
+            mesh.normals = convert(source.mNormals, [](const aiVector3D& n) { return glm::vec3(n.x, n.y, n.z); });
+        mesh.colors = convert(source.mColors[0], [](const aiColor4D& c) {
+            return colorFromSrgb({c.r, c.g, c.b, c.a});
+        });
+        for (unsigned set = 0; set < kMaxUvSets && source.HasTextureCoords(set); ++set)
+            mesh.uvSets.push_back(
+                convert(source.mTextureCoords[set], [](const aiVector3D& uv) { return uvFromBottomUp(uv.x, uv.y); }));
+        mesh.triangles.reserve(triangleCount);
+        for (const aiFace& face : faces)
+            addPolygon(mesh, {face.mIndices, face.mNumIndices}, file_);
+        return mesh;
+    }
+
+    Material convertMaterial(const aiMaterial& source) {
+        Material material;
+        if (aiString name;
+            source.Get(AI_MATKEY_NAME, name) == AI_SUCCESS && name != aiString(AI_DEFAULT_MATERIAL_NAME)) {
+            material.name = name.C_Str();
+            if (aiColor3D color; source.Get(AI_MATKEY_COLOR_DIFFUSE, color) == AI_SUCCESS)
+                material.baseColor = clampedColor({color.r, color.g, color.b});
+        }
+        for (const aiTextureType type : {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE}) {
+            aiString name;
+            if (source.Get(AI_MATKEY_TEXTURE(type, 0), name) != AI_SUCCESS)
+                continue;
+            aiUVTransform transform;
+            int uvSet = 0;
+            int wrap = aiTextureMapMode_Wrap;
+            source.Get(AI_MATKEY_UVTRANSFORM(type, 0), transform);
+            source.Get(AI_MATKEY_UVWSRC(type, 0), uvSet);
+            source.Get(AI_MATKEY_MAPPINGMODE_U(type, 0), wrap);
+            setTexture(material, textureCalled(name.C_Str()), {transform.mScaling.x, transform.mScaling.y},
+                       {transform.mTranslation.x, transform.mTranslation.y});
+            material.uvSet = static_cast<uint32_t>(std::max(uvSet, 0));
+            material.repeat = wrap != aiTextureMapMode_Clamp;
+            break;
+        }
+        return material;
+    }
+
+    const TextureSource& textureCalled(const std::string& name) {
+        TextureSource& texture = textures_[name];
+        if (!texture.empty())
+            return texture;
+        // A height of 0 marks an image file, whose size in bytes is then the width.
+        if (const aiTexture* inside = source_.GetEmbeddedTexture(name.c_str());
+            inside != nullptr && inside->mHeight == 0) {
+            const auto* bytes = reinterpret_cast<const std::byte*>(inside->pcData);
+            texture.embedded = std::make_shared<std::vector<std::byte>>(bytes, bytes + inside->mWidth);
+        } else {
+            texture.file = findSideFile(folder_, name);
+        }
+        return texture;
+    }
+
+    const aiScene& source_;
+    const ByteSource& file_;
+    std::filesystem::path folder_;
+    std::string extension_;
+    MeshBudget budget_{file_};
+    std::map<unsigned, uint32_t> meshes_;
+    std::map<std::string, TextureSource> textures_;
+    Scene scene_;
+};
+
+/// Assimp rounds every number to a float. That is harmless unless a small scene lies far from its origin.
+void requireFloatsSuffice(const Scene& scene, const ByteSource& file) {
+    constexpr double kFar = 1 << 17; // from here on floats are 16 mm apart
+    struct Box {
+        glm::dvec3 low{HUGE_VAL};
+        glm::dvec3 high{-HUGE_VAL};
+        void add(const glm::dvec3& point) { low = glm::min(low, point), high = glm::max(high, point); }
+    };
+    std::vector<Box> boxes(scene.meshes.size());
+    for (size_t mesh = 0; mesh < boxes.size(); ++mesh)
+        for (const glm::dvec3& position : scene.meshes[mesh].positions)
+            boxes[mesh].add(position);
+    Box world;
+    for (const Instance& instance : scene.instances)
+        for (const glm::dvec3& corner : {boxes[instance.mesh].low, boxes[instance.mesh].high})
+            world.add(instance.toWorld * glm::dvec4(corner, 1));
+
+    const double distance = glm::length(world.low + world.high) / 2;
+    if (!scene.instances.empty() && distance > kFar && distance > 8 * glm::distance(world.low, world.high))
+        throw Error("mesh-imprecise",
+                    fmt::format("{}: the mesh lies {:.0f} km from its origin, and this format is read in single "
+                                "precision, which would move its vertices by centimetres or more",
+                                file.name(), distance / 1000),
+                    "Export it as OBJ, PLY or glTF, or export it near the origin and place it with a recipe.");
+}
+
+} // namespace
+
+Scene readWithAssimp(const ByteSource& file, const std::filesystem::path& path) {
+    const std::string extension = extensionOf(path);
+    Assimp::Importer assimp;
+    // Assimp reads only old .blend files, and those without their modifiers.
+    if (extension.size() < 2 || extension == ".blend" || !assimp.IsExtensionSupported(extension))
+        throw unsupported(file, fmt::format("a mesh with the extension \"{}\"", extension),
+                          "Export it as glTF, GLB, OBJ, FBX, DAE, PLY or STL.");
+    if (extension == ".stl")
+        requireWholeStl(file);
+    if (extension == ".dae")
+        requireSoundColladaNodes(file);
+
+    auto* files = new RecordingFiles;
+    assimp.SetIOHandler(files); // takes ownership
+    assimp.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    assimp.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
+    for (const char* unused :
+         {AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, AI_CONFIG_IMPORT_FBX_READ_CAMERAS, AI_CONFIG_IMPORT_FBX_READ_LIGHTS})
+        assimp.SetPropertyBool(unused, false);
+    const aiScene* source = assimp.ReadFile(toUtf8(path), aiProcess_ValidateDataStructure);
+    if (source == nullptr)
+        throw malformed(file, "it cannot be read as {}: {:.200}", extension, assimp.GetErrorString());
+
+    Scene scene = AssimpSceneReader(*source, file, path).read();
+    if (extension != ".stl" || !isBinaryStl(file)) // which holds nothing but floats
+        requireFloatsSuffice(scene, file);
+    files->opened.erase(path);
+    scene.sideFiles.assign(files->opened.begin(), files->opened.end());
+    return scene;
+}
+
+} // namespace grassbake::importer

@@ -1,0 +1,182 @@
+#include "obj_parser.h"
+
+#include "conventions.h"
+#include "import_limits.h"
+#include "input_file.h"
+#include "mesh_checks.h"
+#include "text_cursor.h"
+
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+namespace grassbake::importer {
+namespace {
+
+/// Parses whole lines without knowing what came before them.
+class ObjBlock {
+public:
+    explicit ObjBlock(std::string_view text) : text_(text) {
+        while (!text_.atEnd() && parseLine())
+            text_.nextLine();
+        if (!fault_.empty())
+            fault_ += fmt::format(", found \"{:.40}\"", text_.restOfLine());
+    }
+
+    /// `linesBefore` moves past the block.
+    void appendTo(ObjContents& whole, uint64_t& linesBefore, MeshBudget& budget, const ByteSource& file) && {
+        linesBefore += text_.linesPassed();
+        if (!fault_.empty())
+            throw malformed(file, "line {}: {}", linesBefore + 1, fault_);
+        budget.spend(positions_.size(), faces_.corners.size() - 2 * faces_.cornerCounts.size());
+
+        const glm::uvec3 before(whole.positions.size(), whole.uvs.size(), whole.normals.size());
+        for (const auto& [corner, kind] : relative_) {
+            uint32_t& index = faces_.corners[corner][kind];
+            index += before[kind];
+            if (static_cast<int32_t>(index) <= 0)
+                throw malformed(file, "a face has a negative index that reaches back past the start of the file");
+        }
+        if (!colors_.empty())
+            whole.colors.resize(whole.positions.size(), glm::vec4(1));
+        const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
+        append(whole.positions, positions_);
+        append(whole.colors, colors_);
+        append(whole.uvs, uvs_);
+        append(whole.normals, normals_);
+        whole.faces.push_back(std::move(faces_));
+        requireWithinLimit(file, std::max(whole.uvs.size(), whole.normals.size()), 3 * kMaxTriangles, "UVs or normals");
+    }
+
+private:
+    using Kind = ObjContents::Label::Kind;
+
+    bool fail(const char* expected) {
+        fault_ = fmt::format("expected {}", expected);
+        return false;
+    }
+
+    bool parseLine() {
+        const std::string_view keyword = text_.word();
+        if (keyword == "f")
+            return parseFace();
+        if (keyword == "v" || keyword == "vt" || keyword == "vn")
+            return parseVertexData(keyword);
+        for (const auto& [name, kind] :
+             {std::pair{"o", Kind::Object}, {"g", Kind::Group}, {"usemtl", Kind::Material}, {"mtllib", Kind::Library}})
+            if (keyword == name)
+                faces_.labels.push_back({kind, std::string(text_.restOfLine()), faces_.cornerCounts.size()});
+        return true;
+    }
+
+    bool parseVertexData(std::string_view keyword) {
+        std::array<double, 7> numbers{0, 0, 0, 0, 0, 0, 1}; // x y z r g b a
+        const size_t fewest = keyword == "vt" ? 1 : 3;
+        size_t count = 0;
+        for (; count < fewest || (count < numbers.size() && text_.findWord()); ++count) {
+            const auto number = text_.number<double>();
+            if (!number)
+                return fail(text_.findWord() ? "a number with a decimal point" : "another number");
+            numbers[count] = *number;
+        }
+        if (keyword == "vt") {
+            uvs_.push_back(uvFromBottomUp(numbers[0], numbers[1]));
+        } else if (keyword == "vn") {
+            normals_.emplace_back(numbers[0], numbers[1], numbers[2]);
+        } else {
+            if (count >= 6) {
+                colors_.resize(positions_.size(), glm::vec4(1));
+                colors_.push_back(colorFromSrgb({numbers[3], numbers[4], numbers[5], numbers[6]}));
+            }
+            positions_.emplace_back(numbers[0], numbers[1], numbers[2]);
+        }
+        return true;
+    }
+
+    /// Corners are v, v/vt, v//vn or v/vt/vn.
+    bool parseFace() {
+        const glm::uvec3 seen(positions_.size(), uvs_.size(), normals_.size());
+        uint32_t count = 0;
+        for (; text_.findWord(); ++count) {
+            const TextCursor start = text_;
+            ObjContents::Corner corner(0);
+            for (int kind = 0; kind < 3 && (kind == 0 || text_.skip('/')); ++kind) {
+                const int32_t index = text_.leadingNumber<int32_t>().value_or(0);
+                corner[kind] = static_cast<uint32_t>(index);
+                if (index < 0) {
+                    corner[kind] += seen[kind] + 1; // wraps below this block, until appendTo() adds the blocks before
+                    relative_.emplace_back(faces_.corners.size(), kind);
+                } else if (index == 0 && kind == 0) {
+                    text_ = start;
+                    return fail("a vertex index that counts from 1");
+                }
+            }
+            if (!text_.atWordEnd()) {
+                text_ = start;
+                return fail("a corner such as 1/2/3");
+            }
+            faces_.corners.push_back(corner);
+        }
+        if (count < 2)
+            return fail("more corners");
+        faces_.cornerCounts.push_back(count);
+        return true;
+    }
+
+    TextCursor text_;
+    std::vector<glm::dvec3> positions_;
+    std::vector<glm::vec4> colors_;
+    std::vector<glm::vec2> uvs_;
+    std::vector<glm::vec3> normals_;
+    ObjContents::Faces faces_;
+    std::vector<std::pair<size_t, int>> relative_; ///< the corner and component of each negative index
+    std::string fault_;
+};
+
+/// Where the last whole statement of `text` ends, or 0.
+size_t endOfWholeLines(std::string_view text) {
+    size_t end = text.find_last_not_of("\r\n"); // a last CR may be half of a CRLF
+    while ((end = text.find_last_of("\r\n", end)) != std::string_view::npos) {
+        const size_t last = text.find_last_not_of("\r\n", end);
+        if (last == std::string_view::npos || text[last] != '\\')
+            return end + 1;
+        end = last;
+    }
+    return 0;
+}
+
+/// Reads whole statements from `offset`, which moves past them.
+std::vector<std::byte> readStatements(const ByteSource& file, uint64_t& offset) {
+    constexpr uint64_t kLongestLine = 1 << 20;
+    std::vector<std::byte> bytes = readBytes(file, offset, std::min(kLongestLine, file.size() - offset));
+    if (offset + bytes.size() < file.size())
+        bytes.resize(endOfWholeLines(asText(bytes)));
+    if (bytes.empty())
+        throw malformed(file, "it has a line of over {} bytes", kLongestLine);
+    offset += bytes.size();
+    return bytes;
+}
+
+} // namespace
+
+ObjContents parseObj(const ByteSource& file) {
+    ObjContents contents;
+    MeshBudget budget(file);
+    uint64_t offset = byteOrderMarkSize(readStart(file, 3));
+    uint64_t lines = 0;
+    using Bytes = std::vector<std::byte>;
+    const auto read = [&](tbb::flow_control& control) {
+        if (offset < file.size())
+            return readStatements(file, offset);
+        control.stop();
+        return Bytes();
+    };
+    const auto parse = [](const Bytes& bytes) { return ObjBlock(asText(bytes)); };
+    const auto gather = [&](ObjBlock block) { std::move(block).appendTo(contents, lines, budget, file); };
+    tbb::parallel_pipeline(2 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
+                           tbb::make_filter<void, Bytes>(tbb::filter_mode::serial_in_order, read) &
+                               tbb::make_filter<Bytes, ObjBlock>(tbb::filter_mode::parallel, parse) &
+                               tbb::make_filter<ObjBlock, void>(tbb::filter_mode::serial_in_order, gather));
+    return contents;
+}
+
+} // namespace grassbake::importer

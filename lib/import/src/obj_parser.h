@@ -1,0 +1,39 @@
+#pragma once
+
+#include <grassbake/byte_source.h>
+#include <grassbake/scene.h>
+
+namespace grassbake::importer {
+
+/// What an OBJ file states, or a block of its lines.
+struct ObjContents {
+    /// Indices of a position, a UV and a normal. They count from 1, with 0 for none, and may be out of range.
+    using Corner = glm::uvec3;
+
+    /// A statement that holds for the faces after it.
+    struct Label {
+        enum class Kind { Object, Group, Material, Library };
+        Kind kind = Kind::Object;
+        std::string name;
+        size_t facesBefore = 0;
+    };
+
+    /// Faces stay in the blocks in which they were parsed, so that they are never copied.
+    struct Faces {
+        std::vector<Corner> corners;
+        std::vector<uint32_t> cornerCounts;
+        std::vector<Label> labels;
+    };
+
+    std::vector<glm::dvec3> positions;
+    std::vector<glm::vec4> colors; ///< of the first positions; the rest are white
+    std::vector<glm::vec2> uvs;
+    std::vector<glm::vec3> normals;
+    std::vector<Faces> faces;
+};
+
+/// Parses blocks of lines on all threads. tinyobjloader is not used for this: it reads "nan" as 0 and "1,5" as 1
+/// without a word, rounds through pow(), and is serial.
+[[nodiscard]] ObjContents parseObj(const ByteSource& file);
+
+} // namespace grassbake::importer

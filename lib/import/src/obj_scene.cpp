@@ -1,0 +1,232 @@
+#include "conventions.h"
+#include "input_file.h"
+#include "mesh_checks.h"
+#include "mesh_readers.h"
+#include "obj_parser.h"
+#include "polygon.h"
+#include "text_cursor.h"
+
+#include <grassbake/platform.h>
+
+#include <tiny_obj_loader.h>
+
+#include <map>
+#include <numeric>
+#include <sstream>
+
+namespace grassbake::importer {
+namespace {
+
+/// Makes a node of each object and of each group within it, and a mesh of each material that a node uses.
+class ObjSceneReader {
+public:
+    ObjSceneReader(const ByteSource& file, std::filesystem::path folder)
+        : file_(file), folder_(std::move(folder)), contents_(parseObj(file)) {}
+
+    Scene read() && {
+        for (const ObjContents::Faces& faces : contents_.faces)
+            sortIntoParts(faces);
+        newestVertex_.resize(contents_.positions.size(), kNoVertex);
+        std::map<uint32_t, size_t> meshesOfObject;
+        for (const auto& [key, runs] : parts_) {
+            addInstance(scene_, {.mesh = static_cast<uint32_t>(scene_.meshes.size()), .node = key.node}, file_);
+            scene_.meshes.push_back(buildMesh(key, runs));
+            ++meshesOfObject[key.object];
+        }
+        contents_ = {};
+
+        std::span<Mesh> meshes = scene_.meshes;
+        for (const auto& [object, count] : meshesOfObject) {
+            finishMeshes(meshes.first(count), file_);
+            meshes = meshes.subspan(count);
+        }
+        for (Material& material : scene_.materials)
+            if (const auto defined = library_.find(material.name); defined != library_.end())
+                material = defined->second;
+        return std::move(scene_);
+    }
+
+private:
+    static constexpr uint32_t kNoVertex = UINT32_MAX;
+
+    struct PartKey {
+        uint32_t object = 0;
+        uint32_t node = 0;
+        uint32_t material = 0;
+        bool hasUvs = false; ///< faces without UVs are kept apart, so that no map is sampled at made-up ones
+        auto operator<=>(const PartKey&) const = default;
+    };
+
+    struct FaceRun {
+        const ObjContents::Corner* corners = nullptr;
+        std::span<const uint32_t> cornerCounts;
+    };
+
+    void sortIntoParts(const ObjContents::Faces& faces) {
+        auto label = faces.labels.begin();
+        const ObjContents::Corner* corners = faces.corners.data();
+        FaceRun* run = nullptr;
+        for (size_t face = 0;; corners += faces.cornerCounts[face++]) {
+            for (; label != faces.labels.end() && label->facesBefore == face; run = nullptr)
+                apply(*label++);
+            if (face == faces.cornerCounts.size())
+                return;
+            if (faces.cornerCounts[face] < 3) {
+                run = nullptr;
+                continue;
+            }
+            const bool hasUvs = corners->y != 0;
+            if (run == nullptr || hasUvs != (run->corners->y != 0))
+                run = &parts_[currentPart(hasUvs)].emplace_back(FaceRun{corners, {&faces.cornerCounts[face], 0}});
+            run->cornerCounts = {run->cornerCounts.data(), run->cornerCounts.size() + 1};
+        }
+    }
+
+    void apply(const ObjContents::Label& label) {
+        using enum ObjContents::Label::Kind;
+        switch (label.kind) {
+        case Object:
+            object_ = label.name;
+            group_.clear();
+            break;
+        case Group: group_ = label.name; break;
+        case Material: material_ = label.name; break;
+        case Library:
+            // The format allows a list of names, but most exporters write one, blanks and all.
+            if (TextCursor names(label.name); !readLibrary(label.name))
+                while (names.findWord())
+                    readLibrary(std::string(names.word()));
+        }
+    }
+
+    PartKey currentPart(bool hasUvs) {
+        const auto nodeCalled = [&](const std::string& name, uint32_t parent) {
+            const auto [entry, added] = nodes_.try_emplace({name, parent});
+            if (added)
+                entry->second = addNode(scene_, {name, parent}, parent == Node::kNoParent ? 1 : 2, file_);
+            return entry->second;
+        };
+        const uint32_t object = nodeCalled(object_, Node::kNoParent);
+        const auto [material, added] = materials_.try_emplace(material_, static_cast<uint32_t>(materials_.size()));
+        if (added)
+            scene_.materials.push_back({.name = material_});
+        return {object, group_.empty() ? object : nodeCalled(group_, object), material->second, hasUvs};
+    }
+
+    /// False if there is no such file, which leaves its materials white.
+    bool readLibrary(const std::string& name) {
+        const std::filesystem::path path = findSideFile(folder_, name);
+        if (std::error_code error; !std::filesystem::is_regular_file(path, error))
+            return false;
+        if (std::count(scene_.sideFiles.begin(), scene_.sideFiles.end(), path) != 0)
+            return true;
+        const std::string text = readStart(*openFile(scene_.sideFiles.emplace_back(path)), UINT64_MAX);
+        std::istringstream stream(text.substr(byteOrderMarkSize(text)));
+        std::map<std::string, int> indices;
+        std::vector<tinyobj::material_t> definitions;
+        std::string ignored;
+        tinyobj::LoadMtl(&indices, &definitions, &stream, &ignored, &ignored);
+        for (const tinyobj::material_t& definition : definitions) {
+            Material material{.name = definition.name,
+                              .baseColor =
+                                  clampedColor({definition.diffuse[0], definition.diffuse[1], definition.diffuse[2]})};
+            if (const auto& options = definition.diffuse_texopt; !definition.diffuse_texname.empty()) {
+                setTexture(material, {findSideFile(path.parent_path(), definition.diffuse_texname)},
+                           {options.scale[0], options.scale[1]}, {options.origin_offset[0], options.origin_offset[1]});
+                material.repeat = !options.clamp;
+            }
+            library_.emplace(definition.name, std::move(material));
+        }
+        return true;
+    }
+
+    Mesh buildMesh(const PartKey& key, const std::vector<FaceRun>& runs) {
+        size_t faceCount = 0;
+        size_t cornerCount = 0;
+        for (const FaceRun& run : runs) {
+            faceCount += run.cornerCounts.size();
+            cornerCount += std::accumulate(run.cornerCounts.begin(), run.cornerCounts.end(), size_t{0});
+        }
+        Mesh mesh{.name = scene_.nodes[key.node].name, .material = key.material};
+        mesh.triangles.reserve(cornerCount - 2 * faceCount);
+        mesh.positions.reserve(std::min(cornerCount, contents_.positions.size()));
+
+        std::vector<uint32_t> polygon;
+        for (const FaceRun& run : runs) {
+            const ObjContents::Corner* corner = run.corners;
+            for (const uint32_t count : run.cornerCounts) {
+                polygon.resize(count);
+                for (uint32_t& vertex : polygon)
+                    vertex = vertexAt(*corner++, key.hasUvs, mesh);
+                addPolygon(mesh, polygon, file_);
+            }
+        }
+
+        const auto gather = [&]<class Value>(const std::vector<Value>& values, int kind, Value absent) {
+            std::vector<Value> gathered(values.empty() ? 0 : vertices_.size());
+            for (size_t vertex = 0; vertex < gathered.size(); ++vertex) {
+                const uint32_t index = vertices_[vertex].corner[kind] - 1;
+                gathered[vertex] = index < values.size() ? values[index] : absent;
+            }
+            return gathered;
+        };
+        mesh.colors = gather(contents_.colors, 0, glm::vec4(1));
+        mesh.normals = gather(contents_.normals, 2, glm::vec3(0));
+        if (key.hasUvs)
+            mesh.uvSets.push_back(gather(contents_.uvs, 1, glm::vec2(0)));
+        for (const Vertex& vertex : vertices_)
+            newestVertex_[vertex.corner.x - 1] = kNoVertex;
+        vertices_.clear();
+        return mesh;
+    }
+
+    /// Corners with the same three indices share a vertex.
+    uint32_t vertexAt(const ObjContents::Corner& corner, bool hasUvs, Mesh& mesh) {
+        const auto requireInRange = [&](uint32_t index, size_t count, std::string_view what) {
+            if (index > count)
+                throw malformed(file_, "a face uses {} index {}, but the file has {}", what, index, count);
+        };
+        requireInRange(corner.x, contents_.positions.size(), "vertex");
+        uint32_t& newest = newestVertex_[corner.x - 1];
+        if (hasUvs != (corner.y != 0))
+            throw malformed(file_, "a face has UVs at only some of its corners");
+
+        constexpr int kLongestSearch = 16; // past it a duplicate vertex is harmless, and a search is quadratic
+        uint32_t vertex = newest;
+        for (int step = 0; step < kLongestSearch && vertex != kNoVertex; ++step, vertex = vertices_[vertex].older)
+            if (vertices_[vertex].corner == corner)
+                return vertex;
+        requireInRange(corner.y, contents_.uvs.size(), "UV");
+        requireInRange(corner.z, contents_.normals.size(), "normal");
+        vertices_.push_back({corner, newest});
+        mesh.positions.push_back(contents_.positions[corner.x - 1]);
+        return newest = static_cast<uint32_t>(vertices_.size() - 1);
+    }
+
+    struct Vertex {
+        ObjContents::Corner corner;
+        uint32_t older; ///< the previous vertex with this position
+    };
+
+    const ByteSource& file_;
+    std::filesystem::path folder_;
+    ObjContents contents_;
+    std::string object_;
+    std::string group_;
+    std::string material_;
+    std::map<std::pair<std::string, uint32_t>, uint32_t> nodes_; ///< by name and parent
+    std::map<std::string, uint32_t> materials_;
+    std::map<std::string, Material> library_;
+    std::map<PartKey, std::vector<FaceRun>> parts_;
+    std::vector<Vertex> vertices_;       ///< of the mesh being built
+    std::vector<uint32_t> newestVertex_; ///< by position, in that mesh
+    Scene scene_;
+};
+
+} // namespace
+
+Scene readObj(const ByteSource& file, const std::filesystem::path& folder) {
+    return ObjSceneReader(file, folder).read();
+}
+
+} // namespace grassbake::importer

@@ -1,0 +1,276 @@
+// Assimp would round doubles to floats, which moves a vertex in map coordinates by up to 25 cm, and it takes a
+// cut-off text file for a whole one.
+
+#include "conventions.h"
+#include "import_limits.h"
+#include "input_file.h"
+#include "mesh_checks.h"
+#include "mesh_readers.h"
+#include "polygon.h"
+#include "text_cursor.h"
+
+#include <optional>
+
+namespace grassbake::importer {
+namespace {
+
+struct PlyType {
+    std::string_view name;
+    std::string_view sizedName;
+    size_t bytes;
+    double white; ///< the value of a full colour channel
+    double (*load)(const std::byte*, bool bigEndian);
+};
+
+template <class Stored>
+constexpr PlyType plyType(std::string_view name, std::string_view sizedName, double white) {
+    return {name, sizedName, sizeof(Stored), white, [](const std::byte* bytes, bool bigEndian) {
+                return static_cast<double>(loadNumber<Stored>(bytes, bigEndian));
+            }};
+}
+
+constexpr std::array kPlyTypes{plyType<int8_t>("char", "int8", 127),      plyType<uint8_t>("uchar", "uint8", 255),
+                               plyType<int16_t>("short", "int16", 32767), plyType<uint16_t>("ushort", "uint16", 65535),
+                               plyType<int32_t>("int", "int32", 255),     plyType<uint32_t>("uint", "uint32", 255),
+                               plyType<float>("float", "float32", 1),     plyType<double>("double", "float64", 1)};
+
+struct PlyProperty {
+    std::string name;
+    const PlyType* type = nullptr;
+    const PlyType* countType = nullptr; ///< set for a list
+    std::vector<double> list;           ///< this and `value` are those of the record that was read last
+    double value = 0;
+};
+
+struct PlyElement {
+    std::string name;
+    uint64_t count = 0;
+    std::vector<PlyProperty> properties;
+
+    /// The first property that has one of `names`, or null.
+    [[nodiscard]] const PlyProperty* find(std::initializer_list<std::string_view> names, bool list = false) const {
+        for (const PlyProperty& property : properties)
+            if ((property.countType != nullptr) == list && std::count(names.begin(), names.end(), property.name) != 0)
+                return &property;
+        return nullptr;
+    }
+};
+
+class PlyReader {
+public:
+    PlyReader(const ByteSource& file, std::filesystem::path folder)
+        : file_(file), folder_(std::move(folder)), bytes_(readBytes(file, 0, file.size())),
+          text_(asText(bytes_).substr(byteOrderMarkSize(asText(bytes_)))) {}
+
+    Scene read() && {
+        readHeader();
+        for (PlyElement& element : elements_) {
+            // Every value takes a byte at least, so this bounds what is allocated.
+            if (!element.properties.empty() && element.count > file_.size() / element.properties.size())
+                throw cutOff(file_);
+            if (element.name == "vertex")
+                readVertices(element);
+            else if (element.name == "face")
+                readFaces(element);
+            else
+                for (uint64_t record = 0; record < element.count && !element.properties.empty(); ++record)
+                    readRecord(element);
+        }
+        bytes_ = std::vector<std::byte>();
+        if (mesh_.triangles.empty())
+            return {};
+        if (cornersHaveUvs_)
+            dropUnusedVertices(mesh_);
+        finishMeshes({&mesh_, 1}, file_);
+        Scene scene{.materials = {material_}, .nodes = {Node()}, .instances = {Instance()}};
+        scene.meshes.push_back(std::move(mesh_));
+        return scene;
+    }
+
+private:
+    [[nodiscard]] Error badLine(std::string_view expected) {
+        if (text_.remaining().find_first_of("\r\n") == std::string_view::npos)
+            return cutOff(file_);
+        return malformed(file_, "line {}: expected {}, found \"{:.40}\"", text_.linesPassed() + 1, expected,
+                         text_.restOfLine());
+    }
+
+    const PlyType* typeCalled(std::string_view name) {
+        for (const PlyType& type : kPlyTypes)
+            if (name == type.name || name == type.sizedName)
+                return &type;
+        throw badLine("a type before the property's name");
+    }
+
+    void readHeader() {
+        if (lowerCase(std::string(text_.word())) != "ply")
+            throw malformed(file_, "it does not start with \"ply\"");
+        for (std::string_view keyword; keyword != "end_header";) {
+            text_.nextLine();
+            if (text_.atEnd())
+                throw cutOff(file_);
+            keyword = text_.word();
+            if (keyword == "format") {
+                const std::string_view format = text_.word();
+                bigEndian_ = format == "binary_big_endian";
+                binary_ = bigEndian_ || format == "binary_little_endian";
+            } else if (keyword == "element") {
+                const std::string_view name = text_.word();
+                const auto count = text_.number<uint64_t>();
+                if (!count)
+                    throw badLine("a count");
+                elements_.push_back({std::string(name), *count});
+            } else if (keyword == "property" && !elements_.empty()) {
+                PlyProperty& property = elements_.back().properties.emplace_back();
+                const std::string_view type = text_.word();
+                property.countType = type == "list" ? typeCalled(text_.word()) : nullptr;
+                property.type = typeCalled(type == "list" ? text_.word() : type);
+                property.name = lowerCase(std::string(text_.word()));
+            } else if (keyword == "comment" && text_.word() == "TextureFile") {
+                setTexture(material_, {findSideFile(folder_, std::string(text_.restOfLine()))});
+            }
+        }
+        text_.nextLine();
+        binaryAt_ = bytes_.size() - text_.remaining().size();
+    }
+
+    double readValue(const PlyType& type) {
+        if (binary_) {
+            if (type.bytes > bytes_.size() - binaryAt_)
+                throw cutOff(file_);
+            binaryAt_ += type.bytes;
+            return type.load(&bytes_[binaryAt_ - type.bytes], bigEndian_);
+        }
+        if (const auto number = text_.number<double>())
+            return *number;
+        throw badLine("a number with a decimal point");
+    }
+
+    [[nodiscard]] uint32_t asIndex(double value) const {
+        if (!(value >= 0 && value <= UINT32_MAX) || value != static_cast<uint32_t>(value))
+            throw malformed(file_, "it has {} for a vertex index or a count", value);
+        return static_cast<uint32_t>(value);
+    }
+
+    void readRecord(PlyElement& element) {
+        while (!binary_ && !text_.findWord() && !text_.atEnd())
+            text_.nextLine();
+        for (PlyProperty& property : element.properties) {
+            if (property.countType == nullptr) {
+                property.value = readValue(*property.type);
+                continue;
+            }
+            property.list.clear();
+            for (uint32_t left = asIndex(readValue(*property.countType)); left > 0; --left)
+                property.list.push_back(readValue(*property.type));
+        }
+        if (!binary_ && text_.findWord())
+            throw badLine("the end of the line");
+    }
+
+    void readVertices(PlyElement& element) {
+        const std::array position{element.find({"x"}), element.find({"y"}), element.find({"z"})};
+        const std::array normal{element.find({"nx"}), element.find({"ny"}), element.find({"nz"})};
+        const std::array uv{element.find({"s", "u", "texture_s", "texture_u"}),
+                            element.find({"t", "v", "texture_t", "texture_v"})};
+        const std::array color{element.find({"red", "r", "diffuse_red"}), element.find({"green", "g", "diffuse_green"}),
+                               element.find({"blue", "b", "diffuse_blue"})};
+        const PlyProperty* alpha = element.find({"alpha", "a"});
+        const auto countOf = [&](const auto& properties) {
+            return std::count(properties.begin(), properties.end(), nullptr) == 0 ? element.count : 0;
+        };
+        if (countOf(position) != element.count || !mesh_.positions.empty())
+            throw malformed(file_, "it needs one list of vertices, with x, y and z");
+        budget_.spend(element.count, 0);
+        mesh_.positions.resize(element.count);
+        mesh_.normals.resize(countOf(normal));
+        mesh_.colors.resize(countOf(color));
+        if (countOf(uv) != 0)
+            mesh_.uvSets.emplace_back(element.count);
+
+        const auto level = [](const PlyProperty* channel) {
+            return channel ? channel->value / channel->type->white : 1;
+        };
+        for (size_t vertex = 0; vertex < element.count; ++vertex) {
+            readRecord(element);
+            mesh_.positions[vertex] = {position[0]->value, position[1]->value, position[2]->value};
+            if (!mesh_.normals.empty())
+                mesh_.normals[vertex] = {normal[0]->value, normal[1]->value, normal[2]->value};
+            if (!mesh_.uvSets.empty())
+                mesh_.uvSets[0][vertex] = uvFromBottomUp(uv[0]->value, uv[1]->value);
+            if (!mesh_.colors.empty())
+                mesh_.colors[vertex] = colorFromSrgb({level(color[0]), level(color[1]), level(color[2]), level(alpha)});
+        }
+    }
+
+    void readFaces(PlyElement& element) {
+        if (element.count == 0)
+            return;
+        const PlyProperty* indices = element.find({"vertex_indices", "vertex_index"}, true);
+        const PlyProperty* cornerUvs = element.find({"texcoord"}, true);
+        if (indices == nullptr)
+            throw malformed(file_, "its faces have no vertex_indices");
+        const size_t vertexCount = mesh_.positions.size();
+        cornersHaveUvs_ = cornerUvs != nullptr;
+        if (cornersHaveUvs_)
+            mesh_.uvSets.assign(1, std::vector<glm::vec2>(vertexCount));
+        budget_.spend(0, element.count);
+        mesh_.triangles.reserve(element.count);
+
+        std::vector<uint32_t> polygon;
+        for (uint64_t face = 0; face < element.count; ++face) {
+            readRecord(element);
+            polygon.resize(indices->list.size());
+            for (size_t corner = 0; corner < polygon.size(); ++corner) {
+                polygon[corner] = asIndex(indices->list[corner]);
+                if (polygon[corner] >= vertexCount)
+                    throw malformed(file_, "a face uses vertex index {}, but {} vertices come before it",
+                                    polygon[corner], vertexCount);
+            }
+            if (cornersHaveUvs_)
+                giveCornersTheirOwnVertices(polygon, cornerUvs->list);
+            if (polygon.size() > 3)
+                budget_.spend(0, polygon.size() - 3);
+            addPolygon(mesh_, polygon, file_);
+        }
+    }
+
+    /// MeshLab and photogrammetry tools store UVs with the faces.
+    void giveCornersTheirOwnVertices(std::vector<uint32_t>& polygon, const std::vector<double>& uvs) {
+        if (uvs.size() != 2 * polygon.size())
+            throw malformed(file_, "a face has {} corners but {} texture coordinates", polygon.size(), uvs.size());
+        budget_.spend(polygon.size(), 0);
+        for (size_t corner = 0; corner < polygon.size(); ++corner) {
+            const auto duplicate = [&](auto& values) {
+                if (!values.empty())
+                    values.push_back(values[polygon[corner]]);
+            };
+            duplicate(mesh_.positions);
+            duplicate(mesh_.normals);
+            duplicate(mesh_.colors);
+            mesh_.uvSets[0].push_back(uvFromBottomUp(uvs[2 * corner], uvs[2 * corner + 1]));
+            polygon[corner] = static_cast<uint32_t>(mesh_.positions.size() - 1);
+        }
+    }
+
+    const ByteSource& file_;
+    std::filesystem::path folder_;
+    std::vector<std::byte> bytes_;
+    TextCursor text_;
+    size_t binaryAt_ = 0;
+    bool binary_ = false;
+    bool bigEndian_ = false;
+    bool cornersHaveUvs_ = false;
+    std::vector<PlyElement> elements_;
+    MeshBudget budget_{file_};
+    Material material_;
+    Mesh mesh_;
+};
+
+} // namespace
+
+Scene readPly(const ByteSource& file, const std::filesystem::path& folder) {
+    return PlyReader(file, folder).read();
+}
+
+} // namespace grassbake::importer

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace grassbake::importer {
+
+/// Walks the words and lines of an OBJ or PLY file. Lines end in LF, CRLF or CR.
+class TextCursor {
+public:
+    explicit TextCursor(std::string_view text) : at_(text.data()), end_(text.data() + text.size()) {}
+
+    [[nodiscard]] bool atEnd() const { return at_ == end_; }
+    [[nodiscard]] std::string_view remaining() const { return {at_, end_}; }
+    [[nodiscard]] uint64_t linesPassed() const { return linesPassed_; }
+    [[nodiscard]] bool atWordEnd() const { return atEnd() || isBlank(*at_) || isLineEnd(*at_); }
+
+    /// Moves to the next word of this line. False if there is none, or only a # comment.
+    bool findWord() {
+        skipBlanks();
+        return !atEnd() && !isLineEnd(*at_) && *at_ != '#';
+    }
+
+    /// The line's next word, or nothing.
+    std::string_view word() {
+        if (!findWord())
+            return {};
+        const char* start = at_;
+        while (!atWordEnd())
+            ++at_;
+        return {start, at_};
+    }
+
+    /// The rest of the line, without blanks around it.
+    std::string_view restOfLine() {
+        skipBlanks();
+        const char* start = at_;
+        const char* end = at_ = std::find_if(at_, end_, isLineEnd);
+        while (end != start && isBlank(end[-1]))
+            --end;
+        return {start, end};
+    }
+
+    void nextLine() {
+        at_ = std::find_if(at_, end_, isLineEnd);
+        skip('\r');
+        skip('\n');
+        ++linesPassed_;
+    }
+
+    bool skip(char expected) {
+        const bool found = !atEnd() && *at_ == expected;
+        at_ += found ? 1 : 0;
+        return found;
+    }
+
+    /// The number that starts here, correctly rounded whatever the locale.
+    template <class Number>
+    std::optional<Number> leadingNumber() {
+        skip('+');
+        Number value{};
+        const auto [end, error] = std::from_chars(at_, end_, value);
+        if (error != std::errc())
+            return std::nullopt;
+        at_ = end;
+        return value;
+    }
+
+    /// The line's next word, if all of it is a number. Otherwise the cursor stays before the word.
+    template <class Number>
+    std::optional<Number> number() {
+        skipBlanks();
+        const char* start = at_;
+        if (const auto value = leadingNumber<Number>(); value && atWordEnd())
+            return value;
+        at_ = start;
+        return std::nullopt;
+    }
+
+private:
+    static bool isBlank(char letter) { return letter == ' ' || letter == '\t'; }
+    static bool isLineEnd(char letter) { return letter == '\n' || letter == '\r'; }
+
+    /// A backslash at the end of a line joins it to the next.
+    void skipBlanks() {
+        while (!atEnd()) {
+            if (isBlank(*at_))
+                ++at_;
+            else if (*at_ == '\\' && at_ + 1 != end_ && isLineEnd(at_[1]))
+                nextLine();
+            else
+                return;
+        }
+    }
+
+    const char* at_;
+    const char* end_;
+    uint64_t linesPassed_ = 0;
+};
+
+/// 3 if `text` starts with UTF-8's byte-order mark, and otherwise 0.
+[[nodiscard]] inline size_t byteOrderMarkSize(std::string_view text) {
+    return text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+}
+
+} // namespace grassbake::importer
