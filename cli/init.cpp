@@ -4,6 +4,7 @@
 #include "text.h"
 
 #include <grassbake/import.h>
+#include <grassbake/names.h>
 #include <grassbake/platform.h>
 #include <grassbake/recipe_edit.h>
 #include <grassbake/recipe_file.h>
@@ -95,16 +96,37 @@ std::string nameComments(std::string_view kind, const std::vector<NamedSurface>&
     return lines;
 }
 
+/// Patterns for the scene's lower levels of detail and collision shapes, which would grow the grass twice.
+std::vector<std::string> copiesIn(const Scene& scene) {
+    NameFilter copies;
+    for (const char* pattern : {"*_LOD1", "*_LOD2", "*_LOD3", "*_LOD4", "*_LOD5", "*_LOD6", "*_LOD7", "UCX_*", "UBX_*",
+                                "USP_*", "UCP_*", "*colonly", "*collision*", "*collider*"}) {
+        const std::vector<bool> before = pickInstances(scene, copies);
+        copies.exclude.emplace_back(pattern);
+        const std::vector<bool> after = pickInstances(scene, copies);
+        if (after == before || std::count(after.begin(), after.end(), true) == 0)
+            copies.exclude.pop_back();
+    }
+    return copies.exclude;
+}
+
 GroundNotes meshNotes(const std::filesystem::path& file) {
-    const SceneNames names = namesIn(importScene(file));
+    const Scene scene = importScene(file);
+    const SceneNames names = namesIn(scene);
     const bool looksZUp = names.whole.areaUpZ > names.whole.area / 2 && names.whole.areaUpY < names.whole.areaUpZ / 4;
 
     GroundNotes notes{.area = looksZUp ? names.whole.areaUpZ : names.whole.areaUpY};
     notes.lines = looksZUp ? "    \"up\": \"z\", // most of this mesh faces +Z\n" : "    // \"up\": \"z\",\n";
     notes.lines += R"(    // "scale": 0.01, // for a mesh in centimetres
     // "include": ["Terrain*"], // only these nodes, meshes or materials
-    // "exclude": ["*_LOD1", "UCX_*"],
 )";
+    if (const std::vector<std::string> copies = copiesIn(scene); copies.empty()) {
+        notes.lines += "    // \"exclude\": [\"*_LOD1\", \"UCX_*\"],\n";
+    } else {
+        const std::string list = fmt::format("\"{}\"", fmt::join(copies, "\", \""));
+        notes.lines += fmt::format("    \"exclude\": [{}], // copies for distance or collision\n", list);
+        notes.advice = fmt::format("It leaves out {}, which look like copies for distance or collision.\n", list);
+    }
     notes.lines += nameComments("Nodes", names.nodes) + nameComments("Meshes", names.meshes) +
                    nameComments("Materials", names.materials);
     return notes;

@@ -9,7 +9,6 @@ grassbake_library(recipe
     src/values.cpp)
 # A recipe is a few kilobytes, and its templates compile much faster this way.
 target_compile_options(grassbake_recipe PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
-target_include_directories(grassbake_recipe PUBLIC ../bake/include)
 target_link_libraries(grassbake_recipe
-    PUBLIC grassbake::format grassbake::scene
+    PUBLIC grassbake::bake
     PRIVATE grassbake::import fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)

@@ -66,6 +66,22 @@ TEST(Init, AMeshThatFacesZIsTurned) {
     EXPECT_EQ(readRecipe(folder / "level.json").ground[0].placement.up, UpAxis::Z);
 }
 
+TEST(Init, CopiesForDistanceAndCollisionAreLeftOut) {
+    const TempFolder folder;
+    writeTown(folder, R"([{"children": [1, 2, 3]}, {"name": "Hill_LOD0", "mesh": 0}, {"name": "Hill_lod1", "mesh": 0},
+                          {"name": "UCX_Hill", "mesh": 0}])");
+    ASSERT_EQ(runGrassbake(folder, {"init", "town.gltf"}).status, 0);
+    EXPECT_THAT(readRecipe(folder / "level.json").ground[0].names.exclude, testing::ElementsAre("*_LOD1", "UCX_*"));
+    EXPECT_EQ(runGrassbake(folder, {"bake", "level.json", "-o", "level.grass"}).status, 0);
+}
+
+TEST(Names, ASlipInARecipeGetsTheNearestName) {
+    const TempFolder folder;
+    writeTown(folder);
+    folder.write("level.json", R"({"ground": "town.gltf", "blockers": {"include": "raod"}})");
+    EXPECT_THAT(runGrassbake(folder, {"bake", "level.json", "-o", "level.grass"}).err, HasSubstr("mean \"Road\"?"));
+}
+
 TEST(Init, NothingIsReplacedUnasked) {
     const TempFolder folder;
     writeTown(folder);

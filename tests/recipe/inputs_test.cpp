@@ -84,6 +84,10 @@ TEST_F(Inputs, TexturesAreReadOnlyForALayerThatTakesTheirColour) {
     const Recipe coloured = loaded(R"({"ground": "town.gltf", "layers": {"color_from_ground": true}})");
     EXPECT_EQ(coloured.ground[0].textures.at(0).value(0), 90 / 255.0);
     EXPECT_THAT(namesOfFiles(coloured), UnorderedElementsAre("town.gltf", "town.bin", "soil.tga"));
+
+    const Recipe elsewhere = loaded(R"({"ground": "town.gltf", "blockers": {"include": "Road"},
+                                        "layers": {"color_from_ground": true, "exclude": "Lawn"}})");
+    EXPECT_FALSE(elsewhere.ground[0].textures.at(0).pixels);
 }
 
 TEST_F(Inputs, FilesAreListedOnceEvenBeforeLoading) {

@@ -163,7 +163,7 @@ TEST(RecipeFile, ABadValueGetsItsPlaceAndWhatWouldDo) {
         {R"("density": 1 "seed": 2)", "missing comma"},
         {R"("name": “a”)", "straight double quotes"},
         {R"("seed": 1.5)", "a whole number"},
-        {R"("vertex_color": "green")", "Did you mean \"g\"?"},
+        {R"("vertex_color": "gren")", "Did you mean \"green\"?"},
         {R"("visibility": {"channel": "r"})", "needs either a file or a name"},
         {R"("visibility": {"file": "m.png", "rect": [0, 0, 0, 1]})", "visibility.rect has no area"},
         {R"("visibility": {"file": "m.png", "low": 1})", "invert"},

@@ -1,7 +1,7 @@
 #include "layer_rules.h"
-#include "names.h"
 
 #include <grassbake/level_scene.h>
+#include <grassbake/names.h>
 
 #include <glm/gtc/matrix_inverse.hpp>
 

@@ -1,10 +1,11 @@
-#include "names.h"
-
 #include <grassbake/error.h>
+#include <grassbake/names.h>
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 namespace grassbake {
 namespace {
@@ -54,7 +55,55 @@ std::vector<bool> matchInstances(const Scene& scene, std::span<const std::string
     return instances;
 }
 
+size_t editDistance(std::string_view from, std::string_view to) {
+    std::vector<size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), size_t{0});
+    for (const char letter : from) {
+        size_t diagonal = row[0]++;
+        for (size_t at = 1; at <= to.size(); ++at) {
+            const size_t replaced = diagonal + (letter == to[at - 1] ? 0 : 1);
+            diagonal = std::exchange(row[at], std::min({replaced, row[at] + 1, row[at - 1] + 1}));
+        }
+    }
+    return row.back();
+}
+
+std::vector<std::string> namesOf(std::span<const Scene* const> scenes) {
+    std::vector<std::string> names;
+    const auto add = [&](const auto& parts) {
+        for (const auto& part : parts)
+            if (!part.name.empty())
+                names.push_back(part.name);
+    };
+    for (const Scene* scene : scenes) {
+        add(scene->nodes);
+        add(scene->meshes);
+        add(scene->materials);
+    }
+    return names;
+}
+
 } // namespace
+
+std::string lowerCase(std::string_view text) {
+    std::string lower(text);
+    for (char& letter : lower)
+        if (letter >= 'A' && letter <= 'Z')
+            letter = static_cast<char>(letter - 'A' + 'a');
+    return lower;
+}
+
+std::string nearestName(std::string_view typed, std::span<const std::string> names) {
+    constexpr size_t kLongestCompared = 64;
+    const std::string wanted = lowerCase(typed.substr(0, kLongestCompared));
+    return *std::ranges::min_element(names, {}, [&](std::string_view name) {
+        // "color" is a long way from "color_map" by edits, yet it is what was meant.
+        const std::string lower = lowerCase(name.substr(0, kLongestCompared));
+        const size_t edits = editDistance(wanted, lower);
+        const bool related = wanted.starts_with(lower) || lower.find(wanted) != std::string::npos;
+        return std::pair(related ? std::min<size_t>(edits, 2) : edits, edits);
+    });
+}
 
 std::vector<bool> pickInstances(const Scene& scene, const NameFilter& filter) {
     std::vector<bool> picked = matchInstances(scene, filter.include);
@@ -81,9 +130,11 @@ void requireNamesExist(const NameFilter& filter, std::span<const Scene* const> s
         for (const Scene* scene : scenes)
             if (const auto found = matchInstances(*scene, {&pattern, 1}); std::count(found.begin(), found.end(), true))
                 return;
+        const std::vector<std::string> names = namesOf(scenes);
+        const std::string hint = names.empty() ? "" : fmt::format("Did you mean \"{}\"? ", nearestName(pattern, names));
         throw Error("name-not-found",
                     fmt::format("{}: no node, mesh or material is called \"{}\"", toUtf8(file), pattern),
-                    "List the names with grassbake names MESH. A pattern may use * and ?.");
+                    hint + "List the names with grassbake names MESH. A pattern may use * and ?.");
     };
     std::ranges::for_each(filter.include, require);
     for (const std::string& pattern : filter.exclude)

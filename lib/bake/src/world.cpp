@@ -1,8 +1,7 @@
 #include "world.h"
 
-#include "names.h"
-
 #include <grassbake/error.h>
+#include <grassbake/names.h>
 
 #include <fmt/core.h>
 

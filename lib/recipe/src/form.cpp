@@ -1,31 +1,19 @@
 #include "form.h"
 
+#include <grassbake/names.h>
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <deque>
-#include <numeric>
 
 namespace grassbake::recipe {
 namespace {
 
 using Kind = Value::Kind;
 
-constexpr size_t kLongestShown = 60; ///< bytes of the user's text that a message compares or repeats
-
-size_t editDistance(std::string_view from, std::string_view to) {
-    std::vector<size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), size_t{0});
-    for (const char letter : from) {
-        size_t diagonal = row[0]++;
-        for (size_t at = 1; at <= to.size(); ++at) {
-            const size_t replaced = diagonal + (letter == to[at - 1] ? 0 : 1);
-            diagonal = std::exchange(row[at], std::min({replaced, row[at] + 1, row[at - 1] + 1}));
-        }
-    }
-    return row.back();
-}
+constexpr size_t kLongestShown = 60; ///< bytes of the user's text that a message repeats
 
 /// The keys that lead from `shape` to the nearest object inside it that has the key `name`, or nothing.
 std::string homeOf(std::string_view name, const Shape& shape) {
@@ -117,24 +105,6 @@ void Place::refuseKey(const Value& member, const Shape& shape) const {
                                           : fmt::format("Does it belong in \"{}\"?", home);
     source.fail(member.keyBegin, "recipe-unknown-key", fmt::format("{} is not a known key", this->member(member).path),
                 fmt::format("{} The keys here are {}.", hint, fmt::join(names, ", ")));
-}
-
-std::string lowerCase(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower)
-        if (letter >= 'A' && letter <= 'Z')
-            letter = static_cast<char>(letter - 'A' + 'a');
-    return lower;
-}
-
-std::string nearestName(std::string_view typed, const std::vector<std::string>& names) {
-    const std::string lower = lowerCase(typed.substr(0, kLongestShown));
-    return *std::ranges::min_element(names, {}, [&](const std::string& name) {
-        // "color" is a long way from "color_map" by edits, and "green" from "g", yet each is what was meant.
-        const size_t edits = editDistance(lower, name);
-        const bool related = lower.starts_with(name) || name.find(lower) != std::string::npos;
-        return std::pair(related ? std::min<size_t>(edits, 2) : edits, edits);
-    });
 }
 
 Form<bool> boolean() {

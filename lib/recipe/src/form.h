@@ -81,11 +81,6 @@ struct Key {
 template <class T>
 using Keys = std::vector<Key<T>>;
 
-/// The one of `names` that takes the fewest edits to reach from `typed`.
-[[nodiscard]] std::string nearestName(std::string_view typed, const std::vector<std::string>& names);
-
-[[nodiscard]] std::string lowerCase(std::string_view text);
-
 [[nodiscard]] Form<bool> boolean();
 [[nodiscard]] Form<double> number(double min, double max);
 [[nodiscard]] Form<uint64_t> integer(uint64_t min, uint64_t max);

@@ -1,5 +1,6 @@
 #include <grassbake/import.h>
 #include <grassbake/inputs.h>
+#include <grassbake/names.h>
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
@@ -160,17 +161,21 @@ void wantMaps(Loader& loader, LayerRecipe& layer, const std::vector<Ground>& gro
     });
 }
 
-void loadTextures(Recipe& recipe) {
-    Loader loader;
-    for (Ground& ground : recipe.ground) {
-        if (!ground.scene)
-            continue;
-        ground.textures.resize(ground.scene->materials.size());
-        for (size_t material = 0; material < ground.textures.size(); ++material)
-            if (const TextureSource& source = ground.scene->materials[material].baseColorTexture; !source.empty())
-                loader.texture(source, ground.file, ground.textures[material]);
-    }
-    loader.run();
+/// Only the materials that a layer takes its colour from: a level's houses can have many large textures.
+void wantTextures(Loader& loader, Ground& ground, const LayerRecipe& layer, std::span<const Blocker> blockers) {
+    const Scene& scene = *ground.scene;
+    const std::vector<bool> isGround = pickInstances(scene, ground.names);
+    const std::vector<bool> inLayer = pickInstances(scene, layer.names);
+    const std::vector<bool> blocks = pickBlockers(scene, blockers);
+    std::set<uint32_t> materials;
+    for (size_t index = 0; index < scene.instances.size(); ++index)
+        if (isGround[index] && inLayer[index] && !blocks[index])
+            materials.insert(scene.meshes[scene.instances[index].mesh].material);
+
+    ground.textures.resize(scene.materials.size());
+    for (const uint32_t material : materials)
+        if (const TextureSource& source = scene.materials[material].baseColorTexture; !source.empty())
+            loader.texture(source, ground.file, ground.textures[material]);
 }
 
 } // namespace
@@ -188,8 +193,12 @@ void loadInputs(Recipe& recipe) {
         wantMaps(loader, layer, recipe.ground);
     loader.run();
 
-    if (std::ranges::any_of(recipe.layers, &LayerRecipe::colorFromGround))
-        loadTextures(recipe);
+    Loader textures; // which only the scenes can name
+    for (Ground& ground : recipe.ground)
+        for (const LayerRecipe& layer : recipe.layers)
+            if (ground.scene && layer.colorFromGround)
+                wantTextures(textures, ground, layer, recipe.blockers);
+    textures.run();
 }
 
 std::vector<Path> inputFiles(const Recipe& recipe) {

@@ -14,10 +14,13 @@
 namespace grassbake::recipe {
 namespace {
 
-constexpr uint32_t kMaxRawSide = 1 << 16;
+constexpr uint32_t kMaxRawSide = 65'537;
 
 Form<Channel> channel() {
-    return choice<Channel>({"r", "g", "b", "a"});
+    return converted<Channel>(
+        nameFrom({"r", "g", "b", "a", "red", "green", "blue", "alpha"}),
+        [](size_t index) { return static_cast<Channel>(index % 4); },
+        [](Channel value) { return static_cast<size_t>(value); });
 }
 
 Keys<Placement> placementKeys() {
@@ -60,7 +63,7 @@ Keys<MapLookup> imageKeys() {
         key("file", &MapLookup::file, file(), "An image: PNG, JPEG, TGA, BMP, EXR or TIFF."),
         key("name", &MapLookup::name, text(), "In place of a file: a name from each ground's maps."),
         key("uv_set", &MapLookup::uvSet, smallInteger(0, 7), "Which of the ground's UV sets lays out the image."),
-        key("rect", &MapLookup::rect, optional(rectangle()),
+        key("rect", &MapLookup::rect, optional(rectangle(true)),
             "In place of UVs: project from above onto [X0, Z0, X1, Z1], with the image's top left at X0, Z0."),
         key("repeat", &MapLookup::repeat, boolean(), "Tile the image, where its edge would otherwise carry on."),
     };
@@ -162,8 +165,8 @@ Form<Blocker> blockerForm() {
     };
     const Keys<Blocker> reach{
         key("clearance", &Blocker::clearance, number(0, 1e4), "Metres above the ground within which it blocks."),
-        key("margin", &Blocker::margin, number(0, 100), "Metres of bare ground around it."),
-        key("soft", &Blocker::soft, number(0, 100), "Metres past the margin over which the grass comes back."),
+        key("margin", &Blocker::margin, number(0, 1000), "Metres of bare ground around it."),
+        key("soft", &Blocker::soft, number(0, 1000), "Metres past the margin over which the grass comes back."),
     };
     const Keys<Blocker> keys =
         first + keysOf(&Blocker::names, nameKeys()) + reach + keysOf(&Blocker::placement, placementKeys());
@@ -275,7 +278,7 @@ Form<Level> makeLevelForm() {
         {"layers", "The species. Without this key there is one, made from the defaults.", layersForm(layer)},
     };
     const Keys<Recipe> limits{
-        key("region", &Recipe::region, optional(rectangle()), "Bake only the roots inside [X0, Z0, X1, Z1]."),
+        key("region", &Recipe::region, optional(rectangle(false)), "Bake only the roots inside [X0, Z0, X1, Z1]."),
         key("max_blades", &Recipe::maxBlades, optional(integer(0, UINT64_MAX)), "A bake with more blades fails."),
         key("max_size", &Recipe::maxBytes, optional(byteCount()), "A bake that is larger fails: bytes, or \"200 MB\"."),
     };

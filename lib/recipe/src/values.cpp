@@ -1,6 +1,7 @@
 #include "values.h"
 
-#include "srgb.h"
+#include <grassbake/exact_math.h>
+#include <grassbake/names.h>
 
 #include <fmt/format.h>
 
@@ -87,15 +88,16 @@ Form<double> powerOfTwo(double min, double max) {
     });
 }
 
-Form<Rect> rectangle() {
+Form<Rect> rectangle(bool mayMirror) {
     const auto form = converted<Rect>(
         vector<glm::dvec4>(number(-kFar, kFar)),
         [](const glm::dvec4& sides) {
             return Rect{{sides.x, sides.y}, {sides.z, sides.w}};
         },
         [](const Rect& rect) { return glm::dvec4(rect.min, rect.max); });
-    return checked(form, [](const Place& place, const Rect& rect) {
-        if (rect.min.x >= rect.max.x || rect.min.y >= rect.max.y)
+    return checked(form, [mayMirror](const Place& place, const Rect& rect) {
+        const glm::dvec2 size = rect.max - rect.min;
+        if (mayMirror ? size.x == 0 || size.y == 0 : size.x <= 0 || size.y <= 0)
             place.fail("has no area", "Write [X0, Z0, X1, Z1] with X0 below X1 and Z0 below Z1.");
     });
 }

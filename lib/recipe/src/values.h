@@ -27,8 +27,8 @@ Form<Vector> vector(const Form<double>& each, bool uniform = false) {
 
 [[nodiscard]] Form<uint32_t> smallInteger(uint32_t min, uint32_t max);
 [[nodiscard]] Form<double> powerOfTwo(double min, double max);
-/// [X0, Z0, X1, Z1]
-[[nodiscard]] Form<Rect> rectangle();
+/// [X0, Z0, X1, Z1]. With `mayMirror`, an axis can run backward.
+[[nodiscard]] Form<Rect> rectangle(bool mayMirror);
 /// Bytes, as a number or as in "200 MB".
 [[nodiscard]] Form<uint64_t> byteCount();
 /// An object of the user's own names, each for a file.

@@ -6,6 +6,12 @@
 
 namespace grassbake {
 
+/// Changes only A to Z.
+[[nodiscard]] std::string lowerCase(std::string_view text);
+
+/// The one of `names`, of which there is at least one, that was most likely meant by `typed`.
+[[nodiscard]] std::string nearestName(std::string_view typed, std::span<const std::string> names);
+
 /// Whether `filter` picks each of the scene's instances.
 [[nodiscard]] std::vector<bool> pickInstances(const Scene& scene, const NameFilter& filter);
 
