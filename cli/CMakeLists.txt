@@ -3,12 +3,15 @@ find_package(CLI11 CONFIG REQUIRED)
 add_executable(grassbake
     bake.cpp
     depfile.cpp
+    diff.cpp
+    diff_report.cpp
     export.cpp
     info.cpp
     init.cpp
     main.cpp
     recipe_flags.cpp
     names.cpp
+    merge.cpp
     text.cpp
     validate.cpp
 )
@@ -17,6 +20,7 @@ target_compile_definitions(grassbake PRIVATE GRASSBAKE_VERSION="${PROJECT_VERSIO
 target_compile_options(grassbake PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
 target_link_libraries(grassbake PRIVATE
     grassbake::bake
+    grassbake::diff
     grassbake::export
     grassbake::format
     grassbake::import

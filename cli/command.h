@@ -30,9 +30,11 @@ struct Outcome {
 using Run = std::function<Outcome()>;
 
 Run defineBake(CLI::App& app);
+Run defineDiff(CLI::App& app);
 Run defineExport(CLI::App& app);
 Run defineInfo(CLI::App& app);
 Run defineInit(CLI::App& app);
+Run defineMerge(CLI::App& app);
 Run defineNames(CLI::App& app);
 Run defineValidate(CLI::App& app);
 

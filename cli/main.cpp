@@ -21,9 +21,11 @@ constexpr Command kCommands[] = {
     {"bake", "Scatter grass over meshes or a heightmap, or as a recipe says", defineBake},
     {"info", "Show a baked file's counts, bounds, layers, tree and settings", defineInfo},
     {"validate", "Check every byte of a baked file", defineValidate},
+    {"diff", "Compare the blades of two baked files", defineDiff},
     {"export", "Convert a baked file for an engine or another program", defineExport},
     {"init", "Write a starter recipe for a mesh or a heightmap", defineInit},
     {"names", "List the nodes, meshes and materials of a mesh file, with their areas", defineNames},
+    {"merge", "Join the shards of a bake into the finished file", defineMerge},
 };
 
 Outcome runCatching(const Run& run) {

@@ -21,4 +21,5 @@ endfunction()
 
 add_subdirectory(format)
 add_subdirectory(cli)
+add_subdirectory(diff)
 add_subdirectory(recipe)

@@ -7,6 +7,7 @@ grassbake_library(format
     src/format.cpp
     src/layout.cpp
     src/look.cpp
+    src/merge.cpp
     src/platform.cpp
     src/reader.cpp
     src/tree.cpp

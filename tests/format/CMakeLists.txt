@@ -1,1 +1,1 @@
-grassbake_test(format SOURCES reader_test.cpp LIBRARIES rapidcheck)
+grassbake_test(format SOURCES merge_test.cpp reader_test.cpp LIBRARIES rapidcheck)

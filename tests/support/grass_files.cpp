@@ -1,6 +1,7 @@
 #include "support/grass_files.h"
 
 #include <grassbake/blade.h>
+#include <grassbake/platform.h>
 #include <grassbake/writer.h>
 
 #include <random>
@@ -37,6 +38,12 @@ std::shared_ptr<MemoryFile> writeGrass(const std::vector<TestLayer>& layers) {
     }
     writer.finish();
     return file;
+}
+
+void saveGrass(const std::filesystem::path& path, const std::vector<TestLayer>& layers) {
+    OutputFile file(path);
+    file.append(writeGrass(layers)->bytes);
+    file.commit();
 }
 
 std::vector<glm::dvec3> rootPositions(const Reader& file) {

@@ -22,6 +22,8 @@ struct TestLayer {
 
 [[nodiscard]] std::shared_ptr<MemoryFile> writeGrass(const std::vector<TestLayer>& layers);
 
+void saveGrass(const std::filesystem::path& path, const std::vector<TestLayer>& layers);
+
 /// The world position of every stored root, layer by layer and chunk by chunk.
 [[nodiscard]] std::vector<glm::dvec3> rootPositions(const Reader& file);
 

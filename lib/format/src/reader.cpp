@@ -6,12 +6,28 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
+
 namespace grassbake {
 namespace {
 
 Error invalidChunk(const ByteSource& source, const LayerInfo& layer, const Chunk& chunk, std::string_view cause) {
     return invalidFile(source, fmt::format("chunk ({}, {}, {}) of layer \"{}\" {}", chunk.cell.x, chunk.cell.y,
                                            chunk.cell.z, layer.name, cause));
+}
+
+void verifyBlocks(const ByteSource& source, const LayerInfo& layer, const Chunk& chunk,
+                  const layout::BlockChecksums& stored, uint32_t first, std::span<const PackedRoot> roots,
+                  std::span<const PackedColor> colors) {
+    layout::BlockChecksums computed;
+    layout::checksumBlocks(first, roots, colors, computed);
+    const auto table = std::as_bytes(std::span(stored).first(blockCount(chunk.rootCount)));
+    bool intact = checksumMatches(chunk.checksum, checksum(table));
+    const uint32_t endBlock = blockCount(first + static_cast<uint32_t>(roots.size()));
+    for (uint32_t block = blockCount(first); block < endBlock; ++block)
+        intact = intact && checksumMatches(stored[block], computed[block]);
+    if (!intact)
+        throw invalidChunk(source, layer, chunk, "fails its checksum");
 }
 
 } // namespace
@@ -37,13 +53,7 @@ void Reader::read(const LayerInfo& layer, const Chunk& chunk, uint32_t first, st
     if (layer.hasColor)
         source_->read(colorsOffset + first * sizeof(PackedColor), std::as_writable_bytes(colors));
 
-    layout::BlockChecksums computed;
-    layout::checksumBlocks(first, roots, colors, computed);
-    bool intact = checksumMatches(chunk.checksum, checksum(table));
-    for (uint32_t block = blockCount(first); block < blockCount(static_cast<uint32_t>(end)); ++block)
-        intact = intact && checksumMatches(stored[block], computed[block]);
-    if (!intact)
-        throw invalidChunk(*source_, layer, chunk, "fails its checksum");
+    verifyBlocks(*source_, layer, chunk, stored, first, roots, colors);
 }
 
 void Reader::read(const LayerInfo& layer, const Chunk& chunk, ChunkData& out, uint32_t count) const {
@@ -54,6 +64,27 @@ void Reader::read(const LayerInfo& layer, const Chunk& chunk, ChunkData& out, ui
     resize(readablePrefix(chunk, count));
     read(layer, chunk, 0, out.roots, out.colors);
     resize(std::min(count, chunk.rootCount));
+}
+
+std::span<const std::byte> Reader::readStored(const LayerInfo& layer, std::span<const Chunk> chunks,
+                                              std::vector<std::byte>& buffer) const {
+    const uint64_t start = chunks.front().offset;
+    const auto size =
+        static_cast<size_t>(chunks.back().offset + chunkBytes(chunks.back().rootCount, layer.hasColor) - start);
+    buffer.resize(std::max(buffer.size(), size));
+    source_->read(start, std::span(buffer).first(size));
+
+    for (const Chunk& chunk : chunks) {
+        layout::BlockChecksums stored;
+        const size_t tableBytes = blockCount(chunk.rootCount) * sizeof(uint64_t);
+        const std::byte* table = buffer.data() + (chunk.offset - start);
+        std::memcpy(stored.data(), table, tableBytes);
+        const auto* roots = reinterpret_cast<const PackedRoot*>(table + tableBytes);
+        const auto* colors = reinterpret_cast<const PackedColor*>(roots + chunk.rootCount);
+        verifyBlocks(*source_, layer, chunk, stored, 0, {roots, chunk.rootCount},
+                     {colors, layer.hasColor ? chunk.rootCount : 0});
+    }
+    return std::span(buffer).first(size);
 }
 
 void Reader::validate(const LayerInfo& layer, const Chunk& chunk, ChunkData& scratch) const {

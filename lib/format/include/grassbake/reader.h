@@ -36,6 +36,11 @@ public:
     /// Reads the first `count` roots, or all if there are fewer, reusing the memory of `out`.
     void read(const LayerInfo& layer, const Chunk& chunk, ChunkData& out, uint32_t count = kMaxChunkRoots) const;
 
+    /// Reads and verifies one or more neighbours in Layer::chunks as they are stored, for Writer::append().
+    /// Returns the part of `buffer` that holds them.
+    std::span<const std::byte> readStored(const LayerInfo& layer, std::span<const Chunk> chunks,
+                                          std::vector<std::byte>& buffer) const;
+
     /// Reads all of `chunk` into `scratch`, and also checks that its directory entry describes those roots.
     void validate(const LayerInfo& layer, const Chunk& chunk, ChunkData& scratch) const;
 

@@ -1,0 +1,58 @@
+#include "command.h"
+#include "output_guard.h"
+#include "text.h"
+
+#include <grassbake/merge.h>
+#include <grassbake/platform.h>
+
+#include <fmt/core.h>
+
+namespace grassbake::cli {
+namespace {
+
+struct MergeArguments {
+    std::vector<std::string> parts;
+    std::string output;
+};
+
+/// Opens its file for each read, since a farm makes more shards than a process may hold open.
+/// If the file is replaced in the meantime, the checksums tell.
+class ReopenedFile final : public ByteSource {
+public:
+    explicit ReopenedFile(std::filesystem::path path) : path_(std::move(path)), size_(openFile(path_)->size()) {}
+
+    [[nodiscard]] std::string name() const override { return toUtf8(path_); }
+    [[nodiscard]] uint64_t size() const override { return size_; }
+    void read(uint64_t offset, std::span<std::byte> out) const override { openFile(path_)->read(offset, out); }
+
+private:
+    std::filesystem::path path_;
+    uint64_t size_;
+};
+
+Outcome mergeFiles(const MergeArguments& arguments) {
+    const std::filesystem::path output = pathFromUtf8(arguments.output);
+    std::vector<Reader> shards;
+    for (const std::string& part : arguments.parts) {
+        const std::array path{pathFromUtf8(part)};
+        refuseToOverwrite(output, path);
+        shards.emplace_back(std::make_shared<ReopenedFile>(path[0]));
+    }
+    OutputFile file(output);
+    const uint64_t blades = mergeShards(shards, file).bladeCount();
+    file.commit();
+    return {.json = {{"blades", blades}, {"bytes", file.size()}, {"shards", shards.size()}},
+            .message = fmt::format("{}: {} blades in {}, from {} shards\n", printable(arguments.output),
+                                   countText(blades), sizeText(file.size()), shards.size())};
+}
+
+} // namespace
+
+Run defineMerge(CLI::App& app) {
+    auto arguments = std::make_shared<MergeArguments>();
+    app.add_option("PART", arguments->parts, "Every shard of one bake, in any order")->required();
+    app.add_option("-o,--output", arguments->output, "The .grass file to write")->type_name("FILE")->required();
+    return [arguments] { return mergeFiles(*arguments); };
+}
+
+} // namespace grassbake::cli

@@ -1,0 +1,80 @@
+#pragma once
+
+// Compares the blades of two files, whatever their chunk sizes. docs/diff.md says what counts as a change.
+
+#include <grassbake/reader.h>
+
+namespace grassbake {
+
+struct DiffOptions {
+    double tolerance = 0; ///< metres that a root may move along each axis and still be the same
+    bool map = false;     ///< fill DiffReport::map
+};
+
+/// In blades.
+struct ChangeCounts {
+    uint64_t added = 0;
+    uint64_t removed = 0;
+    uint64_t changed = 0;
+
+    [[nodiscard]] uint64_t total() const { return added + removed + changed; }
+    ChangeCounts& operator+=(const ChangeCounts& other) {
+        added += other.added;
+        removed += other.removed;
+        changed += other.changed;
+        return *this;
+    }
+    bool operator==(const ChangeCounts&) const = default;
+};
+
+/// Changes that lie close together.
+struct ChangedRegion {
+    glm::dvec2 min{HUGE_VAL}; ///< world X and Z, tight around the roots
+    glm::dvec2 max{-HUGE_VAL};
+    ChangeCounts counts;
+};
+
+/// A side has no value where that file lacks the setting.
+struct SettingChange {
+    std::string name;
+    std::optional<std::string> before;
+    std::optional<std::string> after;
+};
+
+struct LayerDiff {
+    std::string name;
+    std::optional<uint64_t> bladesBefore; ///< none if the old file lacks the layer
+    std::optional<uint64_t> bladesAfter;
+    ChangeCounts counts;
+    std::vector<ChangedRegion> regions; ///< the one with the most changes first
+    std::vector<SettingChange> settings;
+};
+
+/// The ground from above, in square cells. X grows along a row, and Z from row to row.
+struct ChangeMap {
+    /// A cell with several kinds of change shows the commonest.
+    enum class Mark : uint8_t { Bare, Unchanged, Added, Removed, Changed };
+    static constexpr int kMaxSide = 1024;
+
+    glm::dvec2 corner{0}; ///< world X and Z
+    double cellSide = 1;  ///< metres
+    glm::ivec2 size{1};
+    std::vector<Mark> marks;
+};
+
+struct DiffReport {
+    uint64_t bladesBefore = 0;
+    uint64_t bladesAfter = 0;
+    ChangeCounts counts;
+    std::vector<LayerDiff> layers; ///< the old file's, then those that only the new file has
+    std::optional<ChangeMap> map;
+};
+
+/// Runs on TBB's threads, each holding one column of chunks from each file. Chunks that are the same in both files are
+/// not read, and so not checked. Throws Error for damage, and for a tolerance that spans hundreds of roots.
+[[nodiscard]] DiffReport diffGrass(const Reader& before, const Reader& after, const DiffOptions& options = {});
+
+/// A PNG of the report's map, with its regions outlined, a legend and a scale.
+[[nodiscard]] std::vector<std::byte> drawChangeMap(const DiffReport& report);
+
+} // namespace grassbake

@@ -1,0 +1,81 @@
+#include "layer_comparison.h"
+
+#include <fmt/format.h>
+
+namespace grassbake {
+namespace {
+
+constexpr double kMaxTolerance = 10;
+
+const Layer* findLayer(const Reader& file, const std::string& name) {
+    const auto found = std::ranges::find(file.layers(), name, &Layer::name);
+    return found == file.layers().end() ? nullptr : &*found;
+}
+
+/// What the baker noted, and what the layer's own records say.
+std::map<std::string, std::string> settingsOf(const Layer& layer) {
+    std::map<std::string, std::string> settings = layer.settings;
+    settings["chunk_size"] = fmt::format("{}", layer.chunkSide());
+    settings["lattice_step"] = fmt::format("{}", layer.latticeStep());
+    settings["tuft_blades"] = fmt::format("{}", layer.tuftBlades);
+    settings["has_color"] = fmt::format("{}", layer.hasColor);
+    for (const LookField& field : lookFields())
+        settings[fmt::format("look.{}", field.name)] = fmt::format("{}", fmt::join(field.in(layer.look), " "));
+    return settings;
+}
+
+std::vector<SettingChange> changedSettings(const Layer& before, const Layer& after) {
+    std::map<std::string, SettingChange> all;
+    for (const auto& [name, value] : settingsOf(before))
+        all[name].before = value;
+    for (const auto& [name, value] : settingsOf(after))
+        all[name].after = value;
+    std::vector<SettingChange> changes;
+    for (const auto& [name, values] : all)
+        if (values.before != values.after)
+            changes.push_back({name, values.before, values.after});
+    return changes;
+}
+
+LayerDiff diffLayer(const Reader& before, const Reader& after, const Layer& named, double tolerance,
+                    diffing::MapTally* map) {
+    const Layer* old = findLayer(before, named.name);
+    const Layer* now = findLayer(after, named.name);
+    LayerDiff diff{.name = named.name};
+    if (old != nullptr)
+        diff.bladesBefore = old->bladeCount();
+    if (now != nullptr)
+        diff.bladesAfter = now->bladeCount();
+    if (old != nullptr && now != nullptr)
+        diff.settings = changedSettings(*old, *now);
+
+    const Layer bare{static_cast<const LayerInfo&>(named), {}, {}};
+    diff.regions = diffing::compareLayers({&before, &after},
+                                          {old != nullptr ? old : &bare, now != nullptr ? now : &bare}, tolerance, map);
+    for (const ChangedRegion& region : diff.regions)
+        diff.counts += region.counts;
+    return diff;
+}
+
+} // namespace
+
+DiffReport diffGrass(const Reader& before, const Reader& after, const DiffOptions& options) {
+    if (!(options.tolerance >= 0 && options.tolerance <= kMaxTolerance))
+        throw Error("tolerance-range", fmt::format("--tolerance is {}", options.tolerance),
+                    fmt::format("Give a distance from 0 to {} metres.", kMaxTolerance));
+    const auto map = options.map ? std::make_unique<diffing::MapTally>(before, after) : nullptr;
+
+    DiffReport report{.bladesBefore = before.directory().bladeCount(), .bladesAfter = after.directory().bladeCount()};
+    for (const Layer& layer : before.layers())
+        report.layers.push_back(diffLayer(before, after, layer, options.tolerance, map.get()));
+    for (const Layer& layer : after.layers())
+        if (findLayer(before, layer.name) == nullptr)
+            report.layers.push_back(diffLayer(before, after, layer, options.tolerance, map.get()));
+    for (const LayerDiff& layer : report.layers)
+        report.counts += layer.counts;
+    if (map)
+        report.map = map->finish(after);
+    return report;
+}
+
+} // namespace grassbake

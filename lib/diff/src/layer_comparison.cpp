@@ -1,0 +1,222 @@
+#include "layer_comparison.h"
+
+#include <grassbake/blade.h>
+
+#include <fmt/core.h>
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+
+namespace grassbake::diffing {
+namespace {
+
+/// A square of world X and Z whose side is a power of two.
+struct Square {
+    glm::dvec2 corner;
+    double side;
+
+    /// Quarters count in the order of a file's columns.
+    [[nodiscard]] Square quarter(size_t index) const {
+        return {corner + glm::dvec2(index & 1, index >> 1) * (side / 2), side / 2};
+    }
+    [[nodiscard]] size_t quarterAt(double x, double z) const {
+        return (x >= corner.x + side / 2 ? 1U : 0U) + (z >= corner.y + side / 2 ? 2U : 0U);
+    }
+    [[nodiscard]] bool isNearEdge(const Root& root, double reach) const {
+        const glm::dvec2 inside = glm::dvec2(root.x, root.z) - corner;
+        return std::min(inside.x, inside.y) < reach || std::max(inside.x, inside.y) >= side - reach;
+    }
+};
+
+/// What the two layers have in a square: chunks while the square is larger than a layer's columns, and roots below.
+struct Contents {
+    Both<std::span<const Chunk>> chunks;
+    Both<Roots> roots;
+};
+
+/// Descends both layers as one quadtree. Roots pair up in the smallest square that holds a column of each layer. With
+/// a reach, those left near a square's edge pass up to its parent, where they meet the neighbours'.
+class LayerComparison {
+public:
+    LayerComparison(Both<const Reader*> files, Both<const Layer*> layers, double tolerance, MapTally* map)
+        : files_(files), layers_(layers), tolerance_(tolerance), map_(map) {
+        const Layer& before = *layers[0];
+        const Layer& after = *layers[1];
+        bounds_ = before.worldBounds();
+        bounds_.include(after.worldBounds());
+
+        // One place rounds to two points on two lattices, and a blade's random shape follows its point.
+        const bool sameLattice = before.latticeExponent == after.latticeExponent;
+        if (!sameLattice || tolerance >= before.latticeStep())
+            reach_ = std::max({tolerance, before.latticeStep(), after.latticeStep()});
+        const bool sameBlades = sameLook(before.look, after.look) && before.salt == after.salt &&
+                                before.hasColor == after.hasColor && before.tuftBlades == after.tuftBlades &&
+                                (sameLattice || tolerance > 0);
+        const uint32_t shared = std::min(before.tuftBlades, after.tuftBlades);
+        unlikePair_ = {.added = after.tuftBlades - shared, .removed = before.tuftBlades - shared, .changed = shared};
+        alikePair_ = sameBlades ? ChangeCounts{} : unlikePair_;
+        skipsEqualChunks_ = sameBlades && sameLattice && before.chunkBits == after.chunkBits;
+    }
+
+    std::vector<ChangedRegion> run() && {
+        if (bounds_.empty())
+            return {};
+        const glm::dvec3 furthest = glm::max(-bounds_.min, bounds_.max);
+        double half = std::max(layers_[0]->chunkSide(), layers_[1]->chunkSide());
+        while (half <= std::max(furthest.x, furthest.z))
+            half *= 2;
+        const Both<Roots> unpaired =
+            compare({glm::dvec2(-half), 2 * half}, {.chunks = {layers_[0]->chunks, layers_[1]->chunks}});
+        for (size_t side = 0; side < 2; ++side)
+            for (const Root& root : unpaired[side])
+                record(workers_.local(), {root.x, root.z}, unpairedCounts(side));
+
+        RegionTally total(bounds_);
+        for (const Worker& worker : workers_)
+            total.add(worker.tally);
+        return std::move(total).regions();
+    }
+
+private:
+    struct Worker {
+        RegionTally tally;
+        Matcher matcher;
+        ChunkData data;
+        Both<Roots> roots;
+        Pairs pairs;
+    };
+
+    /// Returns the roots that may yet find a partner outside `square`.
+    Both<Roots> compare(const Square& square, Contents contents) {
+        if (skipsEqualChunks_ && std::ranges::equal(contents.chunks[0], contents.chunks[1], sameChunk))
+            return {};
+        const auto isColumn = [&](size_t side) {
+            return contents.chunks[side].empty() || square.side == layers_[side]->chunkSide();
+        };
+        if (isColumn(0) && isColumn(1)) {
+            Worker& worker = workers_.local();
+            for (size_t side = 0; side < 2; ++side) {
+                worker.roots[side] = contents.roots[side];
+                load(side, contents, worker.data, worker.roots[side]);
+            }
+            worker.matcher.matchInPlace(worker.roots, tolerance_, worker.pairs);
+            return settle(square, worker.roots, worker);
+        }
+        for (size_t side = 0; side < 2; ++side) {
+            if (isColumn(side)) {
+                load(side, contents, workers_.local().data, contents.roots[side]);
+                contents.chunks[side] = {};
+            }
+        }
+        std::array<Contents, 4> quarters = split(square, std::move(contents));
+        std::array<Both<Roots>, 4> unpaired;
+        tbb::parallel_for(size_t{0}, quarters.size(), [&](size_t index) {
+            unpaired[index] = compare(square.quarter(index), std::move(quarters[index]));
+        });
+        Both<Roots> gathered;
+        for (const Both<Roots>& quarter : unpaired)
+            for (size_t side = 0; side < 2; ++side)
+                gathered[side].insert(gathered[side].end(), quarter[side].begin(), quarter[side].end());
+        return settle(square, gathered, workers_.local());
+    }
+
+    static bool sameChunk(const Chunk& a, const Chunk& b) { return a.cell == b.cell && a.checksum == b.checksum; }
+
+    [[nodiscard]] std::array<Contents, 4> split(const Square& square, Contents contents) const {
+        std::array<Contents, 4> quarters;
+        for (size_t side = 0; side < 2; ++side) {
+            const double chunkSide = layers_[side]->chunkSide();
+            std::span<const Chunk> rest = contents.chunks[side];
+            for (size_t index = 0; index < quarters.size(); ++index) {
+                const auto end = std::ranges::partition_point(rest, [&](const Chunk& chunk) {
+                    return square.quarterAt(chunk.cell.x * chunkSide, chunk.cell.z * chunkSide) <= index;
+                });
+                quarters[index].chunks[side] = {rest.begin(), end};
+                rest = {end, rest.end()};
+            }
+            for (const Root& root : std::exchange(contents.roots[side], {}))
+                quarters[square.quarterAt(root.x, root.z)].roots[side].push_back(root);
+        }
+        return quarters;
+    }
+
+    /// Appends the roots of one side's column, but for chunks that the other side has too.
+    void load(size_t side, const Contents& contents, ChunkData& data, Roots& roots) const {
+        const Layer& layer = *layers_[side];
+        const std::span<const Chunk> others = contents.chunks[1 - side];
+        const double step = layer.latticeStep();
+        const PackedRoot shapeBits =
+            packRoot({.normal = {127, 127}, .spread = layer.tuftBlades > 1 ? glsl::kRootFullSpread : 0});
+        for (const Chunk& chunk : contents.chunks[side]) {
+            const auto other = std::ranges::lower_bound(others, chunk.cell, chunkPrecedes, &Chunk::cell);
+            if (skipsEqualChunks_ && other != others.end() && sameChunk(chunk, *other))
+                continue;
+            files_[side]->read(layer, chunk, data);
+            const BladeDecoder decoder(layer, chunk);
+            for (size_t index = 0; index < data.roots.size(); ++index) {
+                const glm::dvec3 place = glm::dvec3(decoder.latticePoint(data.roots[index])) * step;
+                roots.push_back({place.x, place.z, place.y, data.roots[index] & shapeBits,
+                                 layer.hasColor ? data.colors[index] : 0});
+            }
+        }
+    }
+
+    /// Pairs `roots` within reach and records all that is decided.
+    Both<Roots> settle(const Square& square, Both<Roots>& roots, Worker& worker) {
+        if (reach_ > 0 && !worker.matcher.matchNearby(roots, reach_, tolerance_, worker.pairs))
+            throw Error("tolerance-too-large",
+                        fmt::format("{}: hundreds of roots of layer \"{}\" lie within {} m of each other",
+                                    files_[1]->source().name(), layers_[1]->name, reach_),
+                        "Give a --tolerance below the spacing of the blades.");
+        if (alikePair_.total() > 0)
+            for (const glm::dvec2 place : worker.pairs.alike)
+                record(worker, place, alikePair_);
+        for (const glm::dvec2 place : worker.pairs.unlike)
+            record(worker, place, unlikePair_);
+        worker.pairs.alike.clear();
+        worker.pairs.unlike.clear();
+
+        Both<Roots> undecided;
+        for (size_t side = 0; side < 2; ++side) {
+            const ChangeCounts counts = unpairedCounts(side);
+            const bool mayPair = reach_ > 0 && !layers_[1 - side]->chunks.empty();
+            for (const Root& root : roots[side]) {
+                if (mayPair && square.isNearEdge(root, reach_))
+                    undecided[side].push_back(root);
+                else
+                    record(worker, {root.x, root.z}, counts);
+            }
+        }
+        return undecided;
+    }
+
+    [[nodiscard]] ChangeCounts unpairedCounts(size_t side) const {
+        const uint32_t blades = layers_[side]->tuftBlades;
+        return side == 0 ? ChangeCounts{.removed = blades} : ChangeCounts{.added = blades};
+    }
+
+    void record(Worker& worker, glm::dvec2 place, const ChangeCounts& counts) const {
+        worker.tally.add(place, counts);
+        if (map_ != nullptr)
+            map_->add(place, counts);
+    }
+
+    Both<const Reader*> files_;
+    Both<const Layer*> layers_;
+    double tolerance_;
+    MapTally* map_;
+    WorldBox bounds_;
+    double reach_ = 0; ///< how far apart in X and Z two roots may be and have the same place
+    ChangeCounts alikePair_;
+    ChangeCounts unlikePair_;
+    bool skipsEqualChunks_ = false;
+    tbb::enumerable_thread_specific<Worker> workers_{[this] { return Worker{RegionTally(bounds_)}; }};
+};
+
+} // namespace
+
+std::vector<ChangedRegion> compareLayers(Both<const Reader*> files, Both<const Layer*> layers, double tolerance,
+                                         MapTally* map) {
+    return LayerComparison(files, layers, tolerance, map).run();
+}
+
+} // namespace grassbake::diffing

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "match.h"
+#include "tally.h"
+
+namespace grassbake::diffing {
+
+/// The changed regions between two layers of one name. A file that lacks the layer passes an empty one.
+/// Changes also go to `map`, unless it is null.
+[[nodiscard]] std::vector<ChangedRegion> compareLayers(Both<const Reader*> files, Both<const Layer*> layers,
+                                                       double tolerance, MapTally* map);
+
+} // namespace grassbake::diffing

@@ -1,0 +1,172 @@
+#include "match.h"
+
+namespace grassbake::diffing {
+namespace {
+
+constexpr uint32_t kNoRoot = UINT32_MAX;
+constexpr size_t kMaxCandidatesPerRoot = 128;
+
+/// With a tolerance, the normal may also have been rounded the other way.
+bool alike(const Root& a, const Root& b, double tolerance) {
+    if (tolerance == 0)
+        return a == b;
+    const auto near = [&](double p, double q) { return std::abs(p - q) <= tolerance; };
+    const auto normalNear = [&](int shift) {
+        return std::abs(static_cast<int>(a.shape.y >> shift & 127) - static_cast<int>(b.shape.y >> shift & 127)) <= 1;
+    };
+    return near(a.x, b.x) && near(a.y, b.y) && near(a.z, b.z) && a.color == b.color && a.shape.x == b.shape.x &&
+           glsl::rootSizeCode(a.shape) == glsl::rootSizeCode(b.shape) && normalNear(18) && normalNear(25);
+}
+
+void clearTable(std::vector<uint32_t>& table, size_t entries) {
+    table.assign(std::bit_ceil(8 * entries + 1), kNoRoot); // sparse, since a collision costs a missed branch
+}
+
+/// The slot that holds the entry at `place`, or else the empty slot where it belongs.
+template <class PlaceOf>
+uint32_t& slotFor(std::vector<uint32_t>& table, glm::dvec2 place, const PlaceOf& placeOf) {
+    const auto fold = [](double value) {
+        return std::bit_cast<uint64_t>(value) ^ std::bit_cast<uint64_t>(value) >> 32;
+    };
+    uint64_t slot = (fold(place.x) * 0x9E3779B97F4A7C15 + fold(place.y) * 0xC2B2AE3D27D4EB4F) >> 32;
+    for (;; ++slot) {
+        uint32_t& entry = table[slot & (table.size() - 1)];
+        if (entry == kNoRoot || placeOf(entry) == place)
+            return entry;
+    }
+}
+
+} // namespace
+
+void Matcher::matchInPlace(Both<Roots>& roots, double tolerance, Pairs& pairs) {
+    if (roots[0].empty() || roots[1].empty())
+        return;
+    for (size_t side = 0; side < 2; ++side) {
+        next_[side].resize(roots[side].size());
+        paired_[side].assign(roots[side].size(), 0);
+    }
+    const auto oldPlace = [&](uint32_t index) { return glm::dvec2(roots[0][index].x, roots[0][index].z); };
+    clearTable(table_, roots[0].size());
+    for (uint32_t index = 0; index < roots[0].size(); ++index)
+        next_[0][index] = std::exchange(slotFor(table_, oldPlace(index), oldPlace), index);
+
+    partners_.assign(roots[0].size(), kNoRoot);
+    for (uint32_t index = 0; index < roots[1].size(); ++index)
+        if (const uint32_t old = slotFor(table_, {roots[1][index].x, roots[1][index].z}, oldPlace); old != kNoRoot)
+            next_[1][index] = std::exchange(partners_[old], index);
+
+    for (uint32_t old = 0; old < roots[0].size(); ++old) {
+        const uint32_t partner = partners_[old];
+        if (partner == kNoRoot)
+            continue;
+        if (next_[0][old] == kNoRoot && next_[1][partner] == kNoRoot)
+            pair(roots, {old, partner}, tolerance, pairs);
+        else
+            matchVertical(roots, old, partner, tolerance, pairs);
+    }
+    removePaired(roots);
+}
+
+void Matcher::matchVertical(const Both<Roots>& roots, uint32_t firstOld, uint32_t firstNew, double tolerance,
+                            Pairs& pairs) {
+    for (size_t side = 0; side < 2; ++side) {
+        vertical_[side].clear();
+        for (uint32_t index = side == 0 ? firstOld : firstNew; index != kNoRoot; index = next_[side][index])
+            vertical_[side].push_back(index);
+        std::ranges::sort(vertical_[side], [&](uint32_t a, uint32_t b) { return roots[side][a] < roots[side][b]; });
+    }
+    // Each pass climbs both sides together, and pairs what it accepts among the roots that are left.
+    const auto climb = [&](const auto& accepts) {
+        for (size_t old = 0, now = 0; old < vertical_[0].size() && now < vertical_[1].size();) {
+            const Both<uint32_t> index{vertical_[0][old], vertical_[1][now]};
+            if (accepts(roots[0][index[0]], roots[1][index[1]])) {
+                pair(roots, index, tolerance, pairs);
+                ++old;
+                ++now;
+            } else {
+                ++(roots[0][index[0]] < roots[1][index[1]] ? old : now);
+            }
+        }
+        for (size_t side = 0; side < 2; ++side)
+            std::erase_if(vertical_[side], [&](uint32_t index) { return paired_[side][index] != 0; });
+    };
+    climb(std::equal_to());
+    climb([&](const Root& a, const Root& b) { return alike(a, b, tolerance); });
+    climb([](const Root&, const Root&) { return true; });
+}
+
+bool Matcher::matchNearby(Both<Roots>& roots, double reach, double tolerance, Pairs& pairs) {
+    if (roots[0].empty() || roots[1].empty())
+        return true;
+    if (!findCandidates(roots, reach, tolerance))
+        return false;
+    // Ties go by the roots themselves and not by their side, which keeps the result symmetric.
+    std::ranges::sort(candidates_, [&](const Candidate& a, const Candidate& b) {
+        if (a.unlike != b.unlike || a.distance != b.distance)
+            return std::tie(a.unlike, a.distance) < std::tie(b.unlike, b.distance);
+        return std::minmax(roots[0][a.index[0]], roots[1][a.index[1]]) <
+               std::minmax(roots[0][b.index[0]], roots[1][b.index[1]]);
+    });
+    for (size_t side = 0; side < 2; ++side)
+        paired_[side].assign(roots[side].size(), 0);
+    for (const Candidate& candidate : candidates_)
+        if (paired_[0][candidate.index[0]] == 0 && paired_[1][candidate.index[1]] == 0)
+            pair(roots, candidate.index, tolerance, pairs);
+    removePaired(roots);
+    return true;
+}
+
+bool Matcher::findCandidates(const Both<Roots>& roots, double reach, double tolerance) {
+    // Cells are several reaches wide, so that most roots need to look in only one or two.
+    const double cellsPerMetre = 0.125 / std::exp2(std::floor(std::log2(reach)));
+    const auto cellAt = [&](double x, double z) { return glm::floor(glm::dvec2(x, z) * cellsPerMetre) + 0.0; };
+    const auto oldCell = [&](uint32_t index) { return cellAt(roots[0][index].x, roots[0][index].z); };
+    clearTable(table_, roots[0].size());
+    next_[0].resize(roots[0].size());
+    for (uint32_t index = 0; index < roots[0].size(); ++index)
+        next_[0][index] = std::exchange(slotFor(table_, oldCell(index), oldCell), index);
+
+    candidates_.clear();
+    const size_t limit = kMaxCandidatesPerRoot * (roots[0].size() + roots[1].size());
+    for (uint32_t index = 0; index < roots[1].size() && candidates_.size() <= limit; ++index) {
+        const Root& root = roots[1][index];
+        const auto lookIn = [&](double x, double z) {
+            for (uint32_t old = slotFor(table_, {x, z}, oldCell); old != kNoRoot; old = next_[0][old]) {
+                const Root& other = roots[0][old];
+                const glm::dvec3 apart(root.x - other.x, root.y - other.y, root.z - other.z);
+                if (std::abs(apart.x) <= reach && std::abs(apart.z) <= reach)
+                    candidates_.push_back({!alike(other, root, tolerance), glm::dot(apart, apart), {old, index}});
+            }
+        };
+        const glm::dvec2 low = cellAt(root.x - reach, root.z - reach);
+        const glm::dvec2 high = cellAt(root.x + reach, root.z + reach);
+        lookIn(low.x, low.y);
+        if (high.x != low.x)
+            lookIn(high.x, low.y);
+        if (high.y != low.y)
+            lookIn(low.x, high.y);
+        if (high.x != low.x && high.y != low.y)
+            lookIn(high.x, high.y);
+    }
+    return candidates_.size() <= limit;
+}
+
+void Matcher::pair(const Both<Roots>& roots, Both<uint32_t> index, double tolerance, Pairs& pairs) {
+    const Root& old = roots[0][index[0]];
+    const Root& now = roots[1][index[1]];
+    paired_[0][index[0]] = paired_[1][index[1]] = 1;
+    (alike(old, now, tolerance) ? pairs.alike : pairs.unlike).emplace_back((old.x + now.x) / 2, (old.z + now.z) / 2);
+}
+
+void Matcher::removePaired(Both<Roots>& roots) {
+    for (size_t side = 0; side < 2; ++side) {
+        size_t kept = 0;
+        for (size_t index = 0; index < roots[side].size(); ++index) {
+            roots[side][kept] = roots[side][index];
+            kept += 1U - paired_[side][index];
+        }
+        roots[side].resize(kept);
+    }
+}
+
+} // namespace grassbake::diffing

@@ -1,0 +1,67 @@
+#pragma once
+
+// Pairs up the roots of two files within one square of ground. Swapping the files gives the same pairs.
+
+#include <grassbake/diff.h>
+
+#include <array>
+#include <compare>
+
+namespace grassbake::diffing {
+
+/// A root apart from its chunk and lattice.
+struct Root {
+    double x; ///< metres, and exact
+    double z;
+    double y;
+    PackedRoot shape; ///< the stored root with its position cleared
+    PackedColor color;
+
+    [[nodiscard]] auto key() const { return std::tie(x, z, y, shape.x, shape.y, color); }
+    bool operator==(const Root& other) const { return key() == other.key(); }
+    bool operator<(const Root& other) const { return key() < other.key(); }
+};
+
+/// Something of the old file, then of the new.
+template <class Value>
+using Both = std::array<Value, 2>;
+
+using Roots = std::vector<Root>;
+
+/// Where roots found a partner, and whether the two are alike.
+struct Pairs {
+    std::vector<glm::dvec2> alike;
+    std::vector<glm::dvec2> unlike;
+};
+
+/// Each function moves the roots that it pairs out of `roots` and into `pairs`. The object only keeps working memory.
+class Matcher {
+public:
+    /// Pairs roots with the same X and Z. Among several on one vertical, those that are alike pair first.
+    void matchInPlace(Both<Roots>& roots, double tolerance, Pairs& pairs);
+
+    /// Pairs roots whose X and Z differ by at most `reach`: those that are alike first, and then the nearest.
+    /// Returns false, having paired none, if each root has hundreds of others within reach.
+    [[nodiscard]] bool matchNearby(Both<Roots>& roots, double reach, double tolerance, Pairs& pairs);
+
+private:
+    struct Candidate {
+        bool unlike;
+        double distance;
+        Both<uint32_t> index;
+    };
+
+    void matchVertical(const Both<Roots>& roots, uint32_t firstOld, uint32_t firstNew, double tolerance, Pairs& pairs);
+    [[nodiscard]] bool findCandidates(const Both<Roots>& roots, double reach, double tolerance);
+    void pair(const Both<Roots>& roots, Both<uint32_t> index, double tolerance, Pairs& pairs);
+    void removePaired(Both<Roots>& roots);
+
+    std::vector<uint32_t> table_;      ///< open addressing; the first old root of each place or cell
+    std::vector<uint32_t> partners_;   ///< for that old root, the first new root of its place
+    Both<std::vector<uint32_t>> next_; ///< the next root of the same place or cell
+    Both<std::vector<uint8_t>> paired_;
+    Both<std::vector<uint32_t>> vertical_;
+    std::vector<Candidate> candidates_;
+};
+
+} // namespace grassbake::diffing

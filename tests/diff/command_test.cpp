@@ -1,0 +1,82 @@
+#include "support/command.h"
+#include "support/grass_files.h"
+
+#include <nlohmann/json.hpp>
+#include <stb_image.h>
+
+namespace grassbake::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// old.grass has 10,000 blades on a 40 m square. new.grass has lost the 200 with the lowest X + Z.
+class DiffCommand : public testing::Test {
+protected:
+    DiffCommand() {
+        TestLayer layer{.info = {.name = "a|`b`\x1b<i>"}, .roots = randomRoots(10'000, {0, 0, 0}, 40)};
+        saveGrass(folder / "old.grass", {layer});
+        std::ranges::sort(layer.roots, std::greater(),
+                          [](const auto& root) { return root.position.x + root.position.z; });
+        layer.roots.resize(9800);
+        saveGrass(folder / "new.grass", {layer});
+    }
+
+    [[nodiscard]] CommandResult diff(std::vector<std::string> options) const {
+        options.insert(options.begin(), {"diff", "old.grass", "new.grass"});
+        return runGrassbake(folder, options);
+    }
+
+    TempFolder folder;
+};
+
+TEST_F(DiffCommand, TheExitStatusGatesOnTheShareOfOldBlades) {
+    EXPECT_EQ(runGrassbake(folder, {"diff", "old.grass", "old.grass"}).status, 0);
+    EXPECT_EQ(diff({}).status, 1);
+    EXPECT_EQ(diff({"--max-changed", "2%"}).status, 0);
+    EXPECT_EQ(diff({"--max-changed", "1.99 %"}).status, 1);
+    EXPECT_EQ(diff({"--max-changed", "0"}).status, 1);
+    for (const char* unclear : {"5", "0.05", "nan%", "5%%", "%"})
+        EXPECT_EQ(diff({"--max-changed", unclear}).status, 2) << unclear;
+
+    saveGrass(folder / "old.grass", {});
+    const CommandResult fromNothing = diff({"--max-changed", "500%", "--json"});
+    EXPECT_EQ(fromNothing.status, 1);
+    EXPECT_EQ(nlohmann::json::parse(fromNothing.out)["changed_percent"], nullptr);
+}
+
+TEST_F(DiffCommand, EveryReportGivesTheCountsAndKeepsNamesAsText) {
+    const auto json = nlohmann::json::parse(diff({"--json"}).out);
+    EXPECT_EQ(json["removed"], 200);
+    EXPECT_EQ(json["added"], 0);
+    EXPECT_LT(json["layers"][0]["regions"][0]["max"][0], 9);
+    EXPECT_THAT(diff({}).out, HasSubstr("layer \"a|`b`\\x1b<i>\": 10,000 -> 9,800 blades; 0 added, 200 removed"));
+    EXPECT_THAT(diff({"--markdown"}).out, HasSubstr("\n| `` a\\x7c`b`\\x1b<i> `` | 10,000 | 9,800 | 0 | 200 | 0 |\n"));
+}
+
+TEST_F(DiffCommand, TheImageShowsTheChangeInItsCorner) {
+    ASSERT_EQ(diff({"--image", "changes.PNG"}).status, 1);
+    glm::ivec2 size;
+    const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
+        stbi_load(toUtf8(folder / "changes.PNG").c_str(), &size.x, &size.y, nullptr, 3), stbi_image_free);
+    ASSERT_TRUE(pixels);
+    const auto redPixels = [&](glm::ivec2 corner) {
+        int count = 0;
+        for (int index = 0; index < 100 * 100; ++index) {
+            const stbi_uc* pixel = pixels.get() + 3 * ((corner.y + index / 100) * size.x + corner.x + index % 100);
+            count += pixel[0] > 2 * pixel[1] ? 1 : 0;
+        }
+        return count;
+    };
+    EXPECT_GT(redPixels({30, 30}), 2000);
+    EXPECT_EQ(redPixels({800, 30}) + redPixels({30, 800}), 0);
+}
+
+TEST_F(DiffCommand, TheImageNeverReplacesABake) {
+    EXPECT_THAT(diff({"--image", "new.grass"}).err, HasSubstr("output-is-input"));
+    EXPECT_THAT(diff({"--image", "other.grass"}).err, HasSubstr("image-format"));
+    saveGrass(folder / "empty.grass", {});
+    EXPECT_EQ(runGrassbake(folder, {"diff", "empty.grass", "empty.grass", "--image", "nothing.png"}).status, 0);
+}
+
+} // namespace
+} // namespace grassbake::test
