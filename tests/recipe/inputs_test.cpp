@@ -97,6 +97,17 @@ TEST_F(Inputs, FilesAreListedOnceEvenBeforeLoading) {
     EXPECT_THAT(namesOfFiles(recipe), UnorderedElementsAre("town.gltf", "m.png", "c.png", "rocks.glb"));
 }
 
+TEST_F(Inputs, AMissingFileGetsTheNearestName) {
+    folder.write("prés/hill.tga", flatImage(1, 1, 1));
+    const auto faultWith = [&](const std::string& map) {
+        return errorOf([&] { return loaded(R"({"ground": "town.gltf", "layers": {"visibility": ")" + map + "\"}}"); });
+    };
+    EXPECT_THAT(faultWith("maps/spalt.tga"), HasSubstr("The nearest is \"splat.tga\""));
+    // These two load where the file system takes them for the same name.
+    EXPECT_THAT(faultWith("Maps/other.tga"), testing::AnyOf("no error", HasSubstr("The nearest is \"maps\"")));
+    EXPECT_THAT(faultWith("pre\u0301s/hill.tga"), testing::AnyOf("no error", HasSubstr("The nearest is \"prés\"")));
+}
+
 TEST_F(Inputs, OfSeveralBadFilesTheFirstIsAlwaysReported) {
     folder.write("slow.gltf", std::string(1'000'000, ' ') + "{");
     for (int round = 0; round < 10; ++round)

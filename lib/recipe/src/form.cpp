@@ -92,7 +92,7 @@ void Place::refuse(const Shape& shape, std::string remedy) const {
         found = "an object";
     if (remedy.empty())
         remedy = fmt::format("Write {}{}.", shape.expected,
-                             is(Kind::String) && !shape.expected.starts_with("an object") ? ", without quotes" : "");
+                             is(Kind::String) && Json::accept(value.text) ? ", without quotes" : "");
     fail(fmt::format("cannot be {}", found), std::move(remedy));
 }
 

@@ -21,6 +21,28 @@ Path identity(const Path& file) {
     return error ? file : folder / file.filename();
 }
 
+/// Says which part of a path is missing. A name typed on Windows or macOS may differ from the file's in letter case,
+/// or in how its accents are encoded, and still have worked there.
+void requireFile(const Path& file) {
+    std::error_code error;
+    if (std::filesystem::exists(file, error) || error)
+        return;
+    Path missing = file;
+    while (missing.has_relative_path() && missing.has_parent_path() &&
+           !std::filesystem::exists(missing.parent_path(), error))
+        missing = missing.parent_path();
+    const Path folder = missing.has_parent_path() ? missing.parent_path() : ".";
+    std::vector<std::string> names;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, error))
+        names.push_back(toUtf8(entry.path().filename()));
+    std::ranges::sort(names);
+
+    const std::string name = toUtf8(missing.filename());
+    const std::string hint = names.empty() ? "" : fmt::format("The nearest is \"{}\". ", nearestName(name, names));
+    throw Error("file-not-found", fmt::format("{}: there is no \"{}\" in {}", toUtf8(file), name, toUtf8(folder)),
+                hint + "Letter case and the encoding of accents must match; a recipe's paths start at its folder.");
+}
+
 /// The file that `map` stands for on `ground`, or null if the ground has no map of that name.
 const Path* mapFile(const MapLookup& map, const Ground& ground) {
     if (map.name.empty())
@@ -45,6 +67,7 @@ class Loader {
 public:
     void scene(const Path& file, std::shared_ptr<const Scene>& target) {
         want(scenes_, identity(file), [file](const SceneTargets& targets) {
+            requireFile(file);
             const auto scene = std::make_shared<const Scene>(importScene(file));
             for (auto* each : targets)
                 *each = scene;
@@ -54,7 +77,10 @@ public:
     void heights(const Path& file, Heightmap& map) {
         const RawLayout raw{map.rawSize.x, map.rawSize.y, map.rawType, map.rawBigEndian};
         want(heights_, {identity(file), raw.width, raw.height, raw.type, raw.bigEndian},
-             [file, raw](const ImageTargets& targets) { share(importHeights(file, raw), targets); })
+             [file, raw](const ImageTargets& targets) {
+                 requireFile(file);
+                 share(importHeights(file, raw), targets);
+             })
             .push_back(&map.heights);
     }
 
@@ -110,6 +136,7 @@ private:
 
     ImageUses& imageUses(const Path& file) {
         return want(images_, identity(file), [file](const ImageUses& uses) {
+            requireFile(file);
             const Image image = importImage(file);
             share(image, uses.whole);
             for (const auto& [channel, targets] : uses.channels)

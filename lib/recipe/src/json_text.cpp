@@ -28,10 +28,13 @@ public:
     explicit Parser(const Source& source) : source_(source), text_(source.text) {}
 
     Value document() {
-        if (text_.substr(0, 4).find('\0') != std::string_view::npos && !text_.starts_with("glTF"))
+        if (text_.substr(0, 4).find('\0') != std::string_view::npos)
             source_.fail(0, "recipe-encoding", "the text is UTF-16, or is not text", "Save the recipe as UTF-8.");
         if (text_.starts_with(kByteOrderMark))
             at_ = kByteOrderMark.size();
+        skipBlanks();
+        if (!rest().starts_with('{') && !rest().starts_with('[') && !rest().starts_with('"'))
+            expected("{", "A recipe is a JSON object. grassbake init MESH writes one to start from.");
         Value root = value(0);
         skipBlanks();
         if (at_ < text_.size())
