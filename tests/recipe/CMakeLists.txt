@@ -1,5 +1,6 @@
 grassbake_test(recipe SOURCES
     commands_test.cpp
+    docs_test.cpp
     inputs_test.cpp
     recipe_edit_test.cpp
     recipe_file_test.cpp

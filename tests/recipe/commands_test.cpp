@@ -96,10 +96,5 @@ TEST(Init, NothingIsReplacedUnasked) {
     EXPECT_EQ(runGrassbake(folder, {"init", "town.gltf", "-o", "town.gltf", "--force"}).status, 2);
 }
 
-TEST(Schema, TheCommittedCopyIsCurrent) {
-    EXPECT_TRUE(readText(GRASSBAKE_SOURCE "/docs/recipe.schema.json") == recipeSchema())
-        << "Run: build/bin/grassbake init --schema docs/recipe.schema.json --force";
-}
-
 } // namespace
 } // namespace grassbake::test

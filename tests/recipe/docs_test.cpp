@@ -1,0 +1,48 @@
+#include "support/command.h"
+
+#include <grassbake/recipe_file.h>
+
+#include <nlohmann/json.hpp>
+
+namespace grassbake::test {
+namespace {
+
+TEST(RecipeDocs, TheCommittedSchemaIsCurrent) {
+    EXPECT_TRUE(readText(GRASSBAKE_SOURCE "/docs/recipe.schema.json") == recipeSchema())
+        << "Run: build/bin/grassbake init --schema docs/recipe.schema.json --force";
+}
+
+TEST(RecipeDocs, EveryExampleParses) {
+    const std::string page = readText(GRASSBAKE_SOURCE "/docs/recipe.md");
+    int examples = 0;
+    for (size_t at = page.find("```json"); at != std::string::npos; at = page.find("```json", at), ++examples) {
+        at = page.find('\n', at);
+        const std::string example = page.substr(at, page.find("```", at) - at);
+        EXPECT_EQ(errorOf([&] { return parseRecipe(example, "example.json"); }), "no error") << example;
+    }
+    EXPECT_GE(examples, 5);
+}
+
+TEST(RecipeDocs, EveryKeyIsOnThePage) {
+    const std::string page = readText(GRASSBAKE_SOURCE "/docs/recipe.md");
+    const auto schema = nlohmann::json::parse(recipeSchema());
+    auto objects = schema.at("definitions");
+    objects["recipe"] = schema;
+    for (const auto& object : objects)
+        for (const auto& key : object.at("properties").items())
+            EXPECT_NE(page.find('`' + key.key() + '`'), std::string::npos) << "docs/recipe.md lacks " << key.key();
+}
+
+TEST(Sample, TheMeadowGrowsThreeSpecies) {
+    const TempFolder folder;
+    const CommandResult baked =
+        runGrassbake(folder, {"bake", GRASSBAKE_SOURCE "/samples/meadow/meadow.json", "-o", "m.grass", "--json"});
+    ASSERT_EQ(baked.status, 0) << baked.err;
+    const auto layers = nlohmann::json::parse(baked.out).at("layers");
+    EXPECT_EQ(layers.size(), 3U);
+    for (const auto& layer : layers)
+        EXPECT_GT(layer.at("blades"), 1000) << layer.at("name");
+}
+
+} // namespace
+} // namespace grassbake::test
