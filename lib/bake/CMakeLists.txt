@@ -33,6 +33,8 @@ grassbake_library(bake
 # Highway includes kernels.cpp once for each instruction set.
 set_source_files_properties(src/kernels.cpp ${CMAKE_CURRENT_BINARY_DIR}/blue_noise_tile.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Without this GCC copies Highway's shuffle tables to the stack at every use.
+set_source_files_properties(src/kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fmerge-all-constants>)
 set_target_properties(grassbake_bake PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(grassbake_bake PRIVATE src)
 # The kernels keep vectors in structs, which Arm's sizeless SVE vectors do not allow.
