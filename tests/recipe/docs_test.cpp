@@ -35,8 +35,8 @@ TEST(RecipeDocs, EveryKeyIsOnThePage) {
 
 TEST(Sample, TheMeadowGrowsThreeSpecies) {
     const TempFolder folder;
-    const CommandResult baked =
-        runGrassbake(folder, {"bake", GRASSBAKE_SOURCE "/samples/meadow/meadow.json", "-o", "m.grass", "--json"});
+    const std::string recipe = GRASSBAKE_SOURCE "/samples/meadow/meadow.json";
+    const CommandResult baked = runGrassbake(folder, {"bake", recipe, "-o", "m.grass", "--json"});
     ASSERT_EQ(baked.status, 0) << baked.err;
     const auto layers = nlohmann::json::parse(baked.out).at("layers");
     EXPECT_EQ(layers.size(), 3U);

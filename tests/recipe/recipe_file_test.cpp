@@ -2,7 +2,8 @@
 
 #include <grassbake/recipe_file.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <rapidcheck/gtest.h>
 
 namespace grassbake::test {
 namespace {
@@ -192,6 +193,19 @@ TEST(RecipeFile, EveryTruncationIsASyntaxError) {
 TEST(RecipeFile, SizeAndNestingHaveLimits) {
     EXPECT_THAT(faultIn(std::string(100'000, '[')), HasSubstr("recipe-too-deep"));
     EXPECT_THAT(faultIn(std::string(4'000'001, ' ')), HasSubstr("recipe-too-large"));
+    EXPECT_THAT(
+        faultInLayer(fmt::format(R"("visibility": [{}])", fmt::join(std::vector<std::string>(33, R"("m.png")"), ","))),
+        HasSubstr("visibility has 33 items Keep it to 32."));
+}
+
+RC_GTEST_PROP(RecipeFile, AnySlipOfTheFingersParsesOrGetsItsPlace, ()) {
+    std::string text = readText(GRASSBAKE_SOURCE "/samples/meadow/meadow.json");
+    const std::string letters = "{}[]\",:/*\\-.e09 \n\xC3";
+    for (int slip = 0; slip < 2; ++slip)
+        text.replace(*rc::gen::resize(100, rc::gen::inRange<size_t>(0, text.size())), *rc::gen::inRange<size_t>(0, 3),
+                     1, *rc::gen::elementOf(letters));
+    const std::string fault = faultIn(text);
+    RC_ASSERT(fault == "no error" || fault.find(": level/a.json:") != std::string::npos);
 }
 
 } // namespace

@@ -210,8 +210,10 @@ Form<std::vector<double>> numbers(size_t count, const Form<double>& each, bool u
     return {shape, read, write};
 }
 
-void forEachItem(const Place& place, const std::function<void(const Place&)>& visit) {
+void forEachItem(const Place& place, size_t maxItems, const std::function<void(const Place&)>& visit) {
     if (place.is(Kind::List)) {
+        if (place.value.items.size() > maxItems)
+            place.fail(fmt::format("has {} items", place.value.items.size()), fmt::format("Keep it to {}.", maxItems));
         for (size_t index = 0; index < place.value.items.size(); ++index)
             visit(place.item(index));
     } else if (!place.is(Kind::Null)) {

@@ -32,6 +32,7 @@ struct Shape {
     std::string shortKey; ///< a plain value in the object's place is the value of this key
 
     std::shared_ptr<const Shape> item; ///< of a list, where one item may also stand alone
+    size_t maxItems = 0;
     bool nullable = false;
 
     [[nodiscard]] const Key* find(std::string_view name) const;
@@ -139,14 +140,14 @@ Form<std::optional<T>> optional(const Form<T>& form) {
 }
 
 /// Calls `visit` for each item of a list, or for a value that stands alone. Null is an empty list.
-void forEachItem(const Place& place, const std::function<void(const Place&)>& visit);
+void forEachItem(const Place& place, size_t maxItems, const std::function<void(const Place&)>& visit);
 
 template <class T>
-Form<std::vector<T>> list(const Form<T>& form) {
-    return {std::make_shared<Shape>(Shape{.item = form.shape, .nullable = true}),
+Form<std::vector<T>> list(const Form<T>& form, size_t maxItems) {
+    return {std::make_shared<Shape>(Shape{.item = form.shape, .maxItems = maxItems, .nullable = true}),
             [=](const Place& place, std::vector<T>& out) {
                 out.clear();
-                forEachItem(place, [&](const Place& item) { form.read(item, out.emplace_back()); });
+                forEachItem(place, maxItems, [&](const Place& item) { form.read(item, out.emplace_back()); });
             },
             [=](const std::vector<T>& values, const std::filesystem::path& folder) {
                 Json items;

@@ -15,6 +15,9 @@ namespace grassbake::recipe {
 namespace {
 
 constexpr uint32_t kMaxRawSide = 65'537;
+constexpr size_t kMaxMeshes = 16'384; ///< of ground, and of blockers
+constexpr size_t kMaxNames = 4096;
+constexpr size_t kMaxVisibilityMaps = 32;
 
 Form<Channel> channel() {
     return converted<Channel>(
@@ -39,9 +42,10 @@ Keys<Placement> placementKeys() {
 
 Keys<NameFilter> nameKeys() {
     return {
-        key("include", &NameFilter::include, list(text()),
+        key("include", &NameFilter::include, list(text(), kMaxNames),
             "Use only the parts whose node, mesh or material has one of these names. * and ? are wildcards."),
-        key("exclude", &NameFilter::exclude, list(text()), "Leave out the parts with these names, even if included."),
+        key("exclude", &NameFilter::exclude, list(text(), kMaxNames),
+            "Leave out the parts with these names, even if included."),
     };
 }
 
@@ -218,7 +222,7 @@ Form<LayerRecipe> makeLayerForm() {
         key("max_slope", &Layer::maxSlope, number(0, 180), "Triangles steeper than this many degrees grow nothing."),
     };
     const Keys<Layer> rest{
-        key("visibility", &Layer::visibility, list(mapForm()),
+        key("visibility", &Layer::visibility, list(mapForm(), kMaxVisibilityMaps),
             "A map of where the layer grows: fully on white, not on black. Several multiply."),
         key("vertex_color", &Layer::vertexColor, optional(vertexColorForm()),
             "Multiplies the density by a channel of the ground's vertex colours."),
@@ -247,10 +251,10 @@ Form<LayerRecipe> makeLayerForm() {
 
 /// Each layer starts as a copy of the defaults.
 Form<Level> layersForm(const Form<LayerRecipe>& layer) {
-    Form<Level> form = throughMember(&Level::recipe, throughMember(&Recipe::layers, list(layer)));
+    Form<Level> form = throughMember(&Level::recipe, throughMember(&Recipe::layers, list(layer, kMaxLayers)));
     form.read = [layer](const Place& place, Level& level) {
         std::set<std::string> names;
-        forEachItem(place, [&](const Place& item) {
+        forEachItem(place, kMaxLayers, [&](const Place& item) {
             LayerRecipe& added = level.recipe.layers.emplace_back(level.defaults);
             layer.read(item, added);
             if (!names.insert(added.name).second)
@@ -267,8 +271,10 @@ Form<Level> makeLevelForm() {
     const Form<LayerRecipe>& layer = layerForm();
     const Keys<Level> schema{key("$schema", &Level::schema, text(), "Where editors find the JSON Schema.")};
     const Keys<Recipe> scene{
-        required(key("ground", &Recipe::ground, list(groundForm()), "The meshes and heightmaps that grass grows on.")),
-        key("blockers", &Recipe::blockers, list(blockerForm()), "Meshes that keep grass away: roads, rocks, water."),
+        required(key("ground", &Recipe::ground, list(groundForm(), kMaxMeshes),
+                     "The meshes and heightmaps that grass grows on.")),
+        key("blockers", &Recipe::blockers, list(blockerForm(), kMaxMeshes),
+            "Meshes that keep grass away: roads, rocks, water."),
     };
     // In this order, as each is the starting point of the next.
     const Keys<Level> layers{

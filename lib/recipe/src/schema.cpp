@@ -27,7 +27,8 @@ Json waysToWrite(const Shape& shape, Json& definitions) {
     Json ways = Json::array();
     if (shape.item) {
         ways = waysToWrite(*shape.item, definitions);
-        ways.push_back({{"type", "array"}, {"items", schemaOf(*shape.item, definitions)}});
+        ways.push_back(
+            {{"type", "array"}, {"items", schemaOf(*shape.item, definitions)}, {"maxItems", shape.maxItems}});
     } else if (shape.keys.empty()) {
         ways = shape.schema.value("anyOf", Json::array({shape.schema}));
     } else {
