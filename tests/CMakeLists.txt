@@ -20,6 +20,7 @@ function(grassbake_test name)
 endfunction()
 
 add_subdirectory(format)
+add_subdirectory(bake)
 add_subdirectory(cli)
 add_subdirectory(diff)
 add_subdirectory(recipe)

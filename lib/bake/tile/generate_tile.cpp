@@ -29,6 +29,14 @@ struct Place {
     int v;
 };
 
+/// Rounded up.
+int squareRoot(int value) {
+    int64_t root = 0;
+    while (root * root < value)
+        ++root;
+    return static_cast<int>(root);
+}
+
 /// The squared distance from each place to the nearest point so far, around the torus.
 class DistanceField {
 public:
@@ -43,9 +51,7 @@ public:
 
     /// `largest` is no less than any value in the field, which bounds the places that the point can change.
     void add(Place point, int largest) {
-        int reach = 1;
-        while (reach < kGridSide / 2 && reach * reach < largest)
-            ++reach;
+        const int reach = std::min(squareRoot(largest), kGridSide / 2);
         for (int dv = -reach; dv < reach; ++dv) {
             for (int du = -reach; du < reach; ++du) {
                 int& distance = at({point.u + du, point.v + dv});
@@ -96,6 +102,18 @@ Place bestRandomPlace(DistanceField& field, uint32_t rank) {
     return best;
 }
 
+/// A point dead in the middle of a regular hole makes more regular holes, and they grow into crystals of another
+/// density. Moving it by a twelfth of the hole's radius breaks them up.
+Place nudged(Place centre, int radiusSquared, uint32_t rank) {
+    const int reach = squareRoot(radiusSquared) / 12;
+    for (uint32_t bits = scramble(~rank);; bits = scramble(bits + 1)) {
+        const int du = static_cast<int>(bits & 0xFFFF) % (2 * reach + 1) - reach;
+        const int dv = static_cast<int>(bits >> 16) % (2 * reach + 1) - reach;
+        if (squareRoot(du * du + dv * dv) == reach)
+            return {(centre.u + du) & (kGridSide - 1), (centre.v + dv) & (kGridSide - 1)};
+    }
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -107,8 +125,9 @@ int main(int argc, char** argv) {
     DistanceField field;
     for (uint32_t rank = 0; rank < grassbake::kTilePoints; ++rank) {
         const bool random = rank < kRandomPoints;
-        const Place point = random ? bestRandomPlace(field, rank) : field.furthest();
-        field.add(point, random ? INT32_MAX : field.at(point));
+        const Place hole = random ? bestRandomPlace(field, rank) : field.furthest();
+        const Place point = nudged(hole, field.at(hole), rank);
+        field.add(point, random ? INT32_MAX : field.at(hole));
         out << (static_cast<uint32_t>(point.u | point.v << 16) << (grassbake::kTileCoordinateBits - kGridBits))
             << ",\n";
     }

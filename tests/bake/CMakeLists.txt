@@ -1,0 +1,13 @@
+find_package(hwy CONFIG REQUIRED)
+
+grassbake_test(bake SOURCES
+    blocker_test.cpp
+    determinism_test.cpp
+    exact_math_test.cpp
+    factor_test.cpp
+    ground_test.cpp
+    placement_test.cpp
+    report_test.cpp
+    scenes.cpp
+    tuft_test.cpp
+    LIBRARIES grassbake::bake hwy::hwy rapidcheck TBB::tbb)

@@ -1,0 +1,67 @@
+#include "scenes.h"
+
+namespace grassbake::test {
+namespace {
+
+Mesh roadAt(double height) {
+    return terrain({{8, -1}, {12, 21}}, 3, [=](double, double) { return height; });
+}
+
+std::vector<GrownRoot> growAround(Blocker blocker, std::vector<Mesh> meshes) {
+    Recipe recipe = recipeOn(terrain({{0, 0}, {20, 20}}), 40);
+    blocker.scene = sceneOf(std::move(meshes));
+    recipe.blockers = {std::move(blocker)};
+    return rootsOf(recipe);
+}
+
+/// The share of full density that grows from `near` to `far` metres off the road's centre line.
+double shareBesideRoad(const std::vector<GrownRoot>& roots, double near, double far) {
+    return countWhere(roots, [&](glm::dvec3 at) { return std::abs(at.x - 10) >= near && std::abs(at.x - 10) < far; }) /
+           ((far - near) * 2 * 20 * 40);
+}
+
+TEST(Blockers, BlockFromJustUnderTheGroundUpToTheClearance) {
+    for (const double height : {-0.03, 0.0, 0.02, 1.9}) {
+        const auto roots = growAround({}, {roadAt(height)});
+        EXPECT_EQ(shareBesideRoad(roots, 0, 2), 0) << height;
+        EXPECT_NEAR(shareBesideRoad(roots, 2, 3), 1, 0.03) << height;
+    }
+    for (const double height : {-0.5, 2.1, 12.0})
+        EXPECT_NEAR(shareBesideRoad(growAround({.margin = 1}, {roadAt(height)}), 0, 3), 1, 0.02) << height;
+    EXPECT_EQ(shareBesideRoad(growAround({.clearance = 15}, {roadAt(12)}), 0, 2), 0);
+}
+
+TEST(Blockers, AMarginIsBareAndASoftEdgeFadesIn) {
+    const auto roots = growAround({.margin = 1, .soft = 4}, {roadAt(0)});
+    EXPECT_EQ(shareBesideRoad(roots, 0, 3), 0);
+    EXPECT_NEAR(shareBesideRoad(roots, 3, 5), 0.25, 0.02);
+    EXPECT_NEAR(shareBesideRoad(roots, 5, 7), 0.75, 0.02);
+    EXPECT_NEAR(shareBesideRoad(roots, 7, 10), 1, 0.02);
+}
+
+TEST(Blockers, NothingGrowsInsideAClosedOneEvenUnderABridge) {
+    const auto roots = growAround({.margin = 0.5}, {closedBox({8, -3, -1}, {12, 9, 21}), roadAt(14)});
+    EXPECT_EQ(shareBesideRoad(roots, 0, 2.5), 0) << "the walls, which pass through the clearance, give the margin";
+    EXPECT_NEAR(shareBesideRoad(roots, 2.5, 4), 1, 0.03);
+    EXPECT_NEAR(shareBesideRoad(growAround({}, {closedBox({8, 5, -1}, {12, 6, 21})}), 0, 2), 1, 0.02);
+    EXPECT_NEAR(shareBesideRoad(growAround({}, {closedBox({8, -6, -1}, {12, -5, 21})}), 0, 2), 1, 0.02);
+}
+
+TEST(Blockers, ARampBlocksOnlyWhereItIsLow) {
+    const auto roots =
+        growAround({.margin = 1}, {terrain({{8, 0}, {12, 20}}, 1, [](double, double z) { return z / 2; })});
+    EXPECT_EQ(countWhere(roots, [](glm::dvec3 at) { return std::abs(at.x - 10) < 2 && at.z < 4.99; }), 0);
+    EXPECT_NEAR(countWhere(roots, [](glm::dvec3 at) { return std::abs(at.x - 10) < 2 && at.z > 5; }), 2400, 40);
+}
+
+TEST(Blockers, NamedPartsOfTheGroundBlockAndGrowNothing) {
+    Recipe recipe = recipeOn({}, 40);
+    recipe.ground[0].scene = sceneOf({terrain({{0, 0}, {20, 20}}), named("Road.001", roadAt(0.1))});
+    recipe.blockers = {{.names = {.include = {"road*"}}}};
+    const auto roots = rootsOf(recipe);
+    EXPECT_EQ(shareBesideRoad(roots, 0, 2), 0);
+    EXPECT_NEAR(shareBesideRoad(roots, 2, 10), 1, 0.01);
+}
+
+} // namespace
+} // namespace grassbake::test
