@@ -4,12 +4,22 @@ find_package(meshoptimizer CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(tinyexr CONFIG REQUIRED)
-find_package(TinyGLTF CONFIG REQUIRED)
 pkg_check_modules(import_packages REQUIRED IMPORTED_TARGET libdeflate stb tinyobjloader)
+
+# Debian's libdraco exports its own, different tinygltf, which the linker may pick. Ours gets another namespace.
+find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
+add_library(grassbake_tinygltf STATIC src/tinygltf_implementation.cpp)
+target_include_directories(grassbake_tinygltf SYSTEM PUBLIC ${TINYGLTF_INCLUDE_DIR})
+target_compile_definitions(grassbake_tinygltf
+    PUBLIC tinygltf=grassbake_tinygltf TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
+target_link_libraries(grassbake_tinygltf PRIVATE nlohmann_json::nlohmann_json)
+set_target_properties(grassbake_tinygltf PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF
+                                                    COMPILE_OPTIONS "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>")
 
 set(image_sources
     src/exr_reader.cpp
     src/map.cpp
+    src/png_filters.cpp
     src/png_reader.cpp
     src/raw_reader.cpp
     src/stb_reader.cpp
@@ -43,4 +53,4 @@ endforeach()
 target_link_libraries(grassbake_import
     PUBLIC grassbake::format grassbake::scene
     PRIVATE assimp::assimp draco::draco fmt::fmt meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
-            PkgConfig::import_packages pugixml::pugixml TBB::tbb TIFF::TIFF tinyexr::tinyexr TinyGLTF::TinyGLTF)
+            PkgConfig::import_packages pugixml::pugixml TBB::tbb TIFF::TIFF tinyexr::tinyexr grassbake_tinygltf)

@@ -107,7 +107,7 @@ Image readExr(const ByteSource& file) {
             throw unsupported(file, "an EXR of integers", "Save it with half or float channels.");
         header.requested_pixel_types[channel] = TINYEXR_PIXELTYPE_FLOAT;
     }
-    header.line_order = 0; // it gives only the order in the file, but tinyexr would turn the image over
+    header.line_order = 0;        // it gives only the order in the file, but tinyexr would turn the image over
     EXRImage loaded = exr.planes; // on failure tinyexr frees it, and leaves its pointers dangling
     require(LoadEXRImageFromMemory(&loaded, &header, data, bytes.size(), &message));
     exr.planes = loaded;

@@ -3,11 +3,9 @@
 
 #include "image_readers.h"
 #include "input_file.h"
+#include "png_filters.h"
 
 #include <libdeflate.h>
-#include <tbb/parallel_for.h>
-
-#include <cstdlib>
 
 namespace grassbake::importer {
 namespace {
@@ -58,71 +56,6 @@ PngContents readPngChunks(const ByteSource& file) {
     }
 }
 
-enum PngFilter : uint8_t { kNoFilter, kSubFilter, kUpFilter, kAverageFilter, kPaethFilter };
-
-/// The neighbour nearest to left + up - corner.
-int paethPrediction(int left, int up, int corner) {
-    const int toLeft = std::abs(up - corner);
-    const int toUp = std::abs(left - corner);
-    const int toCorner = std::abs(left + up - 2 * corner);
-    const int upper = toUp <= toCorner ? up : corner;
-    return toLeft <= std::min(toUp, toCorner) ? left : upper;
-}
-
-template <size_t PixelBytes, class Predict>
-void addPredictions(std::span<uint8_t> row, const uint8_t* above, const Predict& predict) {
-    std::array<uint8_t, PixelBytes> left{};
-    std::array<uint8_t, PixelBytes> corner{};
-    for (size_t at = 0; at < row.size(); at += PixelBytes)
-        for (size_t part = 0; part < PixelBytes; ++part) {
-            const uint8_t up = above[at + part];
-            left[part] = static_cast<uint8_t>(row[at + part] + predict(left[part], up, corner[part]));
-            row[at + part] = left[part];
-            corner[part] = up;
-        }
-}
-
-template <size_t PixelBytes>
-void unfilterRow(uint8_t filter, std::span<uint8_t> row, const uint8_t* above) {
-    if (filter == kSubFilter)
-        addPredictions<PixelBytes>(row, above, [](int left, int, int) { return left; });
-    else if (filter == kUpFilter)
-        addPredictions<1>(row, above, [](int, int up, int) { return up; });
-    else if (filter == kAverageFilter)
-        addPredictions<PixelBytes>(row, above, [](int left, int up, int) { return (left + up) / 2; });
-    else if (filter == kPaethFilter)
-        addPredictions<PixelBytes>(row, above,
-                                   [](int left, int up, int corner) { return paethPrediction(left, up, corner); });
-}
-
-/// Turns rows that each follow their filter's byte into packed pixels.
-void unfilterInPlace(const Image& image, const ByteSource& file) {
-    constexpr std::array kByPixelBytes{unfilterRow<1>, unfilterRow<1>, unfilterRow<2>, unfilterRow<3>, unfilterRow<4>,
-                                       unfilterRow<1>, unfilterRow<6>, unfilterRow<1>, unfilterRow<8>};
-    const auto unfilter = kByPixelBytes[image.channels * sampleBytes(image.type)];
-    const size_t rowBytes = image.byteSize() / image.height;
-    const auto filteredRow = [&](size_t y) { return image.samples<uint8_t>() + y * (rowBytes + 1) + 1; };
-
-    // A band starts at each row that does not look upward.
-    std::vector<size_t> bandStarts;
-    for (size_t y = 0; y < image.height; ++y) {
-        const uint8_t filter = filteredRow(y)[-1];
-        if (filter > kPaethFilter)
-            throw malformed(file, "row {} has an unknown filter", y);
-        if (y == 0 || filter <= kSubFilter)
-            bandStarts.push_back(y);
-    }
-    bandStarts.push_back(image.height);
-    const std::vector<uint8_t> zeros(rowBytes);
-    tbb::parallel_for(size_t{1}, bandStarts.size(), [&](size_t band) {
-        const uint8_t* above = zeros.data();
-        for (size_t y = bandStarts[band - 1]; y < bandStarts[band]; above = filteredRow(y++))
-            unfilter(filteredRow(y)[-1], {filteredRow(y), rowBytes}, above);
-    });
-    for (size_t y = 0; y < image.height; ++y)
-        std::memmove(image.samples<uint8_t>() + y * rowBytes, filteredRow(y), rowBytes);
-}
-
 } // namespace
 
 Image readPng(const ByteSource& file) {
@@ -143,7 +76,7 @@ Image readPng(const ByteSource& file) {
     if (libdeflate_zlib_decompress(inflater.get(), png.deflated.data(), png.deflated.size(), image.pixels.get(),
                                    filteredSize, nullptr) != LIBDEFLATE_SUCCESS)
         throw malformed(file, "its data does not inflate to {} × {} pixels", image.width, image.height);
-    unfilterInPlace(image, file);
+    unfilterPng(image, file);
     convertFromBigEndian(image);
     return image;
 }
