@@ -9,6 +9,13 @@ target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE GRASSBAKE_PROGRAM="${PROJECT_BINARY_DIR}/bin/grassbake")
 target_link_libraries(test_support PUBLIC grassbake::format GTest::gtest_main GTest::gmock fmt::fmt)
 
+# Writers of meshes and images, for the tests that feed the baker.
+if(GRASSBAKE_TOOLS)
+    pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
+    target_sources(test_support PRIVATE support/mesh_files.cpp)
+    target_link_libraries(test_support PUBLIC grassbake::scene PRIVATE PkgConfig::deflate)
+endif()
+
 # Declares the test program <name>_test. Property tests run from a fixed seed.
 function(grassbake_test name)
     cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
@@ -21,6 +28,7 @@ endfunction()
 
 add_subdirectory(format)
 add_subdirectory(bake)
+add_subdirectory(import)
 add_subdirectory(cli)
 add_subdirectory(diff)
 add_subdirectory(recipe)

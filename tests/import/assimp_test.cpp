@@ -1,0 +1,147 @@
+#include "import_test.h"
+
+#include <assimp/Exporter.hpp>
+#include <assimp/Importer.hpp>
+
+namespace grassbake::test {
+namespace {
+
+using OtherFormats = ImportTest;
+
+/// A mirrored 2 × 2 square on the XY plane, lifted by 3, in a Z-up file whose unit is 50 cm.
+const std::string kFbxSquare = R"(; FBX 7.4.0 project file
+FBXHeaderExtension: {
+    FBXVersion: 7400
+}
+GlobalSettings: {
+    Properties70: {
+        P: "UpAxis", "int", "Integer", "",2
+        P: "UpAxisSign", "int", "Integer", "",1
+        P: "FrontAxis", "int", "Integer", "",1
+        P: "FrontAxisSign", "int", "Integer", "",-1
+        P: "CoordAxis", "int", "Integer", "",0
+        P: "CoordAxisSign", "int", "Integer", "",1
+        P: "UnitScaleFactor", "double", "Number", "",50
+    }
+}
+Objects: {
+    Geometry: 10, "Geometry::Square", "Mesh" {
+        Vertices: *12 {
+            a: 0,0,0,2,0,0,2,2,0,0,2,0
+        }
+        PolygonVertexIndex: *4 {
+            a: 0,1,2,-4
+        }
+    }
+    Model: 20, "Model::Lawn", "Mesh" {
+        Version: 232
+        Properties70: {
+            P: "Lcl Translation", "Lcl Translation", "", "A",0,0,3
+            P: "Lcl Scaling", "Lcl Scaling", "", "A",-1,1,1
+        }
+    }
+}
+Connections: {
+    C: "OO",20,0
+    C: "OO",10,20
+}
+)";
+
+/// The same square. `library` holds nodes that the scene's one node may instance through `contents`.
+std::string colladaSquare(std::string_view contents = R"(<instance_geometry url="#square"/>)",
+                          std::string_view library = "") {
+    return fmt::format(R"(<?xml version="1.0"?>
+<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
+<asset><unit meter="0.5"/><up_axis>Z_UP</up_axis></asset>
+<library_geometries><geometry id="square"><mesh>
+  <source id="points"><float_array id="numbers" count="12">0 0 0 2 0 0 2 2 0 0 2 0</float_array>
+    <technique_common><accessor source="#numbers" count="4" stride="3">
+      <param name="X" type="float"/><param name="Y" type="float"/><param name="Z" type="float"/>
+    </accessor></technique_common></source>
+  <vertices id="corners"><input semantic="POSITION" source="#points"/></vertices>
+  <polylist count="1"><input semantic="VERTEX" source="#corners" offset="0"/><vcount>4</vcount><p>0 1 2 3</p></polylist>
+</mesh></geometry></library_geometries>
+<library_nodes>{}</library_nodes>
+<library_visual_scenes><visual_scene id="level">
+  <node id="node7" name="Lawn"><translate>0 0 3</translate><scale>-1 1 1</scale>{}</node>
+</visual_scene></library_visual_scenes>
+<scene><instance_visual_scene url="#level"/></scene>
+</COLLADA>)",
+                       library, contents);
+}
+
+TEST_F(OtherFormats, UnitsAxesAndMirroringAreApplied) {
+    for (const Scene& scene : {sceneOf("lawn.FBX", kFbxSquare), sceneOf("lawn.dae", colladaSquare())}) {
+        EXPECT_NEAR(surfaceOf(scene).areaFromAbove, 1, 1e-6);
+        EXPECT_TRUE(isNear(surfaceOf(scene).centroid, {-0.5, 1.5, -0.5}));
+        EXPECT_EQ(scene.nodes.at(scene.instances.at(0).node).name, "Lawn");
+        EXPECT_TRUE(scene.sideFiles.empty());
+    }
+}
+
+TEST_F(OtherFormats, InstancesShareTheirMesh) {
+    const Scene scene =
+        sceneOf("lawn.dae", colladaSquare(R"(<instance_node url="#tile"/><instance_node url="#tile"/>)",
+                                          R"(<node id="tile"><instance_geometry url="#square"/></node>)"));
+    EXPECT_EQ(scene.meshes.size(), 1u);
+    EXPECT_EQ(scene.instances.size(), 2u);
+}
+
+TEST_F(OtherFormats, ColladaNodesThatNeverEndAreRefused) {
+    EXPECT_THAT(refusalOf("loop.dae", colladaSquare(R"(<instance_node url="#node7"/>)")), HasSubstr("cycle"));
+    std::string doubling;
+    std::string nested;
+    for (int level = 0; level < 60; ++level)
+        doubling += fmt::format(R"(<node id="n{0}"><instance_node url="#n{1}"/><instance_node url="#n{1}"/></node>)",
+                                level, level + 1);
+    EXPECT_THAT(refusalOf("wide.dae", colladaSquare(R"(<instance_node url="#n0"/>)", doubling)),
+                StartsWith("input-too-large"));
+    for (const char* tag : {"<node>", "</node>"})
+        for (int level = 0; level < 100'000; ++level)
+            nested += tag;
+    EXPECT_THAT(refusalOf("deep.dae", colladaSquare(nested)), StartsWith("input-too-large"));
+}
+
+TEST_F(OtherFormats, MapCoordinatesAreRefusedRatherThanRounded) {
+    const std::string far =
+        replaced(kFbxSquare, "0,0,0,2,0,0,2,2,0,0,2,0", "0,5400000.1,0,2,5400000.1,0,2,5400002.1,0,0,5400002.1,0");
+    EXPECT_THAT(refusalOf("utm.fbx", far), StartsWith("mesh-imprecise"));
+}
+
+TEST_F(OtherFormats, ExportsOfAHillMatchItAndTheirCutsAreRefused) {
+    const Mesh hill = makeGrid({.height = [](double x, double z) { return x * z / 20; }});
+    const Scene original = sceneOf("hill.glb", glbOf({hill}));
+    Assimp::Importer reader;
+    const aiScene* source = reader.ReadFile(toUtf8(folder / "hill.glb"), 0);
+    ASSERT_NE(source, nullptr);
+    for (const auto& [format, name, spareBytes] : {std::tuple{"stl", "text.stl", 40u},
+                                                   {"stlb", "binary.stl", 0u},
+                                                   {"collada", "hill.dae", 1u},
+                                                   {"fbxa", "hill.fbx", 250u}}) {
+        SCOPED_TRACE(name);
+        ASSERT_EQ(Assimp::Exporter().Export(source, format, toUtf8(folder / name)), AI_SUCCESS);
+        const Scene scene = importScene(folder / name);
+        const Mesh& mesh = scene.meshes.at(0);
+        ASSERT_EQ(mesh.triangles.size(), hill.triangles.size());
+        for (size_t triangle = 0; triangle < hill.triangles.size(); ++triangle) {
+            const uint32_t vertex = mesh.triangles[triangle].x;
+            const uint32_t wanted = hill.triangles[triangle].x;
+            ASSERT_TRUE(isNear(mesh.positions[vertex], hill.positions[wanted]));
+            ASSERT_TRUE(isNear(mesh.normals[vertex], original.meshes[0].normals[wanted])) << "smooth, also for STL";
+            ASSERT_TRUE(std::string_view(name).ends_with("stl") ||
+                        isNear(mesh.uvSets.at(0)[vertex], hill.uvSets[0][wanted]));
+        }
+        expectCutsRefused(name, readText(folder / name), spareBytes);
+    }
+}
+
+TEST_F(OtherFormats, FilesThatHoldNoMeshSayWhy) {
+    EXPECT_THAT(errorOf([] { return importScene("levels/nowhere.fbx"); }), HasSubstr("levels/nowhere.fbx"));
+    EXPECT_THAT(refusalOf("empty.fbx", ""), HasSubstr("empty"));
+    EXPECT_THAT(refusalOf("big.fbx", "version https://git-lfs.github.com/spec/v1\n"), HasSubstr("git lfs pull"));
+    for (const char* name : {"level.blend", "level.max", "level"})
+        EXPECT_THAT(refusalOf(name, "BLENDER-v304"), HasSubstr("Export it as glTF"));
+}
+
+} // namespace
+} // namespace grassbake::test

@@ -1,0 +1,211 @@
+#include "import_test.h"
+
+#include <stb_image_write.h>
+#include <tiffio.h>
+#include <tinyexr.h>
+
+namespace grassbake::test {
+namespace {
+
+using Images = ImportTest;
+
+Image noiseImage(uint32_t channels, SampleType type, uint32_t width = 37, uint32_t height = 45) {
+    std::mt19937 random(channels);
+    return makeImage(width, height, channels, type,
+                     [&](auto...) { return static_cast<double>(random() % 65536) / 65535; });
+}
+
+std::string pixelBytesOf(const Image& image) {
+    return {image.samples<char>(), image.byteSize()};
+}
+
+bool samePixels(const Image& a, const Image& b) {
+    return a.width == b.width && a.channels == b.channels && a.type == b.type && pixelBytesOf(a) == pixelBytesOf(b);
+}
+
+TEST_F(Images, PngIsExactForEveryLayoutAndFilter) {
+    for (const SampleType type : {SampleType::U8, SampleType::U16})
+        for (uint32_t channels = 1; channels <= 4; ++channels)
+            for (const std::vector<uint8_t>& filters : {std::vector<uint8_t>{4}, {3, 4, 4, 0, 2, 1, 4}, {2, 3, 4}})
+                for (const uint32_t width : {1u, 37u, 300u}) {
+                    const Image image = noiseImage(channels, type, width);
+                    ASSERT_TRUE(samePixels(imageOf("NOISE.PNG", pngOf(image, filters)), image))
+                        << channels << " × " << width;
+                }
+}
+
+TEST_F(Images, TallPngsWithTiedNeighboursAreExact) {
+    std::mt19937 random(1);
+    const Image image =
+        makeImage(50, 700, 1, SampleType::U8, [&](auto...) { return static_cast<double>(random() % 6) / 5; });
+    EXPECT_TRUE(samePixels(imageOf("tall.png", pngOf(image, {4, 4, 4, 4, 1, 4, 3})), image));
+}
+
+TEST_F(Images, PngPalettesAndTransparencyAreExpanded) {
+    const std::string grey = pngOf(makeImage(2, 1, 1, SampleType::U8, [](uint32_t x, auto...) { return x / 255.0; }));
+    std::string header = grey.substr(16, 13);
+    header[9] = 3;
+    const Image image =
+        imageOf("palette.png", grey.substr(0, 8) + pngChunk("IHDR", header) + pngChunk("PLTE", "abcdef") +
+                                   pngChunk("tRNS", "xy") + grey.substr(33));
+    EXPECT_EQ(pixelBytesOf(image), "abcxdefy");
+}
+
+TEST_F(Images, DamagedAndHugePngsAreRefused) {
+    std::string png = pngOf(noiseImage(1, SampleType::U8));
+    expectCutsRefused("map.png", png);
+    const std::string huge = std::string("\0\1\0\0\0\1\0\0\x10\6\0\0\0", 13);
+    EXPECT_THAT(refusalOf("map.png", png.substr(0, 8) + pngChunk("IHDR", huge) + png.substr(33)),
+                StartsWith("input-too-large"));
+    png[100] ^= 1;
+    EXPECT_THAT(refusalOf("map.png", png), HasSubstr("checksum"));
+    EXPECT_THAT(refusalOf("map.png", "not an image at all"), HasSubstr("Save it as PNG"));
+}
+
+TEST_F(Images, TgaBmpAndJpegAreReadTopRowFirst) {
+    const Image image =
+        makeImage(40, 32, 3, SampleType::U8, [](uint32_t x, uint32_t y, uint32_t) { return (x + 4 * y) / 255.0; });
+    std::string tga, bmp, jpeg;
+    const auto append = [](void* file, void* bytes, int size) {
+        static_cast<std::string*>(file)->append(static_cast<char*>(bytes), static_cast<size_t>(size));
+    };
+    stbi_write_tga_to_func(append, &tga, 40, 32, 3, image.pixels.get());
+    stbi_write_bmp_to_func(append, &bmp, 40, 32, 3, image.pixels.get());
+    stbi_write_jpg_to_func(append, &jpeg, 40, 32, 3, image.pixels.get(), 100);
+    for (const auto& [name, file] : {std::pair{"map.tga", tga}, {"map.bmp", bmp}, {"map.jpg", jpeg}}) {
+        const Image read = imageOf(name, file);
+        ASSERT_EQ(read.byteSize(), image.byteSize());
+        for (size_t sample = 0; sample < image.byteSize(); ++sample)
+            ASSERT_NEAR(read.value(sample), image.value(sample), 0.01) << name;
+        expectCutsRefused(name, file);
+    }
+}
+
+TEST_F(Images, ExrKeepsFloatsAndChannelOrder) {
+    for (const uint32_t channels : {1u, 3u, 4u}) {
+        const Image image = noiseImage(channels, SampleType::F32);
+        ASSERT_EQ(SaveEXR(image.samples<float>(), 37, 45, static_cast<int>(channels), 0,
+                          toUtf8(folder / "map.exr").c_str(), nullptr),
+                  0);
+        const std::string file = readText(folder / "map.exr");
+        EXPECT_TRUE(samePixels(imageOf("map.exr", file), image));
+        const std::string order("lineOrder\0lineOrder\0\1\0\0\0", 24);
+        EXPECT_TRUE(samePixels(imageOf("upward.exr", replaced(file, order + '\0', order + '\1')), image));
+        expectCutsRefused("map.exr", file);
+    }
+}
+
+struct TiffOptions {
+    int sampleFormat = SAMPLEFORMAT_UINT;
+    bool tiledInPlanes = false;
+    int photometric = PHOTOMETRIC_MINISBLACK;
+    int orientation = ORIENTATION_TOPLEFT;
+    const char* noData = nullptr;
+};
+
+std::filesystem::path writeTiff(const std::filesystem::path& path, const Image& image, const TiffOptions& options) {
+    TIFF* tiff = TIFFOpen(toUtf8(path).c_str(), "wb");
+    const size_t bytes = sampleBytes(image.type);
+    for (const auto& [tag, value] : std::initializer_list<std::pair<uint32_t, int64_t>>{
+             {TIFFTAG_IMAGEWIDTH, image.width},
+             {TIFFTAG_IMAGELENGTH, image.height},
+             {TIFFTAG_SAMPLESPERPIXEL, image.channels},
+             {TIFFTAG_BITSPERSAMPLE, 8 * bytes},
+             {TIFFTAG_SAMPLEFORMAT, options.sampleFormat},
+             {TIFFTAG_PHOTOMETRIC, options.photometric},
+             {TIFFTAG_ORIENTATION, options.orientation},
+             {TIFFTAG_COMPRESSION, COMPRESSION_LZW},
+             {TIFFTAG_PLANARCONFIG, options.tiledInPlanes ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG}})
+        TIFFSetField(tiff, tag, static_cast<uint32_t>(value));
+    if (options.noData != nullptr) {
+        static std::string name = "GDALNoDataValue";
+        const TIFFFieldInfo field{TIFFTAG_GDAL_NODATA, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, name.data()};
+        TIFFMergeFieldInfo(tiff, &field, 1);
+        TIFFSetField(tiff, TIFFTAG_GDAL_NODATA, options.noData);
+    }
+
+    std::string pixels = pixelBytesOf(image); // libtiff swaps bytes in place
+    if (options.tiledInPlanes) {
+        constexpr uint32_t kSide = 16;
+        TIFFSetField(tiff, TIFFTAG_TILEWIDTH, kSide);
+        TIFFSetField(tiff, TIFFTAG_TILELENGTH, kSide);
+        std::vector tiles(TIFFNumberOfTiles(tiff), std::string(kSide * kSide * bytes, '\0'));
+        for (uint32_t sample = 0; sample < pixels.size() / bytes; ++sample) {
+            const uint32_t x = sample / image.channels % image.width;
+            const uint32_t y = sample / image.channels / image.width;
+            tiles[TIFFComputeTile(tiff, x, y, 0, static_cast<uint16_t>(sample % image.channels))].replace(
+                (y % kSide * kSide + x % kSide) * bytes, bytes, pixels, sample * bytes, bytes);
+        }
+        for (uint32_t tile = 0; tile < tiles.size(); ++tile)
+            TIFFWriteEncodedTile(tiff, tile, tiles[tile].data(), -1);
+    } else {
+        TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, 7);
+        for (uint32_t y = 0; y < image.height; ++y)
+            TIFFWriteScanline(tiff, &pixels[y * pixels.size() / image.height], y, 0);
+    }
+    TIFFClose(tiff);
+    return path;
+}
+
+TEST_F(Images, TiffIsExactInStripsAndInTiledPlanes) {
+    for (const SampleType type : {SampleType::U8, SampleType::U16, SampleType::F32})
+        for (const bool tiled : {false, true}) {
+            const Image image = noiseImage(3, type);
+            const auto path =
+                writeTiff(folder / "map.tif", image,
+                          {type == SampleType::F32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT, tiled, PHOTOMETRIC_RGB});
+            EXPECT_TRUE(samePixels(importImage(path), image));
+        }
+    expectCutsRefused("map.tif", readText(folder / "map.tif"));
+}
+
+TEST_F(Images, TiffOrientationAndInvertedGreyAreUndone) {
+    const Image stored = makeImage(1, 2, 1, SampleType::U8, [](uint32_t, uint32_t y, uint32_t) { return y * 0.2; });
+    const Image image = importImage(writeTiff(
+        folder / "map.tif", stored, {.photometric = PHOTOMETRIC_MINISWHITE, .orientation = ORIENTATION_BOTLEFT}));
+    EXPECT_DOUBLE_EQ(image.value(0), 0.8);
+    EXPECT_DOUBLE_EQ(image.value(1), 1);
+}
+
+TEST_F(Images, NoDataHeightsBecomeHoles) {
+    const auto heightsOf = [&](SampleType type, double mark, double other, const TiffOptions& options) {
+        const Image stored = makeImage(2, 2, 1, type, [&](uint32_t x, auto...) { return x == 0 ? mark : other; });
+        const Image heights = importHeights(writeTiff(folder / "dem.tif", stored, options));
+        return std::vector{heights.value(0), heights.value(1)};
+    };
+    using testing::IsNan;
+    EXPECT_THAT(heightsOf(SampleType::F32, -9999, 812.5, {.sampleFormat = SAMPLEFORMAT_IEEEFP, .noData = "-9999"}),
+                ElementsAre(IsNan(), 812.5));
+    EXPECT_THAT(heightsOf(SampleType::F32, -3.4028234e38, 0, {.sampleFormat = SAMPLEFORMAT_IEEEFP}),
+                ElementsAre(IsNan(), 0));
+    EXPECT_THAT(heightsOf(SampleType::U16, 32768 / 65535.0, 1, {.sampleFormat = SAMPLEFORMAT_INT, .noData = "-32768"}),
+                ElementsAre(IsNan(), -1));
+    EXPECT_THAT(heightsOf(SampleType::U16, 0, 1, {.noData = "0"}), ElementsAre(IsNan(), 1));
+}
+
+TEST_F(Images, HeightsAreTheFirstChannel) {
+    const Image image = noiseImage(3, SampleType::U16);
+    const Image heights = importHeights(folder.write("heights.png", pngOf(image)));
+    EXPECT_EQ(heights.channels, 1u);
+    EXPECT_EQ(heights.value(5), image.value(15));
+    EXPECT_THAT(
+        errorOf([&] { return importHeights(folder.write("line.png", pngOf(noiseImage(1, SampleType::U8, 1)))); }),
+        StartsWith("heights-too-small"));
+}
+
+TEST_F(Images, RawHeightsAreSquareAndLittleEndianUnlessToldOtherwise) {
+    for (const auto& [name, type] :
+         {std::pair{"h.R16", SampleType::U16}, {"h.raw", SampleType::U16}, {"h.r32", SampleType::F32}}) {
+        const Image square = noiseImage(1, type, 9, 9);
+        EXPECT_TRUE(samePixels(importHeights(folder.write(name, pixelBytesOf(square))), square)) << name;
+    }
+    const auto oblong = folder.write("oblong.raw", bytesOf<uint16_t>({0x0102, 0, 0, 0, 0, 0}));
+    EXPECT_EQ(importHeights(oblong, {.width = 3, .height = 2, .bigEndian = true}).samples<uint16_t>()[0], 0x0201);
+    EXPECT_EQ(importHeights(oblong, {.width = 4, .type = SampleType::U8}).height, 3u);
+    for (const RawLayout& wrong : {RawLayout(), {.width = 2, .height = 2}})
+        EXPECT_THAT(errorOf([&] { return importHeights(oblong, wrong); }),
+                    AllOf(StartsWith("heights-wrong-size"), HasSubstr("oblong.raw")));
+}
+
+} // namespace
+} // namespace grassbake::test

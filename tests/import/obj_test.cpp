@@ -1,0 +1,116 @@
+#include "import_test.h"
+
+namespace grassbake::test {
+namespace {
+
+using Obj = ImportTest;
+
+const std::string kObjSquare = "v 0 0 0\nv 0 0 2\nv 2 0 2\nv 2 0 0\nvt 0 0\nvt 0 1\nvt 1 1\nvt 1 0.25\nvn 0 2 0\n"
+                               "f 1/1/1 2/2/1 3/3/1 4/4/1\n";
+
+TEST_F(Obj, KeepsMapCoordinatesExactly) {
+    const Scene scene =
+        sceneOf("utm.obj", "v 500000.123 1200.5 -5400000.987\nv 500000 0 -5399990\nv 500010 0 -5400000\nf 1 2 3");
+    EXPECT_TRUE(scene.meshes.at(0).positions.at(0) == glm::dvec3(500000.123, 1200.5, -5400000.987));
+    EXPECT_TRUE(scene.meshes.at(0).uvSets.empty());
+}
+
+TEST_F(Obj, EveryWayOfSavingGivesTheSameMesh) {
+    const Mesh clean = sceneOf("clean.obj", kObjSquare).meshes.at(0);
+    EXPECT_TRUE(isNear(clean.uvSets.at(0).at(3), {1, 0.75}));
+    EXPECT_TRUE(isNear(clean.normals.at(0), {0, 1, 0}));
+    for (const std::string& text :
+         {"\xEF\xBB\xBF" + kObjSquare, replaced(kObjSquare, "\n", "\r\n"), replaced(kObjSquare, "\n", "\r"),
+          replaced(kObjSquare, " ", " \t"), replaced(kObjSquare, "\n", " # note\n\n  "),
+          replaced(kObjSquare, "v 2", "v +20E-1"), replaced(kObjSquare, " 3/", " \\\r\n3/"),
+          replaced(kObjSquare, "4/4/1", "-1/-1/-1"), "mtllib gone.mtl\nusemtl soil\ns 1\n" + kObjSquare}) {
+        const Mesh mesh = sceneOf("SAVED.OBJ", text).meshes.at(0);
+        EXPECT_TRUE(mesh.positions == clean.positions && mesh.triangles == clean.triangles &&
+                    mesh.uvSets == clean.uvSets)
+            << text;
+    }
+}
+
+TEST_F(Obj, ConcaveFacesAreCoveredOnceFromAnyFirstCorner) {
+    const std::vector<std::pair<std::vector<glm::ivec2>, double>> shapes{
+        {{{0, 0}, {1, 1}, {0, 2}, {3, 1}}, 2},
+        {{{0, 0}, {0, 1}, {0, 2}, {1, 2}, {1, 1}, {2, 1}, {2, 0}, {1, 0}}, 3},
+        {{{0, 0}, {0, 3}, {1, 3}, {1, 1}, {2, 1}, {2, 3}, {3, 3}, {3, 1}, {4, 1}, {4, 3}, {5, 3}, {5, 0}}, 11},
+        {{{0, 0}, {0, 3}, {3, 3}, {3, 0}, {0, 0}, {1, 1}, {2, 1}, {2, 2}, {1, 2}, {1, 1}}, 8}}; // with a hole
+    for (const auto& [outline, area] : shapes)
+        for (size_t first = 0; first < outline.size(); ++first) {
+            std::string text;
+            std::string face = "f";
+            for (size_t corner = 0; corner < outline.size(); ++corner) {
+                text += fmt::format("v {} 0 {}\n", outline[corner].x, outline[corner].y);
+                face += fmt::format(" {}", (first + corner) % outline.size() + 1);
+            }
+            const Surface surface = surfaceOf(sceneOf("concave.obj", text + face));
+            EXPECT_DOUBLE_EQ(surface.area, area) << face;
+            EXPECT_DOUBLE_EQ(surface.areaFromAbove, area) << face;
+        }
+}
+
+TEST_F(Obj, ObjectsGroupsAndMaterialsKeepTheirNames) {
+    const auto library = folder.write(
+        "my level.mtl", "\xEF\xBB\xBFnewmtl tar\r\nKd 0.25 0.5 1\r\nnewmtl soil\r\nmap_Kd -s 4 4 1 maps\\Soil.png\r\n");
+    const auto texture = folder.write("maps/soil.png", "");
+    const Scene scene = sceneOf("level.obj", "mtllib my level.mtl\no Hill side\nusemtl soil\n" + kObjSquare +
+                                                 "g Road\nusemtl tar\nf 1 2 3\n");
+    ASSERT_EQ(scene.instances.size(), 2u);
+    const Node& road = scene.nodes.at(scene.instances[1].node);
+    EXPECT_EQ(road.name, "Road");
+    EXPECT_EQ(scene.nodes.at(road.parent).name, "Hill side");
+    const Material& soil = scene.materials.at(scene.meshes[0].material);
+    EXPECT_EQ(soil.baseColorTexture.file, texture);
+    EXPECT_TRUE(isNear(soil.uvTransform * glm::vec3(1, 1, 1), {4, 1})); // the bottom edge stays in place
+    EXPECT_EQ(scene.materials.at(scene.meshes[1].material).name, "tar");
+    EXPECT_TRUE(isNear(scene.materials.at(scene.meshes[1].material).baseColor, {0.25, 0.5, 1}));
+    EXPECT_THAT(scene.sideFiles, ElementsAre(library));
+}
+
+TEST_F(Obj, VertexColoursBecomeLinear) {
+    const Scene scene = sceneOf("painted.obj", "v 0 0 0\nv 0 0 1 1 0.5 0\nv 1 0 0\nf 1 2 3\n");
+    EXPECT_TRUE(isNear(scene.meshes.at(0).colors.at(1), {1, 0.214, 0, 1}, 1e-3));
+    EXPECT_TRUE(isNear(scene.meshes.at(0).colors.at(2), glm::vec4(1)));
+}
+
+TEST_F(Obj, MissingNormalsAreWeightedByAreaAcrossSeams) {
+    // A floor of 1.5 m² and a wall of 2 m² meet along Z, with their own vertices and materials.
+    const Scene scene =
+        sceneOf("fold.obj", "v 0 0 0\nv 0 0 1\nv 3 0 0\nf 1 2 3\nusemtl wall\nv -0 0 0\nv 0 4 0\nv 0 0 1\nf 4 5 6\n");
+    ASSERT_EQ(scene.meshes.size(), 2u);
+    for (const Mesh& mesh : scene.meshes)
+        EXPECT_TRUE(isNear(mesh.normals.at(0), {0.8, 0.6, 0}));
+    EXPECT_TRUE(isNear(scene.meshes[0].normals.at(2), {0, 1, 0}));
+}
+
+TEST_F(Obj, IndicesAndLineNumbersCarryAcrossBlocks) {
+    std::string text;
+    constexpr int kTriangles = 40'000;
+    for (int x = 0; x < kTriangles; ++x)
+        text += fmt::format("v {0} 0 0\r\nv {0} 0 2\r\nv {1} \\\r\n 0 0\r\nf -3 -2 -1\r\n", x, x + 1);
+    ASSERT_GT(text.size(), 2u << 20);
+    const Surface surface = surfaceOf(sceneOf("long.obj", text + "f 1 2 3\n"));
+    EXPECT_DOUBLE_EQ(surface.areaFromAbove, kTriangles + 1);
+    EXPECT_THAT(refusalOf("long.obj", text + "v 1 2\n"), HasSubstr(fmt::format("line {}:", 5 * kTriangles + 1)));
+}
+
+TEST_F(Obj, NamesEachFault) {
+    for (const auto& [line, message] : {std::pair{"f 1 2 5", "vertex index 5"},
+                                        {"f 1 2 0", "counts from 1"},
+                                        {"f 1 2 -5", "negative index"},
+                                        {"f 1/1 2/2 3/9", "UV index 9"},
+                                        {"f 1//1 2//1 3//2", "normal index 2"},
+                                        {"f 1/1 2/2 3", "only some"},
+                                        {"f 1 2 3.5", "line 11"},
+                                        {"v 1,5 0 0", "decimal point, found \"1,5 0 0\""},
+                                        {"v nan 0 0\nf 1 2 5", "NaN"}})
+        EXPECT_THAT(refusalOf("bad.obj", kObjSquare + line), HasSubstr(message)) << line;
+    EXPECT_THAT(refusalOf("wide.obj", std::string("\xFF\xFEv\0 \0", 6)), HasSubstr("UTF-16"));
+    EXPECT_THAT(refusalOf("points.obj", "v 0 0 0\n"), StartsWith("mesh-empty"));
+    expectDamageContained("bad.obj", kObjSquare);
+}
+
+} // namespace
+} // namespace grassbake::test
