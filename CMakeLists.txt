@@ -36,6 +36,9 @@ find_package(glm CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 
 add_subdirectory(lib/format)
+if(GRASSBAKE_RUNTIME OR GRASSBAKE_TOOLS)
+    add_subdirectory(runtime)
+endif()
 
 if(GRASSBAKE_TOOLS)
     find_package(TBB CONFIG REQUIRED)

@@ -1,4 +1,5 @@
 find_package(CLI11 CONFIG REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 add_executable(grassbake
     bake.cpp
@@ -12,8 +13,12 @@ add_executable(grassbake
     recipe_flags.cpp
     names.cpp
     merge.cpp
+    render.cpp
+    render_files.cpp
+    render_flags.cpp
     text.cpp
     validate.cpp
+    validate_gpu.cpp
 )
 target_compile_definitions(grassbake PRIVATE GRASSBAKE_VERSION="${PROJECT_VERSION}")
 # The libraries do the heavy work, and argument parsing compiles twice as fast this way.
@@ -24,6 +29,8 @@ target_link_libraries(grassbake PRIVATE
     grassbake::export
     grassbake::format
     grassbake::import
+    grassbake::preview
     grassbake::recipe
+    PkgConfig::stb
     CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb
 )

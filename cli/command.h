@@ -36,6 +36,7 @@ Run defineInfo(CLI::App& app);
 Run defineInit(CLI::App& app);
 Run defineMerge(CLI::App& app);
 Run defineNames(CLI::App& app);
+Run defineRender(CLI::App& app);
 Run defineValidate(CLI::App& app);
 
 } // namespace grassbake::cli

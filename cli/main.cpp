@@ -20,7 +20,8 @@ struct Command {
 constexpr Command kCommands[] = {
     {"bake", "Scatter grass over meshes or a heightmap, or as a recipe says", defineBake},
     {"info", "Show a baked file's counts, bounds, layers, tree and settings", defineInfo},
-    {"validate", "Check every byte of a baked file", defineValidate},
+    {"validate", "Check every byte of a baked file, and with --gpu, how it draws", defineValidate},
+    {"render", "Draw a baked file to a PNG, with no display", defineRender},
     {"diff", "Compare the blades of two baked files", defineDiff},
     {"export", "Convert a baked file for an engine or another program", defineExport},
     {"init", "Write a starter recipe for a mesh or a heightmap", defineInit},

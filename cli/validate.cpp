@@ -1,5 +1,6 @@
 #include "command.h"
 #include "text.h"
+#include "validate_gpu.h"
 
 #include <grassbake/reader.h>
 
@@ -11,6 +12,7 @@ namespace {
 
 struct ValidateArguments {
     std::string file;
+    bool gpu = false;
 };
 
 void validateChunks(const Reader& file) {
@@ -28,8 +30,11 @@ Outcome validateFile(const ValidateArguments& arguments) {
         const Reader file(pathFromUtf8(arguments.file));
         validateChunks(file);
         const uint64_t blades = file.directory().bladeCount();
-        return {.json = {{"valid", true}, {"blades", blades}},
-                .result = fmt::format("{}: valid, {} blades\n", printable(arguments.file), countText(blades))};
+        Outcome outcome{.json = {{"valid", true}, {"blades", blades}},
+                        .result = fmt::format("{}: valid, {} blades\n", printable(arguments.file), countText(blades))};
+        if (arguments.gpu)
+            validateOnGpu(file, outcome);
+        return outcome;
     } catch (const Error& error) {
         if (error.id() != kInvalidFileError)
             throw;
@@ -44,6 +49,8 @@ Outcome validateFile(const ValidateArguments& arguments) {
 Run defineValidate(CLI::App& app) {
     auto arguments = std::make_shared<ValidateArguments>();
     app.add_option("FILE", arguments->file, "A .grass file")->required();
+    app.add_flag("--gpu", arguments->gpu,
+                 "Also stream, cull and draw it on the Vulkan device, and compare with the CPU");
     return [arguments] { return validateFile(*arguments); };
 }
 

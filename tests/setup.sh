@@ -22,7 +22,6 @@ build_packages=(
     libtinygltf-dev
     libtinyobjloader-dev
     libvulkan-dev
-    libvulkan-volk-dev
     libxxhash-dev
     mesa-vulkan-drivers
     ninja-build

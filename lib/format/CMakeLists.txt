@@ -15,4 +15,4 @@ grassbake_library(format
 set_source_files_properties(src/platform.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # <windows.h> has many macros
 target_include_directories(grassbake_format PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/shaders/include>)
 target_include_directories(grassbake_format SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(grassbake_format PUBLIC glm::glm PRIVATE fmt::fmt)
+target_link_libraries(grassbake_format PUBLIC glm::glm PRIVATE fmt::fmt ${CMAKE_DL_LIBS})

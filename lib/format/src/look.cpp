@@ -29,13 +29,14 @@ std::span<const LookField> lookFields() {
         {"translucency", "How much sunlight passes through a blade.", offsetof(Look, translucency), 1, 0, 1},
         {"sheen", "Strength of the highlight.", offsetof(Look, sheen), 1, 0, 1},
         {"stiffness", "Resistance to wind: 1 does not move.", offsetof(Look, stiffness), 1, 0, 1},
+        {"dry_color", "Colour at the tip of a dry blade.", offsetof(Look, dryColor), 3, 0, 1},
+        {"dryness", "How far blades go toward the dry colour.", offsetof(Look, dryness), 1, 0, 1},
         {"patch_size", "Metres across the broad patches that are taller, lighter or drier.", offsetof(Look, patchSize),
          1, 0.1F, 1000},
         {"patchiness", "How much the patches differ.", offsetof(Look, patchiness), 1, 0, 1},
-        {"dryness", "How far blades go toward the dry colour.", offsetof(Look, dryness), 1, 0, 1},
-        {"dry_color", "Colour at the tip of a dry blade.", offsetof(Look, dryColor), 3, 0, 1},
         {"root_shade", "How much of the light its neighbours take from a blade's root.", offsetof(Look, rootShade), 1,
          0, 1},
+        {"roundness", "How much a blade is lit as if it were round.", offsetof(Look, roundness), 1, 0, 1},
     });
     return kFields;
 }
@@ -60,11 +61,12 @@ Look defaultLook() {
         .sheen = 0.3F,
         .stiffness = 0.3F,
         .tuftRadius = 0.15F,
+        .dryColor = {0.52F, 0.44F, 0.14F},
+        .dryness = 0.2F,
         .patchSize = 6,
         .patchiness = 0.5F,
-        .dryness = 0.2F,
-        .dryColor = {0.52F, 0.44F, 0.14F},
         .rootShade = 0.6F,
+        .roundness = 0.45F,
     };
 }
 

@@ -16,6 +16,7 @@
 #include <io.h>
 #include <windows.h>
 #else
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
 #endif
@@ -89,6 +90,11 @@ bool isTerminal(int descriptor) {
     return _isatty(descriptor) != 0;
 }
 
+AnyFunction vulkanEntryPoint() {
+    const HMODULE loader = LoadLibraryW(L"vulkan-1.dll");
+    return loader == nullptr ? nullptr : reinterpret_cast<AnyFunction>(GetProcAddress(loader, "vkGetInstanceProcAddr"));
+}
+
 constexpr std::array kInterrupts{SIGINT, SIGTERM};
 
 #else
@@ -134,6 +140,11 @@ void remove(const fs::path::value_type* path) {
 
 bool isTerminal(int descriptor) {
     return ::isatty(descriptor) != 0;
+}
+
+AnyFunction vulkanEntryPoint() {
+    void* loader = ::dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
+    return loader == nullptr ? nullptr : reinterpret_cast<AnyFunction>(::dlsym(loader, "vkGetInstanceProcAddr"));
 }
 
 constexpr std::array kInterrupts{SIGINT, SIGTERM, SIGHUP};
@@ -287,6 +298,10 @@ void removeTemporariesOnInterrupt() {
 
 bool stderrIsTerminal() {
     return os::isTerminal(2);
+}
+
+AnyFunction loadVulkanEntryPoint() {
+    return os::vulkanEntryPoint();
 }
 
 } // namespace grassbake

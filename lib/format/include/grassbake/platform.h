@@ -43,4 +43,9 @@ void removeTemporariesOnInterrupt();
 
 [[nodiscard]] bool stderrIsTerminal();
 
+using AnyFunction = void (*)();
+
+/// Loads the system's Vulkan loader for good and returns its vkGetInstanceProcAddr, or null if there is none.
+[[nodiscard]] AnyFunction loadVulkanEntryPoint();
+
 } // namespace grassbake

@@ -27,11 +27,12 @@ struct Look {
     float sheen;
     float stiffness;
     float tuftRadius;
+    vec3 dryColor;
+    float dryness;
     float patchSize;
     float patchiness;
-    float dryness;
-    vec3 dryColor;
     float rootShade;
+    float roundness;
 };
 
 /// At fraction t of its length a blade's centre is at base + height × (t × up + forward × t^curve × facing).

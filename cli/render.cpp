@@ -1,0 +1,221 @@
+#include "command.h"
+#include "output_guard.h"
+#include "progress_bar.h"
+#include "recipe_flags.h"
+#include "render_files.h"
+#include "render_flags.h"
+#include "text.h"
+
+#include <grassbake/inputs.h>
+#include <grassbake/platform.h>
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+namespace grassbake::cli {
+namespace {
+
+struct RenderArguments {
+    std::vector<std::string> files;
+    std::string output;
+    GroundFlags ground;
+    ShotFlags shot;
+    std::string resolution = "1280x720";
+    uint32_t supersampling = 1;
+    uint32_t frames = 1;
+    uint32_t framesPerSecond = 30;
+    std::string windTexture;
+    std::string cutsToLoad;
+    std::string cutsToSave;
+};
+
+VkExtent2D parseResolution(const std::string& text) {
+    VkExtent2D size{};
+    const char* const end = text.data() + text.size();
+    const char* const cross = std::from_chars(text.data(), end, size.width).ptr;
+    if ((*cross != 'x' && *cross != 'X') || std::from_chars(cross + 1, end, size.height).ptr != end ||
+        size.width == 0 || size.height == 0)
+        throw Error("usage", fmt::format("--resolution {}: that is not WIDTHxHEIGHT", text), "Write it as 1920x1080.");
+    return size;
+}
+
+/// In a sequence, the frame's number takes the place of the last run of # in the name.
+std::filesystem::path framePath(const RenderArguments& arguments, uint32_t frame) {
+    std::filesystem::path path = pathFromUtf8(arguments.output);
+    if (CLI::detail::to_lower(toUtf8(path.extension())) != ".png")
+        throw Error("usage", arguments.output + ": pictures are written as PNG",
+                    "Give the output a name that ends in .png.");
+    if (arguments.frames == 1)
+        return path;
+    std::string name = toUtf8(path.filename());
+    const size_t end = name.rfind('#') + 1;
+    if (end == 0)
+        throw Error("usage", arguments.output + ": the name has no place for a frame's number",
+                    "Put # for each digit, as in shot_###.png.");
+    const size_t start = name.find_last_not_of('#', end - 1) + 1;
+    return path.replace_filename(
+        pathFromUtf8(name.replace(start, end - start, fmt::format("{:0{}}", frame, end - start))));
+}
+
+/// One run of the command. Files are read before Vulkan starts, so that a bad one is named at once.
+class Renderer {
+public:
+    explicit Renderer(const RenderArguments& arguments)
+        : arguments_(arguments), size_(parseResolution(arguments.resolution)) {
+        for (const std::string& file : arguments.files)
+            files_.emplace_back(input(file));
+        if (!arguments.cutsToLoad.empty())
+            cuts_ = CutField::load(*openFile(pathFromUtf8(arguments.cutsToLoad)));
+        if (!arguments.windTexture.empty())
+            input(arguments.windTexture);
+        loadGround();
+
+        if (!arguments.cutsToSave.empty()) // which may replace the cuts that were loaded
+            refuseToOverwrite(pathFromUtf8(arguments.cutsToSave), inputs_);
+        input(arguments.cutsToLoad);
+        for (uint32_t frame = 0; frame < arguments.frames; ++frame)
+            refuseToOverwrite(framePath(arguments, frame), inputs_);
+    }
+
+    Outcome run() && {
+        const Device device;
+        const gpu::Texture wind = arguments_.windTexture.empty()
+                                      ? gpu::Texture()
+                                      : loadWindTexture(device, pathFromUtf8(arguments_.windTexture));
+        Preview preview(device, {.size = size_,
+                                 .supersampling = arguments_.supersampling,
+                                 .shadowSize = std::max(size_.width, size_.height) > 1600 ? 4096U : 2048U});
+        Grass& grass = preview.grass();
+        preview.setGround(std::exchange(ground_, {}));
+        for (const Reader& file : files_)
+            grass.tiles().add(file);
+        grass.cuts() = std::move(cuts_);
+
+        const Camera last = drawFrames(preview, wind.view);
+        if (!arguments_.cutsToSave.empty()) {
+            OutputFile file(pathFromUtf8(arguments_.cutsToSave));
+            file.append(grass.cuts().save());
+            file.commit();
+        }
+        return report(device, grass, last);
+    }
+
+private:
+    const std::filesystem::path& input(const std::string& name) { return inputs_.emplace_back(pathFromUtf8(name)); }
+
+    void loadGround() {
+        Recipe recipe = arguments_.ground.makeRecipe();
+        if (recipe.ground.empty())
+            return;
+        input(arguments_.ground.inputs.front());
+        std::ranges::copy(inputFiles(recipe), std::back_inserter(inputs_));
+        for (LayerRecipe& layer : recipe.layers) // their maps do not show
+            layer = {.name = layer.name};
+        loadInputs(recipe);
+        std::ranges::copy(inputFiles(recipe), std::back_inserter(inputs_));
+        ground_.push_back(groundOf(recipe, messages_));
+        for (const Material& material : ground_.back().scene->materials)
+            inputs_.push_back(material.baseColorTexture.file);
+    }
+
+    Camera drawFrames(Preview& preview, VkImageView wind) const {
+        Grass& grass = preview.grass();
+        const ShotFlags& flags = arguments_.shot;
+        const GroundHeight ground = [&](glm::dvec2 place) { return grassHeightAt(grass.tiles().tiles(), place); };
+        const WorldBox subject = preview.grassBounds().empty() ? preview.groundBounds() : preview.grassBounds();
+        const std::vector<Camera> path =
+            flags.cameras(subject, static_cast<double>(size_.width) / size_.height, ground);
+        if (path.size() > 1 && arguments_.frames == 1)
+            throw Error("usage", "a path of cameras needs more than one frame",
+                        "Add --frames, or give one --eye and --target.");
+        const std::vector<TimedCut> cuts = flags.cuts(ground);
+        auto nextCut = cuts.begin();
+
+        ProgressBar bar;
+        for (uint32_t frame = 0; frame < arguments_.frames; ++frame) {
+            const double progress = static_cast<double>(frame) / std::max(arguments_.frames - 1, 1U);
+            Shot shot = flags.shot(cameraOnPath(path, progress), subject, grass.tiles().tiles(), ground);
+            shot.seconds += static_cast<double>(frame) / arguments_.framesPerSecond;
+            shot.wind.texture = wind;
+            for (; nextCut != cuts.end() && nextCut->seconds.value_or(shot.seconds) <= shot.seconds; ++nextCut)
+                grass.cut(nextCut->cutter, nextCut->seconds);
+            preview.settle(shot);
+            writePng(framePath(arguments_, frame), preview.readPicture());
+            if (arguments_.frames > 1)
+                bar.update(progress);
+        }
+        return path.back();
+    }
+
+    Outcome report(const Device& device, Grass& grass, const Camera& camera) const {
+        const GrassStatistics& statistics = grass.statistics();
+        const ViewStatistics& view = statistics.views.front();
+        const auto point = [](glm::dvec3 value) { return Json{value.x, value.y, value.z}; };
+        Outcome outcome{.json = {{"output", arguments_.output},
+                                 {"frames", arguments_.frames},
+                                 {"width", size_.width},
+                                 {"height", size_.height},
+                                 {"device", device.name()},
+                                 {"eye", point(camera.eye)},
+                                 {"target", point(camera.target)},
+                                 {"blades_stored", statistics.storedBlades},
+                                 {"blades_resident", statistics.residentBlades},
+                                 {"blades_drawn", view.drawnBlades},
+                                 {"blades_dropped", view.droppedBlades},
+                                 {"triangles", view.triangles},
+                                 {"damaged_chunks", Json::array()}},
+                        .message = messages_};
+        outcome.message +=
+            fmt::format("{}: {} of {} blades drawn, on {}\n", printable(arguments_.output), countText(view.drawnBlades),
+                        countText(statistics.storedBlades), printable(device.name()));
+        if (view.droppedBlades > 0)
+            outcome.message +=
+                fmt::format("warning: the furthest {} blades did not fit; raise --blade-pixels above 0\n",
+                            countText(view.droppedBlades));
+        for (const Error& error : grass.tiles().takeErrors()) {
+            outcome.status = Status::No;
+            outcome.json["damaged_chunks"].push_back(error.what());
+            outcome.message += failure(error, Status::No).message;
+        }
+        return outcome;
+    }
+
+    const RenderArguments& arguments_;
+    VkExtent2D size_;
+    std::vector<std::filesystem::path> inputs_;
+    std::vector<Reader> files_;
+    std::vector<GroundPart> ground_;
+    CutField cuts_;
+    std::string messages_;
+};
+
+} // namespace
+
+Run defineRender(CLI::App& app) {
+    auto arguments = std::make_shared<RenderArguments>();
+    const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
+        return app.add_option(name, value, help)->option_text(type)->allow_extra_args(false);
+    };
+    app.add_option("FILE", arguments->files, "One or more .grass files")->required();
+    add("-o,--output", arguments->output, "SHOT.png", "The picture; in a sequence, ### becomes the frame's number")
+        ->required();
+    add("--ground", arguments->ground.inputs, "FILE",
+        "A mesh or heightmap to draw under the grass (repeats), or a recipe");
+    add("--resolution", arguments->resolution, "WxH", "In pixels [1280x720]");
+    add("--supersample", arguments->supersampling, "N", "Draw N times as wide and high, and average [1]")
+        ->check(CLI::Range(1, 4));
+    add("--frames", arguments->frames, "N", "Write a sequence along the cameras' path [1]")
+        ->check(CLI::Range(1, 1'000'000));
+    add("--fps", arguments->framesPerSecond, "N", "Frames a second [30]")->check(CLI::Range(1, 10'000));
+    add("--wind-texture", arguments->windTexture, "IMAGE", "Wind from red and green, in place of noise");
+    add("--load-cuts", arguments->cutsToLoad, "FILE", "Start from a saved cut state");
+    add("--save-cuts", arguments->cutsToSave, "FILE", "Save the cut state after the last frame");
+    arguments->shot.define(app);
+    arguments->ground.define(app);
+    app.footer(
+        "Example: grassbake render meadow.grass --ground meadow.glb --eye=0,~1.7,10 --target=0,~0,0 -o shot.png");
+    return [arguments] { return Renderer(*arguments).run(); };
+}
+
+} // namespace grassbake::cli

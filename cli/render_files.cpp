@@ -1,0 +1,60 @@
+#include "render_files.h"
+
+#include "text.h"
+
+#include <grassbake/import.h>
+#include <grassbake/level_scene.h>
+#include <grassbake/platform.h>
+
+#include <fmt/core.h>
+#include <glm/gtc/packing.hpp>
+#include <stb_image_write.h>
+
+namespace grassbake::cli {
+
+GroundPart groundOf(const Recipe& recipe, std::string& warnings) {
+    GroundPart part{std::make_shared<Scene>(levelScene(recipe))};
+    part.textures.resize(part.scene->materials.size());
+    std::vector<bool> tried(part.textures.size());
+    for (const Mesh& mesh : part.scene->meshes) {
+        if (mesh.material >= tried.size() || tried[mesh.material])
+            continue;
+        tried[mesh.material] = true;
+        try {
+            if (const TextureSource& source = part.scene->materials[mesh.material].baseColorTexture; !source.empty())
+                part.textures[mesh.material] = importTexture(source, recipe.ground.front().file);
+        } catch (const Error& error) {
+            warnings += fmt::format("warning: the ground is drawn without a texture: {}\n", printable(error.what()));
+        }
+    }
+    return part;
+}
+
+gpu::Texture loadWindTexture(const Device& device, const std::filesystem::path& path) {
+    const Image image = importImage(path);
+    const uint32_t largest = device.gpu().properties.limits.maxImageDimension2D;
+    if (image.channels < 3 || std::max(image.width, image.height) > largest)
+        throw Error(
+            "wind-texture", toUtf8(path) + ": a wind texture is a colour image that fits the device",
+            fmt::format("Put the push along X in red and along Z in green, in at most {} texels a side.", largest));
+    std::vector<uint16_t> texels(image.pixelCount());
+    for (size_t pixel = 0; pixel < texels.size(); ++pixel)
+        texels[pixel] =
+            glm::packUnorm2x8(glm::dvec2(image.value(pixel * image.channels), image.value(pixel * image.channels + 1)));
+    return device.upload(std::as_bytes(std::span(texels)), {VK_FORMAT_R8G8_UNORM, {image.width, image.height}});
+}
+
+void writePng(const std::filesystem::path& path, const Image& image) {
+    std::string bytes;
+    const auto keep = [](void* text, void* data, int size) {
+        static_cast<std::string*>(text)->append(static_cast<char*>(data), static_cast<size_t>(size));
+    };
+    if (stbi_write_png_to_func(keep, &bytes, static_cast<int>(image.width), static_cast<int>(image.height),
+                               static_cast<int>(image.channels), image.pixels.get(), 0) == 0)
+        throw std::bad_alloc();
+    OutputFile file(path);
+    file.append(bytes);
+    file.commit();
+}
+
+} // namespace grassbake::cli

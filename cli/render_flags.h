@@ -1,0 +1,53 @@
+#pragma once
+
+#include <grassbake/preview.h>
+
+#include <CLI/CLI.hpp>
+
+namespace grassbake::cli {
+
+/// The height of the ground at an X and Z, for a Y that is written with a ~ before it.
+using GroundHeight = std::function<double(glm::dvec2)>;
+
+/// The height of the root nearest to a place, as seen from above. 0 with no grass.
+[[nodiscard]] double grassHeightAt(std::span<const std::shared_ptr<const Tile>> tiles, glm::dvec2 place);
+
+/// A cut, and when it is made. Without a time it has always been there.
+struct TimedCut {
+    Cutter cutter;
+    std::optional<double> seconds;
+};
+
+/// The flags of `render` that say what is in the picture. docs/render.md describes them.
+struct ShotFlags {
+    std::vector<std::string> eyes;
+    std::vector<std::string> targets;
+    std::optional<double> fieldOfView;
+    bool topDown = false;
+
+    Environment environment;
+    std::optional<double> windDirection;
+    std::string sun;
+    std::vector<std::string> tramplers;
+    std::vector<std::string> cutters;
+    std::optional<float> distance;
+    std::optional<double> budget;
+    bool noShadows = false;
+    float exposure = 1;
+    std::string debug;
+    std::string treeLevels = "0,64";
+
+    void define(CLI::App& app);
+
+    /// The cameras that the path goes through. Where the flags leave it open, they look at `subject`.
+    [[nodiscard]] std::vector<Camera> cameras(const WorldBox& subject, double aspect, const GroundHeight& ground) const;
+    /// The picture from one camera, at the first frame's time.
+    [[nodiscard]] Shot shot(const Camera& camera, const WorldBox& subject,
+                            std::span<const std::shared_ptr<const Tile>> tiles, const GroundHeight& ground) const;
+    [[nodiscard]] std::vector<TimedCut> cuts(const GroundHeight& ground) const;
+};
+
+/// The camera at `progress`, from 0 to 1, along a smooth path through `keys`.
+[[nodiscard]] Camera cameraOnPath(std::span<const Camera> keys, double progress);
+
+} // namespace grassbake::cli

@@ -1,0 +1,28 @@
+find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include REQUIRED)
+find_program(GLSLANG_VALIDATOR glslangValidator HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
+
+# Compiles GLSL files to SPIR-V for `target`, which includes "blade.vert.h" to get the array spirv_blade_vert.
+function(grassbake_shaders target)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}_spirv)
+    file(MAKE_DIRECTORY ${folder})
+    foreach(shader IN LISTS ARGN)
+        cmake_path(ABSOLUTE_PATH shader)
+        cmake_path(GET shader FILENAME name)
+        string(MAKE_C_IDENTIFIER spirv_${name} array)
+        add_custom_command(
+            OUTPUT ${folder}/${name}.h
+            COMMAND ${GLSLANG_VALIDATOR} --quiet -V --target-env vulkan1.2 -I${grassbake_SOURCE_DIR}/shaders/include
+                    --vn ${array} --depfile ${folder}/${name}.d -o ${folder}/${name}.h ${shader}
+            DEPENDS ${shader}
+            DEPFILE ${folder}/${name}.d
+            VERBATIM)
+        target_sources(${target} PRIVATE ${folder}/${name}.h)
+    endforeach()
+    target_include_directories(${target} SYSTEM PRIVATE ${folder})
+endfunction()
+
+add_subdirectory(stream)
+add_subdirectory(vulkan)
+if(GRASSBAKE_TOOLS)
+    add_subdirectory(preview)
+endif()

@@ -1,0 +1,171 @@
+#include "cover.h"
+
+#include <grassbake/blade.h>
+#include <grassbake/tree.h>
+
+#include <glm/gtc/color_space.hpp>
+#include <glm/gtc/packing.hpp>
+
+namespace grassbake {
+namespace {
+
+constexpr double kSampledRoots = 1e6;
+constexpr double kRootsPerTexel = 4;
+constexpr double kMaxTexels = 1024;
+constexpr double kWindowRadius = 64;
+
+struct CoverTexel {
+    glm::vec4 sum{0}; ///< of blade area × colour, and of blade area
+    glm::vec2 heights{HUGE_VALF, -HUGE_VALF};
+};
+
+/// One layer's chunks within the window.
+struct CoverLayer {
+    const Tile* tile;
+    size_t index;
+    std::vector<const Chunk*> chunks;
+};
+
+class CoverMaker {
+public:
+    CoverMaker(const WorldBox& bounds, double texelSize) {
+        map_.texelSize = texelSize;
+        map_.origin = glm::floor(bounds.min / texelSize - 2.0) * texelSize;
+        const glm::dvec3 span = (bounds.max - map_.origin) / texelSize + 3.0;
+        map_.size = glm::uvec2(span.x, span.z);
+        texels_.resize(size_t{map_.size.x} * map_.size.y);
+    }
+
+    void add(const CoverLayer& source, double share) {
+        LayerInfo layer = source.tile->file.layers()[source.index];
+        layer.look = source.tile->looks[source.index];
+        for (const Chunk* chunk : source.chunks) {
+            try {
+                source.tile->file.read(layer, *chunk, data_,
+                                       static_cast<uint32_t>(std::ceil(share * chunk->rootCount)));
+            } catch (const std::exception&) {
+                continue; // the streamer reports it
+            }
+            const float standsFor =
+                static_cast<float>(chunk->rootCount * layer.tuftBlades) / static_cast<float>(data_.roots.size());
+            const BladeDecoder decode(layer, *chunk);
+            for (size_t root = 0; root < data_.roots.size(); ++root) {
+                const Blade blade = decode(data_.roots[root]);
+                const glm::vec3 tip = layer.hasColor
+                                          ? glm::convertSRGBToLinear(glm::vec3(glm::unpackUnorm4x8(data_.colors[root])))
+                                          : layer.look.tipColor;
+                const float area = standsFor * blade.width * blade.height * 2 / 3;
+                splat(blade.base, area * glm::vec4(glsl::bladeTipColor(layer.look, blade, tip), 1));
+                heightSum_ += glm::dvec2(layer.look.height, 1) * double{area};
+            }
+        }
+    }
+
+    CoverMap finish() && {
+        map_.bladeHeight = heightSum_.y > 0 ? static_cast<float>(heightSum_.x / heightSum_.y) : 1;
+        map_.colors.assign(texels_.size(), glm::u8vec4(0));
+        map_.heights.assign(texels_.size(), glm::vec2(0));
+        // A light blur hides the sampling, and gives bare texels beside the grass its colour to be filtered with.
+        for (uint32_t z = 1; z + 1 < map_.size.y; ++z) {
+            for (uint32_t x = 1; x + 1 < map_.size.x; ++x) {
+                CoverTexel blurred;
+                for (uint32_t tap = 0; tap < 9; ++tap) {
+                    const CoverTexel& texel = texels_[(z + tap / 3 - 1) * map_.size.x + x + tap % 3 - 1];
+                    blurred.sum += texel.sum * (tap / 3 == 1 ? 0.7F : 0.15F) * (tap % 3 == 1 ? 0.7F : 0.15F);
+                    blurred.heights = {std::min(blurred.heights.x, texel.heights.x),
+                                       std::max(blurred.heights.y, texel.heights.y)};
+                }
+                if (!(blurred.sum.a > 0))
+                    continue;
+                const auto leafArea = static_cast<float>(blurred.sum.a / (map_.texelSize * map_.texelSize));
+                const glm::vec4 value(glm::vec3(blurred.sum) / blurred.sum.a, leafArea / 4);
+                map_.colors[z * map_.size.x + x] = glm::packUnorm<uint8_t>(glm::sqrt(value));
+                map_.heights[z * map_.size.x + x] = blurred.heights;
+            }
+        }
+        return std::move(map_);
+    }
+
+private:
+    void splat(glm::dvec3 base, glm::vec4 amount) {
+        const glm::dvec3 local = base - map_.origin;
+        const glm::dvec2 place = glm::dvec2(local.x, local.z) / map_.texelSize - 0.5;
+        if (!(place.x >= 0 && place.y >= 0 && place.x < map_.size.x - 1 && place.y < map_.size.y - 1))
+            return;
+        const glm::uvec2 first(place);
+        const glm::vec2 blend(place - glm::dvec2(first));
+        const auto height = static_cast<float>(local.y);
+        for (uint32_t corner = 0; corner < 4; ++corner) {
+            CoverTexel& texel = texels_[(first.y + corner / 2) * map_.size.x + first.x + corner % 2];
+            texel.sum +=
+                amount * ((corner % 2 == 0 ? 1 - blend.x : blend.x) * (corner / 2 == 0 ? 1 - blend.y : blend.y));
+            texel.heights = {std::min(texel.heights.x, height), std::max(texel.heights.y, height)};
+        }
+    }
+
+    CoverMap map_;
+    std::vector<CoverTexel> texels_;
+    glm::dvec2 heightSum_{0};
+    ChunkData data_;
+};
+
+} // namespace
+
+CoverMap mapCover(const TileList& tiles, const std::optional<WorldBox>& window) {
+    const WorldBox limit = window.value_or(WorldBox{glm::dvec3(-HUGE_VAL), glm::dvec3(HUGE_VAL)});
+    const auto clipped = [&](const WorldBox& box) {
+        return WorldBox{glm::max(box.min, limit.min), glm::min(box.max, limit.max)};
+    };
+    const auto meets = [&](const WorldBox& box, uint32_t) {
+        return glm::all(glm::lessThanEqual(clipped(box).min, clipped(box).max));
+    };
+
+    std::vector<CoverLayer> layers;
+    WorldBox bounds;
+    double roots = 0;
+    double densest = 0; // roots a square metre, as far as the chunks' bounds tell
+    for (const std::shared_ptr<const Tile>& tile : tiles) {
+        for (size_t index = 0; index < tile->looks.size(); ++index) {
+            const Layer& layer = tile->file.layers()[index];
+            CoverLayer& found = layers.emplace_back(CoverLayer{tile.get(), index, {}});
+            glm::dvec2 rootsAndArea(0, 1e-9);
+            queryTree(layer, meets, [&](uint32_t chunk) {
+                const WorldBox box = layer.toWorld(layer.bounds(*found.chunks.emplace_back(&layer.chunks[chunk])));
+                bounds.include(clipped(box));
+                rootsAndArea += glm::dvec2(layer.chunks[chunk].rootCount, layer.chunkSide() * layer.chunkSide());
+            });
+            roots += rootsAndArea.x;
+            densest = std::max(densest, rootsAndArea.x / rootsAndArea.y);
+        }
+    }
+    if (bounds.empty())
+        return {};
+
+    const double share = std::min(1.0, kSampledRoots / roots);
+    const glm::dvec3 span = bounds.max - bounds.min;
+    const double evenTexel = std::sqrt(
+        std::min(kRootsPerTexel / (densest * share), kRootsPerTexel * (span.x + 1) * (span.z + 1) / (roots * share)));
+    CoverMaker maker(bounds, std::max({evenTexel, span.x / kMaxTexels, span.z / kMaxTexels}));
+    for (const CoverLayer& layer : layers)
+        maker.add(layer, share);
+    return std::move(maker).finish();
+}
+
+std::optional<CoverMap> CoverMapper::poll(std::span<const std::shared_ptr<const Tile>> tiles,
+                                          std::optional<glm::dvec3> centre, bool waits) {
+    std::optional<CoverMap> finished;
+    if (job_.valid() && (waits || job_.wait_for(std::chrono::seconds(0)) == std::future_status::ready))
+        finished = job_.get();
+
+    const glm::dvec3 level = centre.value_or(glm::dvec3(0)) * glm::dvec3(1, 0, 1);
+    if (job_.valid() || (std::ranges::equal(tiles, tiles_) && glm::distance(level, centre_) < kWindowRadius / 3))
+        return finished;
+    tiles_.assign(tiles.begin(), tiles.end());
+    centre_ = level;
+    const glm::dvec3 radius(kWindowRadius, HUGE_VAL, kWindowRadius);
+    job_ = std::async(std::launch::async, mapCover, tiles_,
+                      centre ? std::optional(WorldBox{level - radius, level + radius}) : std::nullopt);
+    return waits ? job_.get() : std::move(finished);
+}
+
+} // namespace grassbake

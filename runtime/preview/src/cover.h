@@ -1,0 +1,41 @@
+#pragma once
+
+// Maps of the grass as seen from above, from which the ground takes its tint.
+
+#include <grassbake/streamer.h>
+
+#include <future>
+
+namespace grassbake {
+
+using TileList = std::vector<std::shared_ptr<const Tile>>;
+
+struct CoverMap {
+    glm::dvec3 origin{0}; ///< the lowest corner of the first texel
+    double texelSize = 1;
+    glm::uvec2 size{1};
+    float bladeHeight = 1; ///< the mean
+    /// The square roots of the blades' mean tip colour, and of a quarter of their area over the ground's.
+    std::vector<glm::u8vec4> colors{glm::u8vec4(0)};
+    /// The lowest and highest root about each texel, above `origin`, so that ground over or under the grass stays bare.
+    std::vector<glm::vec2> heights{glm::vec2(0)};
+};
+
+/// Samples a prefix of each chunk that meets `window` in X and Z, or of every chunk.
+[[nodiscard]] CoverMap mapCover(const TileList& tiles, const std::optional<WorldBox>& window);
+
+/// Keeps a cover map up to date on another thread.
+class CoverMapper {
+public:
+    /// A new map, if one has been finished since the last call. With `waits`, the map is then that of the arguments.
+    /// It covers all the tiles, or if there is a `centre`, the ground around that.
+    [[nodiscard]] std::optional<CoverMap> poll(std::span<const std::shared_ptr<const Tile>> tiles,
+                                               std::optional<glm::dvec3> centre, bool waits);
+
+private:
+    TileList tiles_;
+    glm::dvec3 centre_{0};
+    std::future<CoverMap> job_;
+};
+
+} // namespace grassbake

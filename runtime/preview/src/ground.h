@@ -1,0 +1,60 @@
+#pragma once
+
+#include "cover.h"
+#include "ground_geometry.h"
+
+#include <grassbake/preview.h>
+
+namespace grassbake {
+
+/// The ground's meshes on the GPU, and the cover maps that tint them.
+class GroundDrawer {
+public:
+    GroundDrawer(const Device& device, VkDescriptorSetLayout grassLayout, const RenderTarget& main,
+                 const RenderTarget& shadow);
+
+    void set(std::span<const GroundPart> parts);
+    [[nodiscard]] const WorldBox& bounds() const { return bounds_; }
+
+    /// Starts on new cover maps if the tiles or the eye call for them, and takes up those that are finished.
+    void followCover(std::span<const std::shared_ptr<const Tile>> tiles, glm::dvec3 eye, bool waits);
+    /// Once a frame, outside any render pass. Positions are in metres from `origin`.
+    void update(VkCommandBuffer commands, glm::dvec3 origin, glm::vec3 viewer, bool tinted);
+    void draw(VkCommandBuffer commands, VkDescriptorSet grassSet, const glm::dmat4& toClip, bool depthOnly) const;
+
+private:
+    struct PlacedMesh : GroundMesh {
+        glm::vec4 color{1}; ///< w is 1 where the material says nothing of the colour
+        VkDescriptorSet material = VK_NULL_HANDLE;
+    };
+    struct Placement {
+        size_t mesh;
+        glm::dmat4 toWorld; ///< from the mesh's centre
+    };
+    struct Cover {
+        CoverMapper mapper;
+        CoverMap map; ///< without its texels
+        gpu::Texture colors, heights;
+    };
+
+    void createPipelines();
+    void setCover(uint32_t index, CoverMap map);
+    [[nodiscard]] gpu::Texture uploadTexture(const Image& image) const;
+
+    const Device& device_;
+    RenderTarget mainTarget_, shadowTarget_;
+    gpu::Owned<VkSampler> repeating_, clamping_, nearest_;
+    gpu::DescriptorSets sceneSet_, materialSets_;
+    gpu::Owned<VkDescriptorSetLayout> materialLayout_;
+    gpu::Owned<VkPipelineLayout> layout_;
+    gpu::Owned<VkPipeline> shaded_, depthOnly_; ///< made with the first ground
+    gpu::Buffer state_, vertices_, indices_;
+    std::vector<gpu::Texture> textures_;
+    std::vector<PlacedMesh> meshes_;
+    std::vector<Placement> placements_;
+    std::array<Cover, 2> covers_; ///< of everything, and in finer texels of what is near
+    WorldBox bounds_;
+    glm::dvec3 origin_{0};
+};
+
+} // namespace grassbake

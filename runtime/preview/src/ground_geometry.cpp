@@ -1,0 +1,49 @@
+#include "ground_geometry.h"
+
+#include <utility>
+
+namespace grassbake {
+
+GroundMesh GroundGeometry::add(const Mesh& mesh, const Material& material) {
+    constexpr double kClusterTriangles = 8192;
+    WorldBox box;
+    for (const glm::dvec3& position : mesh.positions)
+        box.include({position, position});
+    GroundMesh placed{.centre = (box.min + box.max) / 2.0, .firstVertex = static_cast<int32_t>(vertices.size())};
+    for (size_t index = 0; index < mesh.positions.size(); ++index) {
+        const glm::vec2 uv = material.uvSet < mesh.uvSets.size() ? mesh.uvSets[material.uvSet][index] : glm::vec2(0);
+        vertices.push_back(
+            {mesh.positions[index] - placed.centre, glm::packSnorm4x8(glm::vec4(mesh.normals[index], 0)),
+             material.uvTransform * glm::vec3(uv, 1),
+             mesh.colors.empty() ? UINT32_MAX : glm::packUnorm4x8(glm::sqrt(glm::max(mesh.colors[index], 0.0F)))});
+    }
+
+    // Triangles are sorted by the cell of their first corner, on a grid of about as many cells as clusters are wanted.
+    const glm::dvec3 span = box.max - box.min;
+    const double cellsAcross =
+        std::clamp(std::sqrt(static_cast<double>(mesh.triangles.size()) / kClusterTriangles), 1.0, 32.0);
+    const double cellSize = std::max({span.x, span.y, span.z, 1e-9}) / cellsAcross * 1.001;
+    const auto side = static_cast<size_t>(std::ceil(cellsAcross));
+    const auto cellOf = [&](const glm::uvec3& triangle) {
+        const glm::u64vec3 cell((mesh.positions[triangle.x] - box.min) / cellSize);
+        return static_cast<size_t>((cell.y * side + cell.z) * side + cell.x);
+    };
+    placed.clusters.resize(side * side * side);
+    for (const glm::uvec3& triangle : mesh.triangles)
+        placed.clusters[cellOf(triangle)].indexCount += 3;
+    auto next = static_cast<uint32_t>(3 * triangles.size());
+    for (GroundCluster& cluster : placed.clusters)
+        cluster.firstIndex = std::exchange(next, next + std::exchange(cluster.indexCount, 0));
+    triangles.resize(next / 3);
+    for (const glm::uvec3& triangle : mesh.triangles) {
+        GroundCluster& cluster = placed.clusters[cellOf(triangle)];
+        triangles[(cluster.firstIndex + cluster.indexCount) / 3] = triangle;
+        cluster.indexCount += 3;
+        for (const uint32_t corner : {triangle.x, triangle.y, triangle.z})
+            cluster.bounds.include({mesh.positions[corner] - placed.centre, mesh.positions[corner] - placed.centre});
+    }
+    std::erase_if(placed.clusters, [](const GroundCluster& cluster) { return cluster.indexCount == 0; });
+    return placed;
+}
+
+} // namespace grassbake

@@ -1,0 +1,45 @@
+#include "passes.h"
+
+namespace grassbake {
+
+void beginPass(const gpu::Context& gpu, VkCommandBuffer commands, const PassTargets& targets) {
+    const auto attachment = [&](const gpu::Texture* texture, VkImageLayout layout) {
+        return VkRenderingAttachmentInfo{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                         .imageView = texture == nullptr ? VK_NULL_HANDLE : VkImageView{texture->view},
+                                         .imageLayout = layout,
+                                         .loadOp = targets.clearDepth ? VK_ATTACHMENT_LOAD_OP_CLEAR
+                                                                      : VK_ATTACHMENT_LOAD_OP_LOAD,
+                                         .storeOp = VK_ATTACHMENT_STORE_OP_STORE};
+    };
+    VkRenderingAttachmentInfo color = attachment(targets.color, kColorTarget);
+    if (targets.resolved != nullptr) {
+        color.resolveMode = VK_RESOLVE_MODE_AVERAGE_BIT;
+        color.resolveImageView = targets.resolved->view;
+        color.resolveImageLayout = kColorTarget;
+    }
+    VkRenderingAttachmentInfo depth = attachment(targets.depth, kDepthTarget);
+    depth.clearValue.depthStencil.depth = targets.clearDepth.value_or(0);
+
+    const VkRect2D area{{}, (targets.color != nullptr ? targets.color : targets.depth)->extent};
+    const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                               .renderArea = area,
+                               .layerCount = 1,
+                               .colorAttachmentCount = targets.color != nullptr ? 1U : 0U,
+                               .pColorAttachments = &color,
+                               .pDepthAttachment = targets.depth != nullptr ? &depth : nullptr};
+    gpu.vkCmdBeginRendering(commands, &info);
+    const VkViewport viewport{0, 0, static_cast<float>(area.extent.width), static_cast<float>(area.extent.height),
+                              0, 1};
+    gpu.vkCmdSetViewport(commands, 0, 1, &viewport);
+    gpu.vkCmdSetScissor(commands, 0, 1, &area);
+}
+
+void bindGraphics(const gpu::Context& gpu, VkCommandBuffer commands, VkPipeline pipeline, VkPipelineLayout layout,
+                  const std::vector<VkDescriptorSet>& sets) {
+    gpu.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+    if (!sets.empty())
+        gpu.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0,
+                                    static_cast<uint32_t>(sets.size()), sets.data(), 0, nullptr);
+}
+
+} // namespace grassbake

@@ -1,0 +1,93 @@
+#include "reference_cull.h"
+
+#include <grassbake/blade.h>
+#include <grassbake/glsl/thinning.h>
+
+#include <tuple>
+
+namespace grassbake {
+namespace {
+
+class ReferenceCull {
+public:
+    explicit ReferenceCull(const ReferenceView& view)
+        : view_(view), axes_(view.camera.axes()), focal_(view.camera.focalPixels(view.size.height)) {}
+
+    /// `drawn` is in order of index.
+    void compareChunk(const Reader& file, const Layer& layer, const Chunk& chunk, std::span<const CulledBlade> drawn) {
+        const uint32_t blades = chunk.rootCount * layer.tuftBlades;
+        const float fullDistance = view_.detail.fullDistance(layer.look, focal_);
+        const float longest = glsl::longestBlade(layer.look);
+        const BladeDecoder decode(layer, chunk);
+        file.read(layer, chunk, data_);
+
+        for (uint32_t index = 0; index < blades; ++index) {
+            const PackedRoot root = data_.roots[index % chunk.rootCount];
+            const glm::dvec3 position = glm::dvec3(decode.latticePoint(root)) * layer.latticeStep() - view_.camera.eye;
+            const double range = glm::length(position);
+            const float wanted = glsl::rankThreshold(fullDistance, static_cast<float>(range));
+            const float threshold = wanted * view_.densityScale;
+            const float reach = glsl::bladeReach(layer.look, longest, layer.tuftBlades, glsl::rootSizeCode(root),
+                                                 glsl::widening(wanted, threshold));
+
+            // How far inside each limit the blade is, in guard bands.
+            const double band = 0.002 + 1e-4 * (range + reach) + 1e-6 * layer.chunkSide();
+            const double inside =
+                std::min({(view_.detail.fadeEnd - range) / band, (insideFrustum(position) + reach) / band,
+                          (1 - glsl::bladeRank(index, blades) / threshold) / (1e-3 + band / (range + band))});
+            const bool isDrawn = !drawn.empty() && drawn.front().index == index;
+            if (!isDrawn) {
+                differences.missing += inside > 1 ? 1U : 0U;
+                continue;
+            }
+            const glm::dvec3 base = decode(root, index / chunk.rootCount).base - view_.camera.eye;
+            differences.misplaced += glm::distance(base, glm::dvec3(drawn.front().base)) <= band ? 0U : 1U;
+            matched += inside < -1 ? 0U : 1U;
+            while (!drawn.empty() && drawn.front().index == index)
+                drawn = drawn.subspan(1);
+        }
+    }
+
+    CullDifferences differences;
+    uint64_t matched = 0;
+
+private:
+    /// The distance to the nearest plane, negative outside.
+    [[nodiscard]] double insideFrustum(glm::dvec3 position) const {
+        const glm::dvec3 local = position * axes_;
+        const auto side = [&](double across, uint32_t pixels) {
+            const glm::dvec2 normal = glm::normalize(glm::dvec2(-focal_, pixels / 2.0));
+            return glm::dot(normal, glm::dvec2(std::abs(across), -local.z));
+        };
+        return std::min(
+            {side(local.x, view_.size.width), side(local.y, view_.size.height), -local.z - Camera::kNearPlane});
+    }
+
+    const ReferenceView& view_;
+    glm::dmat3 axes_;
+    float focal_;
+    ChunkData data_;
+};
+
+} // namespace
+
+CullDifferences compareWithReference(const Reader& file, const ReferenceView& view, std::vector<CulledBlade> drawn) {
+    const auto chunkKey = [](uint32_t layer, glm::ivec3 cell) { return std::tuple(layer, cell.x, cell.y, cell.z); };
+    const auto chunkOf = [&](const CulledBlade& blade) { return chunkKey(blade.layer, blade.cell); };
+    std::ranges::sort(drawn, {}, [&](const CulledBlade& blade) { return std::pair(chunkOf(blade), blade.index); });
+
+    ReferenceCull reference(view);
+    for (uint32_t index = 0; index < file.layers().size(); ++index) {
+        const Layer& layer = file.layers()[index];
+        for (const Chunk& chunk : layer.chunks) {
+            const glm::dvec3 corner = glm::dvec3(chunk.cell) * layer.chunkSide();
+            if (distanceTo({corner, corner + layer.chunkSide()}, view.camera.eye) <= 1.01 * view.detail.fadeEnd)
+                reference.compareChunk(file, layer, chunk,
+                                       std::ranges::equal_range(drawn, chunkKey(index, chunk.cell), {}, chunkOf));
+        }
+    }
+    reference.differences.extra = drawn.size() - reference.matched;
+    return reference.differences;
+}
+
+} // namespace grassbake

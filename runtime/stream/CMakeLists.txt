@@ -1,0 +1,8 @@
+grassbake_library(stream
+    src/cut_cache.cpp
+    src/cut_field.cpp
+    src/cut_file.cpp
+    src/demand.cpp
+    src/residency.cpp
+    src/streamer.cpp)
+target_link_libraries(grassbake_stream PUBLIC grassbake::format PRIVATE fmt::fmt Threads::Threads)

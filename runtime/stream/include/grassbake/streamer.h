@@ -1,0 +1,127 @@
+#pragma once
+
+#include <grassbake/detail.h>
+#include <grassbake/glsl/state.h>
+#include <grassbake/reader.h>
+
+namespace grassbake {
+
+enum class TileId : uint64_t {};
+
+/// An open .grass file, and how its layers look now.
+struct Tile {
+    TileId id;
+    uint64_t opening; ///< differs for each file that is added, or that replaces another
+    Reader file;
+    std::vector<Look> looks;
+};
+
+/// Resident chunks and their layers are numbered in 16 bits.
+constexpr uint32_t kMaxResidentChunks = 1U << 16;
+/// Layers with chunks in range, over all tiles.
+constexpr uint32_t kMaxResidentLayers = 1024;
+constexpr size_t kPageBytes = glsl::kPageWords * sizeof(uint32_t);
+
+/// The pages that a group of roots fills.
+[[nodiscard]] inline uint32_t groupPages(const LayerInfo& layer) {
+    return layer.hasColor ? 3 : 2;
+}
+
+struct StreamLimits {
+    size_t poolBytes = size_t{24} << 20;  ///< GPU memory for roots and colours
+    size_t uploadBytes = size_t{2} << 20; ///< the most of them that one frame uploads
+    uint32_t chunks = 1U << 15;           ///< with more in range, the draw distance shortens
+    uint32_t blades = 1U << 23;           ///< with more in range all around the eye, grass thins evenly
+
+    /// The most batches that the chunks of one delivery can queue for the cull.
+    [[nodiscard]] uint32_t batches() const { return blades / glsl::kBatchBlades + chunks; }
+};
+
+/// Where the parts of a delivery lie in its slot of the staging memory, in bytes. The resident chunks come first.
+struct SlotLayout {
+    explicit SlotLayout(const StreamLimits& limits);
+
+    size_t pageList; ///< the pool pages of each chunk in turn
+    size_t targets;  ///< the pool page that each uploaded page replaces
+    size_t pages;
+    size_t size;
+};
+
+/// What streaming is centred on.
+struct Focus {
+    glm::dvec3 eye{0};
+    float focalPixels = 1000;
+    Detail detail;
+};
+
+/// The new pages, and the whole tables that describe the pool once they are in. Every delivery must be applied, in
+/// order, after the GPU work that reads the one before: it may reuse any page that that one listed.
+struct Delivery {
+    struct TileLayer {
+        std::shared_ptr<const Tile> tile;
+        uint32_t index;
+    };
+
+    uint32_t slot = 0;
+    uint32_t chunkCount = 0; ///< nearest first
+    uint32_t pageListLength = 0;
+    uint32_t uploadedPages = 0;
+    std::vector<TileLayer> layers; ///< what ResidentChunk::layer indexes
+
+    float densityScale = 1;        ///< below 1 where the limits thin the grass
+    double reach = HUGE_VAL;       ///< finite where they shorten the draw distance
+    double nearestRoot = HUGE_VAL; ///< a lower bound on its distance from the focus
+    uint64_t residentBlades = 0;
+    size_t residentBytes = 0;
+    bool complete = true; ///< false while the upload budget holds back pages that the focus needs
+};
+
+/// Keeps the chunk prefixes that a focus needs in a pool of pages that it never sees itself: a worker thread plans,
+/// reads and verifies them, and hands them over as deliveries. Call it from one thread. Only wait() blocks.
+class Streamer {
+public:
+    /// `staging` is a whole number of slots, and outlives the streamer. Limits out of range throw Error.
+    Streamer(const StreamLimits& limits, std::span<std::byte> staging);
+    ~Streamer();
+    Streamer(const Streamer&) = delete;
+    Streamer& operator=(const Streamer&) = delete;
+
+    TileId add(Reader file);
+    /// Takes the new file's looks. Chunks whose layer name, cell and checksum are unchanged stay resident.
+    void replace(TileId tile, Reader file);
+    void remove(TileId tile);
+    /// Values outside lookFields()' ranges are clamped.
+    void setLook(TileId tile, size_t layer, const Look& look);
+
+    /// In the order they were added. A change makes a new Tile, so other threads may hold on to these.
+    [[nodiscard]] std::span<const std::shared_ptr<const Tile>> tiles() const { return tiles_; }
+    /// Null if the tile is not open.
+    [[nodiscard]] const Tile* find(TileId tile) const;
+    [[nodiscard]] uint64_t storedBlades() const { return storedBlades_; }
+
+    /// One Error for each chunk found damaged or unreadable since the last call. Such a chunk is left out.
+    [[nodiscard]] std::vector<Error> takeErrors();
+
+    // The rest is for the owner of the pool, which is Grass unless you write your own renderer.
+
+    /// Small moves ask for nothing new, since a margin is kept loaded.
+    void setFocus(const Focus& focus);
+    /// The next delivery, if one is ready. Its slot is the caller's until release().
+    [[nodiscard]] std::optional<Delivery> take();
+    void release(uint32_t slot);
+    /// Blocks until a delivery is ready or none can come. True if the focus needs more than has been taken.
+    bool wait();
+
+private:
+    struct Worker;
+    std::shared_ptr<const Tile>& opened(TileId tile);
+    void tilesChanged();
+
+    std::vector<std::shared_ptr<const Tile>> tiles_;
+    uint64_t openings_ = 0;
+    uint64_t storedBlades_ = 0;
+    std::optional<Focus> focus_;
+    std::unique_ptr<Worker> worker_;
+};
+
+} // namespace grassbake

@@ -1,0 +1,98 @@
+#include "demand.h"
+
+#include <grassbake/glsl/thinning.h>
+#include <grassbake/tree.h>
+
+namespace grassbake {
+namespace {
+
+void gatherChunks(Demand& demand, const std::shared_ptr<const Tile>& tile, uint32_t layerIndex, const Focus& focus) {
+    const Layer& layer = tile->file.layers()[layerIndex];
+    const double margin = streamingMargin(focus.detail);
+    const float fullDistance = focus.detail.fullDistance(tile->looks[layerIndex], focus.focalPixels);
+    const auto slot = static_cast<uint32_t>(demand.layers.size());
+    const size_t before = demand.chunks.size();
+    double distance = 0; // of the box last accepted, which is the chunk's when it is visited
+    queryTree(
+        layer,
+        [&](const WorldBox& box, uint32_t) {
+            distance = distanceTo(box, focus.eye);
+            return distance < focus.detail.fadeEnd + margin;
+        },
+        [&](uint32_t index) {
+            demand.chunks.push_back({&layer, &layer.chunks[index], slot, static_cast<float>(distance),
+                                     glsl::rankThreshold(fullDistance, static_cast<float>(distance - margin))});
+        });
+    if (demand.chunks.size() > before)
+        demand.layers.push_back({tile, layerIndex});
+}
+
+/// Sizes every prefix for a density scale, and says whether they fit.
+bool sizePrefixes(Demand& demand, float scale, const StreamLimits& limits) {
+    size_t pages = 0;
+    size_t batches = 0;
+    for (ChunkDemand& wanted : demand.chunks) {
+        const uint32_t all = wanted.chunk->rootCount * wanted.layer->tuftBlades;
+        const auto blades = static_cast<uint32_t>(static_cast<double>(wanted.threshold * scale) * all) + 1;
+        wanted.roots = readablePrefix(*wanted.chunk, blades);
+        wanted.blades = std::min(all, wanted.roots < wanted.chunk->rootCount ? wanted.roots : blades);
+        pages += size_t{groupsOf(wanted.roots)} * groupPages(*wanted.layer);
+        batches += (wanted.blades + glsl::kBatchBlades - 1) / glsl::kBatchBlades;
+    }
+    demand.densityScale = scale;
+    return pages <= demand.budgetPages && batches <= limits.batches();
+}
+
+/// Keeps the nearest chunks, as many as the tables hold and as can have their first group within `pages`.
+/// Layers are renumbered to those that remain.
+void shortenReach(Demand& demand, size_t pages, const Focus& focus, const StreamLimits& limits) {
+    constexpr uint32_t kUnused = UINT32_MAX;
+    std::vector<uint32_t> newSlots(demand.layers.size(), kUnused);
+    std::vector<Delivery::TileLayer> layers;
+    size_t kept = 0;
+    for (ChunkDemand& wanted : demand.chunks) {
+        uint32_t& slot = newSlots[wanted.layerSlot];
+        if (kept == limits.chunks || pages < groupPages(*wanted.layer) ||
+            (slot == kUnused && layers.size() == kMaxResidentLayers)) {
+            demand.reach = std::max(0.5 * wanted.distance, wanted.distance - streamingMargin(focus.detail));
+            break;
+        }
+        if (slot == kUnused) {
+            slot = static_cast<uint32_t>(layers.size());
+            layers.push_back(demand.layers[wanted.layerSlot]);
+        }
+        wanted.layerSlot = slot;
+        pages -= groupPages(*wanted.layer);
+        ++kept;
+    }
+    demand.chunks.resize(kept);
+    demand.layers = std::move(layers);
+}
+
+} // namespace
+
+Demand findDemand(std::span<const std::shared_ptr<const Tile>> tiles, const Focus& focus, const StreamLimits& limits) {
+    Demand demand{.budgetPages = std::min(limits.poolBytes, focus.detail.memoryBudget) / kPageBytes};
+    for (const std::shared_ptr<const Tile>& tile : tiles)
+        for (uint32_t layer = 0; layer < tile->looks.size(); ++layer)
+            gatherChunks(demand, tile, layer, focus);
+    std::ranges::stable_sort(demand.chunks, {}, &ChunkDemand::distance);
+    shortenReach(demand, SIZE_MAX, focus, limits);
+    if (sizePrefixes(demand, 1, limits))
+        return demand;
+
+    // Every chunk keeps at least one group, so there are no holes. A quarter of the budget is left for the near ones.
+    shortenReach(demand, demand.budgetPages - demand.budgetPages / 4, focus, limits);
+    // The scale moves in steps of 2%, too small to see. At the last, each chunk wants a single blade.
+    const auto scaleOf = [](int step) { return std::exp2(static_cast<float>(-step) / 32); };
+    int tooDense = -1;
+    int fitting = 32 * 32;
+    while (fitting - tooDense > 1) {
+        const int middle = (tooDense + fitting) / 2;
+        (sizePrefixes(demand, scaleOf(middle), limits) ? fitting : tooDense) = middle;
+    }
+    sizePrefixes(demand, scaleOf(fitting), limits);
+    return demand;
+}
+
+} // namespace grassbake

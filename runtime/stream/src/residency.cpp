@@ -1,0 +1,191 @@
+#include "residency.h"
+
+#include <grassbake/checksum.h>
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <numeric>
+#include <utility>
+
+namespace grassbake {
+
+SlotLayout::SlotLayout(const StreamLimits& limits)
+    : pageList(limits.chunks * sizeof(glsl::ResidentChunk)),
+      targets(pageList + limits.poolBytes / kPageBytes * sizeof(uint32_t)),
+      pages(targets + limits.uploadBytes / kPageBytes * sizeof(uint32_t)),
+      size(pages + limits.uploadBytes / kPageBytes * kPageBytes) {}
+
+size_t Residency::KeyHash::operator()(const Key& key) const {
+    return static_cast<size_t>(key.checksum + static_cast<uint64_t>(key.tile)) ^
+           glsl::hashPlace(glm::uvec2(key.cell.x, key.cell.z), static_cast<uint32_t>(key.cell.y));
+}
+
+Residency::Residency(const StreamLimits& limits)
+    : limits_(limits), layout_(limits), freePages_(limits.poolBytes / kPageBytes) {
+    std::iota(freePages_.rbegin(), freePages_.rend(), 0U);
+}
+
+void Residency::forgetDamage(std::span<const std::shared_ptr<const Tile>> tiles) {
+    std::erase_if(damaged_, [&](const auto& damage) {
+        return std::ranges::none_of(tiles, [&](const auto& tile) { return tile->opening == damage.second; });
+    });
+}
+
+void Residency::trim(Held& held, uint32_t groups) {
+    if (held.groups <= groups)
+        return;
+    const size_t kept = held.pages.size() / held.groups * groups;
+    freePages_.insert(freePages_.end(), held.pages.begin() + static_cast<ptrdiff_t>(kept), held.pages.end());
+    held.pages.resize(kept);
+    held.groups = groups;
+}
+
+/// Pairs each wanted chunk with what is held of it, and evicts the chunks that are not wanted.
+void Residency::match(const Demand& demand) {
+    std::vector<uint64_t> names;
+    for (const auto& [tile, index] : demand.layers)
+        names.push_back(checksum(std::as_bytes(std::span(tile->file.layers()[index].name))));
+
+    ++round_;
+    matched_.clear();
+    for (const ChunkDemand& wanted : demand.chunks) {
+        const Key key{demand.layers[wanted.layerSlot].tile->id,
+                      wanted.chunk->cell,
+                      names[wanted.layerSlot],
+                      wanted.chunk->checksum,
+                      wanted.chunk->rootCount,
+                      groupPages(*wanted.layer)};
+        auto* entry = damaged_.contains(key) ? nullptr : &*held_.try_emplace(key).first;
+        // A file can make two layers' names hash alike. Only one of their chunks is then drawn.
+        const bool first = entry != nullptr && std::exchange(entry->second.lastWanted, round_) != round_;
+        matched_.push_back(first ? entry : nullptr);
+    }
+    for (auto entry = held_.begin(); entry != held_.end();) {
+        if (entry->second.lastWanted == round_) {
+            ++entry;
+        } else {
+            trim(entry->second, 0);
+            entry = held_.erase(entry);
+        }
+    }
+}
+
+/// Shares out the upload budget coarse to fine: all chunks get a part of what they want before any gets more.
+/// Returns whether every chunk gets all.
+bool Residency::grantUploads(const Demand& demand) {
+    const size_t uploadPages = limits_.uploadBytes / kPageBytes;
+    size_t pagesLeft = uploadPages;
+    bool complete = true;
+    for (auto* entry : matched_)
+        if (entry != nullptr)
+            entry->second.granted = entry->second.groups;
+    for (const uint32_t divisor : {16U, 4U, 1U}) {
+        for (size_t index = 0; index < matched_.size(); ++index) {
+            if (matched_[index] == nullptr)
+                continue;
+            auto& [key, held] = *matched_[index];
+            const ChunkDemand& wanted = demand.chunks[index];
+            const uint32_t goal = groupsOf(readablePrefix(*wanted.chunk, std::max(1U, wanted.roots / divisor)));
+            const size_t missing = goal - std::min(goal, held.granted);
+            const size_t grant = std::min(missing, pagesLeft / key.groupPages);
+            held.granted += static_cast<uint32_t>(grant);
+            pagesLeft -= grant * key.groupPages;
+            complete = complete && grant == missing;
+        }
+    }
+
+    // What a chunk holds beyond its need may be wanted again, so it stays until its room is needed, furthest first.
+    const size_t incoming = uploadPages - pagesLeft;
+    for (size_t index = matched_.size(); index-- > 0 && usedPages() + incoming > demand.budgetPages;) {
+        if (matched_[index] != nullptr) {
+            Held& held = matched_[index]->second;
+            trim(held, groupsOf(demand.chunks[index].roots));
+            held.granted = std::min(held.granted, groupsOf(demand.chunks[index].roots));
+        }
+    }
+    return complete;
+}
+
+void Residency::load(const ChunkDemand& wanted, const Reader& file, Held& held, std::span<std::byte> slot,
+                     Delivery& delivery) {
+    // Only whole blocks can be verified.
+    const uint32_t first = std::bit_floor(held.groups) * glsl::kGroupRoots;
+    const uint32_t count = readablePrefix(*wanted.chunk, held.granted * glsl::kGroupRoots) - first;
+    const size_t colorCount = wanted.layer->hasColor ? count : 0;
+    scratch_.roots.resize(groupsOf(count) * glsl::kGroupRoots);
+    scratch_.colors.resize(scratch_.roots.size());
+    file.read(*wanted.layer, *wanted.chunk, first, std::span(scratch_.roots).first(count),
+              std::span(scratch_.colors).first(colorCount));
+
+    const auto upload = [&](const void* page) {
+        const uint32_t target = held.pages.emplace_back(freePages_.back());
+        freePages_.pop_back();
+        std::memcpy(&slot[layout_.targets + delivery.uploadedPages * sizeof(target)], &target, sizeof(target));
+        std::memcpy(&slot[layout_.pages + delivery.uploadedPages * kPageBytes], page, kPageBytes);
+        ++delivery.uploadedPages;
+    };
+    for (; held.groups < held.granted; ++held.groups) {
+        const size_t root = held.groups * glsl::kGroupRoots - first;
+        upload(&scratch_.roots[root]);
+        upload(&scratch_.roots[root + glsl::kGroupRoots / 2]);
+        if (wanted.layer->hasColor)
+            upload(&scratch_.colors[root]);
+    }
+}
+
+void Residency::writeTables(const Demand& demand, std::span<std::byte> slot, Delivery& delivery) const {
+    for (size_t index = 0; index < matched_.size(); ++index) {
+        if (matched_[index] == nullptr || matched_[index]->second.groups == 0)
+            continue;
+        const auto& [key, held] = *matched_[index];
+        const ChunkDemand& wanted = demand.chunks[index];
+        const uint32_t roots = std::min(held.groups * glsl::kGroupRoots, key.rootCount);
+        const glsl::ResidentChunk record{
+            .cell = key.cell,
+            .layer = wanted.layerSlot,
+            .bounds = glm::uvec3(wanted.chunk->min) | glm::uvec3(wanted.chunk->max) << 16U,
+            .maxSize = wanted.chunk->maxSize,
+            .rootCount = key.rootCount,
+            .bladeLimit = roots < wanted.roots ? roots : wanted.blades,
+            .firstPage = delivery.pageListLength,
+        };
+        const uint32_t listed = std::min(held.groups, groupsOf(wanted.roots)) * key.groupPages;
+        std::memcpy(&slot[delivery.chunkCount++ * sizeof(record)], &record, sizeof(record));
+        std::memcpy(&slot[layout_.pageList + record.firstPage * sizeof(uint32_t)], held.pages.data(),
+                    listed * sizeof(uint32_t));
+        delivery.pageListLength += listed;
+        delivery.residentBlades += uint64_t{roots} * wanted.layer->tuftBlades;
+    }
+}
+
+Delivery Residency::deliver(const Demand& demand, std::span<std::byte> slot, std::vector<Error>& errors) {
+    Delivery delivery{.layers = demand.layers, .densityScale = demand.densityScale, .reach = demand.reach};
+    if (!demand.chunks.empty())
+        delivery.nearestRoot = demand.chunks.front().distance;
+    match(demand);
+    delivery.complete = grantUploads(demand);
+
+    for (size_t index = 0; index < matched_.size(); ++index) {
+        if (matched_[index] == nullptr || matched_[index]->second.granted <= matched_[index]->second.groups)
+            continue;
+        auto& [key, held] = *matched_[index];
+        const Tile& tile = *demand.layers[demand.chunks[index].layerSlot].tile;
+        try {
+            load(demand.chunks[index], tile.file, held, slot, delivery);
+            continue;
+        } catch (const Error& error) {
+            errors.push_back(error);
+        } catch (const std::exception& error) { // from a host's own ByteSource
+            errors.emplace_back("read-failed", fmt::format("{}: {}", tile.file.source().name(), error.what()),
+                                "Replace the tile to try again.");
+        }
+        trim(held, 0);
+        damaged_[key] = tile.opening;
+    }
+    writeTables(demand, slot, delivery);
+    delivery.residentBytes = usedPages() * kPageBytes;
+    return delivery;
+}
+
+} // namespace grassbake

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "demand.h"
+
+#include <unordered_map>
+
+namespace grassbake {
+
+/// Knows which pool pages hold which chunks, and works out each delivery. One thread at a time.
+class Residency {
+public:
+    explicit Residency(const StreamLimits& limits);
+
+    /// Takes the pool one upload nearer to `demand`, and writes the delivery's parts into `slot`.
+    Delivery deliver(const Demand& demand, std::span<std::byte> slot, std::vector<Error>& errors);
+    /// Gives another try to the damaged chunks of files that are no longer among `tiles`.
+    void forgetDamage(std::span<const std::shared_ptr<const Tile>> tiles);
+
+private:
+    /// Names a chunk's contents, so that it outlives a replacement of its tile.
+    struct Key {
+        TileId tile;
+        glm::ivec3 cell;
+        uint64_t layerName; ///< hashed
+        uint64_t checksum;
+        uint32_t rootCount;
+        uint32_t groupPages;
+
+        bool operator==(const Key&) const = default;
+    };
+    struct KeyHash {
+        size_t operator()(const Key& key) const;
+    };
+    struct Held {
+        std::vector<uint32_t> pages;
+        uint32_t groups = 0;  ///< that the pages hold
+        uint32_t granted = 0; ///< groups that it will have after this delivery
+        uint64_t lastWanted = 0;
+    };
+
+    void match(const Demand& demand);
+    void trim(Held& held, uint32_t groups);
+    bool grantUploads(const Demand& demand);
+    void load(const ChunkDemand& wanted, const Reader& file, Held& held, std::span<std::byte> slot, Delivery& delivery);
+    void writeTables(const Demand& demand, std::span<std::byte> slot, Delivery& delivery) const;
+    [[nodiscard]] size_t usedPages() const { return limits_.poolBytes / kPageBytes - freePages_.size(); }
+
+    StreamLimits limits_;
+    SlotLayout layout_;
+    std::unordered_map<Key, Held, KeyHash> held_;
+    /// Chunks that failed, and the Tile::opening in which they did.
+    std::unordered_map<Key, uint64_t, KeyHash> damaged_;
+    std::vector<uint32_t> freePages_;
+    uint64_t round_ = 0;
+    std::vector<std::pair<const Key, Held>*> matched_; ///< for each chunk of the demand; null if damaged
+    ChunkData scratch_;
+};
+
+} // namespace grassbake

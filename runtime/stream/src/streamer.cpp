@@ -1,0 +1,217 @@
+#include "residency.h"
+
+#include <fmt/core.h>
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+namespace grassbake {
+namespace {
+
+const StreamLimits& checked(const StreamLimits& limits) {
+    constexpr size_t kOneGroup = 3 * kPageBytes;
+    if (limits.poolBytes < kOneGroup || limits.poolBytes > size_t{1} << 31 || limits.uploadBytes < kOneGroup ||
+        limits.uploadBytes > size_t{1} << 28 || limits.chunks < 1 || limits.chunks > kMaxResidentChunks ||
+        limits.blades > 1U << 30)
+        throw Error("runtime-limits", "the streaming limits are out of range",
+                    fmt::format("Give a pool of {0} bytes to 2 GiB, uploads of {0} bytes to 256 MiB, 1 to {1} chunks "
+                                "and at most 2^30 blades.",
+                                kOneGroup, kMaxResidentChunks));
+    return limits;
+}
+
+std::shared_ptr<const Tile> openTile(TileId id, uint64_t opening, Reader file) {
+    auto tile = std::make_shared<Tile>(Tile{id, opening, std::move(file), {}});
+    for (const Layer& layer : tile->file.layers())
+        tile->looks.push_back(layer.look);
+    return tile;
+}
+
+} // namespace
+
+/// The mutex is never held while a file is read.
+struct Streamer::Worker {
+    Worker(const StreamLimits& streamLimits, std::span<std::byte> memory)
+        : limits(streamLimits), staging(memory), slotBytes(SlotLayout(limits).size), residency(limits) {
+        for (uint32_t slot = 0; slot < staging.size() / slotBytes; ++slot)
+            freeSlots.push_back(slot);
+        thread = std::thread([this] { run(); });
+    }
+
+    [[nodiscard]] bool hasWork() const { return focus && (requestChanged || unfinished) && !failure; }
+    [[nodiscard]] bool canWork() const { return hasWork() && !ready && !freeSlots.empty(); }
+
+    /// Changes the shared state, and wakes the thread if that gives it something to do.
+    template <class Change>
+    void change(const Change& apply) {
+        std::unique_lock lock(mutex);
+        apply();
+        const bool wake = stopping || canWork();
+        lock.unlock();
+        if (wake)
+            wakeWorker.notify_one();
+    }
+
+    void run() {
+        std::unique_lock lock(mutex);
+        while (true) {
+            wakeWorker.wait(lock, [&] { return stopping || canWork(); });
+            if (stopping)
+                return;
+            try {
+                deliverOnce(lock);
+            } catch (...) { // out of memory
+                if (!lock.owns_lock())
+                    lock.lock();
+                failure = std::current_exception();
+            }
+            busy = false;
+            wakeWaiter.notify_one();
+        }
+    }
+
+    void deliverOnce(std::unique_lock<std::mutex>& lock) {
+        const bool replan = std::exchange(requestChanged, false);
+        const Focus planned = focus.value_or(Focus{});
+        std::vector<std::shared_ptr<const Tile>> open = tiles;
+        const uint32_t slot = freeSlots.back();
+        freeSlots.pop_back();
+        busy = true;
+        lock.unlock();
+
+        if (replan) {
+            residency.forgetDamage(open);
+            demand = findDemand(open, planned, limits);
+        }
+        open.clear();
+        std::vector<Error> found;
+        Delivery delivery = residency.deliver(demand, staging.subspan(slot * slotBytes, slotBytes), found);
+        delivery.slot = slot;
+
+        lock.lock();
+        errors.insert(errors.end(), found.begin(), found.end());
+        unfinished = !delivery.complete;
+        ready = std::move(delivery);
+    }
+
+    const StreamLimits limits;
+    const std::span<std::byte> staging;
+    const size_t slotBytes;
+    Residency residency; ///< the thread's own, as is `demand`
+    Demand demand;
+
+    std::mutex mutex;
+    std::condition_variable wakeWorker;
+    std::condition_variable wakeWaiter;
+    std::vector<std::shared_ptr<const Tile>> tiles;
+    std::optional<Focus> focus;
+    std::vector<uint32_t> freeSlots;
+    std::optional<Delivery> ready;
+    std::vector<Error> errors;
+    std::exception_ptr failure;
+    bool requestChanged = false;
+    bool unfinished = false;
+    bool busy = false;
+    bool stopping = false;
+    std::thread thread;
+};
+
+Streamer::Streamer(const StreamLimits& limits, std::span<std::byte> staging)
+    : worker_(std::make_unique<Worker>(checked(limits), staging)) {}
+
+Streamer::~Streamer() {
+    worker_->change([&] { worker_->stopping = true; });
+    worker_->thread.join();
+}
+
+const Tile* Streamer::find(TileId tile) const {
+    const auto found = std::ranges::lower_bound(tiles_, tile, {}, &Tile::id);
+    return found != tiles_.end() && (*found)->id == tile ? found->get() : nullptr;
+}
+
+std::shared_ptr<const Tile>& Streamer::opened(TileId tile) {
+    if (find(tile) == nullptr)
+        throw std::invalid_argument("the tile is not open");
+    return *std::ranges::lower_bound(tiles_, tile, {}, &Tile::id);
+}
+
+void Streamer::tilesChanged() {
+    std::vector<std::shared_ptr<const Tile>> copy = tiles_;
+    worker_->change([&] {
+        worker_->tiles.swap(copy);
+        worker_->requestChanged = true;
+    });
+}
+
+TileId Streamer::add(Reader file) {
+    const TileId id{++openings_};
+    storedBlades_ += file.directory().bladeCount();
+    tiles_.push_back(openTile(id, openings_, std::move(file)));
+    tilesChanged();
+    return id;
+}
+
+void Streamer::replace(TileId tile, Reader file) {
+    std::shared_ptr<const Tile>& old = opened(tile);
+    storedBlades_ += file.directory().bladeCount() - old->file.directory().bladeCount();
+    old = openTile(tile, ++openings_, std::move(file));
+    tilesChanged();
+}
+
+void Streamer::remove(TileId tile) {
+    storedBlades_ -= opened(tile)->file.directory().bladeCount();
+    std::erase_if(tiles_, [&](const auto& open) { return open->id == tile; });
+    tilesChanged();
+}
+
+void Streamer::setLook(TileId tile, size_t layer, const Look& look) {
+    std::shared_ptr<const Tile>& old = opened(tile);
+    auto changed = std::make_shared<Tile>(*old);
+    changed->looks.at(layer) = look;
+    for (const LookField& field : lookFields())
+        for (float& value : field.in(changed->looks[layer]))
+            value = value >= field.min ? std::min(value, field.max) : field.min;
+    old = std::move(changed);
+    tilesChanged();
+}
+
+std::vector<Error> Streamer::takeErrors() {
+    const std::lock_guard lock(worker_->mutex);
+    return std::exchange(worker_->errors, {});
+}
+
+void Streamer::setFocus(const Focus& focus) {
+    if (focus_ && focus_->detail == focus.detail && focus_->focalPixels == focus.focalPixels &&
+        glm::distance(focus_->eye, focus.eye) < streamingMargin(focus.detail) / 3)
+        return;
+    focus_ = focus;
+    worker_->change([&] {
+        worker_->focus = focus;
+        worker_->requestChanged = true;
+    });
+}
+
+std::optional<Delivery> Streamer::take() {
+    std::optional<Delivery> taken;
+    worker_->change([&] {
+        if (worker_->failure)
+            std::rethrow_exception(worker_->failure);
+        taken.swap(worker_->ready);
+    });
+    return taken;
+}
+
+void Streamer::release(uint32_t slot) {
+    worker_->change([&] { worker_->freeSlots.push_back(slot); });
+}
+
+bool Streamer::wait() {
+    Worker& worker = *worker_;
+    std::unique_lock lock(worker.mutex);
+    worker.wakeWaiter.wait(lock, [&] { return !worker.busy && !worker.canWork(); });
+    return worker.ready || worker.hasWork();
+}
+
+} // namespace grassbake

@@ -1,0 +1,13 @@
+grassbake_library(vulkan
+    src/frame_state.cpp
+    src/gpu.cpp
+    src/gpu_pipeline.cpp
+    src/grass.cpp
+    src/grass_resources.cpp)
+target_include_directories(grassbake_vulkan SYSTEM PUBLIC $<BUILD_INTERFACE:${VULKAN_INCLUDE_DIR}>)
+target_link_libraries(grassbake_vulkan PUBLIC grassbake::stream PRIVATE fmt::fmt)
+
+set(shaders blade.frag blade.vert blade_depth.vert cull_blades.comp cull_chunks.comp pose_blades.comp pyramid.comp
+            pyramid_multisampled.comp upload.comp)
+list(TRANSFORM shaders PREPEND ${PROJECT_SOURCE_DIR}/shaders/runtime/)
+grassbake_shaders(grassbake_vulkan ${shaders})

@@ -1,0 +1,213 @@
+#pragma once
+
+// Thin owners for Vulkan objects, on a device that belongs to someone else. A failed call throws Error.
+
+#include <grassbake/gpu_functions.h>
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace grassbake {
+
+/// The host's device: Vulkan 1.2 or later, with no feature or extension required.
+struct HostDevice {
+    PFN_vkGetInstanceProcAddr getInstanceProcAddr = nullptr;
+    VkInstance instance = VK_NULL_HANDLE;
+    VkPhysicalDevice physicalDevice = VK_NULL_HANDLE;
+    VkDevice device = VK_NULL_HANDLE;
+    VkPipelineCache pipelineCache = VK_NULL_HANDLE;
+};
+
+/// What a pipeline draws into. Without a colour format it draws depth alone.
+struct RenderTarget {
+    VkFormat colorFormat = VK_FORMAT_UNDEFINED;
+    VkFormat depthFormat = VK_FORMAT_UNDEFINED;
+    VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
+    bool reversedDepth = false;               ///< nearer is greater
+    VkRenderPass renderPass = VK_NULL_HANDLE; ///< null for dynamic rendering
+    uint32_t subpass = 0;
+};
+
+namespace gpu {
+
+void check(VkResult result, std::string_view action);
+
+/// Destroys its handle when it goes.
+template <class Handle>
+class Owned {
+public:
+    using Destroy = void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*);
+
+    Owned() = default;
+    Owned(VkDevice device, Handle handle, Destroy destroy) : device_(device), handle_(handle), destroy_(destroy) {}
+    Owned(Owned&& other) noexcept { *this = std::move(other); }
+    Owned& operator=(Owned&& other) noexcept {
+        std::swap(device_, other.device_);
+        std::swap(handle_, other.handle_);
+        std::swap(destroy_, other.destroy_);
+        return *this;
+    }
+    ~Owned() {
+        if (handle_ != VK_NULL_HANDLE)
+            destroy_(device_, handle_, nullptr);
+    }
+
+    operator Handle() const { return handle_; }
+    [[nodiscard]] const Handle* address() const { return &handle_; }
+
+private:
+    VkDevice device_ = VK_NULL_HANDLE;
+    Handle handle_ = VK_NULL_HANDLE;
+    Destroy destroy_ = nullptr;
+};
+
+/// Upload and Readback memory is mapped and coherent.
+enum class Memory { Device, Upload, Readback };
+
+struct Buffer {
+    Owned<VkDeviceMemory> memory;
+    Owned<VkBuffer> handle;
+    VkDeviceSize size = 0;
+    std::span<std::byte> mapped;
+
+    operator VkBuffer() const { return handle; }
+};
+
+struct TextureInfo {
+    VkFormat format;
+    VkExtent2D extent;
+    VkImageUsageFlags usage;
+    VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
+    uint32_t levels = 1;
+};
+
+struct Texture {
+    Owned<VkDeviceMemory> memory;
+    Owned<VkImage> image;
+    Owned<VkImageView> view;
+    VkExtent2D extent{};
+    VkImageAspectFlags aspect = 0;
+};
+
+struct Shader {
+    VkShaderStageFlagBits stage;
+    std::span<const uint32_t> spirv;
+};
+
+/// Two-sided, with a dynamic viewport and scissor.
+struct GraphicsPipelineInfo {
+    VkPipelineLayout layout;
+    RenderTarget target;
+    std::vector<Shader> shaders;
+    VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST; ///< patches have three points
+    uint32_t vertexStride = 0;
+    std::vector<VkVertexInputAttributeDescription> attributes;
+    bool testsDepth = true;
+    bool writesDepth = true;
+    bool blends = false; ///< by the source's alpha
+};
+
+/// One resource of a descriptor set.
+struct Binding {
+    Binding(uint32_t index, const Buffer& buffer, VkDescriptorType kind = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER)
+        : binding(index), type(kind), bufferInfo{buffer, 0, VK_WHOLE_SIZE} {}
+    Binding(uint32_t index, VkImageView view, VkSampler sampler)
+        : binding(index),
+          type(VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER), imageInfo{sampler, view,
+                                                                     VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL} {}
+
+    uint32_t binding;
+    VkDescriptorType type;
+    VkDescriptorBufferInfo bufferInfo{};
+    VkDescriptorImageInfo imageInfo{};
+};
+
+/// Descriptor sets of one layout, whose bindings count from 0 and are visible to every stage.
+struct DescriptorSets {
+    Owned<VkDescriptorSetLayout> layout;
+    Owned<VkDescriptorPool> pool;
+    std::vector<VkDescriptorSet> sets;
+};
+
+/// Pipeline stages, and how they touch memory.
+struct Access {
+    VkPipelineStageFlags stages;
+    VkAccessFlags memory;
+};
+constexpr Access kAnyAccess{VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+constexpr Access kTransfer{VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT};
+constexpr Access kCompute{VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
+constexpr Access kIndirect{VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT, VK_ACCESS_INDIRECT_COMMAND_READ_BIT};
+constexpr Access kHostRead{VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT};
+
+[[nodiscard]] constexpr Access operator|(Access a, Access b) {
+    return {a.stages | b.stages, a.memory | b.memory};
+}
+
+/// A device's functions and properties, and makers of objects on it.
+class Context : public HostDevice {
+public:
+    explicit Context(const HostDevice& host);
+
+    /// For example create(vkCreateSampler, vkDestroySampler, info), with this context's functions.
+    template <class Handle, class Info>
+    [[nodiscard]] Owned<Handle> create(VkResult(VKAPI_PTR* make)(VkDevice, const Info*, const VkAllocationCallbacks*,
+                                                                 Handle*),
+                                       typename Owned<Handle>::Destroy destroy, const Info& info) const {
+        Handle handle = VK_NULL_HANDLE;
+        check(make(device, &info, nullptr, &handle), "create an object");
+        return {device, handle, destroy};
+    }
+
+    /// Any buffer can also be copied to and from.
+    [[nodiscard]] Buffer createBuffer(VkDeviceSize size, VkBufferUsageFlags usage,
+                                      Memory memory = Memory::Device) const;
+    [[nodiscard]] Texture createTexture(const TextureInfo& info) const;
+    /// With `comparesDepth` it passes where the reference is no greater than the texel.
+    [[nodiscard]] Owned<VkSampler> createSampler(VkFilter filter, VkSamplerAddressMode edges,
+                                                 bool comparesDepth = false) const;
+    [[nodiscard]] DescriptorSets createSets(std::span<const VkDescriptorType> bindings, uint32_t count) const;
+    /// With 128 bytes of push constants for every stage.
+    [[nodiscard]] Owned<VkPipelineLayout> createLayout(const std::vector<VkDescriptorSetLayout>& sets) const;
+    [[nodiscard]] Owned<VkPipeline> createPipeline(VkPipelineLayout layout,
+                                                   std::span<const uint32_t> computeShader) const;
+    [[nodiscard]] Owned<VkPipeline> createPipeline(const GraphicsPipelineInfo& info) const;
+
+    void write(VkDescriptorSet set, const std::vector<Binding>& bindings) const;
+
+    void barrier(VkCommandBuffer commands, Access before, Access after) const;
+    /// Waits for everything before it, and holds up everything after.
+    void transition(VkCommandBuffer commands, const Texture& texture, VkImageLayout from, VkImageLayout to,
+                    uint32_t level = 0) const;
+    /// Copies `bytes`, a multiple of 4, through the command buffer. For small data.
+    void update(VkCommandBuffer commands, VkBuffer buffer, std::span<const std::byte> bytes,
+                VkDeviceSize offset = 0) const;
+    template <class Constants>
+    void push(VkCommandBuffer commands, VkPipelineLayout layout, const Constants& constants) const {
+        vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_ALL, 0, sizeof(constants), &constants);
+    }
+
+#define GRASSBAKE_DECLARE(name) PFN_##name name = nullptr;
+    GRASSBAKE_INSTANCE_FUNCTIONS(GRASSBAKE_DECLARE)
+    GRASSBAKE_DEVICE_FUNCTIONS(GRASSBAKE_DECLARE)
+#undef GRASSBAKE_DECLARE
+    VkPhysicalDeviceProperties properties{};
+
+private:
+    [[nodiscard]] Owned<VkDeviceMemory> allocate(const VkMemoryRequirements& needs, Memory memory) const;
+
+    VkPhysicalDeviceMemoryProperties memoryTypes_{};
+};
+
+template <class Value>
+[[nodiscard]] std::span<const std::byte> bytesOf(const Value& value) {
+    return std::as_bytes(std::span(&value, 1));
+}
+
+} // namespace gpu
+} // namespace grassbake

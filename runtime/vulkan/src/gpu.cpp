@@ -1,0 +1,168 @@
+#include <grassbake/error.h>
+#include <grassbake/gpu.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace grassbake::gpu {
+
+void check(VkResult result, std::string_view action) {
+    if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY)
+        throw Error("vulkan-memory", fmt::format("Vulkan has too little memory to {}", action),
+                    "Close other programs, or ask for a smaller picture or budget.");
+    if (result < 0)
+        throw Error("vulkan-failed", fmt::format("Vulkan failed to {} (VkResult {})", action, static_cast<int>(result)),
+                    "Update the graphics driver.");
+}
+
+Context::Context(const HostDevice& host) : HostDevice(host) {
+#define GRASSBAKE_LOAD(name) name = reinterpret_cast<PFN_##name>(getInstanceProcAddr(instance, #name));
+    GRASSBAKE_INSTANCE_FUNCTIONS(GRASSBAKE_LOAD)
+#undef GRASSBAKE_LOAD
+#define GRASSBAKE_LOAD(name) name = reinterpret_cast<PFN_##name>(vkGetDeviceProcAddr(device, #name));
+    GRASSBAKE_DEVICE_FUNCTIONS(GRASSBAKE_LOAD)
+#undef GRASSBAKE_LOAD
+    vkGetPhysicalDeviceProperties(physicalDevice, &properties);
+    vkGetPhysicalDeviceMemoryProperties(physicalDevice, &memoryTypes_);
+}
+
+Owned<VkDeviceMemory> Context::allocate(const VkMemoryRequirements& needs, Memory memory) const {
+    constexpr VkMemoryPropertyFlags kMapped =
+        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    const VkMemoryPropertyFlags required =
+        memory == Memory::Device ? VkMemoryPropertyFlags{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT} : kMapped;
+    const VkMemoryPropertyFlags preferred =
+        memory == Memory::Readback ? required | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : required;
+    // Drivers list their memory types best first.
+    for (const VkMemoryPropertyFlags flags : {preferred, required})
+        for (uint32_t type = 0; type < memoryTypes_.memoryTypeCount; ++type)
+            if ((needs.memoryTypeBits >> type & 1) != 0 &&
+                (memoryTypes_.memoryTypes[type].propertyFlags & flags) == flags)
+                return create(vkAllocateMemory, vkFreeMemory,
+                              VkMemoryAllocateInfo{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type});
+    check(VK_ERROR_FEATURE_NOT_PRESENT, "offer a suitable kind of memory");
+    return {};
+}
+
+Buffer Context::createBuffer(VkDeviceSize size, VkBufferUsageFlags usage, Memory memory) const {
+    if ((usage & VK_BUFFER_USAGE_STORAGE_BUFFER_BIT) != 0 && size > properties.limits.maxStorageBufferRange)
+        throw Error("runtime-limits",
+                    fmt::format("a buffer of {} bytes is more than {} can address", size, properties.deviceName),
+                    fmt::format("Keep each limit within {} bytes.", properties.limits.maxStorageBufferRange));
+    Buffer buffer{.size = size};
+    buffer.handle = create(
+        vkCreateBuffer, vkDestroyBuffer,
+        VkBufferCreateInfo{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                           .size = std::max<VkDeviceSize>(size, 64),
+                           .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT});
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(device, buffer, &needs);
+    buffer.memory = allocate(needs, memory);
+    check(vkBindBufferMemory(device, buffer, buffer.memory, 0), "bind a buffer");
+    if (memory != Memory::Device) {
+        void* address = nullptr;
+        check(vkMapMemory(device, buffer.memory, 0, VK_WHOLE_SIZE, 0, &address), "map a buffer");
+        buffer.mapped = {static_cast<std::byte*>(address), static_cast<size_t>(size)};
+    }
+    return buffer;
+}
+
+Texture Context::createTexture(const TextureInfo& info) const {
+    const bool isDepth = info.format == VK_FORMAT_D16_UNORM || info.format == VK_FORMAT_D32_SFLOAT;
+    Texture texture{.extent = info.extent, .aspect = isDepth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT};
+    texture.image = create(vkCreateImage, vkDestroyImage,
+                           VkImageCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                             .imageType = VK_IMAGE_TYPE_2D,
+                                             .format = info.format,
+                                             .extent = {info.extent.width, info.extent.height, 1},
+                                             .mipLevels = info.levels,
+                                             .arrayLayers = 1,
+                                             .samples = info.samples,
+                                             .usage = info.usage});
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(device, texture.image, &needs);
+    texture.memory = allocate(needs, Memory::Device);
+    check(vkBindImageMemory(device, texture.image, texture.memory, 0), "bind an image");
+    texture.view = create(vkCreateImageView, vkDestroyImageView,
+                          VkImageViewCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                                .image = texture.image,
+                                                .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                                .format = info.format,
+                                                .subresourceRange = {texture.aspect, 0, info.levels, 0, 1}});
+    return texture;
+}
+
+Owned<VkSampler> Context::createSampler(VkFilter filter, VkSamplerAddressMode edges, bool comparesDepth) const {
+    const bool blendsLevels = filter == VK_FILTER_LINEAR && !comparesDepth;
+    return create(
+        vkCreateSampler, vkDestroySampler,
+        VkSamplerCreateInfo{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                            .magFilter = filter,
+                            .minFilter = filter,
+                            .mipmapMode = blendsLevels ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+                            .addressModeU = edges,
+                            .addressModeV = edges,
+                            .compareEnable = comparesDepth,
+                            .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
+                            .maxLod = VK_LOD_CLAMP_NONE});
+}
+
+DescriptorSets Context::createSets(std::span<const VkDescriptorType> bindings, uint32_t count) const {
+    std::vector<VkDescriptorSetLayoutBinding> slots;
+    std::vector<VkDescriptorPoolSize> sizes;
+    for (const VkDescriptorType type : bindings) {
+        slots.push_back({static_cast<uint32_t>(slots.size()), type, 1, VK_SHADER_STAGE_ALL});
+        sizes.push_back({type, count});
+    }
+    const auto slotCount = static_cast<uint32_t>(slots.size());
+    DescriptorSets result{create(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+                                 VkDescriptorSetLayoutCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                                                 nullptr, 0, slotCount, slots.data()}),
+                          create(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+                                 VkDescriptorPoolCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0,
+                                                            count, slotCount, sizes.data()}),
+                          std::vector<VkDescriptorSet>(count)};
+    const std::vector<VkDescriptorSetLayout> layouts(count, result.layout);
+    const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, result.pool, count,
+                                           layouts.data()};
+    check(vkAllocateDescriptorSets(device, &info, result.sets.data()), "allocate descriptor sets");
+    return result;
+}
+
+void Context::write(VkDescriptorSet set, const std::vector<Binding>& bindings) const {
+    std::vector<VkWriteDescriptorSet> writes;
+    writes.reserve(bindings.size());
+    for (const Binding& binding : bindings)
+        writes.push_back({VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set, binding.binding, 0, 1, binding.type,
+                          &binding.imageInfo, &binding.bufferInfo});
+    vkUpdateDescriptorSets(device, static_cast<uint32_t>(writes.size()), writes.data(), 0, nullptr);
+}
+
+void Context::barrier(VkCommandBuffer commands, Access before, Access after) const {
+    const VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, before.memory, after.memory};
+    vkCmdPipelineBarrier(commands, before.stages, after.stages, 0, 1, &memory, 0, nullptr, 0, nullptr);
+}
+
+void Context::transition(VkCommandBuffer commands, const Texture& texture, VkImageLayout from, VkImageLayout to,
+                         uint32_t level) const {
+    const VkImageMemoryBarrier image{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                     .srcAccessMask = kAnyAccess.memory,
+                                     .dstAccessMask = kAnyAccess.memory,
+                                     .oldLayout = from,
+                                     .newLayout = to,
+                                     .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                     .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                     .image = texture.image,
+                                     .subresourceRange = {texture.aspect, level, 1, 0, 1}};
+    vkCmdPipelineBarrier(commands, kAnyAccess.stages, kAnyAccess.stages, 0, 0, nullptr, 0, nullptr, 1, &image);
+}
+
+void Context::update(VkCommandBuffer commands, VkBuffer buffer, std::span<const std::byte> bytes,
+                     VkDeviceSize offset) const {
+    constexpr size_t kLargestUpdate = 65536;
+    for (size_t done = 0; done < bytes.size(); done += kLargestUpdate)
+        vkCmdUpdateBuffer(commands, buffer, offset + done, std::min(kLargestUpdate, bytes.size() - done), &bytes[done]);
+}
+
+} // namespace grassbake::gpu

@@ -1,0 +1,159 @@
+#include "grass_resources.h"
+
+#include <blade.frag.h>
+#include <blade.vert.h>
+#include <blade_depth.vert.h>
+#include <cull_blades.comp.h>
+#include <cull_chunks.comp.h>
+#include <pose_blades.comp.h>
+#include <pyramid.comp.h>
+#include <pyramid_multisampled.comp.h>
+#include <upload.comp.h>
+
+namespace grassbake {
+namespace {
+
+/// The numbers that the shaders use.
+enum BindingIndex : uint32_t {
+    kFrameBinding,
+    kViewBinding,
+    kTramplersBinding,
+    kWindBinding,
+    kNearShadowBinding,
+    kWideShadowBinding,
+    kLayersBinding,
+    kBladesBinding,
+    kResultsBinding,
+    kChunksBinding,
+    kPageListBinding,
+    kPoolBinding,
+    kQueueBinding,
+    kMasksBinding,
+    kSumsBinding,
+    kPyramidBinding,
+    kCutTableBinding,
+    kCutCellsBinding,
+    kStagingBinding,
+    kOccludersBinding,
+    kBindingCount
+};
+
+/// For each level in turn, the triangles of one run of blades.
+std::vector<uint16_t> runIndices() {
+    std::vector<uint16_t> indices;
+    for (uint32_t level = 0; level < glsl::kLevelCount; ++level)
+        for (uint32_t blade = 0; blade < glsl::kRunBlades; ++blade)
+            for (uint32_t first = 0; first + 1 < 2 * glsl::levelSegments(level); ++first)
+                for (const uint32_t corner : {first + first % 2, first + 1 - first % 2, first + 2})
+                    indices.push_back(static_cast<uint16_t>(glsl::vertexCode(level, blade, corner)));
+    return indices;
+}
+
+} // namespace
+
+GrassResources::GrassResources(const gpu::Context& gpu, const GrassLimits& limits, size_t cutTableBytes)
+    : placeholder_(gpu.createTexture({VK_FORMAT_D16_UNORM, {1, 1}, VK_IMAGE_USAGE_SAMPLED_BIT})),
+      nearest_(gpu.createSampler(VK_FILTER_NEAREST, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE)),
+      repeating_(gpu.createSampler(VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_REPEAT)),
+      comparing_(gpu.createSampler(VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, true)) {
+    createBuffers(gpu, limits, cutTableBytes);
+    createSets(gpu, limits.framesInFlight);
+    layout = gpu.createLayout({sets.layout});
+    upload = gpu.createPipeline(layout, spirv_upload_comp);
+    buildPyramid = gpu.createPipeline(layout, spirv_pyramid_comp);
+    buildPyramidMultisampled = gpu.createPipeline(layout, spirv_pyramid_multisampled_comp);
+    cullChunks = gpu.createPipeline(layout, spirv_cull_chunks_comp);
+    cullBlades = gpu.createPipeline(layout, spirv_cull_blades_comp);
+    poseBlades = gpu.createPipeline(layout, spirv_pose_blades_comp);
+}
+
+void GrassResources::createBuffers(const gpu::Context& gpu, const GrassLimits& limits, size_t cutTableBytes) {
+    constexpr VkBufferUsageFlags kUniform = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
+    constexpr VkBufferUsageFlags kStorage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+    constexpr VkBufferUsageFlags kIndirect = kStorage | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+    const auto make = [&](size_t size, VkBufferUsageFlags usage, gpu::Memory memory = gpu::Memory::Device) {
+        allocatedBytes += size;
+        return gpu.createBuffer(size, usage, memory);
+    };
+    const StreamLimits& stream = limits.stream;
+    const SlotLayout slot(stream);
+    const size_t batches = stream.batches();
+
+    frameState = make(sizeof(glsl::FrameState), kUniform);
+    tramplers = make(glsl::kMaxTramplers * sizeof(glsl::TramplerState), kUniform);
+    layers = make(kMaxResidentLayers * sizeof(glsl::LayerState), kStorage);
+    staging = make(slot.size * (limits.framesInFlight + 1), kStorage, gpu::Memory::Upload);
+    chunks = make(slot.pageList, kStorage);
+    pageList = make(slot.targets - slot.pageList, kStorage);
+    pool = make(stream.poolBytes, kStorage);
+    cutTable = make(cutTableBytes, kStorage);
+    cutCells = make(limits.cutBytes, kStorage);
+    masks = make(batches * glsl::kLevelCount * sizeof(glm::uvec4), kStorage);
+    sums = make((stream.chunks / glsl::kBinChunks + 1) * (glsl::kBinChunks + 1) * sizeof(glm::uvec4), kStorage);
+    pyramid = make(sizeof(float) * glsl::kPyramidWidth * glsl::kPyramidHeight * 4 / 3, kStorage);
+    indices = make(runIndices().size() * sizeof(uint16_t), VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
+    readback =
+        make(limits.framesInFlight * limits.viewBlades.size() * sizeof(glsl::CullResults), 0, gpu::Memory::Readback);
+    for (const uint32_t blades : limits.viewBlades)
+        views.push_back({.state = make(sizeof(glsl::ViewState), kUniform),
+                         .queue = make(sizeof(QueueHead) + batches * sizeof(glm::uvec2), kIndirect),
+                         .blades = make(blades * sizeof(glsl::DrawnBlade), kStorage),
+                         .results = make(sizeof(glsl::CullResults), kIndirect)});
+}
+
+void GrassResources::createSets(const gpu::Context& gpu, uint32_t framesInFlight) {
+    constexpr VkDescriptorType kUniform = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    std::vector<VkDescriptorType> types(kBindingCount, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
+    for (const uint32_t binding : {kFrameBinding, kViewBinding, kTramplersBinding})
+        types[binding] = kUniform;
+    for (const uint32_t binding : {kWindBinding, kNearShadowBinding, kWideShadowBinding, kOccludersBinding})
+        types[binding] = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    sets = gpu.createSets(types, framesInFlight * static_cast<uint32_t>(views.size()));
+
+    for (size_t index = 0; index < sets.sets.size(); ++index) {
+        const ViewBuffers& view = views[index % views.size()];
+        gpu.write(sets.sets[index], {{kFrameBinding, frameState, kUniform},
+                                     {kViewBinding, view.state, kUniform},
+                                     {kTramplersBinding, tramplers, kUniform},
+                                     {kLayersBinding, layers},
+                                     {kBladesBinding, view.blades},
+                                     {kResultsBinding, view.results},
+                                     {kChunksBinding, chunks},
+                                     {kPageListBinding, pageList},
+                                     {kPoolBinding, pool},
+                                     {kQueueBinding, view.queue},
+                                     {kMasksBinding, masks},
+                                     {kSumsBinding, sums},
+                                     {kPyramidBinding, pyramid},
+                                     {kCutTableBinding, cutTable},
+                                     {kCutCellsBinding, cutCells},
+                                     {kStagingBinding, staging}});
+    }
+}
+
+void GrassResources::initialise(const gpu::Context& gpu, VkCommandBuffer commands) const {
+    const std::vector<uint16_t> triangles = runIndices();
+    gpu.update(commands, indices, std::as_bytes(std::span(triangles)));
+    gpu.transition(commands, placeholder_, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+}
+
+void GrassResources::bindImages(const gpu::Context& gpu, const Frame& frame, uint32_t frameSlot, uint32_t view) const {
+    const auto given = [&](VkImageView image) { return image == VK_NULL_HANDLE ? placeholder_.view : image; };
+    const Occluders occluders = view < frame.views.size() ? frame.views[view].occluders : Occluders{};
+    gpu.write(set(frameSlot, view),
+              {{kWindBinding, given(frame.wind.texture), frame.wind.texture == VK_NULL_HANDLE ? nearest_ : repeating_},
+               {kNearShadowBinding, given(frame.nearShadow.depth), comparing_},
+               {kWideShadowBinding, given(frame.wideShadow.depth), comparing_},
+               {kOccludersBinding, given(occluders.depth), nearest_}});
+}
+
+gpu::Owned<VkPipeline> createBladePipeline(const gpu::Context& gpu, VkPipelineLayout layout,
+                                           const RenderTarget& target) {
+    gpu::GraphicsPipelineInfo info{layout, target, {{VK_SHADER_STAGE_VERTEX_BIT, spirv_blade_depth_vert}}};
+    if (target.colorFormat != VK_FORMAT_UNDEFINED)
+        info.shaders = {{VK_SHADER_STAGE_VERTEX_BIT, spirv_blade_vert},
+                        {VK_SHADER_STAGE_FRAGMENT_BIT, spirv_blade_frag}};
+    return gpu.createPipeline(info);
+}
+
+} // namespace grassbake

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <grassbake/grass.h>
+
+namespace grassbake {
+
+/// The head of the Queue block in cull.glsl.
+struct QueueHead {
+    VkDispatchIndirectCommand workgroups{0, 0, 1};
+    uint32_t batchCount = 0;
+    uint32_t visibleChunks = 0;
+    uint32_t padding = 0;
+};
+
+struct ViewBuffers {
+    gpu::Buffer state;
+    gpu::Buffer queue;
+    gpu::Buffer blades;
+    gpu::Buffer results;
+};
+
+/// Every Vulkan object that Grass owns. The shaders in shaders/runtime say what each buffer holds.
+class GrassResources {
+public:
+    GrassResources(const gpu::Context& gpu, const GrassLimits& limits, size_t cutTableBytes);
+
+    /// Records what must be done once, before the first frame.
+    void initialise(const gpu::Context& gpu, VkCommandBuffer commands) const;
+    /// Points a view's set for `frameSlot` at the host's images.
+    void bindImages(const gpu::Context& gpu, const Frame& frame, uint32_t frameSlot, uint32_t view) const;
+    [[nodiscard]] VkDescriptorSet set(uint32_t frameSlot, uint32_t view) const {
+        return sets.sets[frameSlot * views.size() + view];
+    }
+
+    size_t allocatedBytes = 0;
+    gpu::Buffer frameState, tramplers, layers;
+    gpu::Buffer staging, chunks, pageList, pool;
+    gpu::Buffer cutTable, cutCells;
+    gpu::Buffer masks, sums, pyramid; ///< scratch, which views use in turn
+    gpu::Buffer indices;
+    gpu::Buffer readback; ///< the results of each view of each frame in flight
+    std::vector<ViewBuffers> views;
+
+    gpu::DescriptorSets sets;
+    gpu::Owned<VkPipelineLayout> layout;
+    gpu::Owned<VkPipeline> upload, buildPyramid, buildPyramidMultisampled, cullChunks, cullBlades, poseBlades;
+
+private:
+    void createBuffers(const gpu::Context& gpu, const GrassLimits& limits, size_t cutTableBytes);
+    void createSets(const gpu::Context& gpu, uint32_t framesInFlight);
+
+    gpu::Texture placeholder_; ///< bound, and never read, where the host gives no image
+    gpu::Owned<VkSampler> nearest_, repeating_, comparing_;
+};
+
+[[nodiscard]] gpu::Owned<VkPipeline> createBladePipeline(const gpu::Context& gpu, VkPipelineLayout layout,
+                                                         const RenderTarget& target);
+
+} // namespace grassbake

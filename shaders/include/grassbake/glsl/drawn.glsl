@@ -1,0 +1,33 @@
+// For the vertex shader of any material that Grass::drawIndirect() draws: finds the blade and corner of a vertex.
+#ifndef GRASSBAKE_DRAWN_GLSL
+#define GRASSBAKE_DRAWN_GLSL
+
+#include "frame.glsl"
+#include "posed_blade.glsl"
+
+layout(set = GRASS_SET, binding = 7) readonly buffer GrassBlades { DrawnBlade grassBlades[]; };
+layout(set = GRASS_SET, binding = 8) readonly buffer GrassResults { CullResults grassResults; };
+
+struct DrawnVertex {
+    PosedBlade blade;
+    BladeVertex vertex;
+    uint layer; ///< into grassLayers
+    uint chunk; ///< among the resident chunks
+    uint level;
+};
+
+/// Takes gl_VertexIndex and gl_InstanceIndex. The spare blades of a level's last run collapse to a point.
+DrawnVertex drawnVertex(uint code, uint run) {
+    DrawnVertex result;
+    result.level = code / (16u * kRunBlades);
+    uint index = run * kRunBlades + code / 16u % kRunBlades, count = grassResults.bladeCount[result.level];
+    DrawnBlade drawn = grassBlades[grassResults.firstBlade[result.level] + min(index, count - 1u)];
+    result.blade = unpackBlade(drawn);
+    result.layer = drawn.source >> 16u;
+    result.chunk = drawn.source & 0xFFFFu;
+    result.vertex = bladeVertex(result.blade, grassLayers[result.layer].look.curve, levelSegments(result.level),
+                                index < count ? code % 16u : 0u);
+    return result;
+}
+
+#endif

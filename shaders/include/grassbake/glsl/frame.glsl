@@ -1,0 +1,30 @@
+// The public part of Grass::descriptorSet(). Define GRASS_SET first to bind it as another set than 0.
+#ifndef GRASSBAKE_FRAME_GLSL
+#define GRASSBAKE_FRAME_GLSL
+
+#include "state.h"
+
+#ifndef GRASS_SET
+#define GRASS_SET 0
+#endif
+
+layout(set = GRASS_SET, binding = 0) uniform GrassFrame { FrameState grassFrame; };
+layout(set = GRASS_SET, binding = 1) uniform GrassView { ViewState grassView; };
+layout(set = GRASS_SET, binding = 2) uniform GrassTramplers { TramplerState grassTramplers[kMaxTramplers]; };
+layout(set = GRASS_SET, binding = 3) uniform sampler2D grassWindTexture;
+layout(set = GRASS_SET, binding = 4) uniform sampler2DShadow grassNearShadow;
+layout(set = GRASS_SET, binding = 5) uniform sampler2DShadow grassWideShadow;
+layout(set = GRASS_SET, binding = 6) readonly buffer GrassLayers { LayerState grassLayers[]; };
+
+/// 1 near the eye, and 0 where no blade is drawn.
+float distanceFade(float range) {
+    return clamp((grassFrame.fadeEnd - range) / max(grassFrame.fadeEnd - grassFrame.fadeStart, 1e-6), 0.0, 1.0);
+}
+
+/// 0 where blades of `height` are seen one by one, rising to 1 where they merge into a canopy.
+float distantness(float height, float range) {
+    float pixels = height * grassFrame.focalPixels / max(range, 1e-6);
+    return max(8.0 / (8.0 + pixels), 1.0 - distanceFade(range));
+}
+
+#endif

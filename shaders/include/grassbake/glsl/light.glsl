@@ -1,0 +1,98 @@
+// Sun, sky, shadows and haze on blades, and on the ground that they merge into. Colours are linear.
+#ifndef GRASSBAKE_LIGHT_GLSL
+#define GRASSBAKE_LIGHT_GLSL
+
+#include "frame.glsl"
+#include "posed_blade.glsl"
+
+/// The light that leaves a surface, apart by whether a shadow takes it away.
+struct Shading {
+    vec3 ambient;
+    vec3 sunlit;
+};
+
+vec3 skyLight(vec3 normal) {
+    return grassFrame.skyColor * (0.7 + 0.3 * normal.y);
+}
+
+/// A field of blades whose tips have `color`, seen from too far to tell them apart. Ground beyond the draw distance
+/// that is shaded with this meets the last blades without a seam.
+Shading shadeCanopy(vec3 color, vec3 groundNormal) {
+    float sun = clamp(0.8 * dot(groundNormal, grassFrame.toSun) + 0.15, 0.0, 1.0);
+    return Shading(color * 0.72 * skyLight(groundNormal), color * (0.72 * sun) * grassFrame.sunColor);
+}
+
+/// `toViewer` is a unit vector.
+Shading shadeBlade(Look look, PosedBlade blade, BladeVertex vertex, vec3 toViewer) {
+    // Mown grass is open to the sky, so its stubble is lighter than the foot of a tall blade.
+    float t = mix(vertex.along / max(blade.uncut, 1e-3) * mix(0.7, 1.0, blade.uncut), 1.0, 0.3 * (1.0 - blade.uncut));
+    vec3 albedo = mix(mix(look.rootColor, blade.color, t * (2.0 - t)), look.cutColor, 0.6 * vertex.cutEnd);
+    float openness = 1.0 - look.rootShade * (1.0 - t);
+
+    // The normal faces the viewer, and turns outward at the edges as if the blade were round.
+    vec3 face = vertex.normal * inversesqrt(dot(vertex.normal, vertex.normal) + 1e-30);
+    face = dot(face, toViewer) < 0.0 ? -face : face;
+    vec3 edge = blade.side * inversesqrt(dot(blade.side, blade.side) + 1e-30);
+    vec3 normal = normalize(face + edge * (look.roundness * vertex.across) + blade.ground * 0.35);
+
+    float facing = dot(normal, grassFrame.toSun);
+    float backlit = max(-dot(toViewer, grassFrame.toSun), 0.0);
+    float through = look.translucency * max(0.35 - 0.65 * facing, 0.0) * (1.0 + backlit * backlit);
+    float glint = max(dot(normal, normalize(toViewer + grassFrame.toSun * 1.001)), 0.0);
+    glint = look.sheen * 0.35 * t * pow(glint, 24.0);
+    vec3 sunlit = albedo * (max(0.8 * facing + 0.2, 0.0) + through * vec3(1.15, 1.1, 0.45)) + glint;
+
+    Shading canopy = shadeCanopy(blade.color, blade.ground);
+    return Shading(mix(albedo * skyLight(normal) * openness, canopy.ambient, blade.distantness),
+                   mix(sunlit * grassFrame.sunColor * openness, canopy.sunlit, blade.distantness));
+}
+
+/// Adds the air between the viewer and a surface `range` metres away.
+Shading throughHaze(Shading surface, float range) {
+    float clear = exp(-grassFrame.hazeDensity * range);
+    return Shading(mix(grassFrame.hazeColor, surface.ambient, clear), surface.sunlit * clear);
+}
+
+/// Texture coordinates and depth in a shadow map, `bias` metres toward the sun.
+vec3 shadowPlace(mat4 toShadow, vec3 position, float bias) {
+    vec3 clip = (toShadow * vec4(position + grassFrame.toSun * bias, 1.0)).xyz;
+    return vec3(clip.xy * 0.5 + 0.5, clip.z);
+}
+
+vec3 nearShadowPlace(vec3 position) {
+    return shadowPlace(grassFrame.toNearShadow, position, grassFrame.nearShadowBias);
+}
+
+/// The share of the sun that the near shadow map lets through. Toward its edge and beyond, that is `typical`.
+float nearSunlight(vec3 place, float typical) {
+    if (grassFrame.nearShadowBias == 0.0)
+        return typical;
+    vec3 centred = place * 2.0 - 1.0;
+    float inside = clamp(2.5 * (1.0 - dot(centred, centred)), 0.0, 1.0);
+    return inside > 0.0 ? mix(typical, textureLod(grassNearShadow, place, 0.0), inside) : typical;
+}
+
+float wideSunlight(vec3 position) {
+    if (grassFrame.wideShadowBias == 0.0)
+        return 1.0;
+    vec3 place = shadowPlace(grassFrame.toWideShadow, position, grassFrame.wideShadowBias);
+    return place == clamp(place, 0.0, 1.0) ? textureLod(grassWideShadow, place, 0.0) : 1.0;
+}
+
+/// What the last vertex stage hands to blade.frag, at location 0.
+struct LitVertex {
+    vec4 ambient; ///< w: the typical share of the sun that other blades let through
+    vec3 sunlit;
+    vec3 shadowPlace;
+};
+
+LitVertex lightVertex(Look look, PosedBlade blade, BladeVertex vertex, vec3 viewer) {
+    vec3 toViewer = viewer - vertex.position;
+    float range = length(toViewer) + 1e-6;
+    Shading shading = throughHaze(shadeBlade(look, blade, vertex, toViewer / range), range);
+    float typical = mix(0.55 + 0.45 * vertex.along, 1.0, max(blade.distantness, 1.0 - blade.uncut));
+    return LitVertex(vec4(shading.ambient, typical), shading.sunlit * wideSunlight(vertex.position),
+                     nearShadowPlace(vertex.position));
+}
+
+#endif

@@ -1,0 +1,48 @@
+// Wind and trampling. Positions are in metres from the frame's eye.
+#ifndef GRASSBAKE_MOTION_GLSL
+#define GRASSBAKE_MOTION_GLSL
+
+#include "frame.glsl"
+
+/// Four smooth noises in (-1, 1) that repeat every `period` cells, a power of two.
+vec4 repeatingNoise(vec2 position, uint period) {
+    uvec2 low = uvec2(ivec2(floor(position))) & (period - 1u), high = (low + 1u) & (period - 1u);
+    low *= uvec2(kGridKeyX, kGridKeyZ);
+    high *= uvec2(kGridKeyX, kGridKeyZ);
+    vec2 blend = smoothstep(0.0, 1.0, fract(position));
+    return mix(mix(signedBytes(scramble(low.x + low.y + period)), signedBytes(scramble(high.x + low.y + period)), blend.x),
+               mix(signedBytes(scramble(low.x + high.y + period)), signedBytes(scramble(high.x + high.y + period)), blend.x),
+               blend.y);
+}
+
+/// The wind's push in the world, where a length of 1 bends a limp blade by about half a right angle.
+vec3 windAt(vec3 position) {
+    vec2 place = position.xz * grassFrame.windFrequency + grassFrame.windOffset;
+    vec2 push;
+    if (grassFrame.windFromTexture != 0u) {
+        push = textureLod(grassWindTexture, place, 0.0).xy * 2.0 - 1.0;
+    } else {
+        vec4 gust = repeatingNoise(place * 64.0, 64u), ripple = repeatingNoise(place * 256.0 + gust.zw, 256u);
+        vec2 along = grassFrame.windDirection, across = vec2(-along.y, along.x);
+        push = along * (0.2 + 1.1 * smoothstep(-0.6, 0.9, gust.x + 0.45 * ripple.x)) +
+               across * (0.2 * gust.y + 0.15 * ripple.y);
+    }
+    return vec3(push.x, 0.0, push.y) * grassFrame.windStrength;
+}
+
+/// How one sphere presses a blade: the direction along the ground in xyz, scaled by the amount in w. Spheres add up.
+vec4 trampleBy(TramplerState trampler, vec3 base, vec3 normal) {
+    vec3 away = base - trampler.centre;
+    float closeness = max(1.0 - length(away) / trampler.radius, 0.0);
+    away -= normal * dot(away, normal);
+    return vec4(away * inversesqrt(dot(away, away) + 1e-8), 1.0) * (trampler.strength * closeness * closeness);
+}
+
+vec4 trampleAt(vec3 base, vec3 normal) {
+    vec4 press = vec4(0.0);
+    for (uint index = 0u; index < grassFrame.tramplerCount; ++index)
+        press += trampleBy(grassTramplers[index], base, normal);
+    return press;
+}
+
+#endif

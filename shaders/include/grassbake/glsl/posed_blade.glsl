@@ -1,0 +1,64 @@
+// A blade as this frame draws it, its packed form, and its vertices.
+#ifndef GRASSBAKE_POSED_BLADE_GLSL
+#define GRASSBAKE_POSED_BLADE_GLSL
+
+#include "state.h"
+
+/// At fraction t of its length a blade's centre is at base + t × stem + t^curve × arch.
+struct PosedBlade {
+    vec3 base;
+    vec3 stem;
+    vec3 arch;
+    vec3 side;   ///< half the width at the root
+    vec3 ground; ///< the ground's unit normal
+    vec3 color;  ///< of the tip, linear
+    float uncut; ///< the fraction of its length that is left
+    float distantness;
+};
+
+DrawnBlade packBlade(PosedBlade blade, uint chunk, uint layer, uint index) {
+    return DrawnBlade(blade.base, packUnorm4x8(vec4(sqrt(blade.color), blade.distantness)),
+                      uvec4(packHalf2x16(blade.stem.xy), packHalf2x16(blade.arch.xy), packHalf2x16(blade.side.xy),
+                            packHalf2x16(vec2(blade.stem.z, blade.arch.z))),
+                      packHalf2x16(vec2(blade.side.z, blade.uncut)), packSnorm4x8(vec4(blade.ground, 0.0)),
+                      chunk | layer << 16u, index);
+}
+
+PosedBlade unpackBlade(DrawnBlade drawn) {
+    vec4 color = unpackUnorm4x8(drawn.color);
+    vec4 ends = vec4(unpackHalf2x16(drawn.shape.w), unpackHalf2x16(drawn.shapeEnd));
+    return PosedBlade(drawn.base, vec3(unpackHalf2x16(drawn.shape.x), ends.x), vec3(unpackHalf2x16(drawn.shape.y), ends.y),
+                      vec3(unpackHalf2x16(drawn.shape.z), ends.z), unpackSnorm4x8(drawn.ground).xyz,
+                      color.rgb * color.rgb, ends.w, color.a);
+}
+
+struct BladeVertex {
+    vec3 position;
+    vec3 normal;  ///< of either face: not of unit length, and not yet rounded
+    float along;  ///< fraction of the uncut blade's length
+    float across; ///< -1 and 1 at the edges, 0 at the tip
+    float cutEnd; ///< 1 where the blade was cut
+};
+
+/// Corners 0 to 2 × segments, in this order, form a triangle strip from the root to the tip.
+BladeVertex bladeVertex(PosedBlade blade, float curve, uint segments, uint corner) {
+    float count = float(segments), row = float(corner >> 1u);
+    bool cut = blade.uncut < 1.0;
+    // A cut blade is blunt: its last pair of vertices moves up beside the tip. Rows crowd toward the arching end.
+    float share = cut && segments > 1u ? min(row / (count - 0.95), 1.0) : row / count;
+    float t = blade.uncut * share * (1.3 - 0.3 * share);
+    // Fewer segments cut more off the outline, so the width makes up the area.
+    float fullness = cut && segments == 1u ? 1.9 : 1.0 + 1.0 / (3.0 * count * count);
+    float arching = pow(max(t, 1e-4), curve - 1.0);
+
+    BladeVertex vertex;
+    vertex.along = t;
+    vertex.across = corner == 2u * segments ? 0.0 : float(corner & 1u) * 2.0 - 1.0;
+    vertex.position =
+        blade.base + t * (blade.stem + arching * blade.arch) + blade.side * (vertex.across * bladeTaper(t) * fullness);
+    vertex.normal = cross(blade.side, blade.stem + curve * arching * blade.arch);
+    vertex.cutEnd = cut ? share * share * share : 0.0;
+    return vertex;
+}
+
+#endif

@@ -1,0 +1,151 @@
+// What the runtime keeps in GPU buffers. GLSL and C++. Positions are in metres from the frame's eye.
+#ifndef GRASSBAKE_GLSL_STATE_H
+#define GRASSBAKE_GLSL_STATE_H
+
+#include "blade.h"
+
+GRASS_BEGIN
+
+/// The pool is cut into pages. A group of 64 roots fills two, and its colours a third.
+const uint kPageWords = 64u;
+const uint kGroupRoots = 64u;
+/// One workgroup of the cull takes a batch of one chunk's blades.
+const uint kBatchBlades = 128u;
+/// Survivors are summed over bins of chunks, so that each batch can find its place in the output.
+const uint kBinChunks = 64u;
+const uint kMaxTramplers = 256u;
+
+/// The depth pyramid has this size at its base, whatever the size of the picture.
+const uint kPyramidWidth = 512u;
+const uint kPyramidHeight = 256u;
+const uint kPyramidLevels = 5u;
+
+/// Geometry levels, finest first. One instance of a draw is a run of blades of one level.
+const uint kLevelCount = 4u;
+const uint kRunBlades = 128u;
+
+/// A blade of n segments has 2n + 1 vertices and 2n - 1 triangles.
+GRASS_FUNCTION uint levelSegments(uint level) {
+    return (0x1247u >> (4u * level)) & 15u;
+}
+
+/// The value in the index buffer for a vertex of one blade of a run.
+GRASS_FUNCTION uint vertexCode(uint level, uint bladeInRun, uint corner) {
+    return (level * kRunBlades + bladeInRun) * 16u + corner;
+}
+
+const uint kDebugNone = 0u;
+const uint kDebugLevel = 1u;
+const uint kDebugChunk = 2u;
+const uint kDebugMask = 3u;
+
+struct FrameState {
+    mat4 toNearShadow;
+    mat4 toWideShadow;
+    vec3 toSun;
+    float hazeDensity;
+    vec3 sunColor;
+    float nearShadowBias; ///< 0 without that shadow map
+    vec3 skyColor;
+    float wideShadowBias;
+    vec3 hazeColor;
+    float flutterPhase;
+    vec2 windDirection;
+    vec2 windOffset; ///< the eye's place in the scrolling field, in repeats of it
+    float windFrequency;
+    float windStrength;
+    uint windFromTexture;
+    uint tramplerCount;
+    ivec3 eyeCutCell;
+    uint cutTableSize; ///< a power of two, or 0 while nothing is cut
+    vec3 eyeInCutCell; ///< metres
+    float cutTick;
+    float fadeStart;
+    float fadeEnd;
+    float densityScale; ///< below 1 while the memory budget is short
+    float focalPixels;
+    uint chunkCount;
+    uint debugView;
+    uvec2 unused;
+};
+
+struct ViewState {
+    mat4 toClip;
+    vec4 planes[6]; ///< unit normals point inward
+    uint capacity;  ///< in blades
+    uint finestLevel;
+    uint coarsestLevel;
+    float nearSign; ///< depth × nearSign grows toward the camera; 0 without a depth pyramid
+};
+
+struct LayerState {
+    Look look;
+    ivec3 eyeCell;
+    uint chunkBits;
+    vec3 eyeInCell; ///< metres
+    float step;
+    vec3 levelDistances; ///< where levels 1, 2 and 3 begin
+    float fullDistance;  ///< where thinning begins
+    uint salt;
+    uint tuftBlades; ///< 0 once the layer's tile is closed
+    uint groupPages;
+    float longestBlade;
+};
+
+/// Blade b of a chunk is member b / rootCount of the tuft on root b % rootCount, so any prefix is an even thinning.
+struct ResidentChunk {
+    ivec3 cell;
+    uint layer;
+    uvec3 bounds; ///< the least lattice step in the low half, the greatest in the high half
+    uint maxSize;
+    uint rootCount;
+    uint bladeLimit; ///< the roots of this many blades are in the pool
+    uint firstPage;  ///< into the page list
+    uint unused;
+};
+
+struct TramplerState {
+    vec3 centre;
+    float radius;
+    vec3 unused;
+    float strength;
+};
+
+/// A blade that survived the cull, posed for this frame. pose.glsl packs it and vertex.glsl unpacks it.
+struct DrawnBlade {
+    vec3 base;
+    uint color;  ///< square roots of the tip's red, green and blue, then distantness: a byte each
+    uvec4 shape; ///< three vectors and the fraction left by a cut, as half floats that end in `shapeEnd`
+    uint shapeEnd;
+    uint ground; ///< the ground's normal, a signed byte an axis
+    uint source; ///< the index of its resident chunk, and in the high half that of its layer
+    uint index;  ///< within the chunk
+};
+
+/// The same fields as VkDrawIndexedIndirectCommand.
+struct DrawCommand {
+    uint indexCount;
+    uint instanceCount;
+    uint firstIndex;
+    int vertexOffset;
+    uint firstInstance;
+};
+
+struct CullResults {
+    DrawCommand draws[kLevelCount];
+    uvec4 firstBlade; ///< of each level
+    uvec4 bladeCount;
+    uint survivors; ///< more than the blade counts add up to, if the output buffer filled
+    uint visibleChunks;
+    uvec2 unused;
+};
+
+#ifdef __cplusplus
+static_assert(sizeof(Look) == 128 && sizeof(FrameState) == 288 && sizeof(ViewState) == 176 &&
+              sizeof(LayerState) == 192);
+static_assert(sizeof(ResidentChunk) == 48 && sizeof(DrawnBlade) == 48 && sizeof(CullResults) == 128);
+#endif
+
+GRASS_END
+
+#endif

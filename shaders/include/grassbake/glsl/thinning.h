@@ -1,0 +1,50 @@
+// Which blades are drawn at a distance, and how wide. GLSL and C++: streaming, culling and validation all ask here.
+// A blade's rank is its place in its chunk's order, from 0 to 1. It is drawn while its rank is below the threshold.
+#ifndef GRASSBAKE_GLSL_THINNING_H
+#define GRASSBAKE_GLSL_THINNING_H
+
+#include "blade.h"
+
+GRASS_BEGIN
+
+/// A blade narrows to nothing over this last share of the threshold, so that it never pops.
+const float kShrinkBand = 0.25f;
+/// From this threshold up, every blade is whole.
+const float kWholeThreshold = 1.0f / (1.0f - kShrinkBand);
+const float kMaxWidening = 256.0f;
+/// The most that blades widen to make up for roots that are not in memory.
+const float kMaxShortageWidening = 4.0f;
+
+GRASS_FUNCTION float rankThreshold(float fullDistance, float range) {
+    return min(kWholeThreshold, fullDistance / max(range, 1e-6f));
+}
+
+GRASS_FUNCTION float bladeRank(uint index, uint chunkBlades) {
+    return (float(index) + 0.5f) / float(chunkBlades);
+}
+
+/// The share of its width that a blade keeps.
+GRASS_FUNCTION float shrinkage(float rank, float threshold) {
+    return clamp((threshold - rank) / (kShrinkBand * threshold), 0.0f, 1.0f);
+}
+
+/// The mean of shrinkage() over all ranks.
+GRASS_FUNCTION float keptWidth(float threshold) {
+    float past = max(threshold - 1.0f, 0.0f);
+    return threshold * (1.0f - 0.5f * kShrinkBand) - past * past / (2.0f * kShrinkBand * threshold);
+}
+
+/// The factor on the survivors' width that keeps the field's coverage. `held` is `wanted` as far as memory allows.
+GRASS_FUNCTION float widening(float wanted, float held) {
+    return min(kMaxWidening, min(1.0f / keptWidth(held), kMaxShortageWidening / keptWidth(wanted)));
+}
+
+/// The radius about its root that holds a blade in any pose. `longest` is longestBlade(look).
+GRASS_FUNCTION float bladeReach(GRASS_IN(Look) look, float longest, uint tuftBlades, uint sizeCode, float widened) {
+    float blade = (longest + look.width * (1.0f + look.widthVariation) * widened) * sizeFromCode(sizeCode);
+    return 1.01f * blade + (tuftBlades > 1u ? look.tuftRadius : 0.0f); // poses are rounded to half floats
+}
+
+GRASS_END
+
+#endif

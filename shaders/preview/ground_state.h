@@ -1,0 +1,28 @@
+// What the ground's shaders are told. GLSL and C++. Positions are in metres from the frame's eye.
+#ifndef GRASSBAKE_GROUND_STATE_H
+#define GRASSBAKE_GROUND_STATE_H
+
+#include "grassbake/glsl/portable.h"
+
+GRASS_BEGIN
+
+/// Metres after which the noise on the ground repeats.
+const float kSoilRepeat = 256.0f;
+
+struct GroundState {
+    vec3 viewer;
+    float bladeHeight; ///< 0 for no tint
+    vec3 noiseOffset;
+    float unused;
+    vec4 covers[2]; ///< a cover map's origin, and the size of its texels
+};
+
+struct GroundDraw {
+    mat4 toClip;
+    mat3x4 toEye; ///< the rows of the mesh's transform
+    vec4 color;   ///< w is 1 for soil and rock in place of the material
+};
+
+GRASS_END
+
+#endif

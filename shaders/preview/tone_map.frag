@@ -1,0 +1,29 @@
+#version 450
+// From linear radiance to sRGB values.
+
+layout(binding = 0) uniform sampler2D radiance;
+layout(push_constant) uniform Push {
+    float exposure; ///< 0 passes values through
+    int supersampling;
+};
+layout(location = 0) in vec2 onScreen;
+layout(location = 0) out vec4 pixel;
+
+/// Straight through the shadows and middle, with a shoulder that takes the brightest colours toward white.
+vec3 compress(vec3 color) {
+    color += 0.15 * max(max(color.r, color.g) - 1.0, 0.0);
+    return color * inversesqrt(1.0 + color * color);
+}
+
+void main() {
+    vec3 sum = vec3(0.0);
+    for (int y = 0; y < supersampling; ++y) {
+        for (int x = 0; x < supersampling; ++x) {
+            vec3 color = max(texelFetch(radiance, ivec2(gl_FragCoord.xy) * supersampling + ivec2(x, y), 0).rgb, 0.0);
+            sum += exposure > 0.0 ? compress(color * exposure) : color;
+        }
+    }
+    vec3 mean = sum / float(supersampling * supersampling);
+    vec3 srgb = mix(1.055 * pow(mean, vec3(1.0 / 2.4)) - 0.055, 12.92 * mean, lessThan(mean, vec3(0.0031308)));
+    pixel = vec4(exposure > 0.0 ? srgb : mean, 1.0);
+}

@@ -1,0 +1,12 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+// Blades are lit at their vertices, since they are drawn many deep. Only their shadows are found for each pixel.
+#include "grassbake/glsl/light.glsl"
+
+// With multisampling, a pixel's centre can lie far outside a thin blade.
+layout(location = 0) centroid in LitVertex lit;
+layout(location = 0) out vec4 color;
+
+void main() {
+    color = vec4(lit.ambient.rgb + lit.sunlit * nearSunlight(lit.shadowPlace, lit.ambient.w), 1.0);
+}

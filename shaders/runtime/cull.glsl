@@ -1,0 +1,118 @@
+// What the three passes of the cull share. cull_chunks queues batches of blades, cull_blades marks each batch's
+// survivors, and pose_blades writes them out. Their order never depends on which workgroup ran first: by level, then
+// by chunk (nearest first), then by rank.
+#include "grassbake/glsl/frame.glsl"
+#include "grassbake/glsl/thinning.h"
+
+#include "pyramid.glsl"
+
+// Each pass names what it writes, so that the rest is read-only.
+#ifndef QUEUE_ACCESS
+#define QUEUE_ACCESS readonly
+#endif
+#ifndef TALLY_ACCESS
+#define TALLY_ACCESS readonly
+#endif
+
+layout(binding = 9) readonly buffer Chunks { ResidentChunk chunks[]; };
+layout(binding = 10) readonly buffer PageList { uint pageList[]; };
+layout(binding = 11) readonly buffer Pool { uint pool[]; };
+layout(binding = 12) QUEUE_ACCESS buffer Queue {
+    uvec3 workgroups;
+    uint batchCount;
+    uint visibleChunks;
+    uvec2 batches[]; ///< the chunk, and the batch's number within it
+};
+/// For each batch and level, a bit a blade.
+layout(binding = 13) TALLY_ACCESS buffer Masks { uvec4 masks[]; };
+/// Survivors of each level. A bin's sum comes first, then those of its chunks.
+layout(binding = 14) TALLY_ACCESS buffer Sums { uvec4 sums[]; };
+layout(binding = 15) readonly buffer Pyramid { float pyramid[]; };
+
+/// Batches are dispatched in rows, since one dimension of a dispatch may be as short as 65,535.
+const uint kRowBatches = 256u;
+
+uint countBits(uvec4 mask) {
+    uvec4 counts = uvec4(bitCount(mask));
+    return counts.x + counts.y + counts.z + counts.w;
+}
+
+uint binSum(uint bin) {
+    return bin * (kBinChunks + 1u);
+}
+
+uint chunkSum(uint chunk) {
+    return binSum(chunk / kBinChunks) + 1u + chunk % kBinChunks;
+}
+
+/// Metres from the eye to a lattice point of a chunk. Whole cells cancel as integers, so this is exact near the eye
+/// wherever that is.
+vec3 latticePosition(ResidentChunk chunk, LayerState layer, uvec3 point) {
+    vec3 steps = vec3(chunk.cell - layer.eyeCell) * float(1u << layer.chunkBits) + vec3(point);
+    return steps * layer.step - layer.eyeInCell;
+}
+
+/// Word `word` of the pages that hold the group of root `root`.
+uint groupWord(ResidentChunk chunk, LayerState layer, uint root, uint word) {
+    uint page = pageList[chunk.firstPage + root / kGroupRoots * layer.groupPages + word / kPageWords];
+    return page * kPageWords + word % kPageWords;
+}
+
+uvec2 loadRoot(ResidentChunk chunk, LayerState layer, uint root) {
+    uint word = groupWord(chunk, layer, root, root % kGroupRoots * 2u);
+    return uvec2(pool[word], pool[word + 1u]);
+}
+
+struct Thinning {
+    float threshold;
+    float widening;
+};
+
+Thinning thinningAt(ResidentChunk chunk, LayerState layer, float range) {
+    float wanted = rankThreshold(layer.fullDistance, range), held = wanted * grassFrame.densityScale;
+    uint blades = chunk.rootCount * layer.tuftBlades;
+    if (chunk.bladeLimit < blades)
+        held = min(held, float(chunk.bladeLimit) / float(blades));
+    return Thinning(held, widening(wanted, held));
+}
+
+/// Whether any point within `reach` of a box can lie in the frustum.
+bool inFrustum(vec3 centre, vec3 halfSize, float reach) {
+    bool inside = true;
+    for (uint index = 0u; index < 6u; ++index) {
+        vec4 plane = grassView.planes[index];
+        inside = inside && dot(plane.xyz, centre) + plane.w + dot(abs(plane.xyz), halfSize) + reach >= 0.0;
+    }
+    return inside;
+}
+
+/// Whether the host's depth hides all of a box.
+bool occluded(vec3 centre, vec3 halfSize) {
+    if (grassView.nearSign == 0.0)
+        return false;
+    vec3 low = vec3(1e30), high = vec3(-1e30);
+    vec4 middle = grassView.toClip * vec4(centre, 1.0);
+    mat3x4 axes = mat3x4(grassView.toClip[0] * halfSize.x, grassView.toClip[1] * halfSize.y, grassView.toClip[2] * halfSize.z);
+    if (!(middle.w - abs(axes[0].w) - abs(axes[1].w) - abs(axes[2].w) > 1e-4))
+        return false;
+    for (uint corner = 0u; corner < 8u; ++corner) {
+        vec4 clip = middle + axes * (vec3(uvec3(corner, corner >> 1u, corner >> 2u) & 1u) * 2.0 - 1.0);
+        vec3 point = vec3(clip.xy, clip.z * grassView.nearSign) / clip.w;
+        low = min(low, point);
+        high = max(high, point);
+    }
+
+    // The finest level at which the box covers 4 × 4 texels at most.
+    vec2 size = vec2(kPyramidWidth, kPyramidHeight);
+    uvec2 first = uvec2(clamp((low.xy * 0.5 + 0.5) * size, vec2(0.0), size - 1.0));
+    uvec2 last = uvec2(clamp((high.xy * 0.5 + 0.5) * size, vec2(0.0), size - 1.0));
+    first = min(first, kPyramidLast), last = min(last, kPyramidLast); // whatever a NaN turned into
+    uint level = uint(findMSB(max(last.x - first.x, last.y - first.y) / 3u) + 1);
+    if (level >= kPyramidLevels)
+        return false;
+    for (uint y = first.y >> level; y <= last.y >> level; ++y)
+        for (uint x = first.x >> level; x <= last.x >> level; ++x)
+            if (!(pyramid[pyramidTexel(level, uvec2(x, y))] > high.z))
+                return false;
+    return true;
+}

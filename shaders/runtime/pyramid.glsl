@@ -1,0 +1,7 @@
+// The depth pyramid's levels lie one after another. A texel holds the least depth × nearSign that it covers.
+const uvec2 kPyramidLast = uvec2(kPyramidWidth, kPyramidHeight) - 1u;
+
+uint pyramidTexel(uint level, uvec2 texel) {
+    uint base = kPyramidWidth * kPyramidHeight;
+    return (base - (base >> (2u * level))) / 3u * 4u + texel.y * (kPyramidWidth >> level) + texel.x;
+}

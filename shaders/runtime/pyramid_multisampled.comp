@@ -1,0 +1,19 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "grassbake/glsl/frame.glsl"
+
+layout(binding = 19) uniform sampler2DMS depth;
+layout(push_constant) uniform Push { int samples; };
+
+uvec2 depthSize() {
+    return uvec2(textureSize(depth));
+}
+
+float farthestIn(ivec2 pixel) {
+    float farthest = 1e30;
+    for (int index = 0; index < samples; ++index)
+        farthest = min(farthest, texelFetch(depth, pixel, index).x * grassView.nearSign);
+    return farthest;
+}
+
+#include "build_pyramid.glsl"
