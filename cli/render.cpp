@@ -122,7 +122,7 @@ private:
     Camera drawFrames(Preview& preview, VkImageView wind) const {
         Grass& grass = preview.grass();
         const ShotFlags& flags = arguments_.shot;
-        const GroundHeight ground = [&](glm::dvec2 place) { return grassHeightAt(grass.tiles().tiles(), place); };
+        const GroundHeight ground = [&](glm::dvec2 place) { return grassHeightAt(files_, place); };
         const WorldBox subject = preview.grassBounds().empty() ? preview.groundBounds() : preview.grassBounds();
         const std::vector<Camera> path =
             flags.cameras(subject, static_cast<double>(size_.width) / size_.height, ground);

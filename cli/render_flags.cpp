@@ -1,7 +1,5 @@
 #include "render_flags.h"
 
-#include <grassbake/blade.h>
-
 #include <fmt/core.h>
 
 #include <charconv>
@@ -65,36 +63,6 @@ CLI::Validator within(double least, double most) {
 }
 
 } // namespace
-
-double grassHeightAt(std::span<const std::shared_ptr<const Tile>> tiles, glm::dvec2 place) {
-    double nearest = HUGE_VAL;
-    double height = 0;
-    ChunkData data;
-    const auto rangeOf = [&](const WorldBox& box) { return distanceTo(box, {place.x, box.min.y, place.y}); };
-    for (const std::shared_ptr<const Tile>& tile : tiles) {
-        for (const Layer& layer : tile->file.layers()) {
-            std::vector<std::pair<double, const Chunk*>> chunks;
-            chunks.reserve(layer.chunks.size());
-            for (const Chunk& chunk : layer.chunks)
-                chunks.emplace_back(rangeOf(layer.toWorld(layer.bounds(chunk))), &chunk);
-            std::ranges::sort(chunks);
-            for (const auto& [range, chunk] : chunks) {
-                if (range > nearest)
-                    break;
-                tile->file.read(layer, *chunk, data);
-                for (const PackedRoot root : data.roots) {
-                    const glm::dvec3 point =
-                        glm::dvec3(BladeDecoder(layer, *chunk).latticePoint(root)) * layer.latticeStep();
-                    if (rangeOf({point, point}) < nearest) {
-                        nearest = rangeOf({point, point});
-                        height = point.y;
-                    }
-                }
-            }
-        }
-    }
-    return height;
-}
 
 void ShotFlags::define(CLI::App& app) {
     const char* group = "Camera (a Y written as ~1.7 is that far above the ground)";

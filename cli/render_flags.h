@@ -9,9 +9,6 @@ namespace grassbake::cli {
 /// The height of the ground at an X and Z, for a Y that is written with a ~ before it.
 using GroundHeight = std::function<double(glm::dvec2)>;
 
-/// The height of the root nearest to a place, as seen from above. 0 with no grass.
-[[nodiscard]] double grassHeightAt(std::span<const std::shared_ptr<const Tile>> tiles, glm::dvec2 place);
-
 /// A cut, and when it is made. Without a time it has always been there.
 struct TimedCut {
     Cutter cutter;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <grassbake/format.h>
+#include <grassbake/reader.h>
 
 namespace grassbake {
 
@@ -23,6 +23,9 @@ struct Camera {
 
 /// The nearest camera that looks along `direction` and sees all of `box`.
 [[nodiscard]] Camera frameBox(const WorldBox& box, glm::dvec3 direction, double aspect, double fieldOfView);
+
+/// The height of the root nearest to an X and Z as seen from above, to stand a camera on. 0 if there is no grass.
+[[nodiscard]] double grassHeightAt(std::span<const Reader> files, glm::dvec2 place);
 
 /// Corner 0 to 7 of a box: bits 0, 1 and 2 choose the upper X, Y and Z.
 [[nodiscard]] inline glm::dvec3 boxCorner(const WorldBox& box, int corner) {

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <grassbake/preview.h>
+
+namespace grassbake::bench {
+
+/// Cameras at eye height, a 60th of a second apart at 30 m/s. Each leg starts at another place and heading.
+using Leg = std::vector<Camera>;
+[[nodiscard]] std::vector<Leg> planFlight(const Reader& file, uint32_t legs, uint32_t framesPerLeg);
+
+struct Sample {
+    FrameTimes times;
+    double residentBlades = 0;
+    double drawnBlades = 0;
+    double triangles = 0;
+    bool filling = false;
+};
+
+class Samples {
+public:
+    std::vector<Sample> frames;
+
+    /// The value below which `share` of the frames' values lie.
+    [[nodiscard]] double percentile(double share, const std::function<double(const Sample&)>& value) const;
+    [[nodiscard]] double mean(const std::function<double(const Sample&)>& value) const;
+};
+
+/// Streaming settles at the start of each leg, and from there on must keep up by itself.
+/// `count` fills in the blades and triangles of a guest.
+[[nodiscard]] Samples fly(Preview& preview, Shot shot, std::span<const Leg> flight,
+                          const std::function<void(Sample&)>& count = {});
+
+/// The share of the picture that grass covers, at the start of each leg.
+[[nodiscard]] std::vector<double> coverage(Preview& preview, Shot shot, std::span<const Leg> flight);
+
+} // namespace grassbake::bench
