@@ -87,7 +87,8 @@ TEST_F(OtherFormats, InstancesShareTheirMesh) {
     EXPECT_EQ(scene.instances.size(), 2u);
 }
 
-TEST_F(OtherFormats, ColladaNodesThatNeverEndAreRefused) {
+TEST_F(OtherFormats, ColladaThatWouldNeverEndIsRefused) {
+    EXPECT_THAT(refusalOf("typo.dae", replaced(colladaSquare(), "<p>0 1", "<p>0 l")), HasSubstr("list of indices"));
     EXPECT_THAT(refusalOf("loop.dae", colladaSquare(R"(<instance_node url="#node7"/>)")), HasSubstr("cycle"));
     std::string doubling;
     std::string nested;

@@ -225,7 +225,7 @@ Scene readWithAssimp(const ByteSource& file, const std::filesystem::path& path) 
     if (extension == ".stl")
         requireWholeStl(file);
     if (extension == ".dae")
-        requireSoundColladaNodes(file);
+        requireSoundCollada(file);
 
     auto* files = new RecordingFiles;
     assimp.SetIOHandler(files); // takes ownership

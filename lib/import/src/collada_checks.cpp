@@ -20,6 +20,10 @@ public:
             byId_.emplace(element.attribute("id").value(), element);
             byName_.emplace(element.attribute("name").value(), element);
             all_.push_back(element);
+        } else if (tag == "p") {
+            const std::string_view indices = element.text().get();
+            if (const size_t at = indices.find_first_not_of("0123456789 \t\r\n-+"); at != std::string_view::npos)
+                throw malformed(file_, "a list of indices holds \"{}\"", indices.substr(at, 12));
         }
         return true;
     }
@@ -77,7 +81,7 @@ private:
 
 } // namespace
 
-void requireSoundColladaNodes(const ByteSource& file) {
+void requireSoundCollada(const ByteSource& file) {
     std::vector<std::byte> bytes = readBytes(file, 0, file.size());
     pugi::xml_document document;
     if (const auto result = document.load_buffer_inplace(bytes.data(), bytes.size()); !result)

@@ -4,8 +4,8 @@
 
 namespace grassbake::importer {
 
-/// Refuses a COLLADA file whose nodes form a cycle, nest too deeply or multiply past the limits.
-/// Assimp would follow them until its stack or memory ran out.
-void requireSoundColladaNodes(const ByteSource& file);
+/// Refuses a COLLADA file on which Assimp would run out of stack or memory: one whose nodes form a cycle, nest too
+/// deeply or multiply past the limits, or that has something other than numbers in a list of indices.
+void requireSoundCollada(const ByteSource& file);
 
 } // namespace grassbake::importer
