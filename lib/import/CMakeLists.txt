@@ -31,8 +31,8 @@ set(gltf_sources
     src/gltf_mesh.cpp
     src/gltf_scene.cpp)
 set(mesh_sources
+    src/assimp_checks.cpp
     src/assimp_reader.cpp
-    src/collada_checks.cpp
     src/conventions.cpp
     src/import.cpp
     src/input_file.cpp

@@ -103,6 +103,26 @@ TEST_F(OtherFormats, ColladaThatWouldNeverEndIsRefused) {
     EXPECT_THAT(refusalOf("deep.dae", colladaSquare(nested)), StartsWith("input-too-large"));
 }
 
+TEST_F(OtherFormats, FbxNodeCyclesAreRefused) {
+    EXPECT_THAT(refusalOf("text.fbx", replaced(kFbxSquare, "10,20", "20, 20")), HasSubstr("cycle"));
+
+    std::string binary = std::string("Kaydara FBX Binary  \0\x1A\0", 23) + bytesOf<uint32_t>({7400});
+    const auto record = [](size_t offset, const std::string& name, const std::string& properties, size_t childBytes) {
+        const std::string body = static_cast<char>(name.size()) + name + properties;
+        const size_t end = offset + 12 + body.size() + childBytes;
+        return bytesOf<uint32_t>({static_cast<uint32_t>(end), 0, static_cast<uint32_t>(properties.size())}) + body;
+    };
+    const auto addSection = [&](const std::string& section, const std::string& name, const std::string& properties) {
+        const std::string entry = record(binary.size() + 13 + section.size(), name, properties, 0);
+        binary += record(binary.size(), section, "", entry.size()) + entry;
+    };
+    const std::string id = "L" + bytesOf<int64_t>({20});
+    addSection("Objects", "Model", id);
+    addSection("Connections", "C", "S" + bytesOf<uint32_t>({2}) + "OO" + id + id);
+    EXPECT_THAT(refusalOf("binary.fbx", binary), HasSubstr("cycle"));
+    EXPECT_THAT(refusalOf("binary.fbx", binary.substr(0, binary.size() - 1)), HasSubstr("cut off"));
+}
+
 TEST_F(OtherFormats, MapCoordinatesAreRefusedRatherThanRounded) {
     const std::string far =
         replaced(kFbxSquare, "0,0,0,2,0,0,2,2,0,0,2,0", "0,5400000.1,0,2,5400000.1,0,2,5400002.1,0,0,5400002.1,0");

@@ -1,4 +1,4 @@
-#include "collada_checks.h"
+#include "assimp_checks.h"
 #include "conventions.h"
 #include "import_limits.h"
 #include "input_file.h"
@@ -33,18 +33,6 @@ public:
         return stream;
     }
 };
-
-bool isBinaryStl(const ByteSource& file) {
-    return file.size() >= 84 && file.size() == 84 + uint64_t{50} * loadNumber<uint32_t>(readBytes(file, 80, 4).data());
-}
-
-/// Assimp takes a text STL that stops anywhere for a whole one.
-void requireWholeStl(const ByteSource& file) {
-    const uint64_t size = std::min<uint64_t>(file.size(), 1024);
-    const std::string tail = lowerCase(std::string(asText(readBytes(file, file.size() - size, size))));
-    if (!isBinaryStl(file) && tail.find("endsolid") == std::string::npos)
-        throw malformed(file, "it is cut off, or its length does not match its count of triangles");
-}
 
 /// Assimp leaves an FBX file's axes and units in the metadata.
 glm::dmat4 fbxToWorld(const aiScene& scene, const ByteSource& file) {
@@ -222,10 +210,7 @@ Scene readWithAssimp(const ByteSource& file, const std::filesystem::path& path) 
     if (extension.size() < 2 || extension == ".blend" || !assimp.IsExtensionSupported(extension))
         throw unsupported(file, fmt::format("a mesh with the extension \"{}\"", extension),
                           "Export it as glTF, GLB, OBJ, FBX, DAE, PLY or STL.");
-    if (extension == ".stl")
-        requireWholeStl(file);
-    if (extension == ".dae")
-        requireSoundCollada(file);
+    requireSafeForAssimp(file, extension);
 
     auto* files = new RecordingFiles;
     assimp.SetIOHandler(files); // takes ownership

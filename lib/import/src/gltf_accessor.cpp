@@ -28,7 +28,7 @@ size_t elementBytes(const GltfAccessor::Layout& layout) {
 
 template <class Stored, class Number>
 void convertRun(const std::byte* bytes, std::span<Number> out, bool normalized) {
-    for (size_t at = 0; at < out.size(); ++at)
+    for (size_t at = 0; at < out.size(); ++at) // NOLINTNEXTLINE(bugprone-signed-char-misuse): a number, not text
         out[at] = static_cast<Number>(loadNumber<Stored>(bytes + at * sizeof(Stored)));
     if constexpr (std::is_integral_v<Stored> && std::is_floating_point_v<Number>)
         if (normalized)

@@ -19,10 +19,12 @@ int componentTypeOf(draco::DataType type) {
 
 GltfAccessor indicesOf(const draco::Mesh& mesh, const ByteSource& file) {
     constexpr size_t kFaceBytes = 3 * sizeof(uint32_t);
-    static_assert(sizeof(draco::Mesh::Face) == kFaceBytes);
     std::vector<std::byte> bytes(mesh.num_faces() * kFaceBytes);
-    for (uint32_t face = 0; face < mesh.num_faces(); ++face)
-        std::memcpy(&bytes[face * kFaceBytes], mesh.face(draco::FaceIndex(face)).data(), kFaceBytes);
+    for (uint32_t face = 0; face < mesh.num_faces(); ++face) {
+        const auto& [a, b, c] = mesh.face(draco::FaceIndex(face));
+        const std::array corners{a.value(), b.value(), c.value()};
+        std::memcpy(&bytes[face * kFaceBytes], corners.data(), kFaceBytes);
+    }
     return {file,
             ByteRange::of(std::move(bytes)),
             0,

@@ -54,7 +54,11 @@ private:
         uint32_t node = 0;
         uint32_t material = 0;
         bool hasUvs = false; ///< faces without UVs are kept apart, so that no map is sampled at made-up ones
-        auto operator<=>(const PartKey&) const = default;
+
+        bool operator<(const PartKey& other) const {
+            return std::tie(object, node, material, hasUvs) <
+                   std::tie(other.object, other.node, other.material, other.hasUvs);
+        }
     };
 
     struct FaceRun {

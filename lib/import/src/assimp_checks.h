@@ -1,0 +1,13 @@
+#pragma once
+
+#include <grassbake/byte_source.h>
+
+namespace grassbake::importer {
+
+/// Refuses the files that Assimp would misread, or on which it would run out of stack or memory: a cut-off STL,
+/// COLLADA indices that are not numbers, and FBX or COLLADA nodes that form a cycle or pass the limits.
+void requireSafeForAssimp(const ByteSource& file, std::string_view extension);
+
+[[nodiscard]] bool isBinaryStl(const ByteSource& file);
+
+} // namespace grassbake::importer
