@@ -3,6 +3,7 @@
 #include "text.h"
 
 #include <grassbake/export.h>
+#include <grassbake/import.h>
 
 #include <fmt/core.h>
 
@@ -19,6 +20,7 @@ struct ExportArguments {
     std::string output;
     std::string preset = "gltf";
     std::vector<double> region;
+    std::optional<std::string> mesh;
     ExportOptions options;
 };
 
@@ -29,6 +31,13 @@ Outcome exportFile(const ExportArguments& arguments) {
     options.preset = kExportPresets.at(arguments.preset);
     if (const std::vector<double>& region = arguments.region; !region.empty())
         options.region = {{region[0], -HUGE_VAL, region[1]}, {region[2], HUGE_VAL, region[3]}};
+    Scene mesh;
+    if (arguments.mesh) {
+        mesh = importScene(inputs.emplace_back(pathFromUtf8(*arguments.mesh)));
+        inputs.insert(inputs.end(), mesh.sideFiles.begin(), mesh.sideFiles.end());
+        options.mesh = &mesh;
+        options.meshName = *arguments.mesh;
+    }
     refuseToOverwrite(output, inputs);
 
     const ExportReport report = exportGrass(Reader(inputs.front()), output, options);
@@ -45,7 +54,10 @@ Outcome exportFile(const ExportArguments& arguments) {
 Run defineExport(CLI::App& app) {
     auto arguments = std::make_shared<ExportArguments>();
     app.add_option("FILE", arguments->file, "A .grass file")->required();
-    app.add_option("-o,--output", arguments->output, "The file to write: .ply")->type_name("FILE")->required();
+    app.add_option("-o,--output", arguments->output,
+                   "The file to write: .glb, .usda, .ply, .csv, or .json for matrices")
+        ->type_name("FILE")
+        ->required();
     app.add_option("--region", arguments->region, "Only roots with X0 <= X < X1 and Z0 <= Z < Z1, as baked")
         ->expected(4)
         ->allow_extra_args(false)
@@ -58,6 +70,8 @@ Run defineExport(CLI::App& app) {
     app.add_option("--preset", arguments->preset, "The program whose axes and unit to use; gltf also suits Godot")
         ->transform(CLI::IsMember(kExportPresets, CLI::ignore_case))
         ->capture_default_str();
+    app.add_option("--mesh", arguments->mesh, "Instance this mesh, made as tall as each blade, in place of the blade")
+        ->type_name("FILE");
     return [arguments] { return exportFile(*arguments); };
 }
 

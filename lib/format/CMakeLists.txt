@@ -1,6 +1,7 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 grassbake_library(format
+    src/blade.cpp
     src/byte_source.cpp
     src/checksum.cpp
     src/directory_reader.cpp
@@ -13,6 +14,22 @@ grassbake_library(format
     src/tree.cpp
     src/writer.cpp)
 set_source_files_properties(src/platform.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # <windows.h> has many macros
+# With these GCC turns every branch of the blade decoder into a selection, and so can vectorise it.
+set_source_files_properties(src/blade.cpp PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-trapping-math;-fno-thread-jumps;-fno-tree-pre>")
 target_include_directories(grassbake_format PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/shaders/include>)
 target_include_directories(grassbake_format SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(grassbake_format PUBLIC glm::glm PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
+target_link_libraries(grassbake_format PUBLIC glm::glm PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only> ${CMAKE_DL_LIBS})
+
+# The C API, which needs nothing at run time but the C++ standard library.
+add_library(grassbake_c SHARED src/c_api.cpp)
+add_library(grassbake::c ALIAS grassbake_c)
+set_target_properties(grassbake_c PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    VISIBILITY_INLINES_HIDDEN ON LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+if(WIN32)
+    set_target_properties(grassbake_c PROPERTIES PREFIX "")
+endif()
+target_include_directories(grassbake_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(grassbake_c PRIVATE grassbake::format)

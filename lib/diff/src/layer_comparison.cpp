@@ -143,7 +143,6 @@ private:
     void load(size_t side, const Contents& contents, ChunkData& data, Roots& roots) const {
         const Layer& layer = *layers_[side];
         const std::span<const Chunk> others = contents.chunks[1 - side];
-        const double step = layer.latticeStep();
         const PackedRoot shapeBits =
             packRoot({.normal = {127, 127}, .spread = layer.tuftBlades > 1 ? glsl::kRootFullSpread : 0});
         for (const Chunk& chunk : contents.chunks[side]) {
@@ -153,7 +152,7 @@ private:
             files_[side]->read(layer, chunk, data);
             const BladeDecoder decoder(layer, chunk);
             for (size_t index = 0; index < data.roots.size(); ++index) {
-                const glm::dvec3 place = glm::dvec3(decoder.latticePoint(data.roots[index])) * step;
+                const glm::dvec3 place = decoder.position(data.roots[index]);
                 roots.push_back({place.x, place.z, place.y, data.roots[index] & shapeBits,
                                  layer.hasColor ? data.colors[index] : 0});
             }

@@ -97,9 +97,8 @@ ChangeMap MapTally::finish(const Reader& after) {
                 const double wanted = std::min<double>(kFirstBlockRoots + kRootsToFillACell * cells, chunk.rootCount);
                 after.read(layer, chunk, data, static_cast<uint32_t>(wanted));
                 const BladeDecoder decoder(layer, chunk);
-                const double step = layer.latticeStep();
                 for (const PackedRoot root : data.roots) {
-                    const glm::dvec3 place = glm::dvec3(decoder.latticePoint(root)) * step;
+                    const glm::dvec3 place = decoder.position(root);
                     cells_[grid_.cellAt({place.x, place.z})].grown.store(true, std::memory_order_relaxed);
                 }
             }

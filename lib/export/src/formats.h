@@ -4,6 +4,13 @@
 
 namespace grassbake::exporting {
 
-ExportReport writePly(const Selection& selection, const std::filesystem::path& output, const ExportOptions& options);
+using WriteFormat = ExportReport(const Selection& selection, const std::filesystem::path& output,
+                                 const ExportOptions& options);
+
+WriteFormat writeCsv;
+WriteFormat writeGlb;
+WriteFormat writeMatrices;
+WriteFormat writePly;
+WriteFormat writeUsda;
 
 } // namespace grassbake::exporting

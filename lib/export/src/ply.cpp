@@ -1,11 +1,11 @@
 #include "formats.h"
+#include "json_text.h"
 #include "space.h"
 #include "stream.h"
 
 #include <grassbake/platform.h>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace grassbake::exporting {
 namespace {
@@ -22,13 +22,12 @@ property float facing_z
 property float height
 property float width
 property float forward
-property float shade
 property uchar red
 property uchar green
 property uchar blue
 property uchar layer
 )";
-constexpr size_t kPlyVertexBytes = 3 * sizeof(double) + 10 * sizeof(float) + 4;
+constexpr size_t kPlyVertexBytes = 3 * sizeof(double) + 9 * sizeof(float) + 4;
 constexpr uint64_t kMaxPlyVertices = INT32_MAX; // what readers count in
 
 std::string plyHeader(const Selection& selection, const Space& space) {
@@ -36,8 +35,7 @@ std::string plyHeader(const Selection& selection, const Space& space) {
     for (size_t index = 0; index < selection.layers().size(); ++index) {
         // As an ASCII JSON string, and without underscores, a name can neither end its line nor spell end_header.
         std::string name;
-        const nlohmann::json text = selection.layers()[index]->name;
-        for (const char letter : text.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace))
+        for (const char letter : jsonText(selection.layers()[index]->name))
             name += letter == '_' ? std::string("\\u005f") : std::string(1, letter);
         header += fmt::format("comment layer {} {}\n", index, name);
     }
@@ -53,17 +51,16 @@ ExportReport writePly(const Selection& selection, const std::filesystem::path& o
     const Space space = spaceOf(options.preset);
     OutputFile file(output);
     file.append(plyHeader(selection, space));
-    const auto encode = [&](const Slice& slice, Buffer& buffer) {
-        const auto layer = static_cast<uint32_t>(selection.layerIndex(*slice.piece));
-        char* out = buffer.room(slice.bladeCount() * kPlyVertexBytes);
-        slice.forEachBlade([&](const Blade& blade, PackedColor color) {
+    const ColorPacker packColor;
+    streamSlices(selection, file, {file.size()}, [&](const Slice& slice, std::span<Buffer> streams) {
+        const auto layer = static_cast<uint8_t>(selection.layerIndex(*slice.piece));
+        char* out = streams[0].room(slice.bladeCount() * kPlyVertexBytes);
+        slice.forEachBlade([&](const ColoredBlade& blade) {
             put(out, space.point(blade.base), space.turn(blade.up), space.turn(blade.facing),
-                space.length(blade.height), space.length(blade.width), blade.forward, blade.shade,
-                (color & 0xFFFFFF) | layer << 24);
+                space.length(blade.height), space.length(blade.width), blade.forward, packColor(blade.color), layer);
         });
-        buffer.keep(out);
-    };
-    streamSlices(selection, encode, [&](auto bytes) { file.append(bytes); });
+        streams[0].keep(out);
+    });
     file.commit();
     return {selection.bladeCount(), file.size(), {output}};
 }

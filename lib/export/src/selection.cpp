@@ -78,10 +78,9 @@ ChunkData Selection::read(const Piece& piece) const {
         return data;
 
     const BladeDecoder decoder(layer, *piece.chunk);
-    const double step = layer.latticeStep();
     ChunkData inside;
     for (size_t index = 0; index < data.roots.size(); ++index) {
-        if (!contains(glm::dvec3(decoder.latticePoint(data.roots[index])) * step))
+        if (!contains(decoder.position(data.roots[index])))
             continue;
         inside.roots.push_back(data.roots[index]);
         if (layer.hasColor)

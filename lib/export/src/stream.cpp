@@ -12,7 +12,7 @@ constexpr int kMaxBatchesInFlight = 16;
 
 struct Batch {
     std::vector<Slice> slices;
-    Buffer encoded;
+    std::vector<Buffer> streams;
 };
 
 /// Reads the pieces in order and deals them out.
@@ -43,8 +43,8 @@ private:
 
 } // namespace
 
-void streamSlices(const Selection& selection, const std::function<void(const Slice&, Buffer&)>& encode,
-                  const std::function<void(std::span<const std::byte>)>& write) {
+void streamSlices(const Selection& selection, ByteSink& sink, std::vector<uint64_t> streamOffsets,
+                  const EncodeSlice& encode) {
     // Batches leave in the order they entered, so the ring's next slot is always free.
     std::vector<Batch> ring(
         static_cast<size_t>(std::min(2 * tbb::this_task_arena::max_concurrency(), kMaxBatchesInFlight)));
@@ -60,13 +60,20 @@ void streamSlices(const Selection& selection, const std::function<void(const Sli
         return batch;
     };
     const auto encodeBatch = [&](Batch* batch) {
-        batch->encoded.clear();
+        batch->streams.resize(streamOffsets.size());
         for (const Slice& slice : batch->slices)
-            encode(slice, batch->encoded);
+            encode(slice, batch->streams);
         batch->slices.clear();
         return batch;
     };
-    const auto writeBatch = [&](Batch* batch) { write(batch->encoded.bytes()); };
+    const auto writeBatch = [&](Batch* batch) {
+        for (size_t index = 0; index < streamOffsets.size(); ++index) {
+            Buffer& stream = batch->streams[index];
+            sink.write(streamOffsets[index], stream.bytes());
+            streamOffsets[index] += stream.bytes().size();
+            stream.clear();
+        }
+    };
     tbb::parallel_pipeline(ring.size(),
                            tbb::make_filter<void, Batch*>(tbb::filter_mode::serial_in_order, readBatch) &
                                tbb::make_filter<Batch*, Batch*>(tbb::filter_mode::parallel, encodeBatch) &

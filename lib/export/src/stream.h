@@ -5,6 +5,7 @@
 #include <grassbake/blade.h>
 #include <grassbake/color.h>
 
+#include <array>
 #include <cstring>
 #include <functional>
 
@@ -19,16 +20,42 @@ struct Slice {
 
     [[nodiscard]] size_t bladeCount() const { return size_t{end - begin} * piece->layer->tuftBlades; }
 
-    /// Calls `visit(const Blade&, PackedColor tipColor)` for each blade, in thinning order.
+    /// Calls `visit(const ColoredBlade&)` for each blade, in thinning order.
     template <class Visit>
     void forEachBlade(const Visit& visit) const {
         const Layer& layer = *piece->layer;
-        const BladeDecoder decoder(layer, *piece->chunk);
-        const PackedColor layerColor = packColor(layer.look.tipColor);
-        for (uint32_t root = begin; root < end; ++root)
-            for (uint32_t member = 0; member < layer.tuftBlades; ++member)
-                visit(decoder(data->roots[root], member), layer.hasColor ? data->colors[root] : layerColor);
+        std::array<ColoredBlade, 4 * kMaxTuftBlades> room;
+        const size_t stride = room.size() / layer.tuftBlades;
+        for (size_t first = begin; first < end; first += stride) {
+            const size_t roots = std::min(stride, end - first);
+            const std::span blades = std::span(room).first(roots * layer.tuftBlades);
+            decodeBlades(layer, *piece->chunk, std::span(data->roots).subspan(first, roots),
+                         layer.hasColor ? std::span(data->colors).subspan(first, roots) : std::span<PackedColor>(),
+                         blades);
+            for (const ColoredBlade& blade : blades)
+                visit(blade);
+        }
     }
+};
+
+/// packColor() to within one step, from a table.
+class ColorPacker {
+public:
+    ColorPacker() {
+        for (size_t index = 0; index < table_.size(); ++index)
+            table_[index] = static_cast<uint8_t>(packColor(glm::vec3(static_cast<float>(index) / kSteps)));
+    }
+
+    [[nodiscard]] glm::u8vec3 operator()(glm::vec3 linear) const {
+        const auto pack = [&](float value) {
+            return table_[std::min(static_cast<uint32_t>(value * kSteps + 0.5F), kSteps)];
+        };
+        return {pack(linear.r), pack(linear.g), pack(linear.b)};
+    }
+
+private:
+    static constexpr uint32_t kSteps = 4096;
+    std::array<uint8_t, kSteps + 1> table_{};
 };
 
 /// Bytes that grow without being cleared first, and keep their memory from one batch to the next.
@@ -57,8 +84,11 @@ void put(char*& out, const Values&... values) {
     ((std::memcpy(out, &values, sizeof(values)), out += sizeof(values)), ...);
 }
 
-/// Calls `encode` for every slice, on several threads, and `write` with what it appended, in order, on one at a time.
-void streamSlices(const Selection& selection, const std::function<void(const Slice&, Buffer&)>& encode,
-                  const std::function<void(std::span<const std::byte>)>& write);
+using EncodeSlice = std::function<void(const Slice&, std::span<Buffer> streams)>;
+
+/// Calls `encode` for every slice, on several threads, with a buffer for each of `streamOffsets`. What it appends to
+/// one is written to `sink` from that offset on, in the order of the slices.
+void streamSlices(const Selection& selection, ByteSink& sink, std::vector<uint64_t> streamOffsets,
+                  const EncodeSlice& encode);
 
 } // namespace grassbake::exporting

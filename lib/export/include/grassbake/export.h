@@ -7,8 +7,6 @@
 
 namespace grassbake {
 
-enum class ExportFormat { Ply, Csv, Glb, Usda, Matrices };
-
 /// The program whose axes and unit an export uses.
 enum class ExportPreset { Gltf, Unity, Unreal, Blender };
 
@@ -20,6 +18,7 @@ struct ExportOptions {
     ExportPreset preset = ExportPreset::Gltf;
     /// Stands in for the blade, scaled evenly until its highest point is at the blade's height. May be null.
     const Scene* mesh = nullptr;
+    std::string meshName; ///< for messages
 };
 
 struct ExportReport {
@@ -28,11 +27,8 @@ struct ExportReport {
     std::vector<std::filesystem::path> files;
 };
 
-/// The format that the extension of `output` names, in any letter case. Throws Error for an unknown one.
-[[nodiscard]] ExportFormat exportFormatOf(const std::filesystem::path& output);
-
-/// Streams `file` to `output` on TBB's threads, holding a few chunks at a time. The bytes do not depend on the thread
-/// count. On any Error the previous output is untouched.
+/// Streams `file` to `output`, whose extension picks the format, on TBB's threads and holding a few chunks at a time.
+/// The bytes do not depend on the thread count. On any Error the previous output is untouched.
 ExportReport exportGrass(const Reader& file, const std::filesystem::path& output, const ExportOptions& options = {});
 
 } // namespace grassbake

@@ -9,28 +9,53 @@ struct Blade : glsl::RestBlade {
     glm::dvec3 base; ///< where it leaves the ground, in world metres
 };
 
-/// Grows the blades of one chunk.
+/// Grows the blades of one chunk, one at a time.
 class BladeDecoder {
 public:
     BladeDecoder(const LayerInfo& layer, const Chunk& chunk)
-        : layer_(layer), origin_(layer.origin(chunk)), step_(layer.latticeStep()) {}
+        : look_(layer.look), salt_(layer.salt), tuftBlades_(layer.tuftBlades), origin_(layer.origin(chunk)),
+          step_(layer.latticeStep()) {}
 
     [[nodiscard]] glm::i64vec3 latticePoint(PackedRoot root) const {
         return origin_ + glm::i64vec3(glsl::rootPosition(root));
     }
 
+    /// In world metres.
+    [[nodiscard]] glm::dvec3 position(PackedRoot root) const { return glm::dvec3(latticePoint(root)) * step_; }
+
     /// `member` is below the layer's tuftBlades.
+    [[nodiscard]] glsl::RestBlade shape(PackedRoot root, uint32_t member) const {
+        const glm::uvec3 point = glm::uvec3(origin_) + glsl::rootPosition(root);
+        return glsl::growBlade(look_, root, {point.x, point.z}, static_cast<float>(step_), salt_, member, tuftBlades_);
+    }
+
     [[nodiscard]] Blade operator()(PackedRoot root, uint32_t member = 0) const {
-        const glm::i64vec3 point = latticePoint(root);
-        const glsl::RestBlade rest = glsl::growBlade(layer_.look, root, glm::uvec2(point.x, point.z),
-                                                     static_cast<float>(step_), layer_.salt, member, layer_.tuftBlades);
-        return {rest, glm::dvec3(point) * step_ + glm::dvec3(rest.offset)};
+        const glsl::RestBlade rest = shape(root, member);
+        return {rest, position(root) + glm::dvec3(rest.offset)};
     }
 
 private:
-    const LayerInfo& layer_;
+    Look look_;
+    uint32_t salt_;
+    uint32_t tuftBlades_;
     glm::i64vec3 origin_;
     double step_;
 };
+
+/// All that another renderer needs of a Blade.
+struct ColoredBlade {
+    glm::dvec3 base;
+    glm::vec3 up;
+    glm::vec3 facing;
+    glm::vec3 color; ///< of the tip, linear
+    float height;
+    float width;
+    float forward;
+};
+
+/// BladeDecoder's very numbers, several times faster. `out` has room for the layer's tuftBlades for each root, and a
+/// tuft's blades end up side by side. `colors` has one a root, or none if the layer has no colour.
+void decodeBlades(const LayerInfo& layer, const Chunk& chunk, std::span<const PackedRoot> roots,
+                  std::span<const PackedColor> colors, std::span<ColoredBlade> out);
 
 } // namespace grassbake

@@ -105,7 +105,7 @@ const uint kGridKeyZ = 0xC2B2AE35u;
 GRASS_FUNCTION GridPlace placeOnGrid(uvec2 place, float cellSteps, uint salt) {
     uint steps = uint(clamp(cellSteps, 1.0f, 1e9f));
     uvec2 shifted = place + 0x80000000u; // so that the grid does not wrap at the world's origin
-    uvec2 cell = shifted / steps;
+    uvec2 cell = quotient(shifted, steps);
     GridPlace grid;
     grid.key = cell.x * kGridKeyX + cell.y * kGridKeyZ + salt;
     grid.within = vec2(shifted - cell * steps) / float(steps);

@@ -13,7 +13,12 @@
 
 namespace grassbake::glsl {
 using namespace glm;
+
+/// Exact, and unlike integer division something that a CPU can do to a vector.
+inline uvec2 quotient(uvec2 values, uint divisor) {
+    return uvec2(dvec2(values) / static_cast<double>(divisor));
 }
+} // namespace grassbake::glsl
 
 #else
 
@@ -21,6 +26,7 @@ using namespace glm;
 #define GRASS_END
 #define GRASS_FUNCTION
 #define GRASS_IN(Type) Type
+#define quotient(values, divisor) ((values) / (divisor))
 
 #endif
 #endif

@@ -1,0 +1,56 @@
+#include "formats.h"
+#include "space.h"
+#include "stream.h"
+
+#include <grassbake/platform.h>
+
+#include <fmt/compile.h>
+
+namespace grassbake::exporting {
+namespace {
+
+constexpr std::string_view kCsvHeader =
+    "x,y,z,nx,ny,nz,facing_x,facing_y,facing_z,height,width,forward,red,green,blue,layer\n";
+constexpr size_t kMaxCsvNumbersBytes = 3 * 25 + 9 * 18 + 3 * 4;
+constexpr size_t kMaxCsvNameBytes = 1024; // it is repeated on every row
+
+/// A spreadsheet would run a cell that starts like a formula, so such a name gets an apostrophe first.
+std::string csvText(std::string_view text) {
+    std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+    for (const char letter : text)
+        cell.append(letter == '"' ? 2 : 1, letter);
+    return cell + '"';
+}
+
+} // namespace
+
+ExportReport writeCsv(const Selection& selection, const std::filesystem::path& output, const ExportOptions& options) {
+    for (const Layer* layer : selection.layers())
+        if (layer->name.size() > kMaxCsvNameBytes)
+            throw Error("export-name",
+                        fmt::format("{}: a layer's name is over {} bytes long", selection.file().source().name(),
+                                    kMaxCsvNameBytes),
+                        "Rename the layer, or export to .ply.");
+    const Space space = spaceOf(options.preset);
+    const ColorPacker packColor;
+    OutputFile file(output);
+    file.append(kCsvHeader);
+    streamSlices(selection, file, {file.size()}, [&](const Slice& slice, std::span<Buffer> streams) {
+        const std::string layer = csvText(slice.piece->layer->name) + '\n';
+        slice.forEachBlade([&](const ColoredBlade& blade) {
+            const glm::dvec3 base = space.point(blade.base);
+            const glm::vec3 up = space.turn(blade.up);
+            const glm::vec3 facing = space.turn(blade.facing);
+            const glm::uvec3 color = packColor(blade.color);
+            streams[0].keep(fmt::format_to(
+                streams[0].room(kMaxCsvNumbersBytes), FMT_COMPILE("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},"),
+                base.x, base.y, base.z, up.x, up.y, up.z, facing.x, facing.y, facing.z, space.length(blade.height),
+                space.length(blade.width), blade.forward, color.r, color.g, color.b));
+            streams[0].append(layer);
+        });
+    });
+    file.commit();
+    return {selection.bladeCount(), file.size(), {output}};
+}
+
+} // namespace grassbake::exporting

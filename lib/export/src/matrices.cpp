@@ -1,0 +1,149 @@
+#include "formats.h"
+#include "json_text.h"
+#include "prototype.h"
+#include "stream.h"
+
+#include <grassbake/checksum.h>
+
+#include <glm/gtc/type_ptr.hpp>
+
+#include <fstream>
+
+namespace grassbake::exporting {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uint64_t kMatrixBytes = 12 * sizeof(float);
+
+/// How every manifest starts. The name of its buffer follows.
+constexpr std::string_view kManifestStart = R"({"format":"grassbake-matrices","version":1,"buffer":)";
+
+/// A buffer is named after its contents. It can thus be put in place first, and the one rename of the manifest then
+/// switches from a whole old export to a whole new one.
+fs::path bufferPath(const fs::path& manifest, uint64_t hash) {
+    return fs::path(manifest).replace_extension(fmt::format("{:016x}.bin", hash));
+}
+
+/// The buffer of the manifest at `path`, if there is one and it still bears that manifest's name.
+/// Throws for any other JSON file: a recipe is likely to be called just as its bake is.
+std::optional<fs::path> previousBuffer(const fs::path& path) {
+    std::error_code missing;
+    if (!fs::is_regular_file(path, missing) || fs::file_size(path, missing) == 0)
+        return std::nullopt;
+    std::ifstream file(path, std::ios::binary);
+    std::string start(kManifestStart.size(), '\0');
+    file.read(start.data(), static_cast<std::streamsize>(start.size()));
+    std::string name;
+    if (start != kManifestStart || !std::getline(file, name))
+        throw Error("output-is-other-json",
+                    toUtf8(path) + ": this file is not a manifest as an export wrote it, and would be lost",
+                    "Choose another name for the output, or remove the file first.");
+    const size_t end = name.rfind(".bin\"");
+    if (end == std::string::npos || end < 16)
+        return std::nullopt;
+    const fs::path buffer = bufferPath(path, std::strtoull(name.c_str() + end - 16, nullptr, 16));
+    return name.starts_with(jsonText(toUtf8(buffer.filename()))) ? std::optional(buffer) : std::nullopt;
+}
+
+/// Covers all that decides the buffer's bytes, without reading the blades.
+uint64_t contentHash(const Selection& selection, const ExportOptions& options, const Fitter& fit) {
+    uint64_t hash = 0;
+    const auto include = [&](const auto&... values) {
+        ((hash = checksum(std::as_bytes(std::span(&values, 1)), hash)), ...);
+    };
+    include(kFormatVersion, options.region, options.preset, fit.meshHeight());
+    for (const Layer* layer : selection.layers())
+        include(layer->look, layer->salt, layer->tuftBlades, layer->latticeExponent, layer->chunkBits);
+    for (const Piece& piece : selection.pieces())
+        include(selection.layerIndex(piece), piece.chunk->cell, piece.chunk->checksum, piece.prefix);
+    return hash;
+}
+
+template <class Vector>
+Json flatArray(const std::vector<Vector>& values) {
+    return std::vector(glm::value_ptr(values.front()),
+                       glm::value_ptr(values.front()) + values.size() * Vector::length());
+}
+
+Json layerEntry(const Layer& layer, const ExportOptions& options, const Space& space) {
+    Json entry{{"name", layer.name}, {"tuft_blades", layer.tuftBlades}, {"mesh", nullptr}};
+    if (options.mesh == nullptr) {
+        const Part blade = bladePart(layer.look, space);
+        entry["mesh"] = {{"positions", flatArray(blade.positions)},
+                         {"normals", flatArray(blade.normals)},
+                         {"uvs", flatArray(blade.uvs)},
+                         {"indices", flatArray(blade.triangles)}};
+    }
+    return entry;
+}
+
+void writeManifest(OutputFile& file, const fs::path& buffer, const Selection& selection, const ExportOptions& options) {
+    const Space space = spaceOf(options.preset);
+    Json layers = Json::array();
+    for (const Layer* layer : selection.layers())
+        layers.push_back(layerEntry(*layer, options, space));
+    TextWriter out(&file);
+    out.print("{}{},\n", kManifestStart, jsonText(toUtf8(buffer.filename())));
+    out.print(R"("preset":"{}","units_per_metre":{},"blades":{},)"
+              "\n\"layers\":{},\n\"chunks\":[",
+              space.name, space.unitsPerMetre, selection.bladeCount(), jsonText(layers));
+    uint64_t first = 0;
+    for (const Piece& piece : selection.pieces()) {
+        const WorldBox bounds = piece.layer->toWorld(piece.layer->bounds(*piece.chunk));
+        const glm::dvec3 origin = space.point(piece.origin());
+        const glm::dvec3 extent = space.point(bounds.max - bounds.min);
+        const glm::dvec3 min = glm::min(extent, 0.0);
+        const glm::dvec3 max = glm::max(extent, 0.0);
+        out.print(
+            "{}\n"
+            R"({{"layer":{},"count":{},"offset":{},"color_offset":{},"origin":[{},{},{}],"min":[{},{},{}],"max":[{},{},{}]}})",
+            first == 0 ? "" : ",", selection.layerIndex(piece), piece.bladeCount(), first * kMatrixBytes,
+            selection.bladeCount() * kMatrixBytes + first * sizeof(PackedColor), origin.x, origin.y, origin.z, min.x,
+            min.y, min.z, max.x, max.y, max.z);
+        first += piece.bladeCount();
+    }
+    out.print("]}}\n");
+    out.flush();
+}
+
+void writeBuffer(OutputFile& file, const Selection& selection, const Fitter& fit) {
+    const ColorPacker packColor;
+    const auto encode = [&](const Slice& slice, std::span<Buffer> streams) {
+        const Look& look = slice.piece->layer->look;
+        const glm::dvec3 origin = slice.piece->origin();
+        char* matrices = streams[0].room(slice.bladeCount() * kMatrixBytes);
+        char* colors = streams[1].room(slice.bladeCount() * sizeof(PackedColor));
+        slice.forEachBlade([&](const ColoredBlade& blade) {
+            const auto [translation, rotation, scale] = fit(blade, look, origin);
+            for (int row = 0; row < 3; ++row)
+                put(matrices, rotation[0][row] * scale.x, rotation[1][row] * scale.y, rotation[2][row] * scale.z,
+                    translation[row]);
+            put(colors, packColor(blade.color), uint8_t{255});
+        });
+        streams[0].keep(matrices);
+        streams[1].keep(colors);
+    };
+    streamSlices(selection, file, {0, selection.bladeCount() * kMatrixBytes}, encode);
+}
+
+} // namespace
+
+ExportReport writeMatrices(const Selection& selection, const fs::path& output, const ExportOptions& options) {
+    const Fitter fit(options, spaceOf(options.preset));
+    const std::optional<fs::path> previous = previousBuffer(output);
+    const fs::path bufferName = bufferPath(output, contentHash(selection, options, fit));
+
+    OutputFile manifest(output);
+    writeManifest(manifest, bufferName, selection, options);
+    OutputFile buffer(bufferName);
+    writeBuffer(buffer, selection, fit);
+    buffer.commit();
+    manifest.commit();
+    std::error_code harmless;
+    if (previous && *previous != bufferName)
+        fs::remove(*previous, harmless);
+    return {selection.bladeCount(), manifest.size() + buffer.size(), {output, bufferName}};
+}
+
+} // namespace grassbake::exporting

@@ -1,0 +1,95 @@
+#include <grassbake/blade.h>
+#include <grassbake/color.h>
+
+#include <stdexcept>
+
+// The loader picks the clone for the processor. It does so before ThreadSanitizer is ready, which then crashes.
+#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) && defined(__GLIBC__) &&                           \
+    !defined(__SANITIZE_THREAD__)
+#define GRASSBAKE_VECTORISED [[gnu::flatten, gnu::target_clones("default", "avx2", "avx512f")]]
+#elif defined(__GNUC__)
+#define GRASSBAKE_VECTORISED [[gnu::flatten]]
+#else
+#define GRASSBAKE_VECTORISED
+#endif
+
+namespace grassbake {
+namespace {
+
+constexpr size_t kLanes = 32;
+
+template <class Number>
+using Lanes = std::array<Number, kLanes>;
+
+struct VectorLanes {
+    Lanes<float> x, y, z;
+
+    [[nodiscard]] glm::vec3 at(size_t lane) const { return {x[lane], y[lane], z[lane]}; }
+    void set(size_t lane, glm::vec3 value) {
+        x[lane] = value.x;
+        y[lane] = value.y;
+        z[lane] = value.z;
+    }
+};
+
+/// A field to an array, which is the form in which a compiler can run the shader's code on many blades at once.
+struct BladeLanes {
+    Lanes<uint32_t> rootLow, rootHigh, member;
+    VectorLanes tipColor;
+    VectorLanes offset, up, facing, color;
+    Lanes<float> height, width, forward;
+};
+
+GRASSBAKE_VECTORISED void growLanes(const BladeDecoder& chunkDecoder, const Look& layerLook, BladeLanes& lanes) {
+    // Copies, which the stores below cannot alias.
+    const BladeDecoder decoder = chunkDecoder;
+    const Look look = layerLook;
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+        const glsl::RestBlade blade = decoder.shape({lanes.rootLow[lane], lanes.rootHigh[lane]}, lanes.member[lane]);
+        lanes.offset.set(lane, blade.offset);
+        lanes.up.set(lane, blade.up);
+        lanes.facing.set(lane, blade.facing);
+        lanes.color.set(lane, glsl::bladeTipColor(look, blade, lanes.tipColor.at(lane)));
+        lanes.height[lane] = blade.height;
+        lanes.width[lane] = blade.width;
+        lanes.forward[lane] = blade.forward;
+    }
+}
+
+} // namespace
+
+void decodeBlades(const LayerInfo& layer, const Chunk& chunk, std::span<const PackedRoot> roots,
+                  std::span<const PackedColor> colors, std::span<ColoredBlade> out) {
+    if (out.size() != roots.size() * layer.tuftBlades || colors.size() != (layer.hasColor ? roots.size() : 0))
+        throw std::invalid_argument("decodeBlades takes room for every blade, and colours if the layer has them");
+    const BladeDecoder decoder(layer, chunk);
+    BladeLanes lanes{};
+    size_t root = 0;
+    uint32_t member = 0;
+    for (size_t first = 0; first < out.size(); first += kLanes) {
+        const size_t count = std::min(kLanes, out.size() - first);
+        for (size_t lane = 0; lane < count; ++lane) {
+            lanes.rootLow[lane] = roots[root].x;
+            lanes.rootHigh[lane] = roots[root].y;
+            lanes.member[lane] = member;
+            lanes.tipColor.set(lane, colors.empty() ? layer.look.tipColor : unpackColor(colors[root]));
+            if (++member == layer.tuftBlades) {
+                member = 0;
+                ++root;
+            }
+        }
+        growLanes(decoder, layer.look, lanes);
+        for (size_t lane = 0; lane < count; ++lane) {
+            const glm::dvec3 position = decoder.position({lanes.rootLow[lane], lanes.rootHigh[lane]});
+            out[first + lane] = {position + glm::dvec3(lanes.offset.at(lane)),
+                                 lanes.up.at(lane),
+                                 lanes.facing.at(lane),
+                                 lanes.color.at(lane),
+                                 lanes.height[lane],
+                                 lanes.width[lane],
+                                 lanes.forward[lane]};
+        }
+    }
+}
+
+} // namespace grassbake

@@ -1,0 +1,54 @@
+#include "exported.h"
+
+#include <grassbake/color.h>
+
+namespace grassbake::test {
+
+std::vector<TestLayer> hillside() {
+    const glm::dvec3 corner(499'990, 120, -5'000'010);
+    TestLayer tufts{.info = {.name = "sedge", .salt = 9, .tuftBlades = 3, .hasColor = true},
+                    .roots = randomRoots(200, corner, 20, 2)};
+    uint32_t count = 0;
+    for (TestRoot& root : tufts.roots) {
+        ++count;
+        root.position.y += count % 11;
+        root.fields = {.normal = {count * 7 % 127, count * 13 % 127}, .size = count % 32, .spread = count % 8};
+        root.color = count * 0x010307 | 0xFF000000;
+    }
+    return {{.roots = randomRoots(900, corner, 20)}, tufts};
+}
+
+std::vector<ExpectedBlade> expectedBlades(const Reader& file) {
+    std::vector<ExpectedBlade> blades;
+    ChunkData data;
+    for (size_t index = 0; index < file.layers().size(); ++index) {
+        const Layer& layer = file.layers()[index];
+        for (const Chunk& chunk : layer.chunks) {
+            file.read(layer, chunk, data);
+            for (uint32_t place = 0; place < chunk.rootCount * layer.tuftBlades; ++place) {
+                const uint32_t root = place / layer.tuftBlades;
+                const Blade blade = BladeDecoder(layer, chunk)(data.roots[root], place % layer.tuftBlades);
+                const glm::vec3 tip = layer.hasColor ? unpackColor(data.colors[root]) : layer.look.tipColor;
+                blades.push_back({blade, glsl::bladeTipColor(layer.look, blade, tip), index});
+            }
+        }
+    }
+    return blades;
+}
+
+std::vector<PlyVertex> exportToPly(const Reader& file, const ExportOptions& options) {
+    const TempFolder folder;
+    const ExportReport report = exportGrass(file, folder / "out.ply", options);
+    const std::string text = readText(folder / "out.ply");
+    constexpr std::string_view kEnd = "end_header\n";
+    const size_t body = text.find(kEnd) + kEnd.size();
+    EXPECT_THAT(text.substr(0, body), testing::HasSubstr("\nelement vertex " + std::to_string(report.blades) + "\n"));
+    EXPECT_EQ(text.size() - body, report.blades * sizeof(PlyVertex));
+
+    std::vector<PlyVertex> vertices;
+    for (size_t offset = body; offset < text.size(); offset += sizeof(PlyVertex))
+        vertices.push_back(valueAt<PlyVertex>(text, offset));
+    return vertices;
+}
+
+} // namespace grassbake::test

@@ -1,0 +1,50 @@
+#pragma once
+
+// A file to export, and readers for what comes out.
+
+#include "support/files.h"
+#include "support/grass_files.h"
+
+#include <grassbake/blade.h>
+#include <grassbake/export.h>
+
+#include <cstring>
+
+namespace grassbake::test {
+
+/// Two layers far from the origin: plain blades, and coloured tufts whose ground faces every way.
+[[nodiscard]] std::vector<TestLayer> hillside();
+
+struct ExpectedBlade : Blade {
+    glm::vec3 color;
+    size_t layer;
+};
+
+/// From BladeDecoder, in the file's order.
+[[nodiscard]] std::vector<ExpectedBlade> expectedBlades(const Reader& file);
+
+struct PlyVertex {
+    glm::dvec3 base;
+    glm::vec3 up;
+    glm::vec3 facing;
+    float height;
+    float width;
+    float forward;
+    glm::u8vec3 color;
+    uint8_t layer;
+
+    bool operator==(const PlyVertex&) const = default;
+};
+
+[[nodiscard]] std::vector<PlyVertex> exportToPly(const Reader& file, const ExportOptions& options = {});
+
+template <class Value>
+[[nodiscard]] Value valueAt(std::string_view bytes, size_t offset) {
+    if (offset + sizeof(Value) > bytes.size())
+        throw std::out_of_range("the export ends too soon");
+    Value value;
+    std::memcpy(static_cast<void*>(&value), bytes.data() + offset, sizeof(value));
+    return value;
+}
+
+} // namespace grassbake::test

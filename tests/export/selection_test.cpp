@@ -1,0 +1,57 @@
+#include "exported.h"
+#include "support/command.h"
+
+#include <nlohmann/json.hpp>
+
+#include <set>
+
+namespace grassbake::test {
+namespace {
+
+std::multiset<std::pair<double, double>> placesOf(const std::vector<PlyVertex>& vertices) {
+    std::multiset<std::pair<double, double>> places;
+    for (const PlyVertex& vertex : vertices)
+        places.emplace(vertex.base.x, vertex.base.z);
+    return places;
+}
+
+TEST(ExportSelection, RegionsThatShareAnEdgeShareNoBladeAndLoseNone) {
+    const Reader file(writeGrass(hillside()));
+    const double edge = rootPositions(file).back().x;
+    auto places = placesOf(exportToPly(file, {.region = {glm::dvec3(-1e9), {edge, 1e9, 1e9}}}));
+    EXPECT_GT(places.size(), 100U);
+    EXPECT_LT(places.rbegin()->first, edge + defaultLook().tuftRadius);
+    places.merge(placesOf(exportToPly(file, {.region = {{edge, -1e9, -1e9}, glm::dvec3(1e9)}})));
+    EXPECT_EQ(places, placesOf(exportToPly(file)));
+}
+
+TEST(ExportSelection, AFractionIsAPrefixOfEachChunkAndHoldsForTinyChunks) {
+    const Reader oneChunk(writeGrass({{.roots = randomRoots(1000, {0, 0, 0}, 7)}}));
+    std::vector<PlyVertex> first = exportToPly(oneChunk);
+    first.resize(250);
+    EXPECT_EQ(exportToPly(oneChunk, {.fraction = 0.25}), first);
+
+    const Reader sparse(writeGrass({{.roots = randomRoots(4000, {0, 0, 0}, 4000)}}));
+    const auto tenth = placesOf(exportToPly(sparse, {.fraction = 0.1}));
+    EXPECT_NEAR(static_cast<double>(tenth.size()), 400, 60);
+    EXPECT_TRUE(std::ranges::includes(placesOf(exportToPly(sparse, {.fraction = 0.3})), tenth));
+}
+
+TEST(ExportSelection, FlagsChooseAndMistakesAreNamed) {
+    const TempFolder folder;
+    saveGrass(folder / "in.grass", hillside());
+    const auto run = [&](std::vector<std::string> flags) {
+        flags.insert(flags.begin(), "export");
+        flags.insert(flags.end(), {"in.grass", "-o", "out.ply", "--json"});
+        return nlohmann::json::parse(runGrassbake(folder, flags).out);
+    };
+    EXPECT_EQ(run({"--layer", "sedge"})["blades"], 600);
+    EXPECT_EQ(run({"--layer", "sedge", "--layer", "grass", "--preset", "Unity"})["blades"], 1500);
+    EXPECT_NEAR(run({"--region", "0", "-6e6", "5e5", "0"})["blades"].get<double>(), 750, 100);
+    EXPECT_EQ(run({"--layer", "moss"})["error"]["remedy"], R"(Choose among "grass", "sedge".)");
+    EXPECT_EQ(run({"--fraction", "25"})["error"]["id"], "fraction-range");
+    EXPECT_EQ(run({"--region", "5", "0", "1", "9"})["error"]["id"], "region-empty");
+}
+
+} // namespace
+} // namespace grassbake::test
