@@ -65,9 +65,8 @@ Window BlockIndex::cellsNear(const Surface& surface, int bits) const {
 }
 
 template <class Visit>
-void BlockIndex::forEachCell(const Surface& surface, uint32_t index, int bits, const Window& limit,
-                             const Visit& visit) const {
-    const Triangle corners = surface.triangle(index);
+void BlockIndex::forEachCell(const Surface& surface, uint32_t index, const Triangle& corners, int bits,
+                             const Window& limit, const Visit& visit) const {
     const double margin = margin_ + surface.sidewaysReach(index, corners);
     const Rect box{xz(lowCorner(corners)), xz(highCorner(corners))};
     const Window cells = latticeWindow(box, margin, grid_).cells(bits) & limit;
@@ -126,9 +125,9 @@ std::vector<BlockIndex::Entry> BlockIndex::findEntries() const {
         std::vector<Entry>& out = found.local();
         std::array<size_t, 4> latest; // by the block's parity: a triangle's neighbours in space get different slots
         latest.fill(SIZE_MAX);
-        for (uint32_t index = task.first; index < task.first + task.count; ++index) {
+        forEachTriangle(surfaces_, {&task, 1}, [&](uint32_t /*surface*/, uint32_t index, const Triangle& corners) {
             int64_t blockCount = 0;
-            forEachCell(surface, index, blockBits_, limit, [&](glm::ivec2 block) {
+            forEachCell(surface, index, corners, blockBits_, limit, [&](glm::ivec2 block) {
                 size_t& slot = latest[static_cast<size_t>((block.x & 1) | (block.y & 1) << 1)];
                 if (slot == SIZE_MAX || out[slot].block != block || !extend(out[slot].run, task.surface, index)) {
                     slot = out.size();
@@ -137,7 +136,7 @@ std::vector<BlockIndex::Entry> BlockIndex::findEntries() const {
                 if (++blockCount % 1024 == 0 && (largeTriangleEntries += 1024) > kMaxLargeTriangleEntries)
                     throw tooMuchGround(surface);
             });
-        }
+        });
     });
     for (const std::vector<Entry>& part : found)
         entries.insert(entries.end(), part.begin(), part.end());
@@ -177,26 +176,26 @@ void BlockIndex::sortIntoColumns(const Window& columns, std::vector<std::vector<
         } else if (blockBits_ == grid_.chunkBits || near.min == near.max) {
             listOf(limit.min).push_back(run);
         } else {
-            for (uint32_t index = run.first; index < run.first + run.count; ++index) {
-                forEachCell(surface, index, grid_.chunkBits, limit, [&](glm::i64vec2 column) {
+            forEachTriangle(surfaces_, {&run, 1}, [&](uint32_t /*surface*/, uint32_t index, const Triangle& corners) {
+                forEachCell(surface, index, corners, grid_.chunkBits, limit, [&](glm::i64vec2 column) {
                     std::vector<Run>& list = listOf(column);
                     if (list.empty() || !extend(list.back(), run.surface, index))
                         list.push_back({run.surface, index, 1});
                 });
-            }
+            });
         }
     }
 }
 
 int chooseBlockBits(const Surfaces& surfaces, const Grid& grid) {
-    constexpr int64_t kEnoughBlocks = 512;
+    constexpr int64_t kFewBlocks = 1 << 14;
     WorldBox bounds;
     for (const auto& surface : surfaces)
         bounds.include(surface->bounds);
     const Window covered = latticeWindow({xz(bounds.min), xz(bounds.max)}, 0, grid) & grid.region;
-    int bits = grid.defaultChunkBits + 2;
-    while (bits > grid.defaultChunkBits && areaOf(covered.cells(bits)) < kEnoughBlocks)
-        --bits;
+    int bits = grid.defaultChunkBits;
+    while (bits < grid.defaultChunkBits + 2 && areaOf(covered.cells(bits)) > kFewBlocks)
+        ++bits;
     return std::max(bits, grid.chunkBits);
 }
 

@@ -29,7 +29,8 @@ private:
 
     /// Calls `visit(cell)` for the cells within `limit`, of 2^bits steps, that the triangle can put a root in or near.
     template <class Visit>
-    void forEachCell(const Surface& surface, uint32_t index, int bits, const Window& limit, const Visit& visit) const;
+    void forEachCell(const Surface& surface, uint32_t index, const Triangle& corners, int bits, const Window& limit,
+                     const Visit& visit) const;
 
     [[nodiscard]] Window cellsNear(const Surface& surface, int bits) const;
 
@@ -42,7 +43,7 @@ private:
     std::vector<Run> runs_;
 };
 
-/// Large blocks keep the index small, and small ones share a small scene between threads.
+/// A block is one column, which saves sorting its triangles a second time, unless that would make the index large.
 [[nodiscard]] int chooseBlockBits(const Surfaces& surfaces, const Grid& grid);
 
 } // namespace grassbake

@@ -6,132 +6,131 @@ namespace grassbake {
 namespace {
 
 constexpr int kProbeCellBits = 5; ///< a column is 32 cells across
+constexpr size_t kProbeCellsAcross = size_t{1} << kProbeCellBits;
 constexpr float kUnmeasured = 1e30F;
 /// A road draped on terrain dips below it here and there, and still lies on it. Metres.
 constexpr double kSinkTolerance = 0.05;
 
-/// The squared distance in X and Z from the origin to the outline through `corners`.
-double outlineDistanceSquared(std::span<const glm::dvec3> corners) {
-    double nearest = kUnmeasured;
-    for (size_t index = 0; index < corners.size(); ++index) {
-        const glm::dvec2 from = xz(corners[index]);
-        const glm::dvec2 along = xz(corners[index + 1 == corners.size() ? 0 : index + 1]) - from;
-        const double share = std::clamp(-glm::dot(from, along) / (glm::dot(along, along) + 1e-30), 0.0, 1.0);
-        const glm::dvec2 closest = from + along * share;
-        nearest = std::min(nearest, glm::dot(closest, closest));
-    }
-    return nearest;
-}
-
 } // namespace
 
 void BlockerField::apply(std::span<const Run> runs, glm::i64vec3 origin, Candidates& candidates, float* room) {
-    sortIntoCells(candidates);
-    while (!runs.empty()) {
-        const uint32_t owner = surfaces_[runs.front().surface]->owner;
-        const Blocker& blocker = recipe_.blockers[owner];
-        const Reach reach{std::max(kSinkTolerance * grid_.stepsPerMetre, 1.0),
-                          std::max(blocker.clearance * grid_.stepsPerMetre, 1.0),
-                          blockerReach(blocker, tuftRadius_) * grid_.stepsPerMetre};
-        for (; !runs.empty() && surfaces_[runs.front().surface]->owner == owner; runs = runs.subspan(1))
-            for (uint32_t index = 0; index < runs.front().count; ++index)
-                measure(*surfaces_[runs.front().surface], runs.front().first + index, origin, reach);
-        settle(blocker, reach, candidates, room);
+    origin_ = origin;
+    probeOrigin_ = origin >> int64_t{kMaxChunkBits} << int64_t{kMaxChunkBits};
+    const auto ownerOf = [&](const Run& run) { return surfaces_[run.surface]->owner; };
+    for (auto first = runs.begin(); first != runs.end();) {
+        const auto end = std::ranges::upper_bound(runs, ownerOf(*first), {}, ownerOf);
+        applyBlocker(recipe_.blockers[ownerOf(*first)], {first, end}, candidates, room);
+        first = end;
     }
 }
 
-void BlockerField::sortIntoCells(Candidates& candidates) {
-    cellShift_ = grid_.chunkBits - kProbeCellBits;
-    const float* const x = candidates[kLaneX];
-    const float* const y = candidates[kLaneY];
-    const float* const z = candidates[kLaneZ];
-    const auto cellOf = [&](size_t index) {
-        const glm::ivec2 cell = glm::ivec2(x[index], z[index]) >> cellShift_;
+void BlockerField::applyBlocker(const Blocker& blocker, std::span<const Run> runs, Candidates& candidates,
+                                float* room) {
+    const double reach = blockerReach(blocker, tuftRadius_);
+    gatherProbes(runs, reach, candidates);
+    if (probes_.count == 0)
+        return;
+    const auto inSteps = [&](double metres) { return static_cast<float>(std::max(metres * grid_.stepsPerMetre, 1.0)); };
+    const BlockerTriangle shared{
+        .below = inSteps(kSinkTolerance), .above = inSteps(blocker.clearance), .measureGap = reach > 0};
+    forEachTriangle(surfaces_, runs, [&](uint32_t /*surface*/, uint32_t /*index*/, const Triangle& corners) {
+        measure(corners, reach, shared);
+    });
+
+    for (size_t probe = 0; probe < probes_.count; ++probe) {
+        // Faces that look opposite ways above and below shut it in. A bridge has nothing below, and keeps its grass.
+        const bool shutIn = probes_[kProbeAbove][probe] * probes_[kProbeBelow][probe] < 0;
+        const double gap = shutIn ? 0 : std::sqrt(probes_[kProbeGapSquared][probe]) * grid_.step;
+        const double pastMargin = gap - blocker.margin;
+        const uint32_t candidate = candidateOfProbe_[probe];
+        if (pastMargin <= blocker.soft)
+            candidates[kLaneFactor][candidate] *= pastMargin > 0 ? static_cast<float>(pastMargin / blocker.soft) : 0;
+        if (room != nullptr)
+            room[candidate] = std::min(room[candidate], static_cast<float>(pastMargin));
+    }
+}
+
+Window BlockerField::cellsNear(const Rect& area, double reach) const {
+    const Window points = latticeWindow(area, reach + grid_.step, grid_);
+    return Window{points.min - xz(origin_), points.max - xz(origin_)}.cells(grid_.chunkBits - kProbeCellBits) &
+           Window::ofCell({0, 0}, kProbeCellBits);
+}
+
+void BlockerField::gatherProbes(std::span<const Run> runs, double reach, Candidates& candidates) {
+    std::array<uint8_t, kProbeCellsAcross * kProbeCellsAcross> isNear{};
+    uint32_t marked = UINT32_MAX;
+    for (const Run& run : runs) {
+        if (std::exchange(marked, run.surface) == run.surface)
+            continue;
+        const Window cells = cellsNear(surfaces_[run.surface]->footprint(), reach);
+        for (int64_t z = cells.min.y; z <= cells.max.y; ++z)
+            for (int64_t x = cells.min.x; x <= cells.max.x; ++x)
+                isNear[static_cast<size_t>(z << kProbeCellBits | x)] = 1;
+    }
+
+    const std::array<const float*, 3> position{candidates[kLaneX], candidates[kLaneY], candidates[kLaneZ]};
+    const int shift = grid_.chunkBits - kProbeCellBits;
+    const auto cellOf = [&](uint32_t index) {
+        const glm::ivec2 cell = glm::ivec2(position[0][index], position[2][index]) >> shift;
         return static_cast<size_t>(cell.y << kProbeCellBits | cell.x);
     };
-    starts_.assign((size_t{1} << 2 * kProbeCellBits) + 1, 0);
-    for (size_t index = 0; index < candidates.count; ++index)
+    nearby_.resize(std::max(nearby_.size(), candidates.count));
+    size_t count = 0;
+    for (uint32_t index = 0; index < candidates.count; ++index) {
+        nearby_[count] = index;
+        count += isNear[cellOf(index)];
+    }
+
+    starts_.assign(isNear.size() + 1, 0);
+    for (const uint32_t index : std::span(nearby_).first(count))
         ++starts_[cellOf(index)];
     std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
-    probes_.resize(candidates.count);
-    for (uint32_t index = 0; index < candidates.count; ++index)
-        probes_[--starts_[cellOf(index)]] = {{x[index], y[index], z[index]}, index, kUnmeasured, 0, 0};
+    probes_.reset(count, kProbeLaneCount);
+    candidateOfProbe_.resize(count);
+    const glm::vec3 offset = origin_ - probeOrigin_;
+    for (const uint32_t index : std::span(nearby_).first(count)) {
+        const uint32_t probe = --starts_[cellOf(index)];
+        candidateOfProbe_[probe] = index;
+        probes_[kProbeX][probe] = position[0][index] + offset.x;
+        probes_[kProbeY][probe] = position[1][index];
+        probes_[kProbeZ][probe] = position[2][index] + offset.z;
+    }
+    std::fill_n(probes_[kProbeGapSquared], count, kUnmeasured);
+    std::fill_n(probes_[kProbeAbove], count, 0.0F);
+    std::fill_n(probes_[kProbeBelow], count, 0.0F);
 }
 
-void BlockerField::measure(const Surface& surface, uint32_t index, glm::dvec3 origin, const Reach& reach) {
-    // Snapped corners make every difference below exact, so the answer does not depend on the column's size.
-    Triangle corners = surface.triangle(index);
-    std::array<glm::i64vec2, 3> snapped;
-    for (size_t corner = 0; corner < 3; ++corner) {
-        const glm::dvec3 steps = corners[corner] * grid_.stepsPerMetre;
-        const glm::i64vec3 subSteps(snapToSubSteps(steps.x), snapToSubSteps(steps.y), snapToSubSteps(steps.z));
-        corners[corner] = glm::dvec3(subSteps) / double{kSubSteps} - origin;
-        snapped[corner] = xz(subSteps) - glm::i64vec2(xz(origin)) * kSubSteps;
-    }
-    const glm::dvec3 low = lowCorner(corners);
-    const glm::dvec3 high = highCorner(corners);
-    const Window near = Window{floorToInt(xz(low) - reach.across), floorToInt(xz(high) + reach.across)} &
-                        Window::ofCell({0, 0}, grid_.chunkBits);
-    if (near.empty())
+/// `triangle` comes with what all of the blocker's triangles share.
+void BlockerField::measure(const Triangle& corners, double reach, BlockerTriangle triangle) {
+    const Window cells = cellsNear({xz(lowCorner(corners)), xz(highCorner(corners))}, reach);
+    if (cells.empty())
         return;
-    if (std::max(high.x - low.x, high.z - low.z) * kSubSteps >= kLongestEdge)
-        throw triangleTooLarge(*surface.file, grid_);
 
-    const glm::dvec3 face = faceVector(corners);
-    const int16_t facing = face.y > 0 ? 1 : -1;
-    if (facing > 0) // counter-clockwise from above is clockwise in (X, Z)
-        std::swap(snapped[1], snapped[2]);
-    const std::array edges{Edge::between(snapped[0], snapped[1]), Edge::between(snapped[1], snapped[2]),
-                           Edge::between(snapped[2], snapped[0])};
-
-    const auto measureProbe = [&](Probe& probe) {
-        const glm::dvec3 at = probe.position;
-        const glm::dvec2 outside = glm::max(glm::max(xz(low - at), xz(at - high)), 0.0);
-        const double boxGapSquared = glm::dot(outside, outside);
-        if (const glm::i64vec2 point = xz(at);
-            boxGapSquared == 0 && face.y != 0 && (edges[0].at(point) | edges[1].at(point) | edges[2].at(point)) >= 0) {
-            const double height = glm::dot(face, corners[0] - at) / face.y;
-            if (height >= -reach.below && height <= reach.above) {
-                probe.gapSquared = 0;
-                return;
-            }
-            int16_t& crossings = height > 0 ? probe.above : probe.below;
-            crossings = static_cast<int16_t>(crossings + facing);
-        }
-        if (boxGapSquared >= std::min(double{probe.gapSquared}, reach.across * reach.across) ||
-            high.y - at.y < -reach.below || low.y - at.y > reach.above)
-            return;
-        const Triangle relative{corners[0] - at, corners[1] - at, corners[2] - at};
-        const double gapSquared =
-            low.y - at.y >= -reach.below && high.y - at.y <= reach.above
-                ? outlineDistanceSquared(relative)
-                : outlineDistanceSquared(Polygon(relative).clip(1, -reach.below, reach.above).corners());
-        probe.gapSquared = std::min(probe.gapSquared, static_cast<float>(gapSquared));
-    };
-    const Window cells = near.cells(cellShift_);
-    for (int64_t row = cells.min.y; row <= cells.max.y; ++row) {
-        const uint32_t* starts = starts_.data() + (row << kProbeCellBits);
-        for (uint32_t at = starts[cells.min.x]; at < starts[cells.max.x + 1]; ++at)
-            if (probes_[at].gapSquared > 0)
-                measureProbe(probes_[at]);
+    // Three compare-and-swaps sort the corners by height, and each swap turns the winding over.
+    std::array<size_t, 3> order{0, 1, 2};
+    bool swapped = false;
+    for (const size_t first : {0U, 1U, 0U}) {
+        const bool outOfOrder = corners[order[first]].y > corners[order[first + 1]].y;
+        const size_t lower = order[first + (outOfOrder ? 1 : 0)];
+        order[first + 1] += order[first] - lower;
+        order[first] = lower;
+        swapped ^= outOfOrder;
     }
-}
-
-void BlockerField::settle(const Blocker& blocker, const Reach& reach, Candidates& candidates, float* room) {
-    float* const factors = candidates[kLaneFactor];
-    for (Probe& probe : probes_) {
-        // Faces that look opposite ways above and below shut it in. A bridge has nothing below, and keeps its grass.
-        const double gapSquared = probe.above * probe.below < 0 ? 0 : probe.gapSquared;
-        if (gapSquared <= reach.across * reach.across) {
-            const double pastMargin = std::sqrt(gapSquared) * grid_.step - blocker.margin;
-            if (pastMargin <= blocker.soft)
-                factors[probe.candidate] *= pastMargin > 0 ? static_cast<float>(pastMargin / blocker.soft) : 0;
-            if (room != nullptr)
-                room[probe.candidate] = std::min(room[probe.candidate], static_cast<float>(pastMargin));
-        }
-        probe.gapSquared = kUnmeasured;
-        probe.above = probe.below = 0;
+    Triangle steps;
+    for (size_t corner = 0; corner < 3; ++corner) {
+        steps[corner] = corners[order[corner]] * grid_.stepsPerMetre - glm::dvec3(probeOrigin_);
+        triangle.corners[corner] = steps[corner];
     }
+    const glm::dvec3 face = faceVector(steps);
+    if (std::abs(face.y) > 1e-9 * (std::abs(face.x) + std::abs(face.z))) {
+        triangle.height = {triangle.corners[0].y, static_cast<float>(-face.x / face.y),
+                           static_cast<float>(-face.z / face.y)};
+        triangle.turn = face.y > 0 ? -1 : 1; // counter-clockwise from above is clockwise in (X, Z)
+        triangle.facing = swapped ? triangle.turn : -triangle.turn;
+    }
+    const glm::u64vec2 size(cells.max - cells.min + int64_t{1});
+    kernels::measureBlocker(triangle, starts_.data() + (cells.min.y << kProbeCellBits | cells.min.x), size.x, size.y,
+                            kProbeCellsAcross, probes_);
 }
 
 } // namespace grassbake

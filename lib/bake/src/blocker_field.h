@@ -1,7 +1,7 @@
 #pragma once
 
-#include "candidates.h"
 #include "grid.h"
+#include "kernels.h"
 #include "surface.h"
 
 namespace grassbake {
@@ -22,34 +22,23 @@ public:
     void apply(std::span<const Run> runs, glm::i64vec3 origin, Candidates& candidates, float* room);
 
 private:
-    /// A candidate as one blocker sees it. Lengths are in lattice steps.
-    struct Probe {
-        glm::vec3 position;
-        uint32_t candidate;
-        float gapSquared; ///< across the ground to the blocker's part that is low enough to count; 0 if under it
-        int16_t above;    ///< the blocker's faces above it: +1 for each that faces up, -1 for each that faces down
-        int16_t below;
-    };
-
-    /// Where a blocker counts: from `below` under a candidate to `above` over it, and within `reach` across.
-    struct Reach {
-        double below;
-        double above;
-        double across;
-    };
-
-    void sortIntoCells(Candidates& candidates);
-    void measure(const Surface& surface, uint32_t index, glm::dvec3 origin, const Reach& reach);
-    void settle(const Blocker& blocker, const Reach& reach, Candidates& candidates, float* room);
+    void applyBlocker(const Blocker& blocker, std::span<const Run> runs, Candidates& candidates, float* room);
+    void gatherProbes(std::span<const Run> runs, double reach, Candidates& candidates);
+    void measure(const Triangle& corners, double reach, BlockerTriangle triangle);
+    /// The cells of the column that are within `reach` metres of `area`.
+    [[nodiscard]] Window cellsNear(const Rect& area, double reach) const;
 
     const Recipe& recipe_;
     const Surfaces& surfaces_;
     const Grid& grid_;
     double tuftRadius_;
 
-    int cellShift_ = 0;
+    glm::i64vec3 origin_{0};       ///< of the candidates
+    glm::i64vec3 probeOrigin_{0};  ///< the same for every chunk size, so that floats round alike
+    Candidates probes_;            ///< the candidates near the blocker in hand, cell by cell
     std::vector<uint32_t> starts_; ///< of each cell's probes, row by row, and then the end
-    std::vector<Probe> probes_;
+    std::vector<uint32_t> nearby_;
+    std::vector<uint32_t> candidateOfProbe_;
 };
 
 } // namespace grassbake

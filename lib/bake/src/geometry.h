@@ -10,6 +10,10 @@ namespace grassbake {
 /// Counter-clockwise seen from the front.
 using Triangle = std::array<glm::dvec3, 3>;
 
+[[nodiscard]] inline glm::dvec3 transformed(const glm::dmat4x3& transform, glm::dvec3 point) {
+    return transform[0] * point.x + transform[1] * point.y + transform[2] * point.z + transform[3];
+}
+
 /// Points to the front, and is twice the triangle's area long.
 [[nodiscard]] inline glm::dvec3 faceVector(const Triangle& corners) {
     return glm::cross(corners[1] - corners[0], corners[2] - corners[0]);

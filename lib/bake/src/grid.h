@@ -23,7 +23,10 @@ struct Grid {
 
 /// The lattice points within `margin` metres of `area`, and a few more.
 [[nodiscard]] inline Window latticeWindow(const Rect& area, double margin, const Grid& grid) {
-    return {floorToInt((area.min - margin) * grid.stepsPerMetre), floorToInt((area.max + margin) * grid.stepsPerMetre)};
+    const auto nearest = [&](glm::dvec2 metres) {
+        return glm::i64vec2(std::llrint(metres.x * grid.stepsPerMetre), std::llrint(metres.y * grid.stepsPerMetre));
+    };
+    return {nearest(area.min - margin), nearest(area.max + margin)};
 }
 
 [[nodiscard]] Error triangleTooLarge(const std::filesystem::path& file, const Grid& grid);

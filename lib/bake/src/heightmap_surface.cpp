@@ -40,10 +40,13 @@ public:
         toLocal_ = glm::inverse(transform);
     }
 
-    [[nodiscard]] Triangle triangle(uint32_t index) const override {
-        if (isHole(placeOf(index >> 1)))
-            return {glm::dvec3(NAN), glm::dvec3(NAN), glm::dvec3(NAN)};
-        return atCorners(index, [&](glm::uvec2 at) { return transformed({at.x, height(at), at.y}); });
+    void triangles(std::span<const uint32_t> indices, Triangle* out) const override {
+        for (const uint32_t index : indices) {
+            *out = atCorners(index, [&](glm::uvec2 at) { return transformed(toWorld, {at.x, height(at), at.y}); });
+            if (isHole(placeOf(index >> 1)))
+                (*out)[0].y = NAN;
+            ++out;
+        }
     }
 
     [[nodiscard]] std::array<glm::vec2, 3> uvs(uint32_t index, uint32_t /*set*/) const override {
@@ -82,7 +85,7 @@ public:
                 const glm::uvec2 at = sampleAt(x, z);
                 const glm::vec3 normal = worldNormal(localNormal(at));
                 solid.push_back(std::isfinite(height(at)));
-                coarse.positions.push_back(transformed({at.x, solid.back() ? height(at) : 0, at.y}));
+                coarse.positions.push_back(transformed(toWorld, {at.x, solid.back() ? height(at) : 0, at.y}));
                 coarse.normals.push_back(std::isfinite(normal.y) ? normal : glm::vec3(0, 1, 0));
                 coarse.uvSets[0].push_back(uvAt(at));
             }
@@ -131,7 +134,13 @@ private:
     [[nodiscard]] double metres(double value) const { return source_.heightOffset + source_.heightScale * value; }
 
     [[nodiscard]] double height(glm::uvec2 at) const {
-        return metres(source_.heights.value(size_t{at.y} * source_.heights.width + at.x));
+        const Image& heights = source_.heights;
+        const size_t index = size_t{at.y} * heights.width + at.x;
+        // Image::value() divides, which takes longer than all the rest.
+        const double stored = heights.type == SampleType::U16  ? heights.samples<uint16_t>()[index] * (1 / 65535.0)
+                              : heights.type == SampleType::U8 ? heights.samples<uint8_t>()[index] * 257 * (1 / 65535.0)
+                                                               : heights.samples<float>()[index];
+        return metres(stored);
     }
 
     [[nodiscard]] bool isHole(glm::uvec2 cell) const {

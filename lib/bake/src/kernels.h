@@ -23,9 +23,9 @@ struct Plane {
 /// The part of one triangle that lies in one tile of the pattern, and the points found there.
 struct Piece {
     size_t hitCount;
-    glm::ivec2 reference;      ///< a place in the tile near the triangle
-    std::array<Lane, 3> lanes; ///< where u, v and the depth along the projection go
-    glm::vec3 origin;          ///< of those three, in whole steps from the batch's origin
+    glm::ivec2 reference; ///< a place in the tile near the triangle
+    glm::uvec3 lanes;     ///< where u, v and the depth along the projection go
+    glm::vec3 origin;     ///< of those three, in whole steps from the batch's origin
     Plane depth;
     Plane weight1; ///< of the triangle's second corner
     Plane weight2;
@@ -64,6 +64,27 @@ struct PackSettings {
     float tuftRadius;
 };
 
+/// The lanes of candidates that are measured against a blocker. Lengths are in lattice steps.
+enum ProbeLane : uint32_t {
+    kProbeX,
+    kProbeY,
+    kProbeZ,
+    kProbeGapSquared, ///< across the ground to the blocker's parts that are at the right height; 0 if under one
+    kProbeAbove,      ///< the blocker's faces above it: +1 for each that faces up, -1 for each that faces down
+    kProbeBelow,
+    kProbeLaneCount,
+};
+
+struct BlockerTriangle {
+    std::array<glm::vec3, 3> corners; ///< from the lowest to the highest
+    Plane height;                     ///< by X and Z from the first corner
+    float facing;                     ///< +1 up, -1 down, 0 edge on
+    float turn;                       ///< +1 if its inside is left of its edges in (X, Z), else -1
+    float below;                      ///< it counts from this far under a probe
+    float above;                      ///< to this far over it
+    bool measureGap;                  ///< false if only being under it matters
+};
+
 namespace kernels {
 
 /// Appends to `hits` the points of `band` that are below `rankLimit` and inside all three edges. It finds every such
@@ -91,6 +112,11 @@ void startFactors(Candidates& candidates, glm::vec2 min, glm::vec2 max);
 
 /// Drops the candidates whose share is not below their factor, and returns how many went.
 size_t dropDead(Candidates& candidates);
+
+/// Updates the probes in some cells of a grid. Row r of `rowCount` is probes starts[r × rowStride] up to
+/// starts[r × rowStride + cellCount].
+void measureBlocker(const BlockerTriangle& triangle, const uint32_t* starts, size_t cellCount, size_t rowCount,
+                    size_t rowStride, Candidates& probes);
 
 void pack(Candidates& candidates, const PackSettings& settings, PackedRoot* roots, SortKey* keys);
 

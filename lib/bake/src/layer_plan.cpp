@@ -25,7 +25,9 @@ bool hasGentleTriangle(const LayerPlan& plan, const Surface& surface) {
     bool found = false;
     surface.forEachRun(surface.footprint(), [&](uint32_t first, uint32_t count) {
         for (uint32_t index = first; index < first + count && !found; ++index) {
-            const glm::dvec3 face = faceVector(surface.triangle(index));
+            Triangle corners;
+            surface.triangles({&index, 1}, &corners);
+            const glm::dvec3 face = faceVector(corners);
             const double length = glm::length(face);
             found = length > 0 && plan.isGentle(face, length);
         }

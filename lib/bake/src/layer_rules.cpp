@@ -164,10 +164,11 @@ std::array<glm::vec2, 3> textureUvs(const Material& material, const Surface& sur
 }
 
 /// The steepest rate, per metre, of the linear function that has `values` at the corners.
-float gradientLength(glm::dvec3 values, const Triangle& corners, glm::dvec3 face) {
+float gradientLength(glm::dvec3 values, const ProjectedTriangle& triangle) {
+    const Triangle& corners = *triangle.corners;
     const glm::dvec3 turned =
         (values.y - values.x) * (corners[2] - corners[0]) - (values.z - values.x) * (corners[1] - corners[0]);
-    return static_cast<float>(std::min(glm::length(turned) / glm::length(face), 1e9));
+    return static_cast<float>(std::min(glm::length(turned) / triangle.faceLength, 1e9));
 }
 
 } // namespace
@@ -195,9 +196,10 @@ std::vector<GroundRules> makeRules(const Recipe& recipe, const LayerRecipe& laye
     return rules;
 }
 
-void cornerValues(const Recipe& recipe, const GroundRules& rules, const Surface& surface, uint32_t index,
-                  const Triangle& corners, glm::dvec3 face, glm::vec3* out) {
-    const std::array<glm::vec3, 3> normals = surface.normals(index, glm::normalize(face));
+void cornerValues(const Recipe& recipe, const GroundRules& rules, const Surface& surface,
+                  const ProjectedTriangle& triangle, glm::vec3* out) {
+    const uint32_t index = triangle.index;
+    const std::array<glm::vec3, 3> normals = surface.normals(index, triangle.face * (1 / triangle.faceLength));
     for (int axis = 0; axis < 3; ++axis)
         out[axis] = {normals[0][axis], normals[1][axis], normals[2][axis]};
 
@@ -205,14 +207,14 @@ void cornerValues(const Recipe& recipe, const GroundRules& rules, const Surface&
     for (const Varying& varying : rules.varyings) {
         switch (varying.kind) {
         case Kind::Uv: writeUvs(surface.uvs(index, varying.index), lane); break;
-        case Kind::Projected: writeUvs(projectedUvs(varying, corners), lane); break;
+        case Kind::Projected: writeUvs(projectedUvs(varying, *triangle.corners), lane); break;
         case Kind::TextureUv:
             writeUvs(textureUvs(recipe.ground[surface.owner].scene->materials[surface.mesh->material], surface, index),
                      lane);
             break;
         case Kind::UvPerMetre:
             for (uint32_t axis = 0; axis < 2; ++axis)
-                lane[axis] = glm::vec3(gradientLength(out[varying.index + axis - kLaneNormalX], corners, face));
+                lane[axis] = glm::vec3(gradientLength(out[varying.index + axis - kLaneNormalX], triangle));
             break;
         case Kind::VertexColor: {
             const std::array<glm::vec4, 3> colors = surface.colors(index);

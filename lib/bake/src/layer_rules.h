@@ -2,6 +2,7 @@
 
 #include "grid.h"
 #include "kernels.h"
+#include "projected_triangle.h"
 #include "surface.h"
 
 #include <grassbake/baker.h>
@@ -72,8 +73,7 @@ struct GroundRules {
                                                  const Surfaces& surfaces, const Grid& grid, uint32_t salt);
 
 /// Writes the values at the triangle's three corners, for each lane from kLaneNormalX to the last varying.
-/// `face` is faceVector(corners).
-void cornerValues(const Recipe& recipe, const GroundRules& rules, const Surface& surface, uint32_t index,
-                  const Triangle& corners, glm::dvec3 face, glm::vec3* out);
+void cornerValues(const Recipe& recipe, const GroundRules& rules, const Surface& surface,
+                  const ProjectedTriangle& triangle, glm::vec3* out);
 
 } // namespace grassbake

@@ -3,16 +3,66 @@
 namespace grassbake {
 namespace {
 
-/// The lookup's value at a texel's centre. The texel may be outside the image.
+/// The lookup's value for a sample of its image.
+float valueOfSample(const Lookup& lookup, uint32_t sample) {
+    const uint32_t wide = lookup.sampler.image.type == SampleType::U8 ? sample * 257 : sample;
+    return lookup.ramp(static_cast<float>(wide) * (1 / 65535.0F));
+}
+
+/// Where the sampler finds `texel`, which may be outside the image.
+glm::i64vec2 within(const Sampler& sampler, glm::i64vec2 texel) {
+    const glm::i64vec2 size(sampler.image.width, sampler.image.height);
+    return sampler.repeat ? (texel % size + size) % size : glm::clamp(texel, glm::i64vec2(0), size - int64_t{1});
+}
+
 float texelValue(const Lookup& lookup, glm::i64vec2 texel) {
     const Image& image = lookup.sampler.image;
-    const glm::i64vec2 size(image.width, image.height);
-    const glm::i64vec2 within =
-        lookup.sampler.repeat ? (texel % size + size) % size : glm::clamp(texel, glm::i64vec2(0), size - int64_t{1});
-    const auto index = static_cast<size_t>(within.y * size.x + within.x);
-    const int wide =
-        image.type == SampleType::U8 ? image.samples<uint8_t>()[index] * 257 : image.samples<uint16_t>()[index];
-    return lookup.ramp(static_cast<float>(wide) * (1 / 65535.0F));
+    const glm::i64vec2 at = within(lookup.sampler, texel);
+    const int64_t index = at.y * image.width + at.x;
+    return valueOfSample(lookup, image.type == SampleType::U8 ? image.samples<uint8_t>()[index]
+                                                              : image.samples<uint16_t>()[index]);
+}
+
+template <class Sample>
+glm::uvec2 sampleRange(const Image& image, const Window& texels) {
+    Sample low = std::numeric_limits<Sample>::max();
+    Sample high = 0;
+    for (int64_t y = texels.min.y; y <= texels.max.y; ++y) {
+        const Sample* const row = image.samples<Sample>() + y * image.width;
+        for (int64_t x = texels.min.x; x <= texels.max.x; ++x) {
+            low = std::min(low, row[x]);
+            high = std::max(high, row[x]);
+        }
+    }
+    return {low, high};
+}
+
+/// Bounds on the lookup's value at `texels`. They are 0 and 1 if there are more than `budget`, or they wrap around.
+glm::vec2 valueRange(const Lookup& lookup, const Window& texels, double budget) {
+    const Image& image = lookup.sampler.image;
+    const Window inside{within(lookup.sampler, texels.min), within(lookup.sampler, texels.max)};
+    const glm::dvec2 extent(inside.max - inside.min + int64_t{1});
+    if (inside.empty() || extent.x * extent.y > budget ||
+        (lookup.sampler.repeat && inside.max - inside.min != texels.max - texels.min))
+        return {0, 1};
+    const glm::uvec2 samples =
+        image.type == SampleType::U8 ? sampleRange<uint8_t>(image, inside) : sampleRange<uint16_t>(image, inside);
+    const glm::vec2 ends(valueOfSample(lookup, samples.x), valueOfSample(lookup, samples.y));
+    return {std::min(ends.x, ends.y), std::max(ends.x, ends.y)};
+}
+
+/// The texels that some candidate's tuft can reach.
+Window texelsNearAll(const Factor& map, Candidates& candidates, float radius, glm::vec2 size) {
+    glm::vec2 low(HUGE_VALF);
+    glm::vec2 high(-HUGE_VALF);
+    for (size_t index = 0; index < candidates.count; ++index) {
+        const glm::vec2 uv(candidates[map.lookup.lane][index], candidates[map.lookup.lane + 1][index]);
+        const glm::vec2 reach =
+            radius * glm::vec2(candidates[map.rateLane][index], candidates[map.rateLane + 1][index]);
+        low = glm::min(low, uv - reach);
+        high = glm::max(high, uv + reach);
+    }
+    return {floorToInt(low * size) - int64_t{1}, floorToInt(high * size) + int64_t{1}};
 }
 
 } // namespace
@@ -24,19 +74,10 @@ float ceilingOver(const Lookup& lookup, glm::dvec2 uvMin, glm::dvec2 uvMax, doub
     const glm::dvec2 size(lookup.sampler.image.width, lookup.sampler.image.height);
     const Window texels{floorToInt(uvMin * size - 0.5 - kRoundingTexels),
                         floorToInt(uvMax * size + 0.5 + kRoundingTexels)};
-    const glm::dvec2 extent(texels.max - texels.min + int64_t{1});
     // A very steep ramp would magnify the sampler's rounding past any allowance.
-    if (texels.empty() || extent.x * extent.y > texelBudget || std::abs(lookup.ramp.scale) > 1000)
+    if (std::abs(lookup.ramp.scale) > 1000 || texelValue(lookup, texels.min) > kWorthwhile)
         return 1;
-    float ceiling = 0;
-    for (int64_t y = texels.min.y; y <= texels.max.y; ++y) {
-        for (int64_t x = texels.min.x; x <= texels.max.x; ++x) {
-            ceiling = std::max(ceiling, texelValue(lookup, {x, y}));
-            if (ceiling > kWorthwhile)
-                return 1;
-        }
-    }
-    return ceiling + kRoundingValue * std::abs(lookup.ramp.scale);
+    return std::min(valueRange(lookup, texels, texelBudget).y + kRoundingValue * std::abs(lookup.ramp.scale), 1.0F);
 }
 
 void keepTuftsOffDarkTexels(const Factor& map, Candidates& candidates, float radius, float* room) {
@@ -44,6 +85,10 @@ void keepTuftsOffDarkTexels(const Factor& map, Candidates& candidates, float rad
     constexpr int64_t kMostTapsAcross = 12;
     const Lookup& lookup = map.lookup;
     const glm::vec2 size(lookup.sampler.image.width, lookup.sampler.image.height);
+    const auto budget = static_cast<double>(candidates.count * kMostTapsAcross * kMostTapsAcross);
+    if (candidates.count == 0 ||
+        valueRange(lookup, texelsNearAll(map, candidates, radius, size), budget).x >= kDarkShare)
+        return;
     float* const values = candidates.scratch();
     kernels::sampleMap(lookup.sampler, candidates, lookup.lane, values);
 

@@ -8,14 +8,9 @@
 
 namespace grassbake {
 
-const Band& Pattern::band(uint32_t rank) const {
-    // Sizes are 4, 5, 6, 7 or 8 times a power of two.
-    const uint32_t last = std::clamp(rank, 16U, kTilePoints) - 1;
-    const int exponent = static_cast<int>(std::bit_width(last)) - 3;
-    const uint32_t quarters = last >> exponent;
-    LazyBand& lazy = bands_[static_cast<uint32_t>(exponent) * 4 + quarters - 4];
-    std::call_once(lazy.made, [&] { lazy.band = makeBand((quarters + 1) << exponent); });
-    return lazy.band;
+void Pattern::prepare(LazyBand& lazy, uint32_t count) const {
+    std::call_once(lazy.once, [&] { lazy.band = makeBand(count); });
+    lazy.ready.store(true, std::memory_order_release);
 }
 
 Band Pattern::makeBand(uint32_t count) const {

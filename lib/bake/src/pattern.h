@@ -4,6 +4,9 @@
 
 #include <glm/vec2.hpp>
 
+#include <algorithm>
+#include <atomic>
+#include <bit>
 #include <mutex>
 #include <vector>
 
@@ -28,15 +31,26 @@ public:
     Pattern(int tileBits, uint32_t shift) : tileBits_(tileBits), shift_(shift) {}
 
     /// A band with all points below `rank`, and up to a quarter more. Made on first use, from any thread.
-    [[nodiscard]] const Band& band(uint32_t rank) const;
+    [[nodiscard]] const Band& band(uint32_t rank) const {
+        // Sizes are 4, 5, 6, 7 or 8 times a power of two.
+        const uint32_t last = std::clamp(rank, 16U, kTilePoints) - 1;
+        const auto exponent = static_cast<uint32_t>(std::bit_width(last)) - 3;
+        const uint32_t quarters = last >> exponent;
+        LazyBand& lazy = bands_[exponent * 4 + quarters - 4];
+        if (!lazy.ready.load(std::memory_order_acquire))
+            prepare(lazy, (quarters + 1) << exponent);
+        return lazy.band;
+    }
 
 private:
-    [[nodiscard]] Band makeBand(uint32_t count) const;
-
     struct LazyBand {
-        std::once_flag made;
+        std::atomic<bool> ready = false; ///< much quicker to test than `once`
+        std::once_flag once;
         Band band;
     };
+
+    void prepare(LazyBand& lazy, uint32_t count) const;
+    [[nodiscard]] Band makeBand(uint32_t count) const;
 
     int tileBits_;
     uint32_t shift_;

@@ -13,9 +13,14 @@ public:
         place(transform, meshBounds);
     }
 
-    [[nodiscard]] Triangle triangle(uint32_t index) const override {
-        const Triangle local = atCorners(mesh->positions, index);
-        return {transformed(local[0]), transformed(local[1]), transformed(local[2])};
+    void triangles(std::span<const uint32_t> indices, Triangle* out) const override {
+        const glm::dmat4x3 transform = toWorld; // a copy cannot alias `out`
+        const glm::dvec3* const positions = mesh->positions.data();
+        for (const uint32_t index : indices) {
+            const glm::uvec3 corners = wound(mesh->triangles[index]);
+            *out++ = {transformed(transform, positions[corners.x]), transformed(transform, positions[corners.y]),
+                      transformed(transform, positions[corners.z])};
+        }
     }
     [[nodiscard]] std::array<glm::vec2, 3> uvs(uint32_t index, uint32_t set) const override {
         return atCorners(mesh->uvSets[set], index);
@@ -50,7 +55,7 @@ void Surface::place(const glm::dmat4& transform, const WorldBox& localBounds) {
     normalToWorld_ = glm::mat3(cofactors / (mirrored_ ? -size : size));
     for (int corner = 0; corner < 8; ++corner) {
         const glm::bvec3 high(corner & 1, corner & 2, corner & 4);
-        const glm::dvec3 point = transformed(glm::mix(localBounds.min, localBounds.max, high));
+        const glm::dvec3 point = transformed(toWorld, glm::mix(localBounds.min, localBounds.max, high));
         // min and max drop a NaN, which must not pass for a small mesh.
         bounds.include(glm::any(glm::isnan(point)) ? WorldBox{glm::dvec3(-HUGE_VAL), glm::dvec3(HUGE_VAL)}
                                                    : WorldBox{point, point});

@@ -5,6 +5,7 @@
 #include <grassbake/format.h>
 
 #include <functional>
+#include <utility>
 
 namespace grassbake {
 
@@ -15,6 +16,23 @@ struct Run {
     uint32_t count;
 };
 
+/// Calls `visit(surface, indices)` with the triangles of `runs`, up to `GroupSize` of one surface at a time.
+template <size_t GroupSize, class Visit>
+void forEachGroup(std::span<const Run> runs, const Visit& visit) {
+    std::array<uint32_t, GroupSize> indices;
+    size_t count = 0;
+    for (const Run& run : runs) {
+        const bool lastOfSurface = &run == &runs.back() || (&run)[1].surface != run.surface;
+        for (uint32_t index = run.first; index < run.first + run.count; ++index) {
+            indices[count++] = index;
+            if (count == GroupSize)
+                visit(run.surface, std::span<const uint32_t>(indices.data(), std::exchange(count, 0)));
+        }
+        if (lastOfSurface && count > 0)
+            visit(run.surface, std::span<const uint32_t>(indices.data(), std::exchange(count, 0)));
+    }
+}
+
 /// Triangles in the world: one instance of a mesh, or a heightmap. Its data stays in the recipe.
 class Surface {
 public:
@@ -23,7 +41,7 @@ public:
     virtual ~Surface() = default;
 
     /// In metres. A hole has corners that are not finite.
-    [[nodiscard]] virtual Triangle triangle(uint32_t index) const = 0;
+    virtual void triangles(std::span<const uint32_t> indices, Triangle* out) const = 0;
     [[nodiscard]] virtual std::array<glm::vec2, 3> uvs(uint32_t index, uint32_t set) const = 0;
     [[nodiscard]] virtual std::array<glm::vec4, 3> colors(uint32_t index) const = 0;
     /// Visits runs that hold every triangle which reaches into `area`. A mesh has to offer all of its triangles.
@@ -51,9 +69,6 @@ protected:
     void place(const glm::dmat4& transform, const WorldBox& localBounds);
     [[nodiscard]] virtual std::array<glm::vec3, 3> localNormals(uint32_t index) const = 0;
 
-    [[nodiscard]] glm::dvec3 transformed(glm::dvec3 point) const {
-        return toWorld[0] * point.x + toWorld[1] * point.y + toWorld[2] * point.z + toWorld[3];
-    }
     [[nodiscard]] glm::vec3 worldNormal(glm::vec3 local) const { return glm::normalize(normalToWorld_ * local); }
     /// Undoes what a mirroring transform does to the winding.
     [[nodiscard]] glm::uvec3 wound(glm::uvec3 corners) const {
@@ -68,6 +83,17 @@ private:
 };
 
 using Surfaces = std::vector<std::shared_ptr<const Surface>>;
+
+/// Calls `visit(surface, index, corners)` with each triangle of `runs`.
+template <class Visit>
+void forEachTriangle(const Surfaces& surfaces, std::span<const Run> runs, const Visit& visit) {
+    std::array<Triangle, 64> corners;
+    forEachGroup<corners.size()>(runs, [&](uint32_t surface, std::span<const uint32_t> indices) {
+        surfaces[surface]->triangles(indices, corners.data());
+        for (size_t at = 0; at < indices.size(); ++at)
+            visit(surface, indices[at], corners[at]);
+    });
+}
 
 [[nodiscard]] WorldBox boundsOf(const Mesh& mesh);
 [[nodiscard]] std::shared_ptr<Surface> makeMeshSurface(const Mesh& mesh, const WorldBox& meshBounds,

@@ -5,16 +5,13 @@
 namespace grassbake {
 namespace {
 
-/// Heights in a batch count from a multiple of this, and stay within twice this of it, where floats are exact.
+/// Heights in a batch count from the nearest multiple of 2^22 steps, so that floats hold them exactly.
 constexpr int kBatchHeightBits = 22;
 constexpr size_t kFullBatch = size_t{1} << 15;
 /// With fewer candidates than this in a piece, reading its part of the maps in advance costs more than it saves.
-constexpr double kCandidatesWorthACeiling = 48;
+constexpr int64_t kCandidatesWorthACeiling = 128;
 /// A few points are scanned even under black, so that the report can tell how much the map removed.
 constexpr float kLowestCeiling = 1.0F / 64;
-
-/// The world axes that become u, v and depth when projecting along X, Y and Z.
-constexpr std::array<glm::ivec3, 3> kProjections{{{2, 1, 0}, {0, 2, 1}, {0, 1, 2}}};
 
 /// The range of one lane over `window`, a part of a tile. `values` are the lane's at the triangle's corners.
 glm::dvec2 rangeOver(glm::dvec3 values, const Piece& piece, const Window& window) {
@@ -32,200 +29,174 @@ glm::dvec2 rangeOver(glm::dvec3 values, const Piece& piece, const Window& window
 
 } // namespace
 
-/// A triangle seen along the axis that it faces most, with a preference for Y.
-struct TriangleScanner::Projected {
-    const Surface& surface;
-    uint32_t index;
-    const Triangle& corners; ///< metres
-    glm::dvec3 face;
-    glm::ivec3 axes;                     ///< one of kProjections
-    std::array<glm::i64vec2, 3> snapped; ///< (u, v) in sub-steps
-    Window points;                       ///< the lattice (u, v) in its box
-    int64_t area;                        ///< twice its signed area in sub-steps
-    double threshold;                    ///< it keeps the tile's points up to this rank
-};
-
 void TriangleScanner::scan(glm::i64vec2 column, std::span<const Run> runs, Removed& removed) {
     const Window whole = Window::ofCell(column, plan_.grid.chunkBits);
     column_ = whole & plan_.grid.region;
     batch_.origin = {whole.min.x, 0, whole.min.y};
-    batch_.pieces.clear();
-    batch_.hitCount = 0;
-    for (const Run& run : runs)
-        for (uint32_t index = run.first; index < run.first + run.count; ++index)
-            scanTriangle(*plan_.ground[run.surface], index, removed);
+    forEachGroup<kGroupSize>(runs, [&](uint32_t surface, std::span<const uint32_t> indices) {
+        surface_ = plan_.ground[surface].get();
+        scanGroup(indices, removed);
+    });
     flush();
 }
 
-void TriangleScanner::scanTriangle(const Surface& surface, uint32_t index, Removed& removed) {
+void TriangleScanner::scanGroup(std::span<const uint32_t> indices, Removed& removed) {
     const Grid& grid = plan_.grid;
-    const Triangle corners = surface.triangle(index);
-    const glm::dvec3 face = faceVector(corners);
-    const double length = glm::length(face);
-    if (!(length > 0 && length < HUGE_VAL))
-        return;
-    if (!plan_.isGentle(face, length)) {
-        const glm::dvec2 centre = xz(corners[0] + corners[1] + corners[2]) / 3.0;
-        if (column_.contains(floorToInt(centre * grid.stepsPerMetre)))
-            removed[static_cast<size_t>(Rule::Slope)] += length / 2 * grid.rootsPerSquareMetre * thinning_;
-        return;
+    surface_->triangles(indices, corners_.data());
+    for (size_t at = 0; at < indices.size(); ++at)
+        projected_[at].project(indices[at], corners_[at], grid.stepsPerMetre, grid.pointsPerTile * thinning_);
+
+    for (const ProjectedTriangle& triangle : std::span(projected_).first(indices.size())) {
+        if (triangle.faceLength == 0)
+            continue;
+        if (!plan_.isGentle(triangle.face, triangle.faceLength)) {
+            const auto& [a, b, c] = *triangle.corners;
+            if (column_.contains(floorToInt(xz(a + b + c) / 3.0 * grid.stepsPerMetre)))
+                removed[static_cast<size_t>(Rule::Slope)] +=
+                    triangle.faceLength / 2 * grid.rootsPerSquareMetre * thinning_;
+            continue;
+        }
+        if (triangle.isTooLarge())
+            throw triangleTooLarge(*surface_->file, grid);
+        const Window window =
+            triangle.axis == 1 && surface_->displacement == 0 ? triangle.points & column_ : searchWindow(triangle);
+        if (window.empty() || triangle.area == 0)
+            continue;
+        const Window tiles = window.cells(grid.tileBits);
+        for (int64_t v = tiles.min.y; v <= tiles.max.y; ++v)
+            for (int64_t u = tiles.min.x; u <= tiles.max.x; ++u)
+                scanTile(triangle, {u, v}, window, removed);
     }
-
-    const glm::dvec3 facing = glm::abs(face);
-    const glm::ivec3 axes = kProjections[facing.y >= length / 2 ? 1 : facing.x >= facing.z ? 0 : 2];
-    std::array<glm::i64vec2, 3> snapped;
-    for (size_t corner = 0; corner < 3; ++corner)
-        snapped[corner] = {snapToSubSteps(corners[corner][axes.x] * grid.stepsPerMetre),
-                           snapToSubSteps(corners[corner][axes.y] * grid.stepsPerMetre)};
-    const glm::i64vec2 low = glm::min(snapped[0], glm::min(snapped[1], snapped[2]));
-    const glm::i64vec2 high = glm::max(snapped[0], glm::max(snapped[1], snapped[2]));
-    if (std::max(high.x - low.x, high.y - low.y) >= kLongestEdge)
-        throw triangleTooLarge(*surface.file, grid);
-
-    const glm::i64vec2 side1 = snapped[1] - snapped[0];
-    const glm::i64vec2 side2 = snapped[2] - snapped[0];
-    const Projected triangle{surface,
-                             index,
-                             corners,
-                             face,
-                             axes,
-                             snapped,
-                             Window{low + (kSubSteps - 1), high - int64_t{1}}.cells(kSubStepBits),
-                             side1.x * side2.y - side1.y * side2.x,
-                             grid.pointsPerTile * thinning_ * length / facing[axes.z]};
-    const Window window = searchWindow(triangle);
-    if (window.empty() || triangle.area == 0)
-        return;
-    const Window tiles = window.cells(grid.tileBits);
-    for (int64_t v = tiles.min.y; v <= tiles.max.y; ++v)
-        for (int64_t u = tiles.min.x; u <= tiles.max.x; ++u)
-            scanTile(triangle, {u, v}, window, removed);
+    addFoundPieces();
 }
 
-/// The lattice (u, v) where the triangle can have points that land in the column.
-Window TriangleScanner::searchWindow(const Projected& triangle) const {
+/// The lattice (u, v) where a steep or displaced triangle can have points that land in the column.
+Window TriangleScanner::searchWindow(const ProjectedTriangle& triangle) const {
+    constexpr int64_t kRoundingSteps = 2;
     const Grid& grid = plan_.grid;
-    Window near = column_;
-    if (const double reach = triangle.surface.sidewaysReach(triangle.index, triangle.corners); reach > 0) {
-        const int64_t steps = floorToInt(reach * grid.stepsPerMetre) + 2;
-        near = {near.min - steps, near.max + steps};
-    }
-    if (triangle.axes.z == 1)
+    const double reach = surface_->sidewaysReach(triangle.index, *triangle.corners);
+    const int64_t margin = floorToInt(reach * grid.stepsPerMetre) + kRoundingSteps;
+    const Window near{column_.min - margin, column_.max + margin};
+    if (triangle.axis == 1)
         return triangle.points & near;
 
-    constexpr double kRoundingSteps = 2;
-    const glm::dvec2 min = (glm::dvec2(near.min) - kRoundingSteps) * grid.step;
-    const glm::dvec2 max = (glm::dvec2(near.max) + kRoundingSteps) * grid.step;
-    const Polygon part = Polygon(triangle.corners).clip(0, min.x, max.x).clip(2, min.y, max.y);
+    const glm::dvec2 min = glm::dvec2(near.min) * grid.step;
+    const glm::dvec2 max = glm::dvec2(near.max) * grid.step;
+    const Polygon part = Polygon(*triangle.corners).clip(0, min.x, max.x).clip(2, min.y, max.y);
     if (part.corners().empty())
         return {{0, 0}, {-1, -1}};
-    const glm::i64vec2 heights =
-        floorToInt(part.extent(1) * grid.stepsPerMetre + glm::dvec2(-kRoundingSteps, kRoundingSteps));
-    const int across = triangle.axes.x / 2; // which of the column's X and Z is u
-    return triangle.points & Window{{near.min[across], heights.x}, {near.max[across], heights.y}};
+    const glm::i64vec2 heights = floorToInt(part.extent(1) * grid.stepsPerMetre);
+    return triangle.points & Window{triangle.turned(glm::i64vec3(near.min.x, heights.x - kRoundingSteps, near.min.y)),
+                                    triangle.turned(glm::i64vec3(near.max.x, heights.y + kRoundingSteps, near.max.y))};
 }
 
-// Nothing that reaches the file may depend on `window`, or the blades would change with the chunk size and the region.
-void TriangleScanner::scanTile(const Projected& triangle, glm::i64vec2 tile, const Window& window, Removed& removed) {
+void TriangleScanner::scanTile(const ProjectedTriangle& triangle, glm::i64vec2 tile, const Window& window,
+                               Removed& removed) {
     const Grid& grid = plan_.grid;
     const Window tilePoints = Window::ofCell(tile, grid.tileBits);
-    const glm::i64vec2 tileOrigin = tilePoints.min;
-    const Window searched{glm::max(window.min, tileOrigin) - tileOrigin,
-                          glm::min(window.max, tilePoints.max) - tileOrigin};
+    const Window searched{glm::max(window.min, tilePoints.min) - tilePoints.min,
+                          glm::min(window.max, tilePoints.max) - tilePoints.min};
+    Found part{&triangle, tile, 0};
+    const glm::i64vec2 extent = searched.max - searched.min;
+    const int64_t expectedHits = extent.x * extent.y * static_cast<int64_t>(triangle.threshold) >> 2 * grid.tileBits;
+    const bool isLarge = expectedHits > kCandidatesWorthACeiling;
+    const Ceiling ceiling = isLarge ? findCeiling(part, searched, static_cast<double>(expectedHits)) : Ceiling{};
 
-    const bool clockwise = triangle.area < 0;
-    const glm::i64vec2 first = triangle.snapped[0] - tileOrigin * kSubSteps;
-    const glm::i64vec2 second = triangle.snapped[clockwise ? 2 : 1] - tileOrigin * kSubSteps;
-    const glm::i64vec2 third = triangle.snapped[clockwise ? 1 : 2] - tileOrigin * kSubSteps;
-    const std::array edges{Edge::between(second, third), Edge::between(third, first), Edge::between(first, second)};
+    prepareBatch(triangle.axis == 1 ? static_cast<int64_t>(triangle.depthAt(tilePoints.min)) : tilePoints.min.y);
 
-    // The edge across from a corner, scaled by the area, is that corner's weight.
-    const glm::i64vec2 reference = glm::max(triangle.points.min, tileOrigin);
-    const double perArea = double{kSubSteps} / static_cast<double>(std::abs(triangle.area));
-    const auto weightFrom = [&](const Edge& edge) {
-        const glm::vec3 terms = glm::dvec3(edge.at(reference - tileOrigin), edge.a, edge.b) * perArea;
-        return Plane{terms.x, terms.y, terms.z};
-    };
-    const glm::ivec3 axes = triangle.axes;
-    const glm::dvec3 corner = triangle.corners[0] * grid.stepsPerMetre;
-    const glm::dvec2 slope = glm::dvec2(triangle.face[axes.x], triangle.face[axes.y]) / -triangle.face[axes.z];
-    const double depth =
-        corner[axes.z] + glm::dot(slope, glm::dvec2(reference) - glm::dvec2(corner[axes.x], corner[axes.y]));
-    const glm::i64vec3 origin(reference, floorToInt(depth));
-
-    prepareBatch(triangle.surface, axes.z == 1 ? origin.z : origin.y);
-    const GroundRules& rules = plan_.rules[triangle.surface.owner];
-    const size_t varyingCount = rules.laneCount - kLaneNormalX;
-    if (const size_t needed = (batch_.pieces.size() + 1) * varyingCount; batch_.corners.size() < needed)
-        batch_.corners.resize(2 * needed);
-    glm::vec3* const values = batch_.corners.data() + batch_.pieces.size() * varyingCount;
-    const auto findValues = [&] {
-        cornerValues(plan_.recipe, rules, triangle.surface, triangle.index, triangle.corners, triangle.face, values);
-    };
-
-    Piece piece{
-        .reference = reference - tileOrigin,
-        .lanes = {static_cast<Lane>(axes.x), static_cast<Lane>(axes.y), static_cast<Lane>(axes.z)},
-        .origin = origin - glm::i64vec3(batch_.origin[axes.x], batch_.origin[axes.y], batch_.origin[axes.z]),
-        .depth = {static_cast<float>(depth - static_cast<double>(origin.z)), static_cast<float>(slope.x),
-                  static_cast<float>(slope.y)},
-        .weight1 = weightFrom(edges[clockwise ? 2 : 1]),
-        .weight2 = weightFrom(edges[clockwise ? 1 : 2]),
-        // Differs from tile to tile, so that on average even a threshold of a few points keeps its exact share.
-        .rankDither = (static_cast<float>(glsl::hashPlace(tile, plan_.info.salt) & 31) + 0.5F) / 32,
-        .sharePerRank = static_cast<float>(1 / triangle.threshold),
-    };
-
-    // Where the maps are dark all over the piece, fewer ranks need to be looked at.
-    const glm::dvec2 extent(searched.max - searched.min);
-    const double expected =
-        extent.x * extent.y * triangle.threshold / static_cast<double>(int64_t{1} << 2 * grid.tileBits);
-    const bool lookAhead = expected > kCandidatesWorthACeiling;
-    float ceiling = 1;
-    Rule darkest = Rule::Map;
-    if (lookAhead) {
-        findValues();
-        for (const Factor& factor : rules.factors) {
-            if (!factor.lookup.sampler.image.pixels)
-                continue;
-            const glm::dvec2 u = rangeOver(values[factor.lookup.lane - kLaneNormalX], piece, searched);
-            const glm::dvec2 v = rangeOver(values[factor.lookup.lane - kLaneNormalX + 1], piece, searched);
-            const float own = ceilingOver(factor.lookup, {u.x, v.x}, {u.y, v.y}, expected);
-            darkest = own < ceiling ? factor.rule : darkest;
-            ceiling = std::max(ceiling * own, kLowestCeiling);
-        }
-    }
-
-    const auto rankLimit = static_cast<uint32_t>(triangle.threshold * ceiling) + 1;
+    const auto rankLimit = static_cast<uint32_t>(triangle.threshold * ceiling.share) + 1;
     const Band& band = plan_.pattern.band(rankLimit);
     if (const size_t needed = batch_.hitCount + band.points.size(); batch_.hits.size() < needed)
         batch_.hits.resize(needed + kFullBatch);
-    piece.hitCount = kernels::scanBand(band, edges, searched, rankLimit, batch_.hits.data() + batch_.hitCount);
-    if (piece.hitCount == 0)
-        return;
-    if (lookAhead)
-        removed[static_cast<size_t>(darkest)] += static_cast<double>(piece.hitCount) * (1 / ceiling - 1);
-    else
-        findValues();
-    batch_.pieces.push_back(piece);
-    batch_.hitCount += piece.hitCount;
+    part.hitCount = kernels::scanBand(band, triangle.edgesFrom(tilePoints.min), searched, rankLimit,
+                                      batch_.hits.data() + batch_.hitCount);
+    if (ceiling.share < 1)
+        removed[static_cast<size_t>(ceiling.rule)] += static_cast<double>(part.hitCount) * (1 / ceiling.share - 1);
+    batch_.hitCount += part.hitCount;
+    if (part.hitCount > 0)
+        found_.push_back(part);
 }
 
-/// Starts a new batch unless a piece of `surface` near lattice Y `height` can join the present one.
-void TriangleScanner::prepareBatch(const Surface& surface, int64_t height) {
-    const GroundRules& rules = plan_.rules[surface.owner];
-    if (!batch_.pieces.empty() && batch_.hitCount < kFullBatch && surface.owner == batch_.surface->owner &&
-        rules.colorFor(surface) == rules.colorFor(*batch_.surface) &&
-        std::abs(height - batch_.origin.y) < int64_t{2} << kBatchHeightBits)
+/// Where the maps are dark all over a piece, fewer ranks need to be looked at.
+TriangleScanner::Ceiling TriangleScanner::findCeiling(const Found& part, const Window& searched, double expectedHits) {
+    const GroundRules& rules = plan_.rules[surface_->owner];
+    const auto isMap = [](const Factor& factor) { return factor.lookup.sampler.image.pixels != nullptr; };
+    Ceiling ceiling;
+    if (std::ranges::none_of(rules.factors, isMap))
+        return ceiling;
+    const Piece piece = makePiece(part);
+    ceilingValues_.resize(rules.laneCount);
+    cornerValues(plan_.recipe, rules, *surface_, *part.triangle, &ceilingValues_[kLaneNormalX]);
+    for (const Factor& factor : rules.factors) {
+        if (!isMap(factor))
+            continue;
+        const glm::dvec2 u = rangeOver(ceilingValues_[factor.lookup.lane], piece, searched);
+        const glm::dvec2 v = rangeOver(ceilingValues_[factor.lookup.lane + 1], piece, searched);
+        const float own = ceilingOver(factor.lookup, {u.x, v.x}, {u.y, v.y}, 16 * expectedHits);
+        ceiling = {std::max(ceiling.share * own, kLowestCeiling), own < ceiling.share ? factor.rule : ceiling.rule};
+    }
+    return ceiling;
+}
+
+// A piece depends on the triangle and the tile alone, or the blades would change with the chunk size and the region.
+Piece TriangleScanner::makePiece(const Found& part) const {
+    const ProjectedTriangle& triangle = *part.triangle;
+    const glm::i64vec2 tileOrigin = part.tile << int64_t{plan_.grid.tileBits};
+    const glm::i64vec2 reference = glm::max(triangle.points.min, tileOrigin);
+    const double depth = triangle.depthAt(reference);
+    const int64_t wholeDepth = floorToInt(depth);
+
+    // The edge across from a corner, scaled by the area, is that corner's weight.
+    const std::array<Edge, 3> edges = triangle.edgesFrom(reference);
+    const double perArea = double{kSubSteps} / static_cast<double>(std::abs(triangle.area));
+    const auto plane = [](glm::vec3 terms) { return Plane{terms.x, terms.y, terms.z}; };
+    return {
+        .hitCount = part.hitCount,
+        .reference = reference - tileOrigin,
+        .lanes = triangle.turned(glm::uvec3(kLaneX, kLaneY, kLaneZ)),
+        .origin = glm::i64vec3(reference, wholeDepth) - triangle.turned(batch_.origin),
+        .depth = plane(glm::dvec3(depth - static_cast<double>(wholeDepth), triangle.slope)),
+        .weight1 = plane(glm::dvec3(edges[1].c, edges[1].a, edges[1].b) * perArea),
+        .weight2 = plane(glm::dvec3(edges[2].c, edges[2].a, edges[2].b) * perArea),
+        // Differs from tile to tile, so that on average even a threshold of a few points keeps its exact share.
+        .rankDither = (static_cast<float>(glsl::hashPlace(part.tile, plan_.info.salt) & 31) + 0.5F) / 32,
+        .sharePerRank = static_cast<float>(1 / triangle.threshold),
+    };
+}
+
+void TriangleScanner::addFoundPieces() {
+    const GroundRules& rules = plan_.rules[surface_->owner];
+    const size_t varyingCount = rules.laneCount - kLaneNormalX;
+    if (const size_t needed = (batch_.pieces.size() + found_.size()) * varyingCount; batch_.corners.size() < needed)
+        batch_.corners.resize(2 * needed);
+    for (const Found& part : found_) {
+        cornerValues(plan_.recipe, rules, *surface_, *part.triangle,
+                     &batch_.corners[batch_.pieces.size() * varyingCount]);
+        batch_.pieces.push_back(makePiece(part));
+    }
+    found_.clear();
+}
+
+/// Starts a new batch unless a piece near lattice Y `height` can join the present one.
+void TriangleScanner::prepareBatch(int64_t height) {
+    const auto sharesRules = [&] {
+        const GroundRules& rules = plan_.rules[surface_->owner];
+        return surface_->owner == batch_.surface->owner && rules.colorFor(*surface_) == rules.colorFor(*batch_.surface);
+    };
+    const int64_t originY = (height + (int64_t{1} << (kBatchHeightBits - 1))) >> kBatchHeightBits << kBatchHeightBits;
+    if (batch_.hitCount > 0 && batch_.hitCount < kFullBatch && originY == batch_.origin.y &&
+        (surface_ == batch_.surface || sharesRules()))
         return;
     flush();
-    batch_.surface = &surface;
-    batch_.origin.y = height >> kBatchHeightBits << kBatchHeightBits;
+    batch_.surface = surface_;
+    batch_.origin.y = originY;
 }
 
 void TriangleScanner::flush() {
-    if (!batch_.pieces.empty())
-        sink_(batch_);
+    if (batch_.hitCount == 0)
+        return;
+    addFoundPieces();
+    sink_(batch_);
     batch_.pieces.clear();
     batch_.hitCount = 0;
 }

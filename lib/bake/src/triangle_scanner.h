@@ -1,6 +1,7 @@
 #pragma once
 
 #include "layer_plan.h"
+#include "projected_triangle.h"
 
 namespace grassbake {
 
@@ -18,6 +19,9 @@ struct PendingBatch {
 };
 
 /// Finds the pattern's points on the triangles of one column. One for each thread.
+///
+/// Triangles go through each stage in groups. Taken one at a time, a triangle is a long chain of loads, roots and
+/// divisions that ends in a branch no processor can predict; in a group, the chains overlap.
 class TriangleScanner {
 public:
     using BatchSink = std::function<void(const PendingBatch&)>;
@@ -30,12 +34,28 @@ public:
     void scan(glm::i64vec2 column, std::span<const Run> runs, Removed& removed);
 
 private:
-    struct Projected;
+    static constexpr size_t kGroupSize = 64;
 
-    void scanTriangle(const Surface& surface, uint32_t index, Removed& removed);
-    [[nodiscard]] Window searchWindow(const Projected& triangle) const;
-    void scanTile(const Projected& triangle, glm::i64vec2 tile, const Window& window, Removed& removed);
-    void prepareBatch(const Surface& surface, int64_t height);
+    /// The part of a triangle in one tile, where the pattern has `hitCount` points.
+    struct Found {
+        const ProjectedTriangle* triangle;
+        glm::i64vec2 tile;
+        size_t hitCount;
+    };
+
+    /// A share of the threshold that no factor's product exceeds, and the rule most to blame.
+    struct Ceiling {
+        float share = 1;
+        Rule rule = Rule::Map;
+    };
+
+    void scanGroup(std::span<const uint32_t> indices, Removed& removed);
+    [[nodiscard]] Window searchWindow(const ProjectedTriangle& triangle) const;
+    void scanTile(const ProjectedTriangle& triangle, glm::i64vec2 tile, const Window& window, Removed& removed);
+    [[nodiscard]] Ceiling findCeiling(const Found& part, const Window& searched, double expectedHits);
+    [[nodiscard]] Piece makePiece(const Found& part) const;
+    void addFoundPieces();
+    void prepareBatch(int64_t height);
     void flush();
 
     const LayerPlan& plan_;
@@ -43,6 +63,13 @@ private:
     BatchSink sink_;
     Window column_{}; ///< the lattice points of the column that are in the region
     PendingBatch batch_;
+
+    // The group in hand, all of one surface.
+    const Surface* surface_ = nullptr;
+    std::array<Triangle, kGroupSize> corners_{};
+    std::array<ProjectedTriangle, kGroupSize> projected_{};
+    std::vector<Found> found_;
+    std::vector<glm::vec3> ceilingValues_;
 };
 
 } // namespace grassbake
