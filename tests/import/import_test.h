@@ -54,11 +54,11 @@ testing::AssertionResult isNear(const Vector& found, const Vector& wanted, doubl
 class ImportTest : public testing::Test {
 protected:
     [[nodiscard]] Scene sceneOf(std::string_view name, std::string_view contents) const {
-        return importScene(folder.write(name, contents));
+        return importScene(writeAnew(name, contents));
     }
 
     [[nodiscard]] Image imageOf(std::string_view name, std::string_view contents) const {
-        return importImage(folder.write(name, contents));
+        return importImage(writeAnew(name, contents));
     }
 
     /// The error that the file gives, which must name it.
@@ -101,6 +101,12 @@ protected:
     TempFolder folder;
 
 private:
+    /// Some file systems wait for the disk when a file is overwritten.
+    [[nodiscard]] std::filesystem::path writeAnew(std::string_view name, std::string_view contents) const {
+        std::filesystem::remove(folder / name);
+        return folder.write(name, contents);
+    }
+
     [[nodiscard]] std::string attempt(const std::string& name, std::string_view contents) const {
         return isImagePath(name) ? errorOf([&] { return imageOf(name, contents); })
                                  : errorOf([&] { return sceneOf(name, contents); });

@@ -98,6 +98,7 @@ TEST_F(Obj, IndicesAndLineNumbersCarryAcrossBlocks) {
 
 TEST_F(Obj, NamesEachFault) {
     for (const auto& [line, message] : {std::pair{"f 1 2 5", "vertex index 5"},
+                                        {"v\u00A01 0 0", "plain space"},
                                         {"f 1 2 0", "counts from 1"},
                                         {"f 1 2 -5", "negative index"},
                                         {"f 1/1 2/2 3/9", "UV index 9"},

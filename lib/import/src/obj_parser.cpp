@@ -61,6 +61,9 @@ private:
             return parseFace();
         if (keyword == "v" || keyword == "vt" || keyword == "vn")
             return parseVertexData(keyword);
+        // Skipping a vertex that hides behind a no-break space would shift every later index.
+        if (std::any_of(keyword.begin(), keyword.end(), [](char letter) { return (letter & 0x80) != 0; }))
+            return fail("a keyword in ASCII, then a plain space");
         for (const auto& [name, kind] :
              {std::pair{"o", Kind::Object}, {"g", Kind::Group}, {"usemtl", Kind::Material}, {"mtllib", Kind::Library}})
             if (keyword == name)
