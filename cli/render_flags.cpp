@@ -75,7 +75,7 @@ void ShotFlags::define(CLI::App& app) {
     CLI::Option* eye =
         add(kEye.flag, eyes, kEye.form, "Where the camera is; repeat it for a path [sees all the grass]");
     CLI::Option* target = add(kTarget.flag, targets, kTarget.form, "What it looks at; one, or one for each --eye");
-    add("--fov", fieldOfView, "DEGREES", "Vertical field of view [50]")->check(within(0.1, 170));
+    add("--fov", fieldOfView, "DEGREES", "Vertical field of view [50 with --eye]")->check(within(0.1, 170));
     app.add_flag("--top-down", topDown, "Look straight down on all the grass, with -Z at the top")
         ->excludes(eye, target)
         ->group(group);
@@ -108,9 +108,9 @@ void ShotFlags::define(CLI::App& app) {
 
 std::vector<Camera> ShotFlags::cameras(const WorldBox& subject, double aspect, const GroundHeight& ground) const {
     // From above, a long lens makes the picture all but a map.
-    const double lens = fieldOfView.value_or(topDown ? 10 : 50);
+    const double lens = fieldOfView.value_or(topDown ? 10 : eyes.empty() ? 30 : 50);
     const Camera framing =
-        frameBox(subject, topDown ? glm::dvec3(0, -1, 0) : glm::dvec3(-0.35, -0.55, -0.76), aspect, lens);
+        frameBox(subject, topDown ? glm::dvec3(0, -1, 0) : glm::dvec3(-0.2, -0.5, -0.84), aspect, lens);
     if (targets.size() > 1 && eyes.size() > 1 && targets.size() != eyes.size())
         throw Error("usage", fmt::format("there are {} of --eye and {} of --target", eyes.size(), targets.size()),
                     "Give one of either, or as many of each.");

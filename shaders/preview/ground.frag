@@ -49,12 +49,13 @@ void main() {
 
     vec4 broad = soilNoise(64u, pixelSize), lumps = soilNoise(1024u, pixelSize), grit = soilNoise(8192u, pixelSize);
     if (draw.color.w > 0.0) {
-        vec3 soil = mix(vec3(0.20, 0.135, 0.075), vec3(0.30, 0.23, 0.14), 0.5 + 0.4 * broad.x + 0.2 * lumps.x);
+        vec3 soil = mix(vec3(0.21, 0.14, 0.07), vec3(0.31, 0.23, 0.12), 0.5 + 0.25 * broad.x + 0.2 * lumps.x);
         albedo = mix(vec3(0.24, 0.22, 0.20), soil, smoothstep(0.55, 0.75, normal.y + 0.1 * broad.y));
     }
     albedo *= 1.0 + 0.08 * lumps.y + 0.12 * grit.y;
     vec3 bumped = normalize(normal + vec3(0.07 * lumps.zw + 0.1 * grit.zw, 0.0).xzy);
-    Shading shading = Shading(albedo * skyLight(bumped), albedo * max(dot(bumped, grassFrame.toSun), 0.0) * grassFrame.sunColor);
+    float sun = max(dot(bumped, grassFrame.toSun), 0.0);
+    Shading shading = Shading(albedo * skyLight(bumped), albedo * sun * grassFrame.sunColor);
 
     // Near the eye the ground between the blades is a dim thatch. Further off it stands in for the blades themselves.
     float typical = 1.0;
@@ -65,19 +66,23 @@ void main() {
         cover = mix(cover, near, inside);
         float covered = 1.0 - exp(-cover.a * (9.0 + 5.0 * lumps.x + 4.0 * grit.x));
         float distant = distantness(ground.bladeHeight, length(position));
-        vec3 thatch = cover.rgb * mix(vec3(0.42, 0.46, 0.5) * (1.0 + 0.35 * grit.y + 0.2 * lumps.y), vec3(1.0), distant);
-        Shading canopy = shadeCanopy(thatch, normal);
-        shading = Shading(mix(shading.ambient, canopy.ambient, covered), mix(shading.sunlit, canopy.sunlit, covered));
+        vec3 thatch = vec3(0.3, 0.3, 0.34) * (1.0 + 0.5 * grit.y + 0.25 * lumps.y);
+        float mottle = 1.0 + 0.16 * lumps.w + 0.12 * soilNoise(256u, pixelSize).w + 0.08 * broad.w;
+        vec3 tips = cover.rgb * gustLightness(windAt(position));
+        Shading canopy = shadeCanopy(tips * mix(thatch, vec3(mottle), sqrt(distant) * distant), normal);
+        shading.ambient = mix(shading.ambient, canopy.ambient, covered);
+        shading.sunlit = mix(shading.sunlit, canopy.sunlit, covered);
         typical = 1.0 - 0.4 * covered * (1.0 - distant);
     }
 
-    // Four taps soften the edges of the hills' shadows.
-    float sunlight = 0.0;
+    // Four taps soften the shadows' edges.
+    vec2 sunlight = vec2(0.0);
     for (uint tap = 0u; tap < 4u; ++tap) {
-        vec2 offset = vec2(tap & 1u, tap >> 1u) - 0.5;
-        sunlight += 0.25 * wideSunlight(position + (0.6 * normal + alongPlane(normal, offset)) * grassFrame.wideShadowBias);
+        vec3 aside = alongPlane(normal, mat2(0.9, 0.4, -0.4, 0.9) * (vec2(tap & 1u, tap >> 1u) - 0.5));
+        sunlight.x += wideSunlight(position + (0.6 * normal + aside) * grassFrame.wideShadowBias);
+        sunlight.y += nearSunlight(nearShadowPlace(position + 0.3 * aside * grassFrame.nearShadowBias), typical);
     }
-    sunlight *= nearSunlight(nearShadowPlace(position), typical);
+    shading.sunlit *= sunlight.x * sunlight.y / 16.0;
     shading = throughHaze(shading, length(toViewer));
-    radiance = vec4(grassFrame.debugView == kDebugMask ? vec3(0.0) : shading.ambient + shading.sunlit * sunlight, 1.0);
+    radiance = vec4(grassFrame.debugView == kDebugMask ? vec3(0.0) : shading.ambient + shading.sunlit, 1.0);
 }

@@ -12,7 +12,7 @@ layout(location = 0) out vec4 pixel;
 /// Straight through the shadows and middle, with a shoulder that takes the brightest colours toward white.
 vec3 compress(vec3 color) {
     color += 0.15 * max(max(color.r, color.g) - 1.0, 0.0);
-    return color * inversesqrt(1.0 + color * color);
+    return color * pow(1.0 + color * color * color, vec3(-1.0 / 3.0));
 }
 
 void main() {
@@ -25,5 +25,7 @@ void main() {
     }
     vec3 mean = sum / float(supersampling * supersampling);
     vec3 srgb = mix(1.055 * pow(mean, vec3(1.0 / 2.4)) - 0.055, 12.92 * mean, lessThan(mean, vec3(0.0031308)));
-    pixel = vec4(exposure > 0.0 ? srgb : mean, 1.0);
+    // A fine pattern of less than one step keeps bands out of the sky.
+    float dither = (fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5) / 255.0;
+    pixel = vec4(exposure > 0.0 ? srgb + dither : mean, 1.0);
 }

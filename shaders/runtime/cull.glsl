@@ -52,6 +52,12 @@ vec3 latticePosition(ResidentChunk chunk, LayerState layer, uvec3 point) {
     return steps * layer.step - layer.eyeInCell;
 }
 
+/// The box around a chunk's roots.
+void chunkBox(ResidentChunk chunk, LayerState layer, out vec3 low, out vec3 high) {
+    low = latticePosition(chunk, layer, chunk.bounds & 0xFFFFu);
+    high = latticePosition(chunk, layer, chunk.bounds >> 16u);
+}
+
 /// Word `word` of the pages that hold the group of root `root`.
 uint groupWord(ResidentChunk chunk, LayerState layer, uint root, uint word) {
     uint page = pageList[chunk.firstPage + root / kGroupRoots * layer.groupPages + word / kPageWords];
@@ -92,7 +98,7 @@ bool occluded(vec3 centre, vec3 halfSize) {
         return false;
     vec3 low = vec3(1e30), high = vec3(-1e30);
     vec4 middle = grassView.toClip * vec4(centre, 1.0);
-    mat3x4 axes = mat3x4(grassView.toClip[0] * halfSize.x, grassView.toClip[1] * halfSize.y, grassView.toClip[2] * halfSize.z);
+    mat3x4 axes = matrixCompMult(mat3x4(grassView.toClip), outerProduct(vec4(1.0), halfSize));
     if (!(middle.w - abs(axes[0].w) - abs(axes[1].w) - abs(axes[2].w) > 1e-4))
         return false;
     for (uint corner = 0u; corner < 8u; ++corner) {

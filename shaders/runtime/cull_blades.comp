@@ -8,7 +8,7 @@ layout(local_size_x = kBatchBlades) in;
 
 const uint kCulled = kLevelCount;
 
-shared uint survivors[kLevelCount * 4u];
+shared uint survivors[kLevelCount][4];
 
 uint levelOf(ResidentChunk chunk, uint blade) {
     if (blade >= chunk.bladeLimit)
@@ -36,17 +36,17 @@ void main() {
     if (slot >= batchCount)
         return;
     if (lane < kLevelCount * 4u)
-        survivors[lane] = 0u;
+        survivors[lane / 4u][lane % 4u] = 0u;
     barrier();
 
     uvec2 batch = batches[slot];
     uint level = levelOf(chunks[batch.x], batch.y * kBatchBlades + lane);
     if (level != kCulled)
-        atomicOr(survivors[level * 4u + lane / 32u], 1u << (lane % 32u));
+        atomicOr(survivors[level][lane / 32u], 1u << (lane % 32u));
     barrier();
 
     if (lane < kLevelCount) {
-        uvec4 mask = uvec4(survivors[lane * 4u], survivors[lane * 4u + 1u], survivors[lane * 4u + 2u], survivors[lane * 4u + 3u]);
+        uvec4 mask = uvec4(survivors[lane][0], survivors[lane][1], survivors[lane][2], survivors[lane][3]);
         masks[slot * kLevelCount + lane] = mask;
         uint count = countBits(mask);
         if (count > 0u) {

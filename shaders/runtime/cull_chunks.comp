@@ -17,7 +17,8 @@ void main() {
 
     ResidentChunk chunk = chunks[index];
     LayerState layer = grassLayers[chunk.layer];
-    vec3 low = latticePosition(chunk, layer, chunk.bounds & 0xFFFFu), high = latticePosition(chunk, layer, chunk.bounds >> 16u);
+    vec3 low, high;
+    chunkBox(chunk, layer, low, high);
     float nearest = 0.9999 * length(clamp(vec3(0.0), low, high)), furthest = length(max(-low, high));
     if (layer.tuftBlades == 0u || nearest >= grassFrame.fadeEnd)
         return;

@@ -38,7 +38,8 @@ void countEarlier(uint slot, uvec2 batch, uint lane) {
 }
 
 void findTramplers(ResidentChunk chunk, LayerState layer, uint lane) {
-    vec3 low = latticePosition(chunk, layer, chunk.bounds & 0xFFFFu), high = latticePosition(chunk, layer, chunk.bounds >> 16u);
+    vec3 low, high;
+    chunkBox(chunk, layer, low, high);
     for (uint index = lane; index < grassFrame.tramplerCount; index += kBatchBlades) {
         TramplerState trampler = grassTramplers[index];
         if (distance(trampler.centre, clamp(trampler.centre, low, high)) < trampler.radius + layer.look.tuftRadius)
@@ -56,8 +57,8 @@ vec4 trampleByNearby(vec3 base, vec3 normal) {
 
 uint cutCellAt(vec3 position) {
     // Half a millimetre keeps roots off the cells' borders, where rounding would pick a side anew each frame.
-    ivec3 cell = grassFrame.eyeCutCell + ivec3(floor((position + grassFrame.eyeInCutCell + 1.0 / 2048.0) / kCutCellSize));
-    ivec3 brick = cell >> kBrickShift;
+    vec3 fromEyeCell = (position + grassFrame.eyeInCutCell + 1.0 / 2048.0) / kCutCellSize;
+    ivec3 cell = grassFrame.eyeCutCell + ivec3(floor(fromEyeCell)), brick = cell >> kBrickShift;
     for (uint probe = 0u; probe < grassFrame.cutTableSize; ++probe) {
         CutEntry entry = cutTable[(hashBrick(brick) + probe) & (grassFrame.cutTableSize - 1u)];
         if (entry.slot == kNoCutSlot)
@@ -78,7 +79,7 @@ vec3 tipColorOf(ResidentChunk chunk, LayerState layer, uint root) {
 }
 
 PosedBlade pose(ResidentChunk chunk, LayerState layer, uint index) {
-    uint member = index / chunk.rootCount, rootIndex = index - member * chunk.rootCount;
+    uint member = layer.tuftBlades > 1u ? index / chunk.rootCount : 0u, rootIndex = index - member * chunk.rootCount;
     uvec2 root = loadRoot(chunk, layer, rootIndex);
     uvec3 point = rootPosition(root);
     vec3 position = latticePosition(chunk, layer, point), normal = rootNormal(root);
@@ -88,7 +89,8 @@ PosedBlade pose(ResidentChunk chunk, LayerState layer, uint index) {
                                  trampleByNearby(position + rest.offset, normal));
 
     Thinning thinning = thinningAt(chunk, layer, length(position));
-    blade.side *= thinning.widening * shrinkage(bladeRank(index, chunk.rootCount * layer.tuftBlades), thinning.threshold);
+    float rank = bladeRank(index, chunk.rootCount * layer.tuftBlades);
+    blade.side *= thinning.widening * shrinkage(rank, thinning.threshold);
 
     uint cut = cutCellAt(blade.base);
     if ((cut & 255u) != kUncut) {

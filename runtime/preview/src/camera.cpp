@@ -40,15 +40,21 @@ glm::dvec3 Camera::rayThrough(glm::dvec2 point, double aspect) const {
 }
 
 Camera frameBox(const WorldBox& box, glm::dvec3 direction, double aspect, double fieldOfView) {
-    const glm::dvec3 centre = box.empty() ? glm::dvec3(0) : (box.min + box.max) / 2.0;
+    const WorldBox subject = box.empty() ? WorldBox{glm::dvec3(-1), glm::dvec3(1)} : box;
+    const glm::dvec3 centre = (subject.min + subject.max) / 2.0;
     const glm::dmat3 axes = Camera{{0, 0, 0}, direction}.axes();
-    double distance = 1;
-    for (int corner = 0; corner < 8 && !box.empty(); ++corner) {
-        const glm::dvec3 local = (boxCorner(box, corner) - centre) * axes;
-        distance = std::max(distance, local.z + std::max(std::abs(local.x) / aspect, std::abs(local.y)) /
-                                                    halfHeight(fieldOfView));
+    // Each side of the frustum is pushed out until it touches the box, and the eye goes where opposite sides meet.
+    const glm::dvec2 slope = glm::dvec2(aspect, 1) * halfHeight(fieldOfView);
+    glm::dvec2 upper(-HUGE_VAL);
+    glm::dvec2 lower(-HUGE_VAL);
+    for (int corner = 0; corner < 8; ++corner) {
+        const glm::dvec3 local = (boxCorner(subject, corner) - centre) * axes;
+        upper = glm::max(upper, local.z * slope + glm::dvec2(local));
+        lower = glm::max(lower, local.z * slope - glm::dvec2(local));
     }
-    return {centre + axes[2] * distance, centre, fieldOfView};
+    const glm::dvec2 distances = (upper + lower) / (2.0 * slope);
+    const glm::dvec3 target = centre + axes * glm::dvec3((upper - lower) / 2.0, 0);
+    return {target + axes[2] * std::max({distances.x, distances.y, 0.1}), target, fieldOfView};
 }
 
 double grassHeightAt(std::span<const Reader> files, glm::dvec2 place) {

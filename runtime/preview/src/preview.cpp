@@ -15,7 +15,7 @@ namespace {
 
 constexpr uint32_t kCameraView = 0;
 constexpr uint32_t kSunView = 1;
-constexpr RenderTarget kShadowTarget{.depthFormat = VK_FORMAT_D32_SFLOAT};
+constexpr RenderTarget kShadowTarget{.depthFormat = VK_FORMAT_D16_UNORM};
 constexpr RenderTarget kPictureTarget{.colorFormat = VK_FORMAT_R8G8B8A8_UNORM};
 constexpr VkImageUsageFlags kSampledDepth = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
 

@@ -32,8 +32,8 @@ struct Light {
     glm::vec3 toSun{-0.62F, 0.52F, -0.59F};
     glm::vec3 sunColor{2.3F, 2.0F, 1.5F};
     glm::vec3 skyColor{0.52F, 0.66F, 0.85F};
-    glm::vec3 hazeColor{0.62F, 0.74F, 0.86F};
-    float hazeDensity = 0.0006F; ///< per metre
+    glm::vec3 hazeColor{0.62F, 0.80F, 1.02F};
+    float hazeDensity = 0.0003F; ///< per metre
 };
 
 /// An orthographic depth image of the sun's view, with 0 nearest the sun.

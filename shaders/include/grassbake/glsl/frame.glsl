@@ -24,7 +24,7 @@ float distanceFade(float range) {
 /// 0 where blades of `height` are seen one by one, rising to 1 where they merge into a canopy.
 float distantness(float height, float range) {
     float pixels = height * grassFrame.focalPixels / max(range, 1e-6);
-    return max(8.0 / (8.0 + pixels), 1.0 - distanceFade(range));
+    return max(5.0 / (5.0 + pixels), 1.0 - distanceFade(range));
 }
 
 #endif

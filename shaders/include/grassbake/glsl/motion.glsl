@@ -10,9 +10,9 @@ vec4 repeatingNoise(vec2 position, uint period) {
     low *= uvec2(kGridKeyX, kGridKeyZ);
     high *= uvec2(kGridKeyX, kGridKeyZ);
     vec2 blend = smoothstep(0.0, 1.0, fract(position));
-    return mix(mix(signedBytes(scramble(low.x + low.y + period)), signedBytes(scramble(high.x + low.y + period)), blend.x),
-               mix(signedBytes(scramble(low.x + high.y + period)), signedBytes(scramble(high.x + high.y + period)), blend.x),
-               blend.y);
+    uvec4 keys = uvec4(low.x, high.x, low.x, high.x) + uvec4(low.y, low.y, high.y, high.y) + period;
+    return mix(mix(signedBytes(scramble(keys.x)), signedBytes(scramble(keys.y)), blend.x),
+               mix(signedBytes(scramble(keys.z)), signedBytes(scramble(keys.w)), blend.x), blend.y);
 }
 
 /// The wind's push in the world, where a length of 1 bends a limp blade by about half a right angle.
@@ -28,6 +28,11 @@ vec3 windAt(vec3 position) {
                across * (0.2 * gust.y + 0.15 * ripple.y);
     }
     return vec3(push.x, 0.0, push.y) * grassFrame.windStrength;
+}
+
+/// A factor on the grass's colour. Bent blades show more of their light side, so gusts are seen crossing far fields.
+float gustLightness(vec3 wind) {
+    return 1.0 + 0.7 * (min(length(wind), 1.0) - min(0.7 * grassFrame.windStrength, 0.9));
 }
 
 /// How one sphere presses a blade: the direction along the ground in xyz, scaled by the amount in w. Spheres add up.

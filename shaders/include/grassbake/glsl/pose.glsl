@@ -11,11 +11,12 @@ PosedBlade poseBlade(Look look, RestBlade rest, vec3 root, vec3 normal, vec3 tip
     PosedBlade blade;
     blade.base = root + rest.offset;
     blade.ground = normal;
-    blade.color = bladeTipColor(look, rest, tipColor);
     blade.distantness = distantness(look.height, range);
     blade.uncut = 1.0;
 
-    vec3 wind = windAt(blade.base) * (1.0 - look.stiffness);
+    vec3 wind = windAt(blade.base);
+    blade.color = bladeTipColor(look, rest, tipColor) * mix(gustLightness(wind), 1.0, look.stiffness * look.stiffness);
+    wind *= 1.0 - look.stiffness;
     float flutter = sin(grassFrame.flutterPhase + 40.0 * dot(rest.facing, vec3(1.0, 0.3, 0.7)));
     wind += rest.facing * (0.12 * flutter * length(wind));
     wind -= normal * dot(wind, normal);
@@ -24,17 +25,20 @@ PosedBlade poseBlade(Look look, RestBlade rest, vec3 root, vec3 normal, vec3 tip
     float slant = sqrt(1.0 + rest.forward * rest.forward);
     vec3 stem = normalize(rest.up + 0.35 * wind + 1e-4 * normal);
     vec3 tip = normalize((rest.up + rest.forward * rest.facing) / slant + 1.3 * wind + 1e-4 * normal);
+    vec3 side = cross(rest.facing, rest.up);
     if (press.w > 0.0) {
         float pressed = min(press.w, 1.0);
         vec3 away = normalize(press.xyz / press.w + 0.25 * rest.facing + 0.1 * normal);
         stem = normalize(mix(stem, away + 0.25 * normal, pressed * pressed) + 1e-4 * normal);
         tip = normalize(mix(tip, away, pressed) + 0.8 * pressed * (1.0 - pressed) * away + 1e-4 * normal);
+        vec3 lying = cross(away, normal);
+        side = mix(side, dot(side, lying) < 0.0 ? -lying : lying, pressed);
+        blade.color *= 1.0 + 0.3 * pressed;
     }
     blade.stem = stem * (rest.height * fade);
     blade.arch = tip * (rest.height * fade * slant) - blade.stem;
 
     // The root's edge lies along the ground. A blade seen edge on turns a little toward the eye.
-    vec3 side = cross(rest.facing, rest.up);
     vec3 broadside = cross(blade.base / max(range, 1e-6), tip);
     float facing = dot(side, broadside);
     side += broadside * (0.6 * clamp(8.0 * facing, -1.0, 1.0) * (1.0 - abs(facing)));

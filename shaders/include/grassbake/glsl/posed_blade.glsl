@@ -27,9 +27,9 @@ DrawnBlade packBlade(PosedBlade blade, uint chunk, uint layer, uint index) {
 PosedBlade unpackBlade(DrawnBlade drawn) {
     vec4 color = unpackUnorm4x8(drawn.color);
     vec4 ends = vec4(unpackHalf2x16(drawn.shape.w), unpackHalf2x16(drawn.shapeEnd));
-    return PosedBlade(drawn.base, vec3(unpackHalf2x16(drawn.shape.x), ends.x), vec3(unpackHalf2x16(drawn.shape.y), ends.y),
-                      vec3(unpackHalf2x16(drawn.shape.z), ends.z), unpackSnorm4x8(drawn.ground).xyz,
-                      color.rgb * color.rgb, ends.w, color.a);
+    return PosedBlade(drawn.base, vec3(unpackHalf2x16(drawn.shape.x), ends.x),
+                      vec3(unpackHalf2x16(drawn.shape.y), ends.y), vec3(unpackHalf2x16(drawn.shape.z), ends.z),
+                      unpackSnorm4x8(drawn.ground).xyz, color.rgb * color.rgb, ends.w, color.a);
 }
 
 struct BladeVertex {
