@@ -30,6 +30,7 @@ constexpr std::string_view kStarter =
   // No grass grows under or inside these.
   "blockers": [
     // {{ "include": ["Road*", "House*"], "margin": 0.2 }}, // parts of the ground's file, by name
+    // {{ "exclude": [{terrain}], "margin": 0.2 }}, // or every part but these
     // {{ "file": "rocks.glb", "margin": 0.1, "soft": 0.5 }},
   ],
 
@@ -63,8 +64,9 @@ struct InitOptions {
 /// What the starter says about its ground.
 struct GroundNotes {
     std::string lines;
-    double area = 0;    ///< square metres that can grow grass
-    std::string advice; ///< what the user has to check
+    std::string terrain = "\"Terrain\""; ///< the likeliest name, in quotes
+    double area = 0;                     ///< square metres that can grow grass
+    std::string advice;                  ///< what the user has to check
 };
 
 GroundNotes heightmapNotes(const std::filesystem::path& file) {
@@ -84,13 +86,15 @@ GroundNotes heightmapNotes(const std::filesystem::path& file) {
             .advice = "Set its \"size\" and \"height_scale\", which the heightmap does not give.\n"};
 }
 
+/// As JSON, no name can end a comment's line, and each is ready to paste.
+std::string quotedName(const NamedSurface& named) {
+    return Json(named.name).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 std::string nameComments(std::string_view kind, const std::vector<NamedSurface>& names) {
     std::string lines = names.empty() ? "" : fmt::format("    // {}, by area:\n", kind);
-    for (size_t index = 0; index < std::min(names.size(), kNamesListed); ++index) {
-        // As JSON, no name can end the comment's line, and each is ready to paste.
-        const std::string name = Json(names[index].name).dump(-1, ' ', false, Json::error_handler_t::replace);
-        lines += fmt::format("    // {:>12} m²  {}\n", areaText(names[index].surface.area), name);
-    }
+    for (size_t index = 0; index < std::min(names.size(), kNamesListed); ++index)
+        lines += fmt::format("    // {:>12} m²  {}\n", areaText(names[index].surface.area), quotedName(names[index]));
     if (names.size() > kNamesListed)
         lines += fmt::format("    //   and {} more, which grassbake names --all lists\n", names.size() - kNamesListed);
     return lines;
@@ -127,6 +131,11 @@ GroundNotes meshNotes(const std::filesystem::path& file) {
         notes.lines += fmt::format("    \"exclude\": [{}], // copies for distance or collision\n", list);
         notes.advice = fmt::format("It leaves out {}, which look like copies for distance or collision.\n", list);
     }
+    const auto isPart = [&](const NamedSurface& node) { return node.surface.triangles < names.whole.triangles; };
+    if (const auto largest = std::ranges::find_if(names.nodes, isPart); largest != names.nodes.end()) {
+        notes.terrain = quotedName(*largest);
+        notes.advice += "Grass grows on all of the mesh's parts. Name any roads, roofs or rocks under \"blockers\".\n";
+    }
     notes.lines += nameComments("Nodes", names.nodes) + nameComments("Meshes", names.meshes) +
                    nameComments("Materials", names.materials);
     return notes;
@@ -162,19 +171,21 @@ Outcome writeStarter(const InitOptions& options) {
 
     const GroundNotes notes = isImagePath(ground) ? heightmapNotes(ground) : meshNotes(ground);
     const std::string blades = notes.area > 0 ? fmt::format(", on up to {} m²", areaText(notes.area)) : "";
-    writeWhole(output,
-               fmt::format(kStarter, fmt::arg("schema", kSchemaName), fmt::arg("file", fileText(ground, output)),
-                           fmt::arg("ground", notes.lines), fmt::arg("blades", blades)));
+    writeWhole(output, fmt::format(kStarter, fmt::arg("schema", kSchemaName),
+                                   fmt::arg("file", fileText(ground, output)), fmt::arg("ground", notes.lines),
+                                   fmt::arg("terrain", notes.terrain), fmt::arg("blades", blades)));
     const bool addSchema = options.force || !std::filesystem::exists(schema);
     if (addSchema)
         writeWhole(schema, recipeSchema());
 
     const std::string shown = printable(options.output);
-    return {.json = {{"recipe", options.output}, {"schema", toUtf8(schema)}},
-            .message = fmt::format("Wrote {}{}.\n{}Next: grassbake bake {} -o {}\n", shown,
-                                   addSchema ? fmt::format(", and {} for editors", printable(toUtf8(schema))) : "",
-                                   notes.advice, shown,
-                                   printable(toUtf8(std::filesystem::path(output).replace_extension(".grass"))))};
+    const std::string baked = printable(toUtf8(std::filesystem::path(output).replace_extension(".grass")));
+    return {
+        .json = {{"recipe", options.output}, {"schema", toUtf8(schema)}},
+        .message = fmt::format(
+            "Wrote {0}{1}.\n{2}Next:\n  grassbake bake {0} -o {3}\n  grassbake render {3} --ground {0} -o shot.png\n",
+            shown, addSchema ? fmt::format(", and {} for editors", printable(toUtf8(schema))) : "", notes.advice,
+            baked)};
 }
 
 } // namespace

@@ -14,8 +14,8 @@ show_and_run() {
 
 show_and_run build/bin/grassbake bake samples/meadow/meadow.json -o build/meadow.grass
 show_and_run build/bin/grassbake validate build/meadow.grass --gpu
-show_and_run build/bin/grassbake render build/meadow.grass --ground samples/meadow/meadow.glb -o build/meadow.png \
-    --eye=-5,5,22 --target=1,0.8,2
+show_and_run build/bin/grassbake render build/meadow.grass --ground samples/meadow/meadow.json -o build/meadow.png \
+    --eye=-5,5,22.5 --target=0.8,0.9,2 --fov 46 --sun=-100,26
 
 echo
 echo "The picture is $PWD/build/meadow.png"

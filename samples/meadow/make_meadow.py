@@ -111,19 +111,19 @@ def tip_colours() -> Image.Image:
     """Lush by the water, and drier up the hills."""
     x, z = grid(256, True)
     y = height(x, z)
-    colour = mix(fill(x, "7fa83c"), "a9b84e", smoothstep(-0.2, 0.9, noise(x, z, 11, 5) + (y - 3) / 7))
-    colour = mix(colour, "5c9638", smoothstep(1.3, 0.2, y) + 0.6 * smoothstep(0.1, 0.7, noise(x, z, 5, 6)))
-    return to_image(mix(colour, "93c04a", clearing(x, z)))
+    colour = mix(fill(x, "80a242"), "a9b84e", smoothstep(-0.2, 0.9, noise(x, z, 11, 5) + (y - 3) / 7))
+    colour = mix(colour, "63903e", smoothstep(1.3, 0.2, y) + 0.6 * smoothstep(0.1, 0.7, noise(x, z, 5, 6)))
+    return to_image(mix(colour, "92b650", clearing(x, z)))
 
 
 def ground_texture() -> Image.Image:
     x, z = grid(1536, True)
     colour = mix(fill(x, "3f5a20"), "52682a", 0.5 + noise(x, z, 3, 7))
     colour = mix(colour, "6a8a34", 0.8 * clearing(x, z))
-    colour = mix(colour, "5a5038", smoothstep(0.35, 0.05, height(x, z) + 0.08 * noise(x, z, 0.8, 8)))
+    colour = mix(colour, "40422a", smoothstep(0.35, 0.05, height(x, z) + 0.08 * noise(x, z, 0.8, 8)))
     dirt = smoothstep(0.0, 0.8, worn(x, z))
-    colour = mix(colour, "8c7350", dirt)
-    colour = mix(colour, "b09a74", dirt * smoothstep(0.9, 0.1, path_distance(x, z) + 0.5 * noise(x, z, 0.9, 9)))
+    colour = mix(colour, "7f6c4c", dirt)
+    colour = mix(colour, "a59472", dirt * smoothstep(0.9, 0.1, path_distance(x, z) + 0.5 * noise(x, z, 0.9, 9)))
     return to_image(colour * (1 + (0.03 + 0.09 * dirt) * noise(x, z, 0.2, 10, 2))[..., None])
 
 
@@ -131,13 +131,14 @@ def water_texture() -> Image.Image:
     """Laid out as the ground's, so that the shallows follow the shore."""
     x, z = grid(768, True)
     depth = -height(x, z)
-    colour = mix(fill(x, "66705a"), "5f8fa8", smoothstep(-0.02, 0.35, depth))
-    return to_image(mix(colour, "8db4cc", smoothstep(0.1, 0.7, depth) * (0.5 + 0.45 * noise(x / 4, z, 0.5, 11, 2))))
+    ripples = noise(x / 4, z, 0.35, 11, 2)
+    colour = mix(fill(x, "3a4228"), "27443f", smoothstep(-0.02, 0.2, depth))
+    return to_image(mix(colour, "6888a2", smoothstep(0.1, 0.8, depth + 0.16 * ripples) * (0.85 + 0.15 * ripples)))
 
 
 def stone_texture() -> Image.Image:
     x, z = grid(256, True)
-    colour = mix(fill(x, "76736c"), "9d988c", 0.5 + 0.7 * noise(x, z, 16, 12, 5))
+    colour = mix(fill(x, "78736a"), "aca494", 0.5 + 0.7 * noise(x, z, 16, 12, 5))
     return to_image(mix(colour, "76804a", 0.7 * smoothstep(0.25, 0.6, noise(x, z, 20, 13, 5))))
 
 

@@ -54,7 +54,7 @@ TEST(Init, EverySuggestionInAStarterWorksOnceUncommented) {
     for (const char* ground : {"town.gltf", "hill.tga"}) {
         ASSERT_EQ(runGrassbake(folder, {"init", ground, "--force"}).status, 0);
         const std::string text = std::regex_replace(readText(folder / "level.json"), std::regex("  // ([\"{])"), "$1");
-        EXPECT_EQ(parseRecipe(text, "level.json").blockers.size(), 2U);
+        EXPECT_EQ(parseRecipe(text, "level.json").blockers.size(), 3U);
     }
     EXPECT_EQ(readRecipe(folder / "level.json").ground[0].heightmap.value_or(Heightmap()).size, glm::dvec2(1));
 }
