@@ -58,7 +58,9 @@ def main() -> None:
     camera = "--eye=-5,5,22.5 --target=0.8,0.9,2 --fov=42 --sun=-100,26"
     render(MEADOW / "meadow.json", camera, (1500, 750)).save(HERE / "meadow.jpg", quality=82, optimize=True)
 
-    low = {"look": {"height": 0.25}}
+    # Yellow stands out from the green ground.
+    yellow: Settings = {"tip_color": "#f0d060", "root_color": "#c0a040", "root_shade": 0}
+    low = {"look": {**yellow, "height": 0.25}}
     blockers = {
         "no margin": recipe(low),
         '"margin": 0.6': recipe(low, margin=0.6),
@@ -66,7 +68,7 @@ def main() -> None:
     }
     save_row("blockers", "16.5,6.5,1.5", "13.5,1,-4", blockers)
 
-    gold = {"density": 40, "look": {"tip_color": "#f0d060", "root_color": "#c0a040", "root_shade": 0, "width": 0.08}}
+    gold = {"density": 40, "look": {**yellow, "width": 0.08}}
     factors: dict[str, Settings] = {
         '"visibility"': {"visibility": {**PATH_MAP, "channel": "b"}},
         '"slope": {"max": 10, "soft": 4}': {"slope": {"max": 10, "soft": 4}},
@@ -75,7 +77,7 @@ def main() -> None:
     }
     save_row("factors", "0,85,55", "0,0,3", {name: recipe({**gold, **rule}) for name, rule in factors.items()})
 
-    edge = {"visibility": {**PATH_MAP, "channel": "b"}}
+    edge = {"visibility": {**PATH_MAP, "channel": "b"}, "look": {"dryness": 0, "patchiness": 0}}
     sizes = {
         "a visibility map": recipe(edge),
         '"taper": 1': recipe({**edge, "taper": 1}),

@@ -33,6 +33,15 @@ TEST(RecipeDocs, EveryKeyIsOnThePage) {
             EXPECT_NE(page.find('`' + key.key() + '`'), std::string::npos) << "docs/recipe.md lacks " << key.key();
 }
 
+TEST(RecipeDocs, TheLookTableHasTheRealDefaults) {
+    const std::string page = readText(GRASSBAKE_SOURCE "/docs/recipe.md");
+    const auto fields = nlohmann::json::parse(recipeSchema()).at("definitions").at("look").at("properties");
+    for (const auto& field : fields.items()) {
+        const std::string row = "| `" + field.key() + "` | " + field.value().at("default").dump() + " |";
+        EXPECT_NE(page.find(row), std::string::npos) << "docs/recipe.md lacks the row " << row;
+    }
+}
+
 TEST(Sample, TheMeadowGrowsThreeSpecies) {
     const TempFolder folder;
     const std::string recipe = GRASSBAKE_SOURCE "/samples/meadow/meadow.json";
