@@ -25,10 +25,7 @@ uint levelOf(ResidentChunk chunk, uint blade) {
     if (!inFrustum(position, vec3(0.0), reach) || occluded(position, vec3(reach)))
         return kCulled;
 
-    // Each blade changes level at a distance of its own, so that no ring shows on the ground.
-    float staggered = range * (0.8 + 0.4 / 256.0 * float(root.x * 0x9E3779B9u >> 24u));
-    uvec3 beyond = uvec3(greaterThanEqual(vec3(staggered), layer.levelDistances));
-    return clamp(beyond.x + beyond.y + beyond.z, grassView.finestLevel, grassView.coarsestLevel);
+    return geometryLevel(layer, range, root.x);
 }
 
 void main() {

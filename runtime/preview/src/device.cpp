@@ -144,10 +144,12 @@ struct Device::State {
     void createDevice(const std::vector<const char*>& extensions) {
         VkPhysicalDeviceFeatures offered;
         GRASSBAKE_FIND(vkGetPhysicalDeviceFeatures)(host.physicalDevice, &offered);
-        tessellation = offered.tessellationShader == VK_TRUE && offered.geometryShader == VK_TRUE;
+        tessellation = offered.tessellationShader == VK_TRUE && offered.geometryShader == VK_TRUE &&
+                       offered.vertexPipelineStoresAndAtomics == VK_TRUE;
         const VkPhysicalDeviceFeatures features{.fullDrawIndexUint32 = offered.fullDrawIndexUint32,
                                                 .geometryShader = tessellation,
-                                                .tessellationShader = tessellation};
+                                                .tessellationShader = tessellation,
+                                                .vertexPipelineStoresAndAtomics = tessellation};
         const VkPhysicalDeviceVulkan13Features features13{
             .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = VK_TRUE};
         const float priority = 1;

@@ -47,7 +47,14 @@ GroundDrawer::GroundDrawer(const Device& device, VkDescriptorSetLayout grassLayo
         setCover(index, {});
 }
 
-gpu::Texture GroundDrawer::uploadTexture(const Image& image) const {
+glm::vec4 groundColor(const Mesh& mesh, const Material& material, bool textured) {
+    // Exporters give a mesh without a material a light grey.
+    const glm::vec3 color = material.baseColor;
+    const bool plain = !textured && mesh.colors.empty() && color == glm::vec3(color.r) && color.r > 0.55F;
+    return {color, plain ? 1 : 0};
+}
+
+gpu::Texture uploadBaseColor(const Device& device, const Image& image) {
     const uint32_t stride = (std::max(image.width, image.height) + kLargestTexture - 1) / kLargestTexture;
     const VkExtent2D extent{(image.width + stride - 1) / stride, (image.height + stride - 1) / stride};
     std::vector<uint32_t> texels;
@@ -61,8 +68,8 @@ gpu::Texture GroundDrawer::uploadTexture(const Image& image) const {
         }
     }
     const auto levels = static_cast<uint32_t>(std::bit_width(std::max(extent.width, extent.height)));
-    return device_.upload(std::as_bytes(std::span(texels)),
-                          {.format = VK_FORMAT_R8G8B8A8_SRGB, .extent = extent, .levels = levels});
+    return device.upload(std::as_bytes(std::span(texels)),
+                         {.format = VK_FORMAT_R8G8B8A8_SRGB, .extent = extent, .levels = levels});
 }
 
 void GroundDrawer::set(std::span<const GroundPart> parts) {
@@ -90,7 +97,8 @@ void GroundDrawer::set(std::span<const GroundPart> parts) {
         std::vector<VkDescriptorSet> materials(part.scene->materials.size(), white);
         for (size_t index = 0; index < std::min(part.textures.size(), materials.size()); ++index)
             if (part.textures[index].pixelCount() > 0)
-                materials[index] = addTexture(uploadTexture(part.textures[index]), part.scene->materials[index].repeat);
+                materials[index] =
+                    addTexture(uploadBaseColor(device_, part.textures[index]), part.scene->materials[index].repeat);
 
         const size_t firstMesh = meshes_.size();
         for (const Mesh& mesh : part.scene->meshes) {
@@ -98,11 +106,7 @@ void GroundDrawer::set(std::span<const GroundPart> parts) {
             const Material material = hasMaterial ? part.scene->materials[mesh.material] : Material{};
             PlacedMesh& placed = meshes_.emplace_back(PlacedMesh{geometry.add(mesh, material)});
             placed.material = hasMaterial ? materials[mesh.material] : white;
-            // Exporters give a mesh without a material a light grey.
-            const glm::vec3 color = material.baseColor;
-            const bool plain =
-                placed.material == white && mesh.colors.empty() && color == glm::vec3(color.r) && color.r > 0.55F;
-            placed.color = glm::vec4(color, plain ? 1 : 0);
+            placed.color = groundColor(mesh, material, placed.material != white);
         }
         for (const Instance& instance : part.scene->instances) {
             const PlacedMesh& mesh = meshes_[firstMesh + instance.mesh];

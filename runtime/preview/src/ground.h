@@ -7,6 +7,10 @@
 
 namespace grassbake {
 
+/// A mesh's base colour. w is 1 where the material says nothing of the colour.
+[[nodiscard]] glm::vec4 groundColor(const Mesh& mesh, const Material& material, bool textured);
+[[nodiscard]] gpu::Texture uploadBaseColor(const Device& device, const Image& image);
+
 /// The ground's meshes on the GPU, and the cover maps that tint them.
 class GroundDrawer {
 public:
@@ -24,7 +28,7 @@ public:
 
 private:
     struct PlacedMesh : GroundMesh {
-        glm::vec4 color{1}; ///< w is 1 where the material says nothing of the colour
+        glm::vec4 color{1}; ///< groundColor()
         VkDescriptorSet material = VK_NULL_HANDLE;
     };
     struct Placement {
@@ -39,7 +43,6 @@ private:
 
     void createPipelines();
     void setCover(uint32_t index, CoverMap map);
-    [[nodiscard]] gpu::Texture uploadTexture(const Image& image) const;
 
     const Device& device_;
     RenderTarget mainTarget_, shadowTarget_;

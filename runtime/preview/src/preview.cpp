@@ -56,6 +56,16 @@ struct Preview::State {
 
     [[nodiscard]] double aspect() const { return static_cast<double>(picture.extent.width) / picture.extent.height; }
 
+    [[nodiscard]] bool guestHasGround() const { return guest != nullptr && !guest->groundBounds().empty(); }
+    [[nodiscard]] WorldBox groundBounds() const { return guestHasGround() ? guest->groundBounds() : ground.bounds(); }
+
+    void drawGround(const Guest::Pass& main, const glm::dmat4& toClip, bool isShadow) const {
+        if (guestHasGround())
+            guest->drawGround({main.commands, main.frame, main.grassSet, {toClip, main.camera.position}, isShadow});
+        else
+            ground.draw(main.commands, main.grassSet, toClip, isShadow);
+    }
+
     VkImageView shadowView(gpu::Texture& map, uint32_t size) const {
         if (map.extent.width == 0)
             map = gpu.createTexture({kShadowTarget.depthFormat, {size, size}, kSampledDepth});
@@ -70,21 +80,21 @@ struct Preview::State {
                                .culls = shot.culling,
                                .finestLevel = shot.finestLevel,
                                .coarsestLevel = shot.coarsestLevel});
-        if (shot.occlusion && !shot.cullCamera && !ground.bounds().empty())
+        if (shot.occlusion && !shot.cullCamera && !groundBounds().empty())
             frame.views[kCameraView].occluders = {depth.view, target.samples, true};
 
         wideView.reset();
         if (!shot.shadows)
             return frame;
         const glm::dvec3 toSun = shot.light.toSun;
-        if (!ground.bounds().empty()) {
-            wideView = sunViewOfBox(toSun, ground.bounds());
+        if (!groundBounds().empty()) {
+            wideView = sunViewOfBox(toSun, groundBounds());
             frame.wideShadow = {shadowView(wideShadow, 2 * options.shadowSize), wideView->toClip(frame.eye),
                                 0.02F + 2 * wideView->texelSize(2 * options.shadowSize)};
         }
         const double nearest = !grass.tiles().tiles().empty() ? grass.statistics().nearestRoot
-                               : ground.bounds().empty()      ? 0
-                                                              : distanceTo(ground.bounds(), frame.eye);
+                               : groundBounds().empty()       ? 0
+                                                              : distanceTo(groundBounds(), frame.eye);
         if (const std::optional<SunView> near = sunViewNearCamera(toSun, camera, nearest, options.shadowSize)) {
             frame.nearShadow = {shadowView(nearShadow, options.shadowSize), near->toClip(frame.eye),
                                 0.02F + 2.5F * near->texelSize(options.shadowSize)};
@@ -118,8 +128,7 @@ struct Preview::State {
         VkCommandBuffer commands = main.commands;
         const Frame& frame = main.frame;
         if (wideView && wideView != drawnWideView) { // the ground stands still, so its map lasts until the sun moves
-            drawShadowMap(commands, wideShadow,
-                          [&] { ground.draw(commands, main.grassSet, wideView->toClip(frame.eye), true); });
+            drawShadowMap(commands, wideShadow, [&] { drawGround(main, wideView->toClip(frame.eye), true); });
             drawnWideView = wideView;
         }
         timer.mark(commands, FrameTimer::BeforeShadow);
@@ -144,7 +153,7 @@ struct Preview::State {
         gpu.transition(commands, radiance, kUndefined, kColorTarget);
         gpu.transition(commands, depth, kUndefined, kDepthTarget);
         beginPass(gpu, commands, {.color = &color, .depth = &depth, .clearDepth = 0});
-        ground.draw(commands, pass.grassSet, shot.camera.toClip(aspect(), pass.frame.eye), false);
+        drawGround(pass, shot.camera.toClip(aspect(), pass.frame.eye), false);
         if (shot.debugView != DebugView::Mask) {
             bindGraphics(gpu, commands, skyPipeline, skyLayout, {pass.grassSet});
             gpu.push(commands, skyLayout, glm::mat4(glm::inverse(shot.camera.toClip(aspect(), shot.camera.eye))));
@@ -219,7 +228,7 @@ void Preview::setGround(std::span<const GroundPart> parts) {
 }
 
 WorldBox Preview::groundBounds() const {
-    return state_->ground.bounds();
+    return state_->groundBounds();
 }
 
 WorldBox Preview::grassBounds() const {
@@ -258,6 +267,7 @@ void Preview::resize(VkExtent2D size) {
 
 void Preview::setGuest(Guest* guest) {
     state_->guest = guest;
+    state_->drawnWideView.reset();
 }
 
 RenderTarget Preview::mainTarget() const {

@@ -7,6 +7,7 @@ namespace grassbake {
 /// A loaded recipe's ground and blockers as one scene in world space, for drawing and picking.
 /// Parts that names leave out are missing, displacement moves the vertices, and a heightmap becomes a mesh of at most
 /// `heightmapCells` cells across. Node i is ground i; the nodes after those are the blockers that have files.
+/// A ground's instances keep their order, with those that a blocker names after the rest.
 [[nodiscard]] Scene levelScene(const Recipe& recipe, uint32_t heightmapCells = 1024);
 
 } // namespace grassbake

@@ -30,7 +30,7 @@ public:
     [[nodiscard]] VkQueue queue() const;
     [[nodiscard]] uint32_t queueFamily() const;
     [[nodiscard]] std::string name() const { return gpu().properties.deviceName; }
-    /// Whether it has tessellation and geometry shaders, which are then enabled.
+    /// Whether it has tessellation and geometry shaders that can write to buffers. They are then enabled.
     [[nodiscard]] bool hasTessellation() const;
 
     /// Records commands, submits them and waits for the device.

@@ -47,6 +47,11 @@ public:
     virtual void prepare(const Pass&) {}
     /// The viewport and scissor are set.
     virtual void draw(const Pass& pass) = 0;
+
+    /// Around the guest's own ground, which the preview then draws in place of that from setGround().
+    [[nodiscard]] virtual WorldBox groundBounds() const { return {}; }
+    /// Before the grass in the main pass, and into the wide shadow map, which is kept until the sun moves.
+    virtual void drawGround(const Pass&) {}
 };
 
 struct PreviewOptions {
@@ -91,7 +96,7 @@ public:
     [[nodiscard]] WorldBox grassBounds() const;
     void resize(VkExtent2D size);
 
-    /// Null for none. It must outlive the frames that it is drawn in.
+    /// Null for none. It must outlive the frames that it is drawn in. Set it again if its ground changes shape.
     void setGuest(Guest* guest);
     [[nodiscard]] RenderTarget mainTarget() const;
     [[nodiscard]] RenderTarget shadowTarget() const;

@@ -1,0 +1,59 @@
+// Shades the ground. The fragment shader that includes this declares `GroundState ground` and `vec3 position` first.
+#include "grassbake/glsl/light.glsl"
+#include "grassbake/glsl/motion.glsl"
+
+/// The includer defines it: the tip colour of the grass here, and its area over the ground's.
+vec4 grassCover();
+
+/// Noise with `cells` to the repeat, which fades away before it is too fine for the pixels.
+vec4 soilNoise(uint cells, float pixelSize) {
+    vec3 place = (position + ground.noiseOffset) * (float(cells) / kSoilRepeat);
+    float visible = clamp(1.5 - 1.5 * pixelSize * float(cells) / kSoilRepeat, 0.0, 1.0);
+    return visible > 0.0 ? repeatingNoise(vec2(place.x + place.y, place.z - place.y), cells) * visible : vec4(0.0);
+}
+
+/// With `soil`, that and rock take the place of `albedo`.
+vec4 shadeGround(vec3 smoothNormal, vec3 albedo, bool soil) {
+    vec3 toViewer = ground.viewer - position;
+    vec3 acrossX = dFdx(position), acrossY = dFdy(position);
+    float pixelSize = sqrt(length(acrossX) * length(acrossY));
+    vec3 face = cross(acrossX, acrossY);
+    vec3 normal = dot(smoothNormal, face) * dot(toViewer, face) < 0.0 ? -smoothNormal : smoothNormal;
+    normal = dot(normal, normal) > 0.0 ? normalize(normal) : vec3(0.0, 1.0, 0.0);
+
+    vec4 broad = soilNoise(64u, pixelSize), lumps = soilNoise(1024u, pixelSize), grit = soilNoise(8192u, pixelSize);
+    if (soil) {
+        vec3 earth = mix(vec3(0.21, 0.14, 0.07), vec3(0.31, 0.23, 0.12), 0.5 + 0.25 * broad.x + 0.2 * lumps.x);
+        albedo = mix(vec3(0.24, 0.22, 0.20), earth, smoothstep(0.55, 0.75, normal.y + 0.1 * broad.y));
+    }
+    albedo *= 1.0 + 0.08 * lumps.y + 0.12 * grit.y;
+    vec3 bumped = normalize(normal + vec3(0.07 * lumps.zw + 0.1 * grit.zw, 0.0).xzy);
+    float sun = max(dot(bumped, grassFrame.toSun), 0.0);
+    Shading shading = Shading(albedo * skyLight(bumped), albedo * sun * grassFrame.sunColor);
+
+    // Near the eye the ground between the blades is a dim thatch. Further off it stands in for the blades themselves.
+    float typical = 1.0;
+    if (ground.bladeHeight > 0.0) {
+        vec4 cover = grassCover();
+        float covered = 1.0 - exp(-cover.a * (9.0 + 5.0 * lumps.x + 4.0 * grit.x));
+        float distant = distantness(ground.bladeHeight, length(position));
+        vec3 thatch = vec3(0.3, 0.3, 0.34) * (1.0 + 0.5 * grit.y + 0.25 * lumps.y);
+        float mottle = 1.0 + 0.16 * lumps.w + 0.12 * soilNoise(256u, pixelSize).w + 0.08 * broad.w;
+        vec3 tips = cover.rgb * gustLightness(windAt(position));
+        Shading canopy = shadeCanopy(tips * mix(thatch, vec3(mottle), sqrt(distant) * distant), normal);
+        shading.ambient = mix(shading.ambient, canopy.ambient, covered);
+        shading.sunlit = mix(shading.sunlit, canopy.sunlit, covered);
+        typical = 1.0 - 0.4 * covered * (1.0 - distant);
+    }
+
+    // Four taps soften the shadows' edges.
+    vec2 sunlight = vec2(0.0);
+    for (uint tap = 0u; tap < 4u; ++tap) {
+        vec3 aside = alongPlane(normal, mat2(0.9, 0.4, -0.4, 0.9) * (vec2(tap & 1u, tap >> 1u) - 0.5));
+        sunlight.x += wideSunlight(position + (0.6 * normal + aside) * grassFrame.wideShadowBias);
+        sunlight.y += nearSunlight(nearShadowPlace(position + 0.3 * aside * grassFrame.nearShadowBias), typical);
+    }
+    shading.sunlit *= sunlight.x * sunlight.y / 16.0;
+    shading = throughHaze(shading, length(toViewer));
+    return vec4(grassFrame.debugView == kDebugMask ? vec3(0.0) : shading.ambient + shading.sunlit, 1.0);
+}
