@@ -12,7 +12,6 @@ grassbake_library(bake
     src/blocker_field.cpp
     src/column_baker.cpp
     src/column_sorter.cpp
-    src/exact_math.cpp
     src/grid.cpp
     src/heightmap_surface.cpp
     src/kernels.cpp

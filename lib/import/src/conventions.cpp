@@ -2,21 +2,14 @@
 
 #include "mesh_checks.h"
 
+#include <grassbake/exact_math.h>
+
 #include <algorithm>
-#include <cmath>
 
 namespace grassbake::importer {
-namespace {
-
-double linearFromSrgb(double value) {
-    return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
-}
-
-} // namespace
 
 glm::vec4 colorFromSrgb(const glm::dvec4& color) {
-    // Rounding to float hides the last bit, in which maths libraries differ.
-    return {linearFromSrgb(color.r), linearFromSrgb(color.g), linearFromSrgb(color.b), color.a};
+    return {srgbToLinear(color.r), srgbToLinear(color.g), srgbToLinear(color.b), color.a};
 }
 
 void setTexture(Material& material, TextureSource texture, glm::vec2 scale, glm::vec2 offset) {

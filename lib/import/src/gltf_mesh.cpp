@@ -3,6 +3,8 @@
 #include "gltf_accessor.h"
 #include "import_limits.h"
 
+#include <grassbake/exact_math.h>
+
 #include <glm/geometric.hpp>
 #include <tbb/parallel_invoke.h>
 
@@ -33,8 +35,7 @@ TextureUse useOf(const TextureInfo& info) {
     };
     const glm::dvec2 scale = pair("scale", 1);
     const double angle = memberOf(transform, "rotation").GetNumberAsDouble();
-    // Rounding to float hides the last bit, in which maths libraries differ.
-    const glm::dvec2 turn = glm::vec2(std::cos(angle), std::sin(angle));
+    const glm::dvec2 turn = cosSinDegrees(glm::degrees(angle));
     use.transform =
         glm::mat3x2(scale.x * glm::dvec2(turn.x, -turn.y), scale.y * glm::dvec2(turn.y, turn.x), pair("offset", 0));
     return use;

@@ -9,9 +9,10 @@ namespace {
 
 constexpr double kRadiansPerDegree = std::numbers::pi / 180;
 
-/// Newton's method for the `degree`th root of `value` in (0, 1]. It falls from 1 until rounding stops it.
-double nthRoot(double value, int degree) {
-    for (double root = 1;;) {
+/// Newton's method for the `degree`th root of `value` in (0, 1]. It falls from `start`, which is a little too high,
+/// until rounding stops it.
+double nthRoot(double value, int degree, double start) {
+    for (double root = start;;) {
         double power = 1;
         for (int factor = 1; factor < degree; ++factor)
             power *= root;
@@ -32,7 +33,7 @@ glm::dvec2 cosSinDegrees(double degrees) {
     for (int term = 18; term > 0; term -= 2)
         result = 1.0 - result * (angle * angle) / glm::dvec2(term * (term - 1), term * (term + 1));
     result.y *= angle;
-    for (int quarter = static_cast<int>(quarters) & 3; quarter > 0; --quarter)
+    for (int quarter = static_cast<int>(std::llrint(quarters) & 3); quarter > 0; --quarter)
         result = {-result.y, result.x};
     return result;
 }
@@ -50,13 +51,15 @@ double srgbToLinear(double encoded) {
     if (encoded <= 0.04045)
         return encoded / 12.92;
     const double base = std::min((encoded + 0.055) / 1.055, 1.0);
-    return base * base * nthRoot(base * base, 5); // base^2.4
+    const double fourthRoot = std::sqrt(std::sqrt(base));
+    return base * base * nthRoot(base * base, 5, fourthRoot * std::sqrt(fourthRoot)); // base^2.4
 }
 
 double linearToSrgb(double linear) {
     if (linear <= 0.0031308)
         return linear * 12.92;
-    return 1.055 * nthRoot(linear * std::sqrt(std::sqrt(linear)), 3) - 0.055; // linear^(1 / 2.4)
+    const double fourthRoot = std::sqrt(std::sqrt(linear));
+    return 1.055 * nthRoot(linear * fourthRoot, 3, fourthRoot * std::sqrt(fourthRoot)) - 0.055; // linear^(1 / 2.4)
 }
 
 } // namespace grassbake
