@@ -6,6 +6,7 @@
 #include <grassbake/exact_math.h>
 
 #include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
 #include <tbb/parallel_invoke.h>
 
 #include <cmath>
