@@ -31,7 +31,6 @@ function(grassbake_library name)
 endfunction()
 
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
 find_package(glm CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 
@@ -41,6 +40,7 @@ if(GRASSBAKE_RUNTIME OR GRASSBAKE_TOOLS)
 endif()
 
 if(GRASSBAKE_TOOLS)
+    find_package(PkgConfig REQUIRED)
     find_package(TBB CONFIG REQUIRED)
     find_package(nlohmann_json CONFIG REQUIRED)
     add_subdirectory(lib/scene)
@@ -50,6 +50,10 @@ if(GRASSBAKE_TOOLS)
     add_subdirectory(lib/export)
     add_subdirectory(lib/recipe)
     add_subdirectory(cli)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(cli/packaging)
 endif()
 
 if(GRASSBAKE_TESTS)

@@ -10,6 +10,7 @@ add_executable(grassbake
     info.cpp
     init.cpp
     main.cpp
+    manual.cpp
     recipe_flags.cpp
     names.cpp
     merge.cpp
@@ -34,3 +35,6 @@ target_link_libraries(grassbake PRIVATE
     PkgConfig::stb
     CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb
 )
+
+add_executable(grassbake::grassbake ALIAS grassbake)
+include(packaging/grassbake_add.cmake)

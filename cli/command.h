@@ -34,6 +34,7 @@ Run defineDiff(CLI::App& app);
 Run defineExport(CLI::App& app);
 Run defineInfo(CLI::App& app);
 Run defineInit(CLI::App& app);
+Run defineManual(CLI::App& app);
 Run defineMerge(CLI::App& app);
 Run defineNames(CLI::App& app);
 Run defineRender(CLI::App& app);

@@ -65,11 +65,12 @@ Run defineExport(CLI::App& app) {
     app.add_option("--layer", arguments->options.layers, "Only this layer; may be repeated")
         ->allow_extra_args(false)
         ->option_text("NAME");
-    app.add_option("--fraction", arguments->options.fraction, "Thin evenly to this share of the blades")
-        ->capture_default_str();
-    app.add_option("--preset", arguments->preset, "The program whose axes and unit to use; gltf also suits Godot")
+    app.add_option("--fraction", arguments->options.fraction, "Thin evenly to this share of the blades [1]")
+        ->option_text("SHARE");
+    app.add_option("--preset", arguments->preset,
+                   "The program whose axes and unit to use; gltf also suits Godot [gltf]")
         ->transform(CLI::IsMember(kExportPresets, CLI::ignore_case))
-        ->capture_default_str();
+        ->option_text("gltf|unity|unreal|blender");
     app.add_option("--mesh", arguments->mesh, "Instance this mesh, made as tall as each blade, in place of the blade")
         ->type_name("FILE");
     return [arguments] { return exportFile(*arguments); };

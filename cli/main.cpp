@@ -27,6 +27,7 @@ constexpr Command kCommands[] = {
     {"init", "Write a starter recipe for a mesh or a heightmap", defineInit},
     {"names", "List the nodes, meshes and materials of a mesh file, with their areas", defineNames},
     {"merge", "Join the shards of a bake into the finished file", defineMerge},
+    {"manual", "Print the man page, or a shell's completion script", defineManual},
 };
 
 Outcome runCatching(const Run& run) {

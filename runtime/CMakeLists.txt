@@ -23,6 +23,12 @@ endfunction()
 
 add_subdirectory(stream)
 add_subdirectory(vulkan)
+
+# All that an engine links.
+add_library(grassbake_runtime INTERFACE)
+add_library(grassbake::runtime ALIAS grassbake_runtime)
+target_link_libraries(grassbake_runtime INTERFACE grassbake::vulkan)
+
 if(GRASSBAKE_TOOLS)
     add_subdirectory(preview)
 endif()

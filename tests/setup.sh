@@ -32,9 +32,15 @@ build_packages=(
 
 # What tests/run.sh needs as well.
 test_packages=(
+    git
+    groff-base
     libgmock-dev
     libgtest-dev
     librapidcheck-dev
+    make
+    parallel
+    python3
+    zsh
 )
 
 # install_packages NAME...: installs those that are missing, through sudo unless run as root.

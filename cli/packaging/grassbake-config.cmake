@@ -1,0 +1,39 @@
+# find_package(grassbake COMPONENTS ...), with any of:
+#   c        grassbake::c, the reader as a shared library with a C API
+#   format   grassbake::format, the C++ reader and writer
+#   runtime  grassbake::runtime, which is grassbake::stream and grassbake::vulkan
+#   tools    grassbake::grassbake, the program, and grassbake_add()
+# Without COMPONENTS it finds all that are installed.
+include(CMakeFindDependencyMacro)
+
+set(_grassbake_wanted ${grassbake_FIND_COMPONENTS})
+if(NOT _grassbake_wanted)
+    set(_grassbake_wanted c format runtime tools)
+elseif(runtime IN_LIST _grassbake_wanted)
+    list(PREPEND _grassbake_wanted format)
+endif()
+
+foreach(_grassbake_component IN LISTS _grassbake_wanted)
+    set(_grassbake_targets "${CMAKE_CURRENT_LIST_DIR}/grassbake-${_grassbake_component}-targets.cmake")
+    if(NOT EXISTS "${_grassbake_targets}")
+        if(grassbake_FIND_REQUIRED_${_grassbake_component})
+            set(grassbake_FOUND FALSE)
+            set(grassbake_NOT_FOUND_MESSAGE "This installation has no component \"${_grassbake_component}\".")
+        endif()
+        continue()
+    endif()
+
+    if(_grassbake_component STREQUAL "format")
+        find_dependency(glm CONFIG)
+    elseif(_grassbake_component STREQUAL "runtime")
+        find_dependency(fmt CONFIG)
+        find_dependency(Threads)
+        find_dependency(Vulkan)
+    endif()
+    include("${_grassbake_targets}")
+    set(grassbake_${_grassbake_component}_FOUND TRUE)
+endforeach()
+
+if(grassbake_tools_FOUND)
+    include("${CMAKE_CURRENT_LIST_DIR}/grassbake_add.cmake")
+endif()

@@ -1,0 +1,6 @@
+all: meadow.grass
+
+%.grass: %.json
+	grassbake bake $< -o $@ --depfile $@.d
+
+-include $(wildcard *.grass.d)
