@@ -41,7 +41,7 @@ def add_layer(layer: dict[str, Any], chunks: list[dict[str, Any]], buffer: Path)
     origin = np.array(chunks[0]["origin"])
     places = np.concatenate([rows[:, :, 3] + (chunk["origin"] - origin) for rows, chunk in zip(matrices, chunks)])
     bases = np.concatenate(matrices)[:, :, :3]
-    scales = np.linalg.norm(bases, axis=1)
+    scales = np.maximum(np.linalg.norm(bases, axis=1), 1e-12)
 
     points = bpy.data.meshes.new(layer["name"])
     points.vertices.add(len(places))

@@ -23,7 +23,7 @@ constexpr int kLegendWidth = 330;
 constexpr int kLegendHeight = 400;
 constexpr int kTextScale = 2;
 constexpr int kLineHeight = 32;
-constexpr size_t kOutlinedRegions = 10; // of each layer
+constexpr size_t kOutlinedRegions = 30;
 
 class Canvas {
 public:
@@ -68,6 +68,25 @@ private:
     glm::ivec2 size_;
     std::vector<Rgb> pixels_;
 };
+
+/// A few changed blades fill only a pixel or two, so an outline leads the eye to them. One edit often shows in several
+/// layers, and gets one outline.
+std::vector<ChangedRegion> regionsToOutline(const DiffReport& report) {
+    std::vector<ChangedRegion> all;
+    for (const LayerDiff& layer : report.layers)
+        all.insert(all.end(), layer.regions.begin(), layer.regions.end());
+    std::ranges::stable_sort(all, std::greater(), [](const ChangedRegion& region) { return region.counts.total(); });
+    std::vector<ChangedRegion> outlined;
+    for (const ChangedRegion& region : all) {
+        const glm::dvec2 centre = (region.min + region.max) / 2.0;
+        const auto surrounds = [&](const ChangedRegion& other) {
+            return centre == glm::clamp(centre, other.min, other.max);
+        };
+        if (outlined.size() < kOutlinedRegions && std::ranges::none_of(outlined, surrounds))
+            outlined.push_back(region);
+    }
+    return outlined;
+}
 
 /// The longest of 1, 2 or 5 times a power of ten that is at most `metres`.
 double roundLength(double metres) {
@@ -132,12 +151,9 @@ std::vector<std::byte> drawChangeMap(const DiffReport& report) {
     }
     canvas.outline(glm::ivec2(kMargin), mapPixels + kMargin);
 
-    // A few changed blades fill only a pixel or two; the outline leads the eye to them.
     const auto pixelAt = [&](glm::dvec2 place) { return glm::ivec2((place - map.corner) * pixelsPerMetre) + kMargin; };
-    for (const LayerDiff& layer : report.layers)
-        for (const ChangedRegion& region :
-             std::span(layer.regions).first(std::min(layer.regions.size(), kOutlinedRegions)))
-            canvas.outline(pixelAt(region.min) - cellPixels - 4, pixelAt(region.max) + cellPixels + 4);
+    for (const ChangedRegion& region : regionsToOutline(report))
+        canvas.outline(pixelAt(region.min) - cellPixels - 4, pixelAt(region.max) + cellPixels + 4);
 
     drawLegend(canvas, {mapPixels.x + 2 * kMargin + 8, kMargin}, report, map, pixelsPerMetre);
     return canvas.png();
