@@ -10,6 +10,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+from numpy.typing import NDArray
 
 
 def add_instancing_nodes(blade: Any) -> None:
@@ -29,7 +30,7 @@ def add_instancing_nodes(blade: Any) -> None:
         tree.links.new(next(output for output in attribute.outputs if output.enabled), instancer.inputs[name])
 
 
-def euler_angles(rotations: np.ndarray) -> np.ndarray:
+def euler_angles(rotations: NDArray[Any]) -> NDArray[Any]:
     x = np.arctan2(rotations[:, 2, 1], rotations[:, 2, 2])
     y = np.arctan2(-rotations[:, 2, 0], np.hypot(rotations[:, 0, 0], rotations[:, 1, 0]))
     z = np.arctan2(rotations[:, 1, 0], rotations[:, 0, 0])

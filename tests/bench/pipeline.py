@@ -52,13 +52,14 @@ def compare(bench: Bench, name: str, arguments: list[str], peer_name: str, peer:
 def diff(bench: Bench, inputs: Inputs) -> None:
     print_heading("`diff`, 50M blades", "grassbake", "Peer", "Of the peer's time")
     old, corner, reseeded = inputs.baked("old"), inputs.repainted(), inputs.baked("reseeded", "--seed", "1")
-    for name, new, flags in [
+    cases: list[tuple[str, str, list[str]]] = [
         ("one corner repainted", corner, []),
         ("the same, with `--image`", corner, ["--image", str(bench.scratch / "changes.png")]),
         ("every blade moved", reseeded, []),
         ("the same, with `--tolerance 0.002`", reseeded, ["--tolerance", "0.002"]),
         ("equal blades in another chunk size", inputs.baked("rechunked", "--chunk-size", "4"), []),
-    ]:
+    ]
+    for name, new, flags in cases:
         compare(bench, name, ["diff", old, new, "--max-changed", "300%", *flags], "`cat` both", read_all(old, new))
 
 

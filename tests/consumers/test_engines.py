@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from workshop import PROJECT, Workshop
 
 HERE = PROJECT / "tests/consumers"
@@ -20,7 +21,7 @@ class Engines(Workshop):
     def probed(self) -> Any:
         return json.loads((self.folder / "probe.json").read_text())
 
-    def check_blades(self, found: Any, selection: str, axes: np.ndarray, within: float, arched: bool = True) -> None:
+    def check_blades(self, found: Any, selection: str, axes: NDArray[Any], within: float, arched: bool = True) -> None:
         self.shell(f"grassbake export {selection} -o expected.csv")
         table = np.loadtxt(self.folder / "expected.csv", delimiter=",", skiprows=1, usecols=range(12))
         base, up, facing, (height, _, forward) = table[:, :3], table[:, 3:6], table[:, 6:9], table[:, 9:].T[..., None]

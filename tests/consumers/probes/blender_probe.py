@@ -13,7 +13,7 @@ blades = [
     if each.is_instance
 ]
 
-np.bool = bool  # type: ignore[attr-defined,misc]  # Blender 3.4's glTF importer predates NumPy 1.24
+setattr(np, "bool", bool)  # Blender 3.4's glTF importer predates NumPy 1.24
 bpy.ops.import_scene.gltf(filepath="meadow.glb")
 grounds = [
     BVHTree.FromPolygons(
