@@ -110,9 +110,10 @@ Outcome summarise(const BakeReport& report, const BakeArguments& arguments, doub
         std::vector<std::string> shares;
         for (size_t rule = 0; rule < kRuleNames.size(); ++rule) {
             removed[std::string(kRuleNames[rule])] = layer.removed[rule];
+            const double percent = 100 * static_cast<double>(layer.removed[rule]) / possible;
             if (layer.removed[rule] > 0)
-                shares.push_back(fmt::format("{} {:.1f}%", kRuleNames[rule],
-                                             100 * static_cast<double>(layer.removed[rule]) / possible));
+                shares.push_back(percent < 0.1 ? fmt::format("{} <0.1%", kRuleNames[rule])
+                                               : fmt::format("{} {:.1f}%", kRuleNames[rule], percent));
         }
         outcome.json["layers"].push_back(
             {{"name", layer.name}, {"blades", layer.blades}, {"chunks", layer.chunks}, {"removed", removed}});
