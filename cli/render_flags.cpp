@@ -142,6 +142,9 @@ Shot ShotFlags::shot(const Camera& camera, const WorldBox& subject, std::span<co
     }
     for (const std::string& text : tramplers) {
         const std::vector<double> numbers = parseList(kTrample, text, ground);
+        if (numbers[3] < 0 || numbers.back() < 0)
+            throw Error("usage", fmt::format("--trample {}: the radius or strength is negative", text),
+                        "Give 0 or more.");
         shot.tramplers.push_back({pointOf(numbers), static_cast<float>(numbers[3]),
                                   numbers.size() > 4 ? static_cast<float>(numbers[4]) : Trampler().strength});
     }

@@ -67,7 +67,11 @@ double grassHeightAt(std::span<const Reader> files, glm::dvec2 place) {
             for (const Layer& layer : file.layers()) {
                 const auto search = [&](uint32_t chunk) {
                     const BladeDecoder decode(layer, layer.chunks[chunk]);
-                    file.read(layer, layer.chunks[chunk], data);
+                    try {
+                        file.read(layer, layer.chunks[chunk], data);
+                    } catch (const Error&) {
+                        return; // the streamer reports it
+                    }
                     for (const PackedRoot root : data.roots) {
                         const glm::dvec3 point = glm::dvec3(decode.latticePoint(root)) * layer.latticeStep();
                         if (const double range = rangeOf({point, point}); range < nearest) {

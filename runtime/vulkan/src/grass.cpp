@@ -66,12 +66,12 @@ struct Grass::State {
             fullest = std::max(fullest, static_cast<float>(results.survivors) /
                                             static_cast<float>(std::max(limits.viewBlades[view], 1U)));
         }
-        // Detail falls at once to what fits, and comes back too slowly to see.
+        // Detail falls at once to what fits, and comes back slowly.
         float& scale = fittingDetailScale;
         if (fullest > 1)
             scale = std::clamp(0.85F * finished.detailScale / fullest, 1e-4F, scale);
         else if (fullest * scale < 0.8F * finished.detailScale)
-            scale = std::min(1.0F, scale * 1.01F);
+            scale = std::min(1.0F, scale * (fullest < 0.4F ? 1.05F : 1.01F));
     }
 
     void bind(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t view) const {
@@ -155,6 +155,7 @@ struct Grass::State {
     std::vector<InFlight> inFlight;
     uint32_t frameSlot = 0;
     float fittingDetailScale = 1;
+    float fittedBladePixels = 0; ///< what that scale was found for
     bool initialised = false;
     GrassStatistics statistics;
 };
@@ -193,7 +194,8 @@ void Grass::update(VkCommandBuffer commands, const Frame& frame) {
     state.frameSlot = (state.frameSlot + 1) % state.limits.framesInFlight;
     state.retire(state.frameSlot);
     state.views = frame.views;
-    if (!frame.detail.thinsWhenFull || frame.detail.bladePixels == 0)
+    const float bladePixels = frame.detail.thinsWhenFull ? frame.detail.bladePixels : 0;
+    if (std::exchange(state.fittedBladePixels, bladePixels) != bladePixels || bladePixels == 0)
         state.fittingDetailScale = 1;
     state.statistics.detailScale = state.fittingDetailScale;
     state.inFlight[state.frameSlot] = {.culled = std::vector<bool>(state.limits.viewBlades.size()),

@@ -1,0 +1,14 @@
+# Streaming and cuts need no Vulkan.
+grassbake_test(stream SOURCES cut_test.cpp flight_test.cpp streamer_test.cpp LIBRARIES grassbake::stream)
+
+# These draw on whatever device there is, under the validation layer. Any message from it fails them.
+grassbake_test(runtime
+    SOURCES blade_test.cpp commands_test.cpp cull_test.cpp gpu_check_test.cpp preview_test.cpp stage.cpp
+    LIBRARIES grassbake::import grassbake::preview nlohmann_json::nlohmann_json)
+grassbake_shaders(runtime_test own_material.frag own_material.vert)
+target_compile_definitions(runtime_test PRIVATE
+    GRASSBAKE_CMAKE="${CMAKE_COMMAND}"
+    GRASSBAKE_COMMAND="$<TARGET_FILE:grassbake>"
+    GRASSBAKE_EMBED="$<TARGET_FILE:embed>")
+add_dependencies(runtime_test embed grassbake)
+set_property(TEST runtime APPEND PROPERTY ENVIRONMENT GRASSBAKE_VULKAN_VALIDATION=1)

@@ -1,0 +1,175 @@
+#include "stage.h"
+
+#include <grassbake/blade.h>
+#include <grassbake/glsl/thinning.h>
+
+namespace grassbake::test {
+namespace {
+
+class Blades : public Stage {
+protected:
+    Blades() {
+        shot.culling = false;
+        shot.finestLevel = glsl::kLevelCount - 1;
+    }
+
+    /// For each blade, its base and how far its tip has moved since `still`.
+    std::vector<std::pair<glm::dvec3, glm::vec3>> movesSince(const std::vector<CulledBlade>& still) {
+        std::vector<std::pair<glm::dvec3, glm::vec3>> moves;
+        for (const CulledBlade& blade : blades())
+            moves.emplace_back(baseOf(blade), tipOf(blade) - tipOf(still.at(moves.size())));
+        return moves;
+    }
+};
+
+TEST_F(Blades, TheGpuGrowsWhatTheCpuDecodes) {
+    TestLayer layer{{.name = "tufts", .salt = 9, .tuftBlades = 5, .hasColor = true}, randomRoots(1000, {0, 0, 0}, 8)};
+    for (uint32_t index = 0; index < layer.roots.size(); ++index) {
+        layer.roots[index].fields = {.normal = {index % 127, index * 7 % 127}, .size = index % 32, .spread = index % 8};
+        layer.roots[index].color = index % 2 == 0 ? 0xFF000080 : 0xFF800000;
+    }
+    const Reader file(writeGrass({layer}));
+    grass.tiles().add(file);
+    const Layer& stored = file.layers()[0];
+    ChunkData data;
+    file.read(stored, stored.chunks[0], data);
+
+    const std::vector<CulledBlade> found = blades();
+    ASSERT_EQ(found.size(), 5000U);
+    int unlike = 0;
+    for (const CulledBlade& blade : found) {
+        const Blade expected =
+            BladeDecoder(stored, stored.chunks[0])(data.roots[blade.index % 1000], blade.index / 1000);
+        const glm::vec3 tip = blade.index % 2 == 0 ? glm::vec3(0.216F, 0, 0) : glm::vec3(0, 0, 0.216F);
+        EXPECT_LT(glm::distance(baseOf(blade), expected.base), 1e-4);
+        unlike +=
+            glm::distance(tipOf(blade), expected.height * (expected.up + expected.forward * expected.facing)) > 2e-3F ||
+            std::abs(2 * glm::length(blade.side) - expected.width) > 1e-4F ||
+            glm::distance(blade.color, glsl::bladeTipColor(stored.look, expected, tip)) > 0.01F;
+    }
+    EXPECT_LE(unlike, 5) << "only a root on the border of two clumps may round the other way";
+}
+
+TEST_F(Blades, WindBendsEveryBladeItsWayAndMovesWithTime) {
+    plant({lawn()});
+    const std::vector<CulledBlade> still = blades();
+    shot.wind = {.direction = {-1, 0}, .strength = 1};
+    const auto moves = movesSince(still);
+    EXPECT_EQ(std::ranges::count_if(moves, [](const auto& move) { return move.second.x >= 0; }), 0);
+    shot.seconds = 1;
+    EXPECT_NE(movesSince(still), moves);
+}
+
+TEST_F(Blades, WindCanComeFromATexture) {
+    plant({lawn()});
+    const std::vector<CulledBlade> still = blades();
+    const std::array<uint8_t, 4> towardZThenAway{128, 255, 128, 0};
+    const gpu::Texture texture = device().upload(gpu::bytesOf(towardZThenAway), {VK_FORMAT_R8G8_UNORM, {2, 1}});
+    shot.wind = {.strength = 1, .scale = 16, .texture = texture.view};
+    for (const auto& [base, move] : movesSince(still))
+        ASSERT_TRUE(std::abs(std::abs(base.x) - 4) > 2 || (move.z > 0) == (base.x > 0)) << base.x;
+}
+
+TEST_F(Blades, TramplersPressOutwardWithinTheirRadiusAndTheNearestCount) {
+    plant({lawn()});
+    const std::vector<CulledBlade> still = blades();
+    shot.tramplers.assign(300, {{1000, 0, 0}});
+    const std::array<Trampler, 2> near{{{{-4, 0, 0}, 3}, {{0.5, 0, 4}, 1.5F}}};
+    shot.tramplers.insert(shot.tramplers.end(), near.begin(), near.end());
+    int flattened = 0;
+    auto next = still.begin();
+    for (const CulledBlade& blade : blades()) {
+        const CulledBlade& was = *next++;
+        const auto share = [&](const Trampler& sphere) {
+            return glm::distance(baseOf(blade), sphere.centre) / sphere.radius;
+        };
+        const Trampler sphere = std::ranges::min(near, {}, share);
+        if (share(sphere) > 1) {
+            ASSERT_EQ(tipOf(blade), tipOf(was));
+        } else if (share(sphere) < 0.5) {
+            EXPECT_GT(glm::dot(glm::dvec3(tipOf(blade)), baseOf(blade) - sphere.centre), 0);
+            EXPECT_LT(tipOf(blade).y, 0.25F * glm::length(tipOf(blade)));
+            ++flattened;
+        }
+    }
+    EXPECT_GT(flattened, 100);
+}
+
+TEST_F(Blades, NoPoseLeavesTheReachThatCullingAssumes) {
+    TestLayer layer = lawn();
+    Look& look = layer.info.look;
+    look.forward = 2;
+    look.bend = look.heightVariation = look.patchiness = 1;
+    look.stiffness = 0;
+    plant({layer});
+    const std::vector<CulledBlade> still = blades();
+    shot.wind.strength = 10;
+    shot.tramplers = {{{0, 0, 0}, 6, 2}, {{1, 0, 0}, 3, 50}};
+    grass.cut({{-4, 0, -4}, 4, 0.2}, -0.5);
+    const float reach = glsl::bladeReach(look, glsl::longestBlade(look), 1, glsl::kRootFullSize, 1);
+    const std::vector<CulledBlade> posed = blades();
+    ASSERT_EQ(posed.size(), still.size());
+    for (size_t index = 0; index < posed.size(); ++index) {
+        const CulledBlade& blade = posed[index];
+        const float longest = std::max(glm::length(blade.stem), glm::length(tipOf(blade)));
+        ASSERT_LE(glm::distance(blade.base, still[index].base) + longest + 2 * glm::length(blade.side), reach);
+    }
+}
+
+TEST_F(Blades, ACutHoldsForBladesThatWereNotResidentAndAfterEvictionAndRestoring) {
+    plant({lawn()});
+    const auto expectMown = [&](const char* when) {
+        for (const CulledBlade& blade : blades()) {
+            const double range = glm::distance(baseOf(blade), glm::dvec3(2, 0, -1));
+            const float height = glm::length(blade.stem);
+            if (range < 2.9) {
+                ASSERT_NEAR(blade.uncut * height, std::min(height, 0.15F), 1e-3) << when;
+            } else if (range > 3.1) {
+                ASSERT_EQ(blade.uncut, 1) << when;
+            }
+        }
+    };
+    grass.cut({{2, 0, -1}, 3, 0.15});
+    expectMown("before any root was resident");
+
+    const Camera home = std::exchange(shot.camera, {{5000, 0, 0}, {0, 0, 0}});
+    EXPECT_EQ(drawn().drawnBlades, 0U);
+    EXPECT_EQ(grass.statistics().residentBlades, 0U);
+    shot.camera = home;
+    expectMown("after eviction");
+
+    const MemoryFile saved(grass.cuts().save());
+    grass.cuts() = {};
+    EXPECT_EQ(std::ranges::count(blades(), 1.0F, &CulledBlade::uncut), 5120);
+    grass.cuts() = CutField::load(saved);
+    expectMown("after loading");
+}
+
+TEST_F(Blades, ClippingsFlyFromAFreshCutAndThenAreGone) {
+    plant({lawn()});
+    const auto airborne = [&](double seconds) {
+        shot.seconds = seconds;
+        return std::ranges::count_if(blades(), [&](const CulledBlade& blade) { return baseOf(blade).y > 0.05; });
+    };
+    grass.cut({{0, 0, 0}, 2}, 50);
+    EXPECT_GT(airborne(50.4), 80);
+    EXPECT_EQ(airborne(51.3), 0);
+    grass.cut({{0, 0, 0}, 2}, 54);
+    EXPECT_EQ(airborne(54.4), 0) << "mown grass gives no more";
+}
+
+TEST_F(Blades, ALookAndAClosedTileTakeEffectInTheNextFrame) {
+    const TileId tile = plant({lawn()});
+    const float before = glm::length(blades().at(0).stem);
+    Look look = defaultLook();
+    look.height *= 2;
+    grass.tiles().setLook(tile, 0, look);
+    preview.draw(shot);
+    EXPECT_NEAR(glm::length(readCulledBlades(device(), grass).at(0).stem), 2 * before, 1e-3);
+    grass.tiles().remove(tile);
+    preview.draw(shot);
+    EXPECT_EQ(grass.statistics().views[0].drawnBlades, 0U);
+}
+
+} // namespace
+} // namespace grassbake::test

@@ -1,0 +1,127 @@
+#include "stage.h"
+#include "support/command.h"
+
+#include <grassbake/import.h>
+
+#include <nlohmann/json.hpp>
+
+namespace grassbake::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Commands : public testing::Test {
+protected:
+    Commands() {
+        write("lawn.grass", *writeGrass({lawn({0, 5, 0})}));
+        folder.write("ground.obj", "v -9 5 -9\nv -9 5 9\nv 9 5 9\nv 9 5 -9\nf 1 2 3 4\n");
+    }
+
+    void write(std::string_view name, const MemoryFile& file) const {
+        folder.write(name, {reinterpret_cast<const char*>(file.bytes.data()), file.bytes.size()});
+    }
+
+    [[nodiscard]] CommandResult render(std::vector<std::string> arguments) const {
+        arguments.insert(arguments.begin(), {"render", "lawn.grass", "--resolution", "96x54"});
+        return runGrassbake(folder, arguments);
+    }
+
+    TempFolder folder;
+};
+
+TEST_F(Commands, RenderFramesTheGrassAndGivesTheSamePictureEachTime) {
+    const CommandResult first = render({"--ground", "ground.obj", "--time=3", "-o", "a.png", "--json"});
+    ASSERT_EQ(first.status, 0) << first.err;
+    EXPECT_GT(nlohmann::json::parse(first.out)["blades_drawn"], 100);
+    ASSERT_EQ(render({"--ground", "ground.obj", "--time=3", "-o", "b.png"}).status, 0);
+    EXPECT_TRUE(readText(folder / "a.png") == readText(folder / "b.png"));
+
+    const Image image = importImage(folder / "a.png");
+    ASSERT_EQ(image.width, 96U);
+    const glm::ivec3 middle = image.samples<glm::u8vec3>()[20 * 96 + 48];
+    EXPECT_GT(middle.g, std::max(middle.r, middle.b));
+}
+
+TEST_F(Commands, RenderFollowsAPathAndCarriesCutsFromRunToRun) {
+    const CommandResult path =
+        render({"--eye=0,~2,6", "--eye=6,~2,0", "--target=0,~0,0", "--frames=3", "--cut=0,~0,0,3,0.05,0.05",
+                "--no-shadows", "--wind=0", "--save-cuts", "mown.cuts", "-o", "shot_##.png", "--json"});
+    ASSERT_EQ(path.status, 0) << path.err;
+    EXPECT_EQ(nlohmann::json::parse(path.out)["eye"], nlohmann::json({6, 7, 0}));
+    EXPECT_GT(differingPixels(importImage(folder / "shot_00.png"), importImage(folder / "shot_02.png")), 500U);
+
+    ASSERT_EQ(render({"--top-down", "--debug=mask", "--no-shadows", "--blade-pixels=0", "--load-cuts", "mown.cuts",
+                      "-o", "map.png"})
+                  .status,
+              0);
+    const Image map = importImage(folder / "map.png");
+    const auto coverAround = [&](size_t x) {
+        double sum = 0;
+        for (size_t index = 0; index < 64; ++index)
+            sum += map.value(3 * ((23 + index / 8) * 96 + x - 4 + index % 8));
+        return sum;
+    };
+    EXPECT_LT(coverAround(48), 0.3 * coverAround(65));
+}
+
+TEST_F(Commands, RenderDrawsTheRestOfADamagedFileAndSaysNo) {
+    const std::shared_ptr<MemoryFile> file = writeGrass({lawn()});
+    file->bytes[Reader(file).layers()[0].chunks[0].offset + 100] ^= std::byte{1};
+    write("lawn.grass", *file);
+    const CommandResult result =
+        render({"--eye=-1,~2,-1", "--target=4,~0,4", "--no-shadows", "--debug=tree", "-o", "a.png"});
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.err, HasSubstr("fails its checksum"));
+    EXPECT_TRUE(exists(folder / "a.png"));
+}
+
+TEST_F(Commands, RenderNamesWhatIsWrongAndWritesNothing) {
+    folder.write("wind.png", "kept");
+    const std::pair<std::vector<std::string>, const char*> cases[] = {
+        {{"-o", "a.png", "--eye=1,2"}, "--eye 1,2: that is not X,Y,Z"},
+        {{"-o", "a.png", "--eye=1,nan,3"}, "that is not X,Y,Z"},
+        {{"-o", "a.png", "--eye=1,2,3", "--target=1,2,3"}, "eye is at its target"},
+        {{"-o", "a.png", "--trample=0,0,0,-1"}, "radius"},
+        {{"-o", "a.png", "--wind=nan"}, "not a number from 0 to 10"},
+        {{"-o", "a.png", "--frames=2"}, "no place for a frame's number"},
+        {{"-o", "a.png", "--load-cuts", "lawn.grass"}, "not a valid cut state"},
+        {{"-o", "a.png", "--save-cuts", "lawn.grass"}, "also an input"},
+        {{"-o", "a.png", "--ground", "missing.glb"}, "missing.glb"},
+        {{"-o", "a.jpg"}, "written as PNG"},
+        {{"-o", "wind.png", "--wind-texture", "wind.png"}, "also an input"},
+    };
+    for (const auto& [arguments, message] : cases) {
+        const CommandResult result = render(arguments);
+        EXPECT_EQ(result.status, 2) << message;
+        EXPECT_THAT(result.err, HasSubstr(message));
+    }
+    EXPECT_FALSE(exists(folder / "a.png"));
+    EXPECT_EQ(readText(folder / "wind.png"), "kept");
+}
+
+TEST_F(Commands, ValidateOnTheGpuReportsItsViewsOrThatThereIsNoDriver) {
+    write("empty.grass", *writeGrass({{}}));
+    const CommandResult result = runGrassbake(folder, {"validate", "empty.grass", "--gpu", "--json"});
+    ASSERT_EQ(result.status, 0) << result.err;
+    const nlohmann::json report = nlohmann::json::parse(result.out)["gpu"];
+    EXPECT_GE(report["views"], 8);
+    EXPECT_EQ(report["mismatches"], 0);
+
+    const CommandResult none = runProgram(folder, {GRASSBAKE_CMAKE, "-E", "env", "VK_DRIVER_FILES=none.json",
+                                                   GRASSBAKE_COMMAND, "validate", "empty.grass", "--gpu"});
+    EXPECT_NE(none.status, 0);
+    EXPECT_THAT(none.err, HasSubstr("error[no-vulkan]"));
+}
+
+TEST_F(Commands, TheEmbedSampleDrawsWithNoValidationMessage) {
+    const CommandResult result =
+        runProgram(folder, {GRASSBAKE_CMAKE, "-E", "env", "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation",
+                            "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
+                            GRASSBAKE_EMBED, "lawn.grass", "frame.ppm"});
+    ASSERT_EQ(result.status, 0) << result.err;
+    EXPECT_THAT(result.out, testing::MatchesRegex("[1-9][0-9]+ of 5120 blades drawn\n"));
+    EXPECT_EQ(readText(folder / "frame.ppm").size(), 15U + 3 * 640 * 360);
+}
+
+} // namespace
+} // namespace grassbake::test

@@ -1,0 +1,153 @@
+#include "stage.h"
+
+#include <grassbake/writer.h>
+
+#include <glm/ext/matrix_transform.hpp>
+
+#include <random>
+#include <set>
+
+namespace grassbake::test {
+namespace {
+
+using Cull = Stage;
+using Thinning = Stage;
+
+TEST_F(Cull, DrawsEachBladeOnceWhateverTheirNumber) {
+    shot.camera = {{4, 20, 4}, {4, 0, 4}};
+    for (const uint32_t count : {0U, 1U, 65U, 65'537U}) {
+        const TileId tile = plant({{.roots = randomRoots(count, {0, 0, 0}, 8)}});
+        const std::vector<CulledBlade> found = blades();
+        std::vector<bool> seen(count);
+        for (const CulledBlade& blade : found)
+            seen.at(blade.index) = true;
+        EXPECT_EQ(found.size(), count);
+        EXPECT_EQ(std::ranges::count(seen, true), count);
+        grass.tiles().remove(tile);
+    }
+}
+
+TEST_F(Cull, CountsMillionsOfBladesAndKeepsTheNearestWhenTheOutputFills) {
+    plant({{{.name = "tufts", .tuftBlades = 64}, randomRoots(70'000, {0, 0, 0}, 64)}});
+    shot.camera = {{2, 2, 2}, {30, 0, 30}};
+    shot.finestLevel = 3;
+    shot.culling = false;
+    const std::vector<CulledBlade> found = blades();
+    EXPECT_EQ(found.size(), kCapacity);
+    EXPECT_EQ(grass.statistics().views[0].droppedBlades, 70'000U * 64 - kCapacity);
+    EXPECT_EQ(found.front().cell, glm::ivec3(0));
+    EXPECT_LE(glm::length(found.back().base), 20);
+}
+
+TEST_F(Cull, AFullViewThinsUntilItFits) {
+    plant({{{.name = "tufts", .tuftBlades = 64}, lawn().roots}});
+    shot.detail.bladePixels = 0.1F;
+    const ViewStatistics view = drawn();
+    EXPECT_EQ(view.droppedBlades, 0U);
+    EXPECT_GT(view.drawnBlades, kCapacity / 2);
+    EXPECT_LT(grass.statistics().detailScale, 1);
+}
+
+TEST_F(Cull, TheDepthPyramidRemovesHiddenBladesAndNoPixel) {
+    plant({lawn()});
+    GroundPart wall = squareGround({-5, 0, -3}, 6);
+    wall.toWorld = glm::rotate(glm::translate(glm::dmat4(1), {0, 1, 3}), 1.4, {1, 0, 0});
+    preview.setGround({&wall, 1});
+    shot.wind.strength = 3;
+    const Image occluded = picture();
+    const uint32_t fewer = grass.statistics().views[0].drawnBlades;
+    shot.occlusion = false;
+    EXPECT_EQ(differingPixels(occluded, picture()), 0U);
+    EXPECT_LT(fewer, 0.8 * grass.statistics().views[0].drawnBlades);
+}
+
+TEST_F(Cull, TheSunsViewTakesBladesThatTheCameraDoesNot) {
+    plant({lawn()});
+    const GroundPart ground = squareGround({-8, 0, -8}, 16);
+    preview.setGround({&ground, 1});
+    shot.camera = {{0, 1.5, 0}, {0, 0, -2}};
+    shot.shadows = true;
+    const Image shadowed = picture();
+    const std::vector<CulledBlade> casters = readCulledBlades(device(), grass, 1);
+    EXPECT_GT(std::ranges::count_if(casters, [](const CulledBlade& blade) { return blade.base.z > 2; }), 500);
+    shot.shadows = false;
+    EXPECT_GT(differingPixels(shadowed, picture(), 10), shadowed.pixelCount() / 10);
+}
+
+TEST_F(Cull, RootsOfAnyBitsDrawSafely) {
+    const auto file = std::make_shared<MemoryFile>();
+    std::mt19937 random(1);
+    std::vector<PackedRoot> roots(3000);
+    for (PackedRoot& root : roots)
+        root = {random(), random()};
+    Writer writer(*file);
+    for (const int exponent : {kMinLatticeExponent, -10, kMaxLatticeExponent}) {
+        ChunkBatch batch;
+        for (const int cell : {INT32_MIN, 0, INT32_MAX})
+            batch.add(glm::ivec3(cell), roots);
+        std::vector<Chunk> chunks(batch.chunks().begin(), batch.chunks().end());
+        for (Chunk& chunk : chunks)
+            chunk.min = chunk.max = {0, 0, 0};
+        LayerInfo layer{.name = std::to_string(exponent), .latticeExponent = exponent, .chunkBits = 0, .tuftBlades = 3};
+        for (const LookField& field : lookFields())
+            std::ranges::fill(field.in(layer.look), exponent < -10   ? field.min
+                                                    : exponent > -10 ? field.max
+                                                                     : field.in(layer.look)[0]);
+        writer.beginLayer(layer);
+        writer.append(chunks, batch.bytes());
+    }
+    writer.finish();
+    grass.tiles().add(Reader(file));
+    grass.cut({.radius = 10});
+    shot.camera = {{-3, 3, -3}, {8, 8, 8}};
+    shot.culling = false;
+    const ViewStatistics view = drawn();
+    EXPECT_GT(view.drawnBlades, 3000U);
+    EXPECT_LE(view.drawnBlades, 3U * 9000);
+}
+
+TEST_F(Cull, NonsenseInAFrameIsRefused) {
+    shot.detail.fadeEnd = NAN;
+    EXPECT_THAT(errorOf([&] { preview.draw(shot); }), testing::HasSubstr("frame-invalid"));
+}
+
+TEST_F(Thinning, KeepsTheCoverageWithFarFewerBladesOnEveryLevel) {
+    plant({{{.name = "tufts", .tuftBlades = 4}, randomRoots(15'000, {-30, 0, -55}, 60)}});
+    preview.resize({480, 270});
+    shot.camera = {{0, 1.7, 0}, {0, 0, -6}};
+    shot.debugView = DebugView::Mask;
+    shot.detail.segmentPixels = 6;
+    const double everyBlade = meanColor(picture()).r;
+    const uint32_t all = grass.statistics().views[0].drawnBlades;
+    shot.detail.bladePixels = 2;
+    EXPECT_NEAR(meanColor(picture()).r / everyBlade, 1, 0.05);
+
+    const std::vector<CulledBlade> thinned = readCulledBlades(device(), grass);
+    EXPECT_LT(thinned.size(), all / 5);
+    for (uint32_t level = 0; level < glsl::kLevelCount; ++level)
+        EXPECT_GT(std::ranges::count(thinned, level, &CulledBlade::level), 0) << level;
+}
+
+TEST_F(Thinning, BladesShrinkToNothingBeforeTheyGo) {
+    plant({lawn()});
+    shot.culling = false;
+    shot.detail = {.fadeStart = 8, .fadeEnd = 12, .bladePixels = 0.5F};
+    const std::vector<CulledBlade> before = blades();
+    shot.camera.eye.z += 0.03;
+    std::set<std::tuple<int, int, uint32_t>> after;
+    for (const CulledBlade& blade : blades())
+        after.emplace(blade.cell.x, blade.cell.z, blade.index);
+
+    int gone = 0;
+    for (const CulledBlade& blade : before) {
+        if (after.contains({blade.cell.x, blade.cell.z, blade.index}))
+            continue;
+        ++gone;
+        const Look look = defaultLook();
+        EXPECT_LT(2 * glm::length(blade.side) * glm::length(blade.stem), 0.1F * look.width * look.height);
+    }
+    EXPECT_GT(gone, 5);
+}
+
+} // namespace
+} // namespace grassbake::test

@@ -1,0 +1,140 @@
+#include "stage.h"
+
+#include <own_material.frag.h>
+#include <own_material.vert.h>
+
+namespace grassbake::test {
+namespace {
+
+using Picture = Stage;
+
+TEST_F(Picture, DoesNotDependOnWhatWasStreamedBefore) {
+    plant({lawn()});
+    shot.detail.bladePixels = 0.5F;
+    shot.wind.strength = 1;
+    shot.shadows = true;
+    const Image first = picture();
+    const Camera home = std::exchange(shot.camera, {{-20, 1, -20}, {0, 0, 0}});
+    EXPECT_GT(differingPixels(first, picture()), 1000U);
+    shot.camera = home;
+    EXPECT_EQ(differingPixels(first, picture()), 0U);
+}
+
+TEST_F(Picture, IsTheSameThousandsOfKilometresFromTheOrigin) {
+    // Blades' shapes, the wind and the soil all repeat after 2^22 m. A float there moves in steps of a metre.
+    shot.wind = {.strength = 1, .scale = 8};
+    std::vector<Image> pictures;
+    for (const glm::dvec3 centre : {glm::dvec3(0), glm::dvec3(0x1p23, 0, -0x1p23)}) {
+        const TileId tile = plant({lawn(centre)});
+        const GroundPart ground = squareGround(centre - glm::dvec3(8, 0, 8), 16);
+        preview.setGround({&ground, 1});
+        grass.cut({centre, 0.7});
+        shot.tramplers = {{centre + glm::dvec3(1, 0, 0)}};
+        for (const double nudge : {0.0, 0.003}) {
+            shot.camera = {centre + glm::dvec3(0.3 + nudge, 0.8, 1.5), centre + glm::dvec3(nudge, 0, 0)};
+            pictures.push_back(picture());
+        }
+        grass.tiles().remove(tile);
+    }
+    EXPECT_GT(differingPixels(pictures[0], pictures[1], 2), 300U) << "3 mm is enough to see";
+    EXPECT_LE(differingPixels(pictures[0], pictures[2], 2), 3U);
+    EXPECT_LE(differingPixels(pictures[1], pictures[3], 2), 3U);
+}
+
+TEST_F(Picture, GroundBeyondTheFadeHasTheGrassesColourAndGroundUnderItDoesNot) {
+    plant({lawn()});
+    shot.camera = {{0, 5, 0}, {0, 0, 0}, 20};
+    shot.detail.fadeEnd = 1;
+    shot.tintsGround = true;
+    const auto greenness = [&](double groundHeight) {
+        const GroundPart ground = squareGround({-8, groundHeight, -8}, 16);
+        preview.setGround({&ground, 1});
+        const glm::dvec3 color = meanColor(picture());
+        return color.g - color.r;
+    };
+    EXPECT_GT(greenness(0), 0.02);
+    EXPECT_LT(greenness(-4), -0.02);
+}
+
+TEST_F(Picture, ShowsTheGroundsTexture) {
+    GroundPart ground = squareGround({-8, 0, -8}, 16);
+    Image& blue = ground.textures.emplace_back(Image::allocate(5, 3, 3, SampleType::U16));
+    std::fill_n(blue.samples<glm::u16vec3>(), blue.pixelCount(), glm::u16vec3(0, 0, 65535));
+    preview.setGround({&ground, 1});
+    shot.camera = {{0, 5, 0}, {0, 0, 0}};
+    const glm::dvec3 color = meanColor(picture());
+    EXPECT_GT(color.b, 0.8);
+    EXPECT_LT(color.r, 0.1);
+}
+
+TEST_F(Picture, AFrozenCullIsSeenFromOutside) {
+    plant({lawn()});
+    shot.camera = {{0, 1, 0}, {8, 0, 0}};
+    const uint32_t seen = drawn().drawnBlades;
+    shot.cullCamera = std::exchange(shot.camera, {{0, 15, 0}, {0, 0, 0}});
+    shot.debugView = DebugView::Mask;
+    const Image mask = picture();
+    EXPECT_EQ(grass.statistics().views[0].drawnBlades, seen);
+    std::array<double, 2> halves{};
+    for (size_t pixel = 0; pixel < mask.pixelCount(); ++pixel)
+        halves[pixel % mask.width * 2 / mask.width] += mask.value(3 * pixel);
+    EXPECT_GT(halves[1], 20 * halves[0]);
+}
+
+TEST_F(Picture, HasLinesOverItAtAnySize) {
+    preview.resize({33, 77});
+    const Image plain = picture();
+    EXPECT_EQ(plain.width, 33U);
+    appendBox(shot.lines, {glm::dvec3(-1), glm::dvec3(1)}, {1, 0, 0});
+    EXPECT_GT(differingPixels(plain, picture(), 20), 50U);
+    EXPECT_THAT(errorOf([&] { preview.resize({1U << 20, 1}); }), testing::HasSubstr("picture-size"));
+}
+
+TEST_F(Picture, AHostsOwnMaterialDrawsTheCulledBlades) {
+    struct RedBlades : Guest {
+        explicit RedBlades(Preview& preview)
+            : grass(preview.grass()), hostSet(gpu.createSets(std::array{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER}, 1)),
+              layout(gpu.createLayout({hostSet.layout, grass.descriptorSetLayout()})),
+              pipeline(gpu.createPipeline({layout,
+                                           preview.mainTarget(),
+                                           {{VK_SHADER_STAGE_VERTEX_BIT, spirv_own_material_vert},
+                                            {VK_SHADER_STAGE_FRAGMENT_BIT, spirv_own_material_frag}}})) {}
+
+        void draw(const Pass& pass) override {
+            gpu.vkCmdBindPipeline(pass.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+            gpu.vkCmdBindDescriptorSets(pass.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 1, 1, &pass.grassSet, 0,
+                                        nullptr);
+            gpu.push(pass.commands, layout, pass.camera.toClip);
+            grass.drawIndirect(pass.commands, 0);
+        }
+
+        const gpu::Context& gpu = device().gpu();
+        const Grass& grass;
+        gpu::DescriptorSets hostSet;
+        gpu::Owned<VkPipelineLayout> layout;
+        gpu::Owned<VkPipeline> pipeline;
+    };
+    plant({lawn()});
+    shot.debugView = DebugView::Mask;
+    const double covered = meanColor(picture()).r;
+    RedBlades guest(preview);
+    preview.setGuest(&guest);
+    const glm::dvec3 color = meanColor(picture());
+    EXPECT_GT(covered, 0.1);
+    EXPECT_NEAR(color.r, covered, 1e-3);
+    EXPECT_LT(color.g, 1e-3);
+}
+
+TEST(Camera, FramesABoxTightly) {
+    const WorldBox box{{5e6, 0, -30}, {5e6 + 80, 9, 10}};
+    const Camera camera = frameBox(box, {1, -1, -2}, 1.5, 40);
+    double furthest = 0;
+    for (int corner = 0; corner < 8; ++corner) {
+        const glm::dvec4 clip = camera.toClip(1.5, camera.eye) * glm::dvec4(boxCorner(box, corner) - camera.eye, 1);
+        furthest = std::max({furthest, std::abs(clip.x) / clip.w, std::abs(clip.y) / clip.w});
+    }
+    EXPECT_NEAR(furthest, 1, 1e-6);
+}
+
+} // namespace
+} // namespace grassbake::test

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "support/files.h"
+#include "support/grass_files.h"
+
+#include <grassbake/culled_blades.h>
+#include <grassbake/preview.h>
+
+namespace grassbake::test {
+
+/// One device for the whole program, under the validation layer.
+[[nodiscard]] const Device& device();
+
+/// A level square with its lowest corner at `corner`.
+[[nodiscard]] GroundPart squareGround(glm::dvec3 corner, double side);
+
+/// 16 m square about the origin, with 20 blades a square metre.
+[[nodiscard]] TestLayer lawn(glm::dvec3 centre = {0, 0, 0});
+
+[[nodiscard]] size_t differingPixels(const Image& a, const Image& b, int tolerance = 0);
+/// Over all pixels, from 0 to 1.
+[[nodiscard]] glm::dvec3 meanColor(const Image& image);
+
+/// Lends a test the program's one small preview, empty, and a shot of the origin with every blade standing still.
+class Stage : public testing::Test {
+protected:
+    Stage();
+    ~Stage() override;
+
+    TileId plant(const std::vector<TestLayer>& layers);
+    /// These settle the shot.
+    [[nodiscard]] Image picture();
+    [[nodiscard]] std::vector<CulledBlade> blades();
+    [[nodiscard]] ViewStatistics drawn();
+
+    /// Where a blade of the last shot stands in the world, and where its tip is from there.
+    [[nodiscard]] glm::dvec3 baseOf(const CulledBlade& blade) const { return shot.camera.eye + glm::dvec3(blade.base); }
+    [[nodiscard]] static glm::vec3 tipOf(const CulledBlade& blade) { return blade.stem + blade.arch; }
+
+    static constexpr VkExtent2D kSize{160, 90};
+    static constexpr uint32_t kCapacity = 70'000;
+    Preview& preview;
+    Grass& grass;
+    Shot shot;
+};
+
+} // namespace grassbake::test
