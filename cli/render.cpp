@@ -8,6 +8,7 @@
 
 #include <grassbake/inputs.h>
 #include <grassbake/platform.h>
+#include <grassbake/stand_in_ground.h>
 
 #include <fmt/core.h>
 
@@ -119,6 +120,17 @@ private:
             inputs_.push_back(material.baseColorTexture.file);
     }
 
+    /// Only as far as blades are drawn, since the ground is the coarser the more it covers.
+    void standInForGround(Preview& preview, std::span<const Camera> path, const WorldBox& subject) const {
+        WorldBox window;
+        for (const Camera& camera : path) {
+            const double distance = arguments_.shot.drawDistance(camera, subject);
+            window.include({camera.eye - distance, camera.eye + distance});
+        }
+        if (const std::optional<GroundPart> ground = standInGround(files_, window))
+            preview.setGround({&*ground, 1});
+    }
+
     Camera drawFrames(Preview& preview, VkImageView wind) const {
         Grass& grass = preview.grass();
         const ShotFlags& flags = arguments_.shot;
@@ -129,6 +141,8 @@ private:
         if (path.size() > 1 && arguments_.frames == 1)
             throw Error("usage", "a path of cameras needs more than one frame",
                         "Add --frames, or give one --eye and --target.");
+        if (arguments_.ground.inputs.empty())
+            standInForGround(preview, path, subject);
         const std::vector<TimedCut> cuts = flags.cuts(ground);
         auto nextCut = cuts.begin();
 
@@ -201,7 +215,7 @@ Run defineRender(CLI::App& app) {
     add("-o,--output", arguments->output, "SHOT.png", "The picture; in a sequence, ### becomes the frame's number")
         ->required();
     add("--ground", arguments->ground.inputs, "FILE",
-        "A mesh or heightmap to draw under the grass (repeats), or a recipe");
+        "A mesh or heightmap (repeats), or a recipe [terrain through the roots]");
     add("--resolution", arguments->resolution, "WxH", "In pixels [1280x720]");
     add("--supersample", arguments->supersampling, "N", "Draw N times as wide and high, and average [1]")
         ->check(CLI::Range(1, 4));

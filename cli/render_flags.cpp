@@ -7,6 +7,9 @@
 namespace grassbake::cli {
 namespace {
 
+/// The share of the draw distance at which blades begin to fade.
+constexpr float kFadeStart = 0.6F;
+
 /// A flag's value that is a list of numbers.
 struct ListForm {
     std::string_view flag;
@@ -128,6 +131,13 @@ std::vector<Camera> ShotFlags::cameras(const WorldBox& subject, double aspect, c
     return keys;
 }
 
+float ShotFlags::drawDistance(const Camera& camera, const WorldBox& subject) const {
+    const double standoff = subject.empty() ? 0 : distanceTo(subject, camera.eye);
+    const double furthest = subject.empty() ? 0 : standoff + glm::distance(subject.min, subject.max);
+    const double reach = std::max(Detail().fadeEnd + 5 * standoff, eyes.empty() ? furthest / kFadeStart : 0);
+    return distance.value_or(static_cast<float>(std::min(reach, 1e8)));
+}
+
 Shot ShotFlags::shot(const Camera& camera, const WorldBox& subject, std::span<const std::shared_ptr<const Tile>> tiles,
                      const GroundHeight& ground) const {
     Shot shot{environment, camera};
@@ -149,13 +159,10 @@ Shot ShotFlags::shot(const Camera& camera, const WorldBox& subject, std::span<co
                                   numbers.size() > 4 ? static_cast<float>(numbers[4]) : Trampler().strength});
     }
 
-    // A camera that stands back should still see the grass, and not mostly haze.
-    const double standoff = subject.empty() ? 0 : distanceTo(subject, camera.eye);
-    const double diagonal = subject.empty() ? 0 : glm::distance(subject.min, subject.max);
-    const double reach = std::max(250 + 5 * standoff, eyes.empty() ? 1.7 * (standoff + diagonal) : 0);
-    shot.detail.fadeEnd = distance.value_or(static_cast<float>(std::min(reach, 1e8)));
-    shot.detail.fadeStart = 0.6F * shot.detail.fadeEnd;
-    shot.light.hazeDensity /= static_cast<float>(1 + standoff / 50);
+    shot.detail.fadeEnd = drawDistance(camera, subject);
+    shot.detail.fadeStart = kFadeStart * shot.detail.fadeEnd;
+    if (!subject.empty()) // a camera that stands back should not see mostly haze
+        shot.light.hazeDensity /= static_cast<float>(1 + distanceTo(subject, camera.eye) / 50);
     if (budget)
         shot.detail.memoryBudget = static_cast<size_t>(*budget * 1e6);
 

@@ -38,6 +38,8 @@ struct ShotFlags {
 
     /// The cameras that the path goes through. Where the flags leave it open, they look at `subject`.
     [[nodiscard]] std::vector<Camera> cameras(const WorldBox& subject, double aspect, const GroundHeight& ground) const;
+    /// Unless it is given, it grows as the camera stands back from `subject`.
+    [[nodiscard]] float drawDistance(const Camera& camera, const WorldBox& subject) const;
     /// The picture from one camera, at the first frame's time.
     [[nodiscard]] Shot shot(const Camera& camera, const WorldBox& subject,
                             std::span<const std::shared_ptr<const Tile>> tiles, const GroundHeight& ground) const;

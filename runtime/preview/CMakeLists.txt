@@ -13,7 +13,9 @@ grassbake_library(preview
     src/passes.cpp
     src/preview.cpp
     src/reference_cull.cpp
-    src/shadows.cpp)
+    src/root_sample.cpp
+    src/shadows.cpp
+    src/stand_in_ground.cpp)
 target_include_directories(grassbake_preview PRIVATE ${PROJECT_SOURCE_DIR}/shaders/preview)
 target_link_libraries(grassbake_preview PUBLIC grassbake::vulkan grassbake::scene PRIVATE fmt::fmt Threads::Threads)
 

@@ -108,14 +108,12 @@ bool occluded(vec3 centre, vec3 halfSize) {
         high = max(high, point);
     }
 
-    // The finest level at which the box covers 4 × 4 texels at most.
+    // The finest level at which the box covers 4 × 4 texels at most, or else the coarsest.
     vec2 size = vec2(kPyramidWidth, kPyramidHeight);
     uvec2 first = uvec2(clamp((low.xy * 0.5 + 0.5) * size, vec2(0.0), size - 1.0));
     uvec2 last = uvec2(clamp((high.xy * 0.5 + 0.5) * size, vec2(0.0), size - 1.0));
     first = min(first, kPyramidLast), last = min(last, kPyramidLast); // whatever a NaN turned into
-    uint level = uint(findMSB(max(last.x - first.x, last.y - first.y) / 3u) + 1);
-    if (level >= kPyramidLevels)
-        return false;
+    uint level = min(uint(findMSB(max(last.x - first.x, last.y - first.y) / 3u) + 1), kPyramidLevels - 1u);
     for (uint y = first.y >> level; y <= last.y >> level; ++y)
         for (uint x = first.x >> level; x <= last.x >> level; ++x)
             if (!(pyramid[pyramidTexel(level, uvec2(x, y))] > high.z))

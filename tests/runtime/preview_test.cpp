@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include <grassbake/stand_in_ground.h>
+
 #include <own_material.frag.h>
 #include <own_material.vert.h>
 
@@ -123,6 +125,26 @@ TEST_F(Picture, AHostsOwnMaterialDrawsTheCulledBlades) {
     EXPECT_GT(covered, 0.1);
     EXPECT_NEAR(color.r, covered, 1e-3);
     EXPECT_LT(color.g, 1e-3);
+}
+
+TEST(StandInGround, FollowsTerrainAcrossAPathAndGivesUpOnTwoFloors) {
+    const auto hill = [](glm::dvec3 point) { return 2 * std::sin(point.x / 5) + 0.1 * point.z; };
+    TestLayer layer = lawn();
+    std::erase_if(layer.roots, [](const TestRoot& root) { return std::abs(root.position.z) < 1; });
+    for (TestRoot& root : layer.roots)
+        root.position.y = hill(root.position);
+    const auto groundFor = [](const std::vector<TestLayer>& layers) {
+        return standInGround(std::array{Reader(writeGrass(layers))}, {glm::dvec3(-100), glm::dvec3(100)});
+    };
+    const GroundPart ground = groundFor({layer}).value_or(GroundPart{});
+    ASSERT_TRUE(ground.scene);
+    for (const glm::dvec3& point : ground.scene->meshes.at(0).positions)
+        ASSERT_NEAR(point.y, hill(point), 0.4);
+
+    TestLayer upstairs = lawn({0, 6, 0});
+    upstairs.info.name = "upstairs";
+    EXPECT_FALSE(groundFor({layer, upstairs}));
+    EXPECT_FALSE(groundFor({{}}));
 }
 
 TEST(Camera, FramesABoxTightly) {

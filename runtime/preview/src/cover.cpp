@@ -1,7 +1,8 @@
 #include "cover.h"
 
+#include "root_sample.h"
+
 #include <grassbake/blade.h>
-#include <grassbake/tree.h>
 
 #include <glm/gtc/color_space.hpp>
 #include <glm/gtc/packing.hpp>
@@ -10,20 +11,13 @@ namespace grassbake {
 namespace {
 
 constexpr double kSampledRoots = 1e6;
-constexpr double kRootsPerTexel = 4;
+constexpr double kTexelInSpacings = 1.8;
 constexpr double kMaxTexels = 1024;
 constexpr double kWindowRadius = 64;
 
 struct CoverTexel {
     glm::vec4 sum{0}; ///< of blade area × colour, and of blade area
     glm::vec2 heights{HUGE_VALF, -HUGE_VALF};
-};
-
-/// One layer's chunks within the window.
-struct CoverLayer {
-    const Tile* tile;
-    size_t index;
-    std::vector<const Chunk*> chunks;
 };
 
 class CoverMaker {
@@ -36,28 +30,18 @@ public:
         texels_.resize(size_t{map_.size.x} * map_.size.y);
     }
 
-    void add(const CoverLayer& source, double share) {
-        LayerInfo layer = source.tile->file.layers()[source.index];
-        layer.look = source.tile->looks[source.index];
-        for (const Chunk* chunk : source.chunks) {
-            try {
-                source.tile->file.read(layer, *chunk, data_,
-                                       static_cast<uint32_t>(std::ceil(share * chunk->rootCount)));
-            } catch (const std::exception&) {
-                continue; // the streamer reports it
-            }
-            const float standsFor =
-                static_cast<float>(chunk->rootCount * layer.tuftBlades) / static_cast<float>(data_.roots.size());
-            const BladeDecoder decode(layer, *chunk);
-            for (size_t root = 0; root < data_.roots.size(); ++root) {
-                const Blade blade = decode(data_.roots[root]);
-                const glm::vec3 tip = layer.hasColor
-                                          ? glm::convertSRGBToLinear(glm::vec3(glm::unpackUnorm4x8(data_.colors[root])))
-                                          : layer.look.tipColor;
-                const float area = standsFor * blade.width * blade.height * 2 / 3;
-                splat(blade.base, area * glm::vec4(glsl::bladeTipColor(layer.look, blade, tip), 1));
-                heightSum_ += glm::dvec2(layer.look.height, 1) * double{area};
-            }
+    void add(const LayerInfo& layer, const Chunk& chunk, const ChunkData& sampled) {
+        const float standsFor =
+            static_cast<float>(chunk.rootCount * layer.tuftBlades) / static_cast<float>(sampled.roots.size());
+        const BladeDecoder decode(layer, chunk);
+        for (size_t root = 0; root < sampled.roots.size(); ++root) {
+            const Blade blade = decode(sampled.roots[root]);
+            const glm::vec3 tip = layer.hasColor
+                                      ? glm::convertSRGBToLinear(glm::vec3(glm::unpackUnorm4x8(sampled.colors[root])))
+                                      : layer.look.tipColor;
+            const float area = standsFor * blade.width * blade.height * 2 / 3;
+            splat(blade.base, area * glm::vec4(glsl::bladeTipColor(layer.look, blade, tip), 1));
+            heightSum_ += glm::dvec2(layer.look.height, 1) * double{area};
         }
     }
 
@@ -106,48 +90,29 @@ private:
     CoverMap map_;
     std::vector<CoverTexel> texels_;
     glm::dvec2 heightSum_{0};
-    ChunkData data_;
 };
 
 } // namespace
 
-CoverMap mapCover(const TileList& tiles, const std::optional<WorldBox>& window) {
-    const WorldBox limit = window.value_or(WorldBox{glm::dvec3(-HUGE_VAL), glm::dvec3(HUGE_VAL)});
-    const auto clipped = [&](const WorldBox& box) {
-        return WorldBox{glm::max(box.min, limit.min), glm::min(box.max, limit.max)};
-    };
-    const auto meets = [&](const WorldBox& box, uint32_t) {
-        return glm::all(glm::lessThanEqual(clipped(box).min, clipped(box).max));
-    };
-
-    std::vector<CoverLayer> layers;
-    WorldBox bounds;
-    double roots = 0;
-    double densest = 0; // roots a square metre, as far as the chunks' bounds tell
+CoverMap mapCover(const TileList& tiles, const WorldBox& window) {
+    std::vector<Reader> files;
+    std::vector<std::vector<LayerInfo>> layers; // as they look now
     for (const std::shared_ptr<const Tile>& tile : tiles) {
-        for (size_t index = 0; index < tile->looks.size(); ++index) {
-            const Layer& layer = tile->file.layers()[index];
-            CoverLayer& found = layers.emplace_back(CoverLayer{tile.get(), index, {}});
-            glm::dvec2 rootsAndArea(0, 1e-9);
-            queryTree(layer, meets, [&](uint32_t chunk) {
-                const WorldBox box = layer.toWorld(layer.bounds(*found.chunks.emplace_back(&layer.chunks[chunk])));
-                bounds.include(clipped(box));
-                rootsAndArea += glm::dvec2(layer.chunks[chunk].rootCount, layer.chunkSide() * layer.chunkSide());
-            });
-            roots += rootsAndArea.x;
-            densest = std::max(densest, rootsAndArea.x / rootsAndArea.y);
-        }
+        files.push_back(tile->file);
+        layers.emplace_back(tile->file.layers().begin(), tile->file.layers().end());
+        for (size_t index = 0; index < tile->looks.size(); ++index)
+            layers.back()[index].look = tile->looks[index];
     }
-    if (bounds.empty())
+    const RootSample sample(files, window, kSampledRoots);
+    if (sample.bounds.empty())
         return {};
 
-    const double share = std::min(1.0, kSampledRoots / roots);
-    const glm::dvec3 span = bounds.max - bounds.min;
-    const double evenTexel = std::sqrt(
-        std::min(kRootsPerTexel / (densest * share), kRootsPerTexel * (span.x + 1) * (span.z + 1) / (roots * share)));
-    CoverMaker maker(bounds, std::max({evenTexel, span.x / kMaxTexels, span.z / kMaxTexels}));
-    for (const CoverLayer& layer : layers)
-        maker.add(layer, share);
+    const glm::dvec3 span = sample.bounds.max - sample.bounds.min;
+    CoverMaker maker(sample.bounds,
+                     std::max({kTexelInSpacings * sample.spacing, span.x / kMaxTexels, span.z / kMaxTexels}));
+    sample.read([&](const RootSample::Part& part, const ChunkData& data) {
+        maker.add(layers[part.fileIndex][part.layerIndex], *part.chunk, data);
+    });
     return std::move(maker).finish();
 }
 
@@ -162,9 +127,8 @@ std::optional<CoverMap> CoverMapper::poll(std::span<const std::shared_ptr<const 
         return finished;
     tiles_.assign(tiles.begin(), tiles.end());
     centre_ = level;
-    const glm::dvec3 radius(kWindowRadius, HUGE_VAL, kWindowRadius);
-    job_ = std::async(std::launch::async, mapCover, tiles_,
-                      centre ? std::optional(WorldBox{level - radius, level + radius}) : std::nullopt);
+    const glm::dvec3 radius = centre ? glm::dvec3(kWindowRadius, HUGE_VAL, kWindowRadius) : glm::dvec3(HUGE_VAL);
+    job_ = std::async(std::launch::async, mapCover, tiles_, WorldBox{level - radius, level + radius});
     return waits ? job_.get() : std::move(finished);
 }
 

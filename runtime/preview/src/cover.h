@@ -21,8 +21,8 @@ struct CoverMap {
     std::vector<glm::vec2> heights{glm::vec2(0)};
 };
 
-/// Samples a prefix of each chunk that meets `window` in X and Z, or of every chunk.
-[[nodiscard]] CoverMap mapCover(const TileList& tiles, const std::optional<WorldBox>& window);
+/// Samples a prefix of each chunk that meets `window`.
+[[nodiscard]] CoverMap mapCover(const TileList& tiles, const WorldBox& window);
 
 /// Keeps a cover map up to date on another thread.
 class CoverMapper {

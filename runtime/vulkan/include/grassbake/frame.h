@@ -29,7 +29,7 @@ struct Trampler {
 
 /// Colours are linear, and 1 lights a white surface to white.
 struct Light {
-    glm::vec3 toSun{-0.62F, 0.52F, -0.59F};
+    glm::vec3 toSun{-0.76F, 0.56F, -0.33F};
     glm::vec3 sunColor{2.3F, 2.0F, 1.5F};
     glm::vec3 skyColor{0.52F, 0.66F, 0.85F};
     glm::vec3 hazeColor{0.62F, 0.80F, 1.02F};
