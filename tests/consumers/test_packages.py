@@ -13,8 +13,9 @@ class Packages(Workshop):
             f"rm -rf engine; mkdir engine; echo {shlex.quote(grassbake_cmake)} > engine/grassbake.cmake\n"
             f"cmake -G Ninja -S '{ENGINE}' -B engine {options}; cmake --build engine --parallel $(nproc)"
         )
-        blades = self.report("bake meadow.json -o meadow.grass")["blades"]
-        self.assertIn(f"{blades} blades", self.shell("engine/engine meadow.grass"))
+        self.shell("grassbake bake meadow.json --region 10 10 26 26 -o patch.grass")
+        self.shell("engine/embed/embed patch.grass frame.ppm")
+        self.assertGreater(len(set((self.folder / "frame.ppm").read_bytes())), 50, "the frame is blank")
 
     def check_prefix(self, name: str) -> None:
         prefix = self.folder / name

@@ -53,12 +53,16 @@ public:
     [[nodiscard]] float meshHeight() const { return meshHeight_; }
 
     [[nodiscard]] Transform operator()(const ColoredBlade& blade, const Look& look, glm::dvec3 origin) const {
-        const glm::mat3 ours(glm::cross(blade.up, blade.facing), blade.up, blade.facing);
-        const auto column = [&](int index) { return space_.turn(ours[space_.axis[index]]) * space_.sign[index]; };
+        const glm::vec3 side = space_.turn(glm::cross(blade.up, blade.facing));
+        const glm::vec3 up = space_.turn(blade.up);
+        const glm::vec3 facing = space_.turn(blade.facing);
+        // The mesh is in the export's space too, so its axes are swapped and reversed in the same way.
+        const glm::mat3 rotation(side * space_.sign.x, (space_.zUp ? facing : up) * space_.sign.y,
+                                 (space_.zUp ? up : facing) * space_.sign.z);
         const float arch = look.forward > 0 ? blade.forward / look.forward : 1;
         const glm::vec3 scale = meshHeight_ > 0 ? glm::vec3(blade.height / meshHeight_)
                                                 : glm::vec3(blade.width, blade.height, blade.height * arch);
-        return {space_.point(blade.base - origin), {column(0), column(1), column(2)}, space_.reorder(scale)};
+        return {space_.point(blade.base - origin), rotation, space_.reorder(scale)};
     }
 
 private:

@@ -14,7 +14,7 @@ constexpr size_t kMaxTupleBytes = 4 * 18 + 4;
 /// USD is always right-handed: Unity and Unreal mirror one axis as they import it.
 Space usdSpace(ExportPreset preset) {
     const Space program = spaceOf(preset);
-    Space space = spaceOf(program.isZUp() ? ExportPreset::Blender : ExportPreset::Gltf);
+    Space space = spaceOf(program.zUp ? ExportPreset::Blender : ExportPreset::Gltf);
     space.unitsPerMetre = program.unitsPerMetre;
     return space;
 }
@@ -104,7 +104,7 @@ public:
         out.append(
             fmt::format("#usda 1.0\n(\n    defaultPrim = \"Grass\"\n    metersPerUnit = {}\n    upAxis = \"{}\"\n)\n\n"
                         "def Xform \"Grass\"\n{{\n    over \"Prototypes\"\n    {{\n",
-                        1 / space_.unitsPerMetre, space_.isZUp() ? 'Z' : 'Y'));
+                        1 / space_.unitsPerMetre, space_.zUp ? 'Z' : 'Y'));
         if (mesh_ != nullptr)
             appendPrototype(out, prototypeName(0), meshParts(*mesh_, space_), true);
         for (size_t layer = 0; mesh_ == nullptr && layer < selection_.layers().size(); ++layer)

@@ -3,5 +3,4 @@ cmake_minimum_required(VERSION 3.22)
 project(engine LANGUAGES CXX)
 
 include(${CMAKE_BINARY_DIR}/grassbake.cmake)
-add_executable(engine engine.cpp)
-target_link_libraries(engine PRIVATE grassbake::format grassbake::runtime)
+add_subdirectory(../../../samples/embed embed)
