@@ -14,10 +14,7 @@ grassbake_library(format
     src/tree.cpp
     src/writer.cpp)
 set_source_files_properties(src/platform.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # <windows.h> has many macros
-# With these GCC turns every branch of the blade decoder into a selection, and so can vectorise it.
-set_source_files_properties(src/blade.cpp PROPERTIES
-    SKIP_UNITY_BUILD_INCLUSION ON
-    COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-trapping-math;-fno-thread-jumps;-fno-tree-pre>")
+set_source_files_properties(src/blade.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # it has options of its own
 target_include_directories(grassbake_format PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/shaders/include>)
 target_include_directories(grassbake_format SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(grassbake_format PUBLIC glm::glm PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only> ${CMAKE_DL_LIBS})

@@ -27,12 +27,12 @@ constexpr size_t kOutlinedRegions = 30;
 
 class Canvas {
 public:
-    explicit Canvas(glm::ivec2 size) : size_(size), pixels_(static_cast<size_t>(size.x * size.y), kPaper) {}
+    explicit Canvas(glm::ivec2 size) : size_(size), pixels_(rowMajorIndex({0, size.y}, size), kPaper) {}
 
     void fill(glm::ivec2 from, glm::ivec2 to, Rgb color) {
         for (int y = std::max(from.y, 0); y < std::min(to.y, size_.y); ++y)
             for (int x = std::max(from.x, 0); x < std::min(to.x, size_.x); ++x)
-                pixels_[static_cast<size_t>(y * size_.x + x)] = color;
+                pixels_[rowMajorIndex({x, y}, size_)] = color;
     }
 
     /// One pixel wide, just outside the rectangle.
@@ -145,7 +145,7 @@ std::vector<std::byte> drawChangeMap(const DiffReport& report) {
     for (int z = 0; z < map.size.y; ++z) {
         for (int x = 0; x < map.size.x; ++x) {
             const glm::ivec2 from = glm::ivec2(x, z) * cellPixels + kMargin;
-            const ChangeMap::Mark mark = map.marks[static_cast<size_t>(z * map.size.x + x)];
+            const ChangeMap::Mark mark = map.marks[rowMajorIndex({x, z}, map.size)];
             canvas.fill(from, from + cellPixels, kMarkColors[static_cast<size_t>(mark)]);
         }
     }

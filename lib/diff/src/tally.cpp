@@ -63,9 +63,7 @@ void RegionTally::add(const RegionTally& other) {
 
 std::vector<ChangedRegion> RegionTally::regions() && {
     std::vector<ChangedRegion> regions;
-    const auto cellAt = [&](glm::ivec2 at) -> ChangedRegion& {
-        return cells_[static_cast<size_t>(at.y * grid_.size.x + at.x)];
-    };
+    const auto cellAt = [&](glm::ivec2 at) -> ChangedRegion& { return cells_[rowMajorIndex(at, grid_.size)]; };
     for (int first = 0; first < grid_.size.x * grid_.size.y; ++first) {
         ChangedRegion region;
         std::vector<glm::ivec2> open{{first % grid_.size.x, first / grid_.size.x}};

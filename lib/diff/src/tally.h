@@ -17,9 +17,9 @@ public:
     /// Places outside the box go to the nearest cell.
     [[nodiscard]] size_t cellAt(glm::dvec2 place) const {
         const glm::ivec2 cell(glm::clamp((place - corner) * cellsPerMetre_, glm::dvec2(0), lastCell_));
-        return static_cast<size_t>(cell.y * size.x + cell.x);
+        return rowMajorIndex(cell, size);
     }
-    [[nodiscard]] size_t cellCount() const { return static_cast<size_t>(size.x * size.y); }
+    [[nodiscard]] size_t cellCount() const { return rowMajorIndex({0, size.y}, size); }
 
     glm::dvec2 corner{0};
     double cellSide = 1;

@@ -43,13 +43,11 @@ class ColorPacker {
 public:
     ColorPacker() {
         for (size_t index = 0; index < table_.size(); ++index)
-            table_[index] = static_cast<uint8_t>(packColor(glm::vec3(static_cast<float>(index) / kSteps)));
+            table_[index] = static_cast<uint8_t>(packColor(glm::vec3((static_cast<float>(index) + 0.5F) / kSteps)));
     }
 
     [[nodiscard]] glm::u8vec3 operator()(glm::vec3 linear) const {
-        const auto pack = [&](float value) {
-            return table_[std::min(static_cast<uint32_t>(value * kSteps + 0.5F), kSteps)];
-        };
+        const auto pack = [&](float value) { return table_[std::min(static_cast<uint32_t>(value * kSteps), kSteps)]; };
         return {pack(linear.r), pack(linear.g), pack(linear.b)};
     }
 

@@ -1,3 +1,8 @@
+// With these GCC turns every branch of the blade decoder into a selection, and so can vectorise it.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC optimize("no-trapping-math", "no-thread-jumps", "no-tree-pre", "fp-contract=off", "no-math-errno")
+#endif
+
 #include <grassbake/blade.h>
 #include <grassbake/color.h>
 

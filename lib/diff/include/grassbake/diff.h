@@ -50,6 +50,11 @@ struct LayerDiff {
     std::vector<SettingChange> settings;
 };
 
+/// The place of `cell` in a grid of `size` that is stored row by row.
+[[nodiscard]] inline size_t rowMajorIndex(glm::ivec2 cell, glm::ivec2 size) {
+    return static_cast<size_t>(cell.y) * static_cast<size_t>(size.x) + static_cast<size_t>(cell.x);
+}
+
 /// The ground from above, in square cells. X grows along a row, and Z from row to row.
 struct ChangeMap {
     /// A cell with several kinds of change shows the commonest.
