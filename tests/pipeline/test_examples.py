@@ -1,10 +1,16 @@
-"""Runs the examples of docs/pipelines.md, diff.md and export.md with the real tools."""
+"""Runs the examples of docs/bake.md, pipelines.md, diff.md and export.md with the real tools."""
 
 import json
 import os
 import re
 
 from workshop import PROJECT, Workshop, examples
+
+
+class Bakes(Workshop):
+    def test_flags(self) -> None:
+        self.assertIn("meadow.grass: valid", self.example("bake.md", "Baking"))
+        self.assertIn("Would bake about", self.example("bake.md", "Flags"))
 
 
 class Builds(Workshop):
