@@ -22,3 +22,5 @@ target_link_libraries(grassbake_preview PUBLIC grassbake::vulkan grassbake::scen
 set(shaders ground.frag ground.vert ground_depth.vert line.frag line.vert screen.vert sky.frag tone_map.frag)
 list(TRANSFORM shaders PREPEND ${PROJECT_SOURCE_DIR}/shaders/preview/)
 grassbake_shaders(grassbake_preview ${shaders})
+
+add_subdirectory(tessellation)

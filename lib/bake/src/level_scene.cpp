@@ -28,20 +28,6 @@ void displaceVertices(const Displacement& displacement, Mesh& mesh) {
                                  ((ramp(vertices.scratch()[index]) - displacement.midpoint) * displacement.strength);
 }
 
-Mesh inWorldSpace(Mesh mesh, const glm::dmat4& toWorld) {
-    const glm::dmat3 normalToWorld = glm::inverseTranspose(glm::dmat3(toWorld));
-    for (glm::dvec3& position : mesh.positions)
-        position = toWorld * glm::dvec4(position, 1);
-    for (glm::vec3& normal : mesh.normals) {
-        const glm::dvec3 turned = normalToWorld * glm::dvec3(normal);
-        normal = glm::length(turned) > 0 ? glm::normalize(turned) : glm::dvec3(0, 1, 0);
-    }
-    if (glm::determinant(toWorld) < 0)
-        for (glm::uvec3& triangle : mesh.triangles)
-            std::swap(triangle.y, triangle.z);
-    return mesh;
-}
-
 void addMesh(Scene& level, Mesh mesh, const glm::dmat4& toWorld, const std::optional<Displacement>& displacement) {
     const Instance instance{.mesh = static_cast<uint32_t>(level.meshes.size()),
                             .node = static_cast<uint32_t>(level.nodes.size() - 1),
@@ -74,6 +60,20 @@ void addScene(Scene& level, const Scene& scene, const std::vector<bool>& picked,
 }
 
 } // namespace
+
+Mesh inWorldSpace(Mesh mesh, const glm::dmat4& toWorld) {
+    const glm::dmat3 normalToWorld = glm::inverseTranspose(glm::dmat3(toWorld));
+    for (glm::dvec3& position : mesh.positions)
+        position = toWorld * glm::dvec4(position, 1);
+    for (glm::vec3& normal : mesh.normals) {
+        const glm::dvec3 turned = normalToWorld * glm::dvec3(normal);
+        normal = glm::length(turned) > 0 ? glm::normalize(turned) : glm::dvec3(0, 1, 0);
+    }
+    if (glm::determinant(toWorld) < 0)
+        for (glm::uvec3& triangle : mesh.triangles)
+            std::swap(triangle.y, triangle.z);
+    return mesh;
+}
 
 Scene levelScene(const Recipe& recipe, uint32_t heightmapCells) {
     Scene level;

@@ -1,6 +1,5 @@
 #include "ground.h"
 
-#include "ground_state.h"
 #include "passes.h"
 
 #include <ground.frag.h>
@@ -45,6 +44,17 @@ GroundDrawer::GroundDrawer(const Device& device, VkDescriptorSetLayout grassLayo
     gpu.write(sceneSet_.sets[0], {{0, state_, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER}});
     for (uint32_t index = 0; index < covers_.size(); ++index)
         setCover(index, {});
+}
+
+std::vector<VkVertexInputAttributeDescription> groundAttributes() {
+    return {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(GroundVertex, position)},
+            {1, 0, VK_FORMAT_R8G8B8A8_SNORM, offsetof(GroundVertex, normal)},
+            {2, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(GroundVertex, uv)},
+            {3, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(GroundVertex, color)}};
+}
+
+glsl::GroundState groundState(glm::dvec3 origin, glm::vec3 viewer, float bladeHeight) {
+    return {.viewer = viewer, .bladeHeight = bladeHeight, .noiseOffset = glm::mod(origin, double{glsl::kSoilRepeat})};
 }
 
 glm::vec4 groundColor(const Mesh& mesh, const Material& material, bool textured) {
@@ -136,9 +146,7 @@ void GroundDrawer::createPipelines() {
     depthOnly_ = device_.gpu().createPipeline(info);
     info.target = mainTarget_;
     info.shaders = {{VK_SHADER_STAGE_VERTEX_BIT, spirv_ground_vert}, {VK_SHADER_STAGE_FRAGMENT_BIT, spirv_ground_frag}};
-    info.attributes.insert(info.attributes.end(), {{1, 0, VK_FORMAT_R8G8B8A8_SNORM, offsetof(GroundVertex, normal)},
-                                                   {2, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(GroundVertex, uv)},
-                                                   {3, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(GroundVertex, color)}});
+    info.attributes = groundAttributes();
     shaded_ = device_.gpu().createPipeline(info);
 }
 
@@ -165,9 +173,7 @@ void GroundDrawer::followCover(std::span<const std::shared_ptr<const Tile>> tile
 
 void GroundDrawer::update(VkCommandBuffer commands, glm::dvec3 origin, glm::vec3 viewer, bool tinted) {
     origin_ = origin;
-    glsl::GroundState state{.viewer = viewer,
-                            .bladeHeight = tinted ? covers_[0].map.bladeHeight : 0,
-                            .noiseOffset = glm::mod(origin, double{glsl::kSoilRepeat})};
+    glsl::GroundState state = groundState(origin, viewer, tinted ? covers_[0].map.bladeHeight : 0);
     for (size_t index = 0; index < covers_.size(); ++index)
         state.covers[index] = glm::vec4(covers_[index].map.origin - origin, covers_[index].map.texelSize);
     device_.gpu().update(commands, state_, gpu::bytesOf(state));

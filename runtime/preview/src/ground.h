@@ -2,11 +2,15 @@
 
 #include "cover.h"
 #include "ground_geometry.h"
+#include "ground_state.h"
 
 #include <grassbake/preview.h>
 
 namespace grassbake {
 
+[[nodiscard]] std::vector<VkVertexInputAttributeDescription> groundAttributes();
+/// Without the cover maps.
+[[nodiscard]] glsl::GroundState groundState(glm::dvec3 origin, glm::vec3 viewer, float bladeHeight);
 /// A mesh's base colour. w is 1 where the material says nothing of the colour.
 [[nodiscard]] glm::vec4 groundColor(const Mesh& mesh, const Material& material, bool textured);
 [[nodiscard]] gpu::Texture uploadBaseColor(const Device& device, const Image& image);

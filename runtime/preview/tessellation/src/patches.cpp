@@ -1,0 +1,250 @@
+#include "patches.h"
+
+#include "ground.h"
+#include "split_mesh.h"
+
+#include <grassbake/level_scene.h>
+#include <grassbake/names.h>
+
+#include <glm/ext/matrix_transform.hpp>
+#include <glm/gtc/packing.hpp>
+
+namespace grassbake {
+namespace {
+
+constexpr size_t kMostGrowingTriangles = size_t{32} << 20;
+
+/// A mesh in world space that grows grass or is displaced.
+struct LiveMesh {
+    Mesh mesh;
+    uint32_t ground;
+    bool grows;
+};
+
+/// For each of a ground's instances in levelScene() that is no blocker: whether the layer grows on it.
+std::vector<bool> growingInstances(const Recipe& recipe, const Ground& ground, const LayerRecipe& layer) {
+    if (ground.heightmap)
+        return {layer.names.include.empty()};
+    const std::vector<bool> shown = pickInstances(*ground.scene, ground.names);
+    const std::vector<bool> blocks = pickBlockers(*ground.scene, recipe.blockers);
+    const std::vector<bool> picked = pickInstances(*ground.scene, layer.names);
+    std::vector<bool> grows;
+    for (size_t index = 0; index < shown.size(); ++index)
+        if (shown[index] && !blocks[index])
+            grows.push_back(picked[index]);
+    return grows;
+}
+
+glm::vec2 scaleAndOffset(const Remap& remap) {
+    const double scale = std::clamp(1 / (remap.high - remap.low), -1e6, 1e6);
+    return remap.invert ? glm::vec2(-scale, 1 + remap.low * scale) : glm::vec2(scale, -remap.low * scale);
+}
+
+glm::vec2 uvOf(const MapLookup* map, const Mesh& mesh, size_t vertex) {
+    if (map != nullptr && map->rect) {
+        const glm::dvec2 place(mesh.positions[vertex].x, mesh.positions[vertex].z);
+        return (place - map->rect->min) / (map->rect->max - map->rect->min);
+    }
+    const bool hasUvs = map != nullptr && map->uvSet < mesh.uvSets.size() && !mesh.uvSets[map->uvSet].empty();
+    return hasUvs ? mesh.uvSets[map->uvSet][vertex] : glm::vec2(0);
+}
+
+class PatchBuilder {
+public:
+    PatchBuilder(Patches& out, const Recipe& recipe, const LayerRecipe& layer, double latticeStep,
+                 std::span<const Image> textures)
+        : out_(out), recipe_(recipe), layer_(layer), latticeStep_(latticeStep), textures_(textures) {}
+
+    void build() && {
+        Recipe undisplaced = recipe_;
+        for (size_t index = 0; index < recipe_.ground.size(); ++index) {
+            const std::optional<Displacement> moved = std::exchange(undisplaced.ground[index].displacement, {});
+            out_.maps.push_back(visibility() != nullptr ? PatchMap{visibility()->images.at(index), visibility()->repeat}
+                                                        : PatchMap{});
+            out_.maps.push_back(moved ? PatchMap{moved->map.images.at(0), moved->map.repeat} : PatchMap{});
+        }
+        Scene level = levelScene(undisplaced);
+        out_.materials = std::move(level.materials);
+
+        std::vector<LiveMesh> live = sortInstances(level);
+        std::vector<const Mesh*> meshes(live.size());
+        std::ranges::transform(live, meshes.begin(), [](const LiveMesh& each) { return &each.mesh; });
+        const double longestEdge = patchEdgeFor(meshes);
+        for (LiveMesh& each : live) {
+            splitLongEdges(each.mesh, longestEdge);
+            addLive(std::move(each));
+        }
+        out_.triangles = std::move(geometry_.triangles);
+    }
+
+private:
+    [[nodiscard]] const MapLookup* visibility() const {
+        return layer_.visibility.empty() ? nullptr : &layer_.visibility.front();
+    }
+
+    /// Adds the instances that are only scenery, which stay instances, and returns the others.
+    std::vector<LiveMesh> sortInstances(const Scene& level) {
+        std::vector<std::vector<bool>> grows(level.nodes.size());
+        for (size_t index = 0; index < recipe_.ground.size(); ++index)
+            grows[index] = growingInstances(recipe_, recipe_.ground[index], layer_);
+        std::vector<size_t> seen(level.nodes.size());
+        std::vector<LiveMesh> live;
+        std::map<uint32_t, size_t> sceneryGroups;
+        size_t triangles = 0;
+        for (const Instance& instance : level.instances) {
+            const Mesh& mesh = level.meshes[instance.mesh];
+            const size_t index = seen[instance.node]++;
+            if (index < grows[instance.node].size() &&
+                (grows[instance.node][index] || recipe_.ground[instance.node].displacement)) {
+                triangles += mesh.triangles.size();
+                if (triangles > kMostGrowingTriangles)
+                    throw Error("tessellation-too-large", "the ground has over 32 million triangles to tessellate",
+                                "Preview a part of it, or bake it and render the .grass file.");
+                live.push_back({inWorldSpace(mesh, instance.toWorld), instance.node, grows[instance.node][index]});
+                continue;
+            }
+            const auto [group, isNew] = sceneryGroups.try_emplace(instance.mesh, out_.groups.size());
+            if (isNew) {
+                addGroup(mesh);
+                addVertices(mesh, nullptr, nullptr);
+            }
+            place(out_.groups[group->second], instance.toWorld);
+        }
+        return live;
+    }
+
+    /// Makes a group of the gentle triangles and one of the steep, over the same vertices.
+    void addLive(LiveMesh live) {
+        Mesh& mesh = live.mesh;
+        const std::optional<Displacement>& moved = recipe_.ground[live.ground].displacement;
+        const double lowestUp = std::cos(glm::radians(layer_.maxSlope)) - 1e-9;
+        std::array<std::vector<glm::uvec3>, 2> byGrowth;
+        for (const glm::uvec3& triangle : mesh.triangles) {
+            const glm::dvec3 first = mesh.positions[triangle.x];
+            const glm::dvec3 face = glm::cross(mesh.positions[triangle.y] - first, mesh.positions[triangle.z] - first);
+            byGrowth[live.grows && face.y > lowestUp * glm::length(face) ? 1 : 0].push_back(triangle);
+        }
+        out_.growingTriangles += byGrowth[1].size();
+
+        for (const bool grows : {false, true}) {
+            mesh.triangles = std::move(byGrowth[grows ? 1 : 0]);
+            if (mesh.triangles.empty())
+                continue;
+            PatchGroup& group = addGroup(mesh);
+            group.grows = grows;
+            group.state.latticeCentre = glm::i64vec2(glm::dvec2(group.centre.x, group.centre.z) / latticeStep_);
+            if (grows) {
+                group.visibility = 1 + 2 * size_t{live.ground};
+                group.state.visibilityRamp = scaleAndOffset(visibility() != nullptr ? visibility()->remap : Remap{});
+            }
+            if (moved) {
+                group.displacement = 2 + 2 * size_t{live.ground};
+                group.state.displacementRamp = scaleAndOffset(moved->map.remap);
+                group.state.strength = static_cast<float>(moved->strength);
+                group.state.midpoint = static_cast<float>(moved->midpoint);
+            }
+            place(group, glm::dmat4(1));
+        }
+        addVertices(mesh, visibility(), moved ? &moved->map : nullptr);
+    }
+
+    /// Its vertices are those that the next addVertices() adds.
+    PatchGroup& addGroup(const Mesh& mesh) {
+        const Material material = mesh.material < out_.materials.size() ? out_.materials[mesh.material] : Material{};
+        const bool textured = mesh.material < textures_.size() && textures_[mesh.material].pixelCount() > 0;
+        geometry_.vertices.clear();
+        PatchGroup& group = out_.groups.emplace_back(PatchGroup{geometry_.add(mesh, material)});
+        group.firstVertex = static_cast<int32_t>(out_.vertices.size());
+        group.material = mesh.material;
+        group.state.color = groundColor(mesh, material, textured);
+        return group;
+    }
+
+    void addVertices(const Mesh& mesh, const MapLookup* visible, const MapLookup* moved) {
+        for (size_t index = 0; index < geometry_.vertices.size(); ++index)
+            out_.vertices.push_back(
+                {geometry_.vertices[index], glm::vec4(uvOf(visible, mesh, index), uvOf(moved, mesh, index))});
+        geometry_.vertices.clear();
+    }
+
+    void place(PatchGroup& group, const glm::dmat4& toWorld) {
+        const glm::dmat4& placement = group.placements.emplace_back(glm::translate(toWorld, group.centre));
+        const double moved = glsl::furthestDisplacement(group.state);
+        for (const GroundCluster& cluster : group.clusters) {
+            for (int corner = 0; corner < 8; ++corner) {
+                const glm::dvec3 point = placement * glm::dvec4(boxCorner(cluster.bounds, corner), 1);
+                out_.bounds.include({point - moved, point + moved});
+                if (group.grows)
+                    out_.rootBounds.include({point - moved, point + moved});
+            }
+        }
+    }
+
+    Patches& out_;
+    const Recipe& recipe_;
+    const LayerRecipe& layer_;
+    double latticeStep_;
+    std::span<const Image> textures_;
+    GroundGeometry geometry_; ///< all the triangles, and the vertices of the last mesh
+};
+
+/// From the nearest texel, which is close enough to stand a camera on.
+double displacementAt(const PatchMap& map, const glsl::PatchPart& part, glm::dvec2 uv) {
+    if (map.image.pixelCount() == 0)
+        return 0;
+    const glm::dvec2 size(map.image.width, map.image.height);
+    const glm::uvec2 texel(glm::clamp((map.repeats ? glm::fract(uv) : uv) * size, glm::dvec2(0), size - 1.0));
+    const double stored = map.image.value(size_t{texel.y} * map.image.width + texel.x);
+    return (std::clamp(stored * part.displacementRamp.x + part.displacementRamp.y, 0.0, 1.0) - part.midpoint) *
+           part.strength;
+}
+
+} // namespace
+
+Patches::Patches(const Recipe& recipe, const LayerRecipe& layer, double latticeStep, std::span<const Image> textures) {
+    PatchBuilder(*this, recipe, layer, latticeStep, textures).build();
+}
+
+double Patches::heightAt(glm::dvec2 place) const {
+    std::pair<double, double> best(-HUGE_VAL, 0); // minus the distance from above, and the height
+    const auto offer = [&](const PatchGroup& group, glm::uvec3 triangle) {
+        const auto vertex = [&](int corner) -> const PatchVertex& {
+            return vertices[static_cast<size_t>(group.firstVertex) + triangle[corner]];
+        };
+        const auto from = [&](int corner) {
+            const glm::dvec3 point = group.centre + glm::dvec3(vertex(corner).ground.position);
+            return glm::dvec2(point.x, point.z) - place;
+        };
+        const auto across = [&](int a, int b) { return from(a).x * from(b).y - from(a).y * from(b).x; };
+        glm::dvec3 weights(across(1, 2), across(2, 0), across(0, 1));
+        weights /= weights.x + weights.y + weights.z;
+        const bool inside = glm::all(glm::greaterThanEqual(weights, glm::dvec3(-1e-9)));
+        const double closeness = inside ? 0 : -glm::length(from(0));
+        if (closeness < best.first)
+            return;
+        double height = group.centre.y;
+        glm::dvec3 normal(0);
+        glm::dvec2 uv(0);
+        for (int corner = 0; corner < (inside ? 3 : 1); ++corner) {
+            const double weight = inside ? weights[corner] : 1;
+            height += weight * vertex(corner).ground.position.y;
+            normal += weight * glm::dvec3(glm::unpackSnorm4x8(vertex(corner).ground.normal));
+            uv += weight * glm::dvec2(vertex(corner).mapUvs.z, vertex(corner).mapUvs.w);
+        }
+        height +=
+            normal.y / std::max(glm::length(normal), 1e-9) * displacementAt(maps[group.displacement], group.state, uv);
+        best = std::max(best, {closeness, height});
+    };
+    for (const PatchGroup& group : groups) {
+        for (const GroundCluster& cluster : std::span(group.clusters).first(group.grows ? group.clusters.size() : 0)) {
+            const glm::dvec3 local(place.x - group.centre.x, cluster.bounds.min.y, place.y - group.centre.z);
+            if (-distanceTo(cluster.bounds, local) >= best.first)
+                for (const glm::uvec3& triangle :
+                     std::span(triangles).subspan(cluster.firstIndex / 3, cluster.indexCount / 3))
+                    offer(group, triangle);
+        }
+    }
+    return best.second;
+}
+
+} // namespace grassbake

@@ -1,0 +1,21 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "grassbake/glsl/light.glsl"
+#include "raise.glsl"
+
+layout(set = 1, binding = 2) buffer Counts {
+    uint blades;
+    uint triangles;
+};
+layout(location = 0) out LitVertex lit;
+
+void emitVertex(PosedBlade blade, BladeVertex vertex, uint corner) {
+    if (technique.countsBlades != 0u && corner == 0u)
+        atomicAdd(blades, 1u);
+    if (technique.countsBlades != 0u && corner > 1u)
+        atomicAdd(triangles, 1u);
+    lit = lightVertex(technique.layer.look, blade, vertex, technique.ground.viewer);
+    if (grassFrame.debugView == kDebugMask)
+        lit = LitVertex(vec4(1.0, 1.0, 1.0, 0.0), vec3(0.0), vec3(0.0));
+    EmitVertex();
+}

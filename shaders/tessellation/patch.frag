@@ -1,0 +1,27 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+// The preview's ground, tinted straight from the visibility map.
+#include "patch.glsl"
+
+layout(set = 1, binding = 3) uniform sampler2D baseColor;
+layout(location = 0) in Corner corner;
+layout(location = 0) out vec4 radiance;
+
+GroundState ground;
+vec3 position;
+
+#include "../preview/ground_shading.glsl"
+
+vec4 grassCover() {
+    Look look = technique.layer.look;
+    float bladeArea = look.width * look.height * 2.0 / 3.0;
+    return vec4(mix(look.tipColor, look.dryColor, 0.7 * look.dryness),
+                technique.density * visibilityAt(corner.mapUvs) * bladeArea);
+}
+
+void main() {
+    ground = technique.ground;
+    position = corner.position;
+    vec4 color = parts[draw.part].color;
+    radiance = shadeGround(corner.normal, corner.color * color.rgb * texture(baseColor, corner.colorUv).rgb, color.w > 0.0);
+}
