@@ -22,7 +22,7 @@ void main() {
     precise vec3 position = BLEND(corners, position, gl_TessCoord), normal = BLEND(corners, normal, gl_TessCoord);
     precise vec4 mapUvs = BLEND(corners, mapUvs, gl_TessCoord);
     normal = unitOrUp(normal);
-    if (draw.role != kRoleBlades) { // a root is displaced once it has been placed
+    if (role() != kRoleBlades) { // a root is displaced once it has been placed
         position += normal * displacementAt(mapUvs);
         normal = unitOrUp(normal + tiltAt(mapUvs));
     }

@@ -23,5 +23,6 @@ void main() {
     ground = technique.ground;
     position = corner.position;
     vec4 color = parts[draw.part].color;
-    radiance = shadeGround(corner.normal, corner.color * color.rgb * texture(baseColor, corner.colorUv).rgb, color.w > 0.0);
+    vec3 albedo = corner.color * color.rgb * texture(baseColor, corner.colorUv).rgb;
+    radiance = shadeGround(corner.normal, albedo, color.w > 0.0);
 }

@@ -3,7 +3,7 @@
 #include "patch_state.h"
 
 layout(push_constant) uniform Push { PatchDraw draw; };
-layout(set = 1, binding = 0) uniform Technique { PatchFrame technique; };
+layout(set = 1, binding = 0) readonly buffer Technique { PatchFrame technique; };
 layout(set = 1, binding = 1) readonly buffer Parts { PatchPart parts[]; };
 layout(set = 1, binding = 4) uniform sampler2D visibilityMap;
 layout(set = 1, binding = 5) uniform sampler2D displacementMap;
@@ -21,6 +21,10 @@ struct Corner {
 /// The mix of the field of three Corners by barycentric weights. Both patches at an edge get the same bits on it.
 #define BLEND(corners, field, weights) \
     (corners[0].field * weights.x + corners[1].field * weights.y + corners[2].field * weights.z)
+
+uint role() {
+    return parts[draw.part].role;
+}
 
 float mapValue(sampler2D map, vec2 uv, vec2 ramp) {
     return clamp(textureLod(map, uv, 0.0).r * ramp.x + ramp.y, 0.0, 1.0);
@@ -47,5 +51,5 @@ bool outOfView(vec3 a, vec3 b, vec3 c, float reach) {
         vec4 plane = grassView.planes[index];
         outside = outside || max(dot(plane.xyz, a), max(dot(plane.xyz, b), dot(plane.xyz, c))) + plane.w < -reach;
     }
-    return outside && draw.culls != 0u;
+    return outside && (role() == kRoleBlades || role() == kRoleGround);
 }

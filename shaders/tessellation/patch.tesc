@@ -15,7 +15,7 @@ const float kGroundEdgePixels = 12.0;
 bool culled() {
     vec3 a = corners[0].position, b = corners[1].position, c = corners[2].position;
     float moved = furthestDisplacement(parts[draw.part]);
-    if (draw.role != kRoleBlades)
+    if (role() != kRoleBlades)
         return outOfView(a, b, c, moved);
     float furthest = max(length(a), max(length(b), length(c))) + moved;
     float nearest = length(a) - max(distance(a, b), distance(a, c)) - moved;
@@ -26,7 +26,7 @@ bool culled() {
 float edgeFactor(Corner from, Corner to, float visibility) {
     float metres = distance(from.local, to.local), range = max(length(0.5 * (from.position + to.position)), 0.01);
     float pixels = metres * grassFrame.focalPixels / range;
-    if (draw.role == kRoleGroundShadow)
+    if (role() == kRoleGroundShadow)
         return metres / (3.0 * grassFrame.wideShadowBias);
 
     float factor = technique.factorValue * visibility;
@@ -35,7 +35,7 @@ float edgeFactor(Corner from, Corner to, float visibility) {
         // Cutting stops at the layer's density, so the blades near the eye hold still as it moves.
         factor = min(factor * visibility, metres * sqrt(technique.density / kTrianglesPerEdgeSquare));
     }
-    return draw.role == kRoleGround ? max(factor, pixels / kGroundEdgePixels) : factor;
+    return role() == kRoleBlades ? factor : max(factor, pixels / kGroundEdgePixels);
 }
 
 float allowed(float factor) {
@@ -51,7 +51,7 @@ void main() {
     vec4 factors = vec4(0.0);
     if (!culled()) {
         float sum = visibilityAt(corners[0].mapUvs) + visibilityAt(corners[1].mapUvs) + visibilityAt(corners[2].mapUvs);
-        float visibility = draw.role == kRoleBlades ? mix(0.1, 1.0, sum / 3.0) : 1.0;
+        float visibility = role() == kRoleBlades ? mix(0.1, 1.0, sum / 3.0) : 1.0;
         factors.x = allowed(edgeFactor(corners[1], corners[2], visibility));
         factors.y = allowed(edgeFactor(corners[2], corners[0], visibility));
         factors.z = allowed(edgeFactor(corners[0], corners[1], visibility));

@@ -18,7 +18,9 @@ const uint kFactorDistance = 2u;
 /// What a draw makes of its patches.
 const uint kRoleBlades = 0u;
 const uint kRoleGround = 1u;
-const uint kRoleGroundShadow = 2u;
+const uint kRoleWholeGround = 2u; ///< for a camera other than the one that culls
+const uint kRoleGroundShadow = 3u;
+const uint kRoleCount = 4u;
 
 struct PatchFrame {
     LayerState layer;
@@ -39,15 +41,14 @@ struct PatchPart {
     uvec2 latticeCentre; ///< the mesh's origin, as the low 32 bits of its lattice X and Z
     float strength;      ///< of the displacement, in metres
     float midpoint;
+    uvec3 unused;
+    uint role; ///< not a push constant, since Mesa 22's software device crashes on a branch on one
 };
 
 struct PatchDraw {
     mat4 toClip;
     mat3x4 toEye; ///< the rows of the mesh's transform, which only translates if it grows grass or is displaced
-    uint part;
-    uint role;
-    uint culls; ///< against the view's planes
-    uint unused;
+    uint part; ///< each mesh has one for each role
 };
 
 GRASS_FUNCTION float furthestDisplacement(GRASS_IN(PatchPart) part) {
@@ -65,7 +66,7 @@ GRASS_FUNCTION float reachWithin(GRASS_IN(LayerState) layer, float range) {
 }
 
 #ifdef __cplusplus
-static_assert(sizeof(PatchFrame) % 16 == 0 && sizeof(PatchPart) == 48 && sizeof(PatchDraw) == 128);
+static_assert(sizeof(PatchFrame) % 16 == 0 && sizeof(PatchPart) == 64 && sizeof(PatchDraw) == 116);
 #endif
 
 GRASS_END

@@ -22,10 +22,9 @@
 namespace grassbake {
 namespace {
 
-constexpr VkDescriptorType kUniform = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
 constexpr VkDescriptorType kStorage = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 constexpr VkDescriptorType kSampler = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
-constexpr std::array kGroupBindings{kUniform, kStorage, kStorage, kSampler, kSampler, kSampler};
+constexpr std::array kGroupBindings{kStorage, kStorage, kStorage, kSampler, kSampler, kSampler};
 
 /// Mesa's software device numbers a draw's tessellated vertices in 16 bits, and a patch can have 3,169.
 constexpr uint32_t kSoftwarePatchesPerDraw = 20;
@@ -72,15 +71,17 @@ struct Tessellation::State {
           patches(recipe, recipe.layers[0], layer.latticeStep(), images),
           vertices(device.upload(std::as_bytes(std::span(patches.vertices)), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT)),
           indices(device.upload(std::as_bytes(std::span(patches.triangles)), VK_BUFFER_USAGE_INDEX_BUFFER_BIT)),
-          frameBuffer(gpu.createBuffer(sizeof(glsl::PatchFrame), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT)),
+          frameBuffer(gpu.createBuffer(sizeof(glsl::PatchFrame), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)),
           counts(device.upload(gpu::bytesOf(TessellationCounts{}), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)),
           repeating(gpu.createSampler(VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_REPEAT)),
           clamping(gpu.createSampler(VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE)),
           white(device.upload(gpu::bytesOf(UINT32_MAX), {VK_FORMAT_R8G8B8A8_UNORM, {1, 1}})),
           sets(gpu.createSets(kGroupBindings, static_cast<uint32_t>(patches.groups.size()))),
           layout(gpu.createLayout({preview.grass().descriptorSetLayout(), sets.layout})) {
-        std::vector<glsl::PatchPart> states(patches.groups.size());
-        std::ranges::transform(patches.groups, states.begin(), &PatchGroup::state);
+        std::vector<glsl::PatchPart> states;
+        for (const PatchGroup& group : patches.groups)
+            for (uint32_t role = 0; role < glsl::kRoleCount; ++role)
+                states.emplace_back(group.state).role = role;
         parts = device.upload(std::as_bytes(std::span(states)), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
 
         textures.resize(images.size());
@@ -92,7 +93,7 @@ struct Tessellation::State {
                     textures[material] = uploadBaseColor(device, images[material]);
                 color = {3, textures[material].view, patches.materials.at(material).repeat ? repeating : clamping};
             }
-            gpu.write(sets.sets[index], {{0, frameBuffer, kUniform}, {1, parts}, {2, counts}, color});
+            gpu.write(sets.sets[index], {{0, frameBuffer}, {1, parts}, {2, counts}, color});
         }
         uploadMaps();
     }
@@ -153,8 +154,8 @@ struct Tessellation::State {
         return known;
     }
 
-    /// `view` culls whole clusters here. The shaders cull patches by the pass's own set, if `cullsPatches`.
-    void drawGroups(const Pass& pass, uint32_t role, const View& view, bool cullsPatches) {
+    /// `view` culls whole clusters here. The shaders cull patches by the pass's own set.
+    void drawGroups(const Pass& pass, uint32_t role, const View& view) {
         const VkDeviceSize offset = 0;
         gpu.vkCmdBindVertexBuffers(pass.commands, 0, 1, vertices.handle.address(), &offset);
         gpu.vkCmdBindIndexBuffer(pass.commands, indices, 0, VK_INDEX_TYPE_UINT32);
@@ -171,8 +172,8 @@ struct Tessellation::State {
             for (const glm::dmat4& placement : group.placements) {
                 const glm::dmat4 toEye = glm::translate(glm::dmat4(1), -pass.frame.eye) * placement;
                 gpu.push(pass.commands, layout,
-                         glsl::PatchDraw{pass.camera.toClip, glm::transpose(glm::dmat4x3(toEye)), index, role,
-                                         cullsPatches});
+                         glsl::PatchDraw{pass.camera.toClip, glm::transpose(glm::dmat4x3(toEye)),
+                                         index * glsl::kRoleCount + role});
                 drawClusters(pass, group, product, planes, toEye);
             }
         }
@@ -309,7 +310,7 @@ void Tessellation::prepare(const Pass& pass) {
 }
 
 void Tessellation::draw(const Pass& pass) {
-    state_->drawGroups(pass, glsl::kRoleBlades, pass.frame.views[pass.isShadow ? 1 : 0], true);
+    state_->drawGroups(pass, glsl::kRoleBlades, pass.frame.views[pass.isShadow ? 1 : 0]);
 }
 
 WorldBox Tessellation::groundBounds() const {
@@ -319,8 +320,10 @@ WorldBox Tessellation::groundBounds() const {
 void Tessellation::drawGround(const Pass& pass) {
     // The set's planes are the cull camera's. Ground is drawn whole for the sun, and for a camera that looks on.
     const View& culled = pass.frame.views.front();
-    state_->drawGroups(pass, pass.isShadow ? glsl::kRoleGroundShadow : glsl::kRoleGround,
-                       {.toClip = pass.camera.toClip, .culls = culled.culls}, pass.camera.toClip == culled.toClip);
+    const uint32_t role = pass.isShadow                         ? glsl::kRoleGroundShadow
+                          : pass.camera.toClip == culled.toClip ? glsl::kRoleGround
+                                                                : glsl::kRoleWholeGround;
+    state_->drawGroups(pass, role, {.toClip = pass.camera.toClip, .culls = culled.culls});
 }
 
 } // namespace grassbake
