@@ -17,6 +17,7 @@ add_executable(grassbake
     render.cpp
     render_files.cpp
     render_flags.cpp
+    render_tessellation.cpp
     text.cpp
     validate.cpp
     validate_gpu.cpp
@@ -32,6 +33,7 @@ target_link_libraries(grassbake PRIVATE
     grassbake::import
     grassbake::preview
     grassbake::recipe
+    grassbake::tessellation
     PkgConfig::stb
     CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb
 )

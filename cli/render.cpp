@@ -4,6 +4,7 @@
 #include "recipe_flags.h"
 #include "render_files.h"
 #include "render_flags.h"
+#include "render_tessellation.h"
 #include "text.h"
 
 #include <grassbake/inputs.h>
@@ -22,6 +23,7 @@ struct RenderArguments {
     std::string output;
     GroundFlags ground;
     ShotFlags shot;
+    TessellationFlags tessellation;
     std::string resolution = "1280x720";
     uint32_t supersampling = 1;
     uint32_t frames = 1;
@@ -64,13 +66,14 @@ class Renderer {
 public:
     explicit Renderer(const RenderArguments& arguments)
         : arguments_(arguments), size_(parseResolution(arguments.resolution)) {
-        for (const std::string& file : arguments.files)
+        const bool tessellates = arguments.tessellation.chosen();
+        for (const std::string& file : std::span(arguments.files).first(tessellates ? 0 : arguments.files.size()))
             files_.emplace_back(input(file));
         if (!arguments.cutsToLoad.empty())
             cuts_ = CutField::load(*openFile(pathFromUtf8(arguments.cutsToLoad)));
         if (!arguments.windTexture.empty())
             input(arguments.windTexture);
-        loadGround();
+        loadGround(tessellates);
 
         if (!arguments.cutsToSave.empty()) // which may replace the cuts that were loaded
             refuseToOverwrite(pathFromUtf8(arguments.cutsToSave), inputs_);
@@ -88,33 +91,45 @@ public:
                                  .supersampling = arguments_.supersampling,
                                  .shadowSize = std::max(size_.width, size_.height) > 1600 ? 4096U : 2048U});
         Grass& grass = preview.grass();
+        std::optional<Tessellation> tessellation;
+        if (tessellated_) {
+            tessellation.emplace(device, preview, *tessellated_, 0, ground_.front().textures);
+            tessellation->settings() = arguments_.tessellation.settings();
+            preview.setGuest(&*tessellation);
+            ground_.clear();
+        }
         preview.setGround(std::exchange(ground_, {}));
         for (const Reader& file : files_)
             grass.tiles().add(file);
         grass.cuts() = std::move(cuts_);
 
-        const Camera last = drawFrames(preview, wind.view);
+        const Camera last = drawFrames(preview, tessellation, wind.view);
         if (!arguments_.cutsToSave.empty()) {
             OutputFile file(pathFromUtf8(arguments_.cutsToSave));
             file.append(grass.cuts().save());
             file.commit();
         }
-        return report(device, grass, last);
+        return report(device, grass, tessellation, last);
     }
 
 private:
     const std::filesystem::path& input(const std::string& name) { return inputs_.emplace_back(pathFromUtf8(name)); }
 
-    void loadGround() {
-        Recipe recipe = arguments_.ground.makeRecipe();
-        if (recipe.ground.empty())
+    void loadGround(bool tessellates) {
+        GroundFlags flags = arguments_.ground;
+        if (tessellates)
+            flags.inputs = arguments_.files;
+        Recipe recipe = tessellates ? arguments_.tessellation.makeRecipe(flags, messages_) : flags.makeRecipe();
+        if (recipe.ground.empty() && !tessellates)
             return;
-        input(arguments_.ground.inputs.front());
+        input(flags.inputs.front());
         std::ranges::copy(inputFiles(recipe), std::back_inserter(inputs_));
-        for (LayerRecipe& layer : recipe.layers) // their maps do not show
-            layer = {.name = layer.name};
+        for (LayerRecipe& layer : std::span(recipe.layers).first(tessellates ? 0 : recipe.layers.size()))
+            layer = {.name = layer.name}; // under baked grass, their maps do not show
         loadInputs(recipe);
         std::ranges::copy(inputFiles(recipe), std::back_inserter(inputs_));
+        if (tessellates)
+            tessellated_ = recipe;
         ground_.push_back(groundOf(recipe, messages_));
         for (const Material& material : ground_.back().scene->materials)
             inputs_.push_back(material.baseColorTexture.file);
@@ -131,17 +146,20 @@ private:
             preview.setGround({&*ground, 1});
     }
 
-    Camera drawFrames(Preview& preview, VkImageView wind) const {
+    Camera drawFrames(Preview& preview, const std::optional<Tessellation>& tessellation, VkImageView wind) const {
         Grass& grass = preview.grass();
         const ShotFlags& flags = arguments_.shot;
-        const GroundHeight ground = [&](glm::dvec2 place) { return grassHeightAt(files_, place); };
-        const WorldBox subject = preview.grassBounds().empty() ? preview.groundBounds() : preview.grassBounds();
+        const GroundHeight ground = [&](glm::dvec2 place) {
+            return tessellation ? tessellation->groundHeightAt(place) : grassHeightAt(files_, place);
+        };
+        const WorldBox blades = tessellation ? tessellation->grassBounds() : preview.grassBounds();
+        const WorldBox subject = blades.empty() ? preview.groundBounds() : blades;
         const std::vector<Camera> path =
             flags.cameras(subject, static_cast<double>(size_.width) / size_.height, ground);
         if (path.size() > 1 && arguments_.frames == 1)
             throw Error("usage", "a path of cameras needs more than one frame",
                         "Add --frames, or give one --eye and --target.");
-        if (arguments_.ground.inputs.empty())
+        if (arguments_.ground.inputs.empty() && !tessellation)
             standInForGround(preview, path, subject);
         const std::vector<TimedCut> cuts = flags.cuts(ground);
         auto nextCut = cuts.begin();
@@ -162,9 +180,13 @@ private:
         return path.back();
     }
 
-    Outcome report(const Device& device, Grass& grass, const Camera& camera) const {
+    Outcome report(const Device& device, Grass& grass, const std::optional<Tessellation>& tessellation,
+                   const Camera& camera) const {
         const GrassStatistics& statistics = grass.statistics();
-        const ViewStatistics& view = statistics.views.front();
+        const TessellationCounts raised = tessellation ? tessellation->counts() : TessellationCounts{};
+        const ViewStatistics view = tessellation
+                                        ? ViewStatistics{.drawnBlades = raised.blades, .triangles = raised.triangles}
+                                        : statistics.views.front();
         const auto point = [](glm::dvec3 value) { return Json{value.x, value.y, value.z}; };
         Outcome outcome{.json = {{"output", arguments_.output},
                                  {"frames", arguments_.frames},
@@ -181,8 +203,8 @@ private:
                                  {"damaged_chunks", Json::array()}},
                         .message = messages_};
         outcome.message +=
-            fmt::format("{}: {} of {} blades drawn, on {}\n", printable(arguments_.output), countText(view.drawnBlades),
-                        countText(statistics.storedBlades), printable(device.name()));
+            fmt::format("{}: {}{} blades drawn, on {}\n", printable(arguments_.output), countText(view.drawnBlades),
+                        tessellation ? "" : " of " + countText(statistics.storedBlades), printable(device.name()));
         if (view.droppedBlades > 0)
             outcome.message +=
                 fmt::format("warning: the furthest {} blades did not fit; raise --blade-pixels above 0\n",
@@ -200,6 +222,7 @@ private:
     std::vector<std::filesystem::path> inputs_;
     std::vector<Reader> files_;
     std::vector<GroundPart> ground_;
+    std::optional<Recipe> tessellated_; ///< loaded, for --technique tessellation
     CutField cuts_;
     std::string messages_;
 };
@@ -227,6 +250,7 @@ Run defineRender(CLI::App& app) {
     add("--save-cuts", arguments->cutsToSave, "FILE", "Save the cut state after the last frame");
     arguments->shot.define(app);
     arguments->ground.define(app);
+    arguments->tessellation.define(app);
     app.footer(
         "Example: grassbake render meadow.grass --ground meadow.glb --eye=0,~1.7,10 --target=0,~0,0 -o shot.png");
     return [arguments] { return Renderer(*arguments).run(); };

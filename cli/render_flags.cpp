@@ -55,7 +55,8 @@ glm::dvec2 bearing(double degrees) {
     return {std::sin(glm::radians(degrees)), -std::cos(glm::radians(degrees))};
 }
 
-/// Refuses NaN too, which CLI::Range lets through.
+} // namespace
+
 CLI::Validator within(double least, double most) {
     return {[=](const std::string& text) {
                 double number = 0;
@@ -64,8 +65,6 @@ CLI::Validator within(double least, double most) {
             },
             ""};
 }
-
-} // namespace
 
 void ShotFlags::define(CLI::App& app) {
     const char* group = "Camera (a Y written as ~1.7 is that far above the ground)";

@@ -9,6 +9,9 @@ namespace grassbake::cli {
 /// The height of the ground at an X and Z, for a Y that is written with a ~ before it.
 using GroundHeight = std::function<double(glm::dvec2)>;
 
+/// Refuses NaN too, which CLI::Range lets through.
+[[nodiscard]] CLI::Validator within(double least, double most);
+
 /// A cut, and when it is made. Without a time it has always been there.
 struct TimedCut {
     Cutter cutter;
