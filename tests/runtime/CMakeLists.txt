@@ -12,3 +12,9 @@ target_compile_definitions(runtime_test PRIVATE
     GRASSBAKE_EMBED="$<TARGET_FILE:embed>")
 add_dependencies(runtime_test embed grassbake)
 set_property(TEST runtime APPEND PROPERTY ENVIRONMENT GRASSBAKE_VULKAN_VALIDATION=1)
+
+grassbake_test(tessellation
+    SOURCES stage.cpp tessellation_test.cpp
+    LIBRARIES grassbake::tessellation nlohmann_json::nlohmann_json)
+add_dependencies(tessellation_test grassbake)
+set_property(TEST tessellation APPEND PROPERTY ENVIRONMENT GRASSBAKE_VULKAN_VALIDATION=1)
