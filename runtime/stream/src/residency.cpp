@@ -147,7 +147,7 @@ void Residency::writeTables(const Demand& demand, std::span<std::byte> slot, Del
             .bounds = glm::uvec3(wanted.chunk->min) | glm::uvec3(wanted.chunk->max) << 16U,
             .maxSize = wanted.chunk->maxSize,
             .rootCount = key.rootCount,
-            .bladeLimit = roots < wanted.roots ? roots : wanted.blades,
+            .bladeLimit = roots < wanted.roots ? std::min(roots, wanted.blades) : wanted.blades,
             .firstPage = delivery.pageListLength,
         };
         const uint32_t listed = std::min(held.groups, groupsOf(wanted.roots)) * key.groupPages;
