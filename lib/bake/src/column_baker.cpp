@@ -5,6 +5,15 @@
 #include <fmt/core.h>
 
 namespace grassbake {
+namespace {
+
+/// With default chunks, 256 floors of level ground or more. Each thread holds a whole column, so this bounds its
+/// memory.
+size_t mostColumnRoots(const Grid& grid) {
+    return grid.chunkBits > grid.defaultChunkBits ? kMaxChunkRoots : kMaxChunkRoots / 4;
+}
+
+} // namespace
 
 ColumnBaker::ColumnBaker(const LayerPlan& plan, const LayerIndex& index, double thinning)
     : plan_(plan), index_(index), scanner_(plan, thinning, [this](const PendingBatch& batch) { growBatch(batch); }),
@@ -92,7 +101,7 @@ void ColumnBaker::packRoots(const GroundRules& rules, const PendingBatch& batch,
     if (sorter_.size() == 0)
         lowestChunk_ = originChunk - kChunksInAKey / 2;
     if (std::abs(originChunk - lowestChunk_ - kChunksInAKey / 2) > kChunksInAKey / 4 ||
-        sorter_.size() + candidates_.count > kMaxChunkRoots)
+        sorter_.size() + candidates_.count > mostColumnRoots(plan_.grid))
         throw Error("column-too-full",
                     fmt::format("{}: the ground above ({}, {}) is too tall, or too many layers deep, for this density",
                                 toUtf8(*batch.surface->file), static_cast<double>(batch.origin.x) * plan_.grid.step,

@@ -11,6 +11,7 @@ namespace {
 /// A sample is known as row << 15 | column, and a triangle as the sample at its cell's corner << 1 | half.
 constexpr uint32_t kRowShift = 15;
 constexpr uint32_t kMaxSamplesAcross = 1U << kRowShift;
+static_assert(kMaxSamplesAcross == kMaxHeightmapSide);
 
 const Heightmap& checkedHeightmap(const Ground& ground) {
     const Heightmap& heightmap = *ground.heightmap;

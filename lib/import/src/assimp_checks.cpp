@@ -2,6 +2,7 @@
 
 #include "import_limits.h"
 #include "input_file.h"
+#include "mesh_checks.h"
 #include "text_cursor.h"
 
 #include <pugixml.hpp>
@@ -183,10 +184,14 @@ void requireSoundFbx(const ByteSource& file) {
     graph.requireSound();
 }
 
-void requireWholeStl(const ByteSource& file) {
+void requireSoundStl(const ByteSource& file) {
+    if (isBinaryStl(file)) {
+        const uint64_t triangles = (file.size() - 84) / 50;
+        return MeshBudget(file).spend(3 * triangles, triangles);
+    }
     const uint64_t size = std::min<uint64_t>(file.size(), 1024);
     const std::string tail = lowerCase(std::string(asText(readBytes(file, file.size() - size, size))));
-    if (!isBinaryStl(file) && tail.find("endsolid") == std::string::npos)
+    if (tail.find("endsolid") == std::string::npos)
         throw malformed(file, "it is cut off, or its length does not match its count of triangles");
 }
 
@@ -198,7 +203,7 @@ bool isBinaryStl(const ByteSource& file) {
 
 void requireSafeForAssimp(const ByteSource& file, std::string_view extension) {
     if (extension == ".stl")
-        requireWholeStl(file);
+        requireSoundStl(file);
     else if (extension == ".dae")
         ColladaChecker(file).check();
     else if (extension == ".fbx")

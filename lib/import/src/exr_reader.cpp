@@ -74,7 +74,7 @@ void copyPlanes(const unsigned char* const* planes, int64_t stride, const ExrWin
 
 } // namespace
 
-Image readExr(const ByteSource& file) {
+Image readExr(const ByteSource& file, ImageUse use) {
     std::vector<std::byte> bytes = readBytes(file, 0, file.size());
     const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
     const char* message = nullptr;
@@ -101,7 +101,7 @@ Image readExr(const ByteSource& file) {
     const ExrWindow display = windowOf(header.display_window);
     for (const ExrWindow& window : {stored, display})
         requireImageSize(file, static_cast<uint64_t>(window.width), static_cast<uint64_t>(window.height),
-                         channelCount * sizeof(float));
+                         channelCount * sizeof(float), use);
     for (const size_t channel : chosen) {
         if (header.pixel_types[channel] == TINYEXR_PIXELTYPE_UINT)
             throw unsupported(file, "an EXR of integers", "Save it with half or float channels.");

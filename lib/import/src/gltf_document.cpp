@@ -43,12 +43,21 @@ GltfParts splitContainer(const std::shared_ptr<const ByteSource>& file) {
     return parts;
 }
 
-/// tinygltf recurses into whatever it is given.
-void requireShallow(const Json& value, uint64_t depth, const ByteSource& file) {
-    requireWithinLimit(file, depth, kMaxNesting, "levels of JSON");
-    for (const Json& child : value)
-        if (child.is_structured())
-            requireShallow(child, depth + 1, file);
+/// tinygltf recurses into whatever it is given, and parsing first would cost fifty bytes for each bracket.
+void requireShallow(std::string_view json, const ByteSource& file) {
+    uint64_t depth = 0;
+    bool inString = false;
+    for (size_t at = 0; at < json.size(); ++at) {
+        const char letter = json[at];
+        if (letter == '"')
+            inString = !inString;
+        else if (inString)
+            at += letter == '\\' ? 1 : 0;
+        else if (letter == '[' || letter == '{')
+            requireWithinLimit(file, ++depth, kMaxNesting, "levels of JSON");
+        else if ((letter == ']' || letter == '}') && depth > 0)
+            --depth;
+    }
 }
 
 void requireKnownFeatures(const Json& root, const ByteSource& file) {
@@ -168,6 +177,7 @@ const tinygltf::Value kNullValue;
 GltfDocument::GltfDocument(const std::shared_ptr<const ByteSource>& file, std::filesystem::path folder)
     : file_(file), folder_(std::move(folder)) {
     const GltfParts parts = splitContainer(file);
+    requireWithinLimit(*file, parts.json.size, UINT32_MAX, "bytes of JSON");
     try {
         parse(asText(parts.json.read()));
     } catch (const Json::exception& error) {
@@ -177,8 +187,8 @@ GltfDocument::GltfDocument(const std::shared_ptr<const ByteSource>& file, std::f
 }
 
 void GltfDocument::parse(std::string_view text) {
+    requireShallow(text, *file_);
     Json root = Json::parse(text);
-    requireShallow(root, 1, *file_);
     requireKnownFeatures(root, *file_);
     for (const Json& buffer : arrayIn(root, "buffers"))
         buffers_.push_back({buffer.value("uri", ""), buffer.at("byteLength").get<uint64_t>()});

@@ -66,6 +66,10 @@ bool undoesQuantisation(const glm::mat3x2& transform, const GltfAccessor& access
     return !tiles;
 }
 
+size_t trianglesOf(size_t corners, int mode) {
+    return corners < 3 ? 0 : mode == TINYGLTF_MODE_TRIANGLES ? corners / 3 : corners - 2;
+}
+
 class PrimitiveReader {
 public:
     PrimitiveReader(const GltfDocument& document, const tinygltf::Primitive& primitive, const std::string& name)
@@ -136,7 +140,7 @@ private:
             return;
 
         std::vector<glm::uvec3>& triangles = result_.mesh.triangles;
-        const size_t triangleCount = list ? indexCount / 3 : indexCount - 2;
+        const size_t triangleCount = trianglesOf(indexCount, mode_);
         budget.spend(0, triangleCount);
         triangles.resize(triangleCount);
         if (list)
@@ -201,6 +205,16 @@ private:
 };
 
 } // namespace
+
+void spendDeclaredSize(const GltfDocument& document, const tinygltf::Primitive& primitive, MeshBudget& budget) {
+    const auto positions = primitive.attributes.find("POSITION");
+    if (primitive.mode < TINYGLTF_MODE_TRIANGLES || positions == primitive.attributes.end())
+        return;
+    const bool indexed = primitive.indices >= 0;
+    const size_t corners =
+        document.at(document.model().accessors, indexed ? primitive.indices : positions->second, "accessor").count;
+    budget.spend(indexed ? 0 : corners, trianglesOf(corners, primitive.mode));
+}
 
 GltfPrimitive readPrimitive(const GltfDocument& document, const tinygltf::Primitive& primitive, const std::string& name,
                             MeshBudget& budget) {

@@ -12,6 +12,9 @@ struct GltfPrimitive {
     bool uvsRestored = false; ///< the base-colour texture's transform is already in the mesh's UVs
 };
 
+/// Spends what a primitive's accessors declare, and reads nothing. The vertices that indices reach are not known yet.
+void spendDeclaredSize(const GltfDocument& document, const tinygltf::Primitive& primitive, MeshBudget& budget);
+
 [[nodiscard]] GltfPrimitive readPrimitive(const GltfDocument& document, const tinygltf::Primitive& primitive,
                                           const std::string& name, MeshBudget& budget);
 

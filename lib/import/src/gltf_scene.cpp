@@ -31,12 +31,14 @@ public:
 
         std::vector<Instance> placements = std::exchange(scene_.instances, {});
         uint64_t total = 0;
-        for (const Instance& placement : placements)
-            total += firstPart[placement.mesh + 1] - firstPart[placement.mesh];
-        requireWithinLimit(document_.file(), total, kMaxInstances, "instances");
-        for (const Instance& placement : placements)
-            for (uint32_t part = firstPart[placement.mesh]; part < firstPart[placement.mesh + 1]; ++part)
-                scene_.instances.push_back({part, placement.node, placement.toWorld});
+        for (const auto& [mesh, node, toWorld] : placements) {
+            total += std::max(firstPart[mesh + 1] - firstPart[mesh], 1U) * copyCount(*sources_[node]);
+            requireWithinLimit(document_.file(), total, kMaxInstances, "instances");
+        }
+        for (const auto& [mesh, node, toWorld] : placements)
+            for (const glm::dmat4& copy : copiesOf(*sources_[node]))
+                for (uint32_t part = firstPart[mesh]; part < firstPart[mesh + 1]; ++part)
+                    addInstance(scene_, {part, node, toWorld * copy}, document_.file());
         scene_.sideFiles = document_.sideFiles();
         return std::move(scene_);
     }
@@ -61,7 +63,7 @@ private:
         return static_cast<size_t>(&document_.at(model_.nodes, node, "node") - model_.nodes.data());
     }
 
-    /// Until read() expands them, instances number the file's meshes and not their primitives.
+    /// Until read() expands them, instances number the file's meshes, not their primitives, and have no copies.
     void visit(int index, uint32_t parent, const glm::dmat4& parentToWorld, uint32_t depth) {
         const tinygltf::Node& node = model_.nodes[indexOf(index)];
         if (visited_[indexOf(index)])
@@ -70,11 +72,11 @@ private:
         visited_[indexOf(index)] = true;
 
         const uint32_t self = addNode(scene_, {node.name, parent}, depth, document_.file());
+        sources_.push_back(&node);
         const glm::dmat4 toWorld = parentToWorld * localTransform(node);
         if (node.mesh != -1) {
             static_cast<void>(document_.at(model_.meshes, node.mesh, "mesh"));
-            for (const glm::dmat4& copy : copiesOf(node))
-                addInstance(scene_, {static_cast<uint32_t>(node.mesh), self, toWorld * copy}, document_.file());
+            scene_.instances.push_back({static_cast<uint32_t>(node.mesh), self, toWorld});
         }
         for (const int child : node.children)
             visit(child, self, toWorld, depth + 1);
@@ -92,14 +94,21 @@ private:
                                                      valueOr(node.scale, glm::dvec3(1))));
     }
 
+    static const tinygltf::Value& copyAttributes(const tinygltf::Node& node) {
+        return memberOf(extensionIn(node.extensions, "EXT_mesh_gpu_instancing"), "attributes");
+    }
+
+    [[nodiscard]] uint64_t copyCount(const tinygltf::Node& node) const {
+        const auto& attributes = copyAttributes(node);
+        if (!attributes.IsObject() || attributes.Size() == 0)
+            return 1;
+        return GltfAccessor(document_, integerOr(attributes.Get(attributes.Keys().front()), -1)).count();
+    }
+
     /// The transforms of EXT_mesh_gpu_instancing, or the identity alone.
     [[nodiscard]] std::vector<glm::dmat4> copiesOf(const tinygltf::Node& node) const {
-        const auto& attributes = memberOf(extensionIn(node.extensions, "EXT_mesh_gpu_instancing"), "attributes");
-        if (!attributes.IsObject() || attributes.Size() == 0)
-            return {glm::dmat4(1)};
-        const size_t count = GltfAccessor(document_, integerOr(attributes.Get(attributes.Keys().front()), -1)).count();
-        requireWithinLimit(document_.file(), scene_.instances.size() + count, kMaxInstances, "instances");
-
+        const auto& attributes = copyAttributes(node);
+        const size_t count = copyCount(node);
         const auto valuesOr = [&]<class Vector>(const char* name, Vector fallback) {
             if (!attributes.Has(name))
                 return std::vector(count, fallback);
@@ -122,6 +131,11 @@ private:
         std::vector<std::vector<GltfPrimitive>> primitives(model_.meshes.size());
         for (const Instance& placement : scene_.instances)
             primitives[placement.mesh].resize(model_.meshes[placement.mesh].primitives.size());
+        MeshBudget declared(document_.file());
+        for (size_t index = 0; index < primitives.size(); ++index)
+            for (size_t part = 0; part < primitives[index].size(); ++part)
+                spendDeclaredSize(document_, model_.meshes[index].primitives[part], declared);
+
         MeshBudget budget(document_.file());
         tbb::parallel_for(size_t{0}, primitives.size(), [&](size_t index) {
             const tinygltf::Mesh& mesh = model_.meshes[index];
@@ -158,6 +172,7 @@ private:
     GltfDocument document_;
     const tinygltf::Model& model_;
     std::vector<bool> visited_;
+    std::vector<const tinygltf::Node*> sources_; ///< of each of the scene's nodes
     std::map<std::pair<int, bool>, uint32_t> materials_;
     Scene scene_;
 };

@@ -7,22 +7,23 @@
 
 namespace grassbake::importer {
 
-/// Heights need to know of holes even where that turns integers into floats.
+/// Heights have a lower limit of size, and need to know of holes even where that turns integers into floats.
 enum class ImageUse { Pixels, Heights };
 
 /// Reads any supported image, whose format is told by its first bytes.
 [[nodiscard]] Image readImage(const ByteSource& file, ImageUse use = ImageUse::Pixels);
 
-[[nodiscard]] Image readPng(const ByteSource& file);
-[[nodiscard]] Image readExr(const ByteSource& file);
+[[nodiscard]] Image readPng(const ByteSource& file, ImageUse use);
+[[nodiscard]] Image readExr(const ByteSource& file, ImageUse use);
 [[nodiscard]] Image readTiff(const ByteSource& file, ImageUse use);
-[[nodiscard]] Image readRaw(const ByteSource& file, const RawLayout& layout, SampleType usualType);
+[[nodiscard]] Image readRaw(const ByteSource& file, const RawLayout& layout, SampleType usualType, ImageUse use);
 
 /// JPEG, TGA, BMP and the rarer kinds of PNG.
-[[nodiscard]] Image readWithStb(const ByteSource& file);
+[[nodiscard]] Image readWithStb(const ByteSource& file, ImageUse use);
 
 /// Throws if an image is empty or over the limits.
-void requireImageSize(const ByteSource& file, uint64_t width, uint64_t height, uint64_t pixelBytes);
+void requireImageSize(const ByteSource& file, uint64_t width, uint64_t height, uint64_t pixelBytes,
+                      ImageUse use = ImageUse::Pixels);
 
 void convertFromBigEndian(const Image& image);
 

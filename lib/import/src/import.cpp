@@ -50,7 +50,7 @@ bool isRawHeights(const std::filesystem::path& path) {
 Image readImageFile(const std::filesystem::path& path, ImageUse use, const RawLayout& raw) {
     const auto file = openInput(path);
     if (isRawHeights(path))
-        return readRaw(*file, raw, extensionOf(path) == ".r32" ? SampleType::F32 : SampleType::U16);
+        return readRaw(*file, raw, extensionOf(path) == ".r32" ? SampleType::F32 : SampleType::U16, use);
     return readImage(*file, use);
 }
 
@@ -72,9 +72,12 @@ Scene readSceneFile(const std::shared_ptr<const ByteSource>& file, const std::fi
 
 } // namespace
 
-void importer::requireImageSize(const ByteSource& file, uint64_t width, uint64_t height, uint64_t pixelBytes) {
+void importer::requireImageSize(const ByteSource& file, uint64_t width, uint64_t height, uint64_t pixelBytes,
+                                ImageUse use) {
     if (width == 0 || height == 0)
         throw malformed(file, "the image has no pixels");
+    if (use == ImageUse::Heights)
+        requireWithinLimit(file, std::max(width, height), kMaxHeightmapSide, "heights a side");
     requireWithinLimit(file, std::max(width, height), kMaxImageSide, "pixels a side");
     requireWithinLimit(file, width * height * pixelBytes, kMaxDecodedBytes, "bytes of pixels");
 }
@@ -83,12 +86,12 @@ Image importer::readImage(const ByteSource& file, ImageUse use) {
     using namespace std::string_view_literals;
     const std::string magic = readStart(file, 4);
     if (magic == "\x89PNG")
-        return readPng(file);
+        return readPng(file, use);
     if (magic == "v/1\x01")
-        return readExr(file);
+        return readExr(file, use);
     if (magic == "II*\0"sv || magic == "MM\0*"sv || magic == "II+\0"sv || magic == "MM\0+"sv)
         return readTiff(file, use);
-    return readWithStb(file);
+    return readWithStb(file, use);
 }
 
 Scene importScene(const std::filesystem::path& path) {

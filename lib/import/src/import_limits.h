@@ -1,6 +1,6 @@
 #pragma once
 
-// What one input file may hold. docs/inputs.md lists the same numbers.
+// What one input file may hold. docs/limits.md lists the same numbers.
 
 #include <cstdint>
 
@@ -14,6 +14,6 @@ constexpr uint64_t kMaxNesting = 256; ///< of nodes, and of the JSON or XML that
 constexpr uint64_t kMaxUvSets = 8;
 constexpr uint64_t kMaxPolygonCorners = 10'000;
 constexpr uint64_t kMaxImageSide = 65'537;
-constexpr uint64_t kMaxDecodedBytes = uint64_t{9} << 29; ///< 4.5 GiB holds 32,769² floats
+constexpr uint64_t kMaxDecodedBytes = uint64_t{9} << 29; ///< 4.5 GiB holds the largest heightmap as floats
 
 } // namespace grassbake::importer

@@ -59,15 +59,19 @@ struct PlyElement {
 class PlyReader {
 public:
     PlyReader(const ByteSource& file, std::filesystem::path folder)
-        : file_(file), folder_(std::move(folder)), bytes_(readBytes(file, 0, file.size())),
+        : file_(file), folder_(std::move(folder)), bytes_(readBytes(file, 0, std::min(file.size(), kLongestHeader))),
           text_(asText(bytes_).substr(byteOrderMarkSize(asText(bytes_)))) {}
 
     Scene read() && {
         readHeader();
-        for (PlyElement& element : elements_) {
+        for (const PlyElement& element : elements_) {
             // Every value takes a byte at least, so this bounds what is allocated.
             if (!element.properties.empty() && element.count > file_.size() / element.properties.size())
                 throw cutOff(file_);
+            budget_.spend(element.name == "vertex" ? element.count : 0, element.name == "face" ? element.count : 0);
+        }
+        loadBody();
+        for (PlyElement& element : elements_) {
             if (element.name == "vertex")
                 readVertices(element);
             else if (element.name == "face")
@@ -88,11 +92,13 @@ public:
     }
 
 private:
+    static constexpr uint64_t kLongestHeader = 1 << 20;
+
     [[nodiscard]] Error badLine(std::string_view expected) {
         if (text_.remaining().find_first_of("\r\n") == std::string_view::npos)
             return cutOff(file_);
-        return malformed(file_, "line {}: expected {}, found \"{:.40}\"", text_.linesPassed() + 1, expected,
-                         text_.restOfLine());
+        return malformed(file_, "line {}: expected {}, found \"{:.40}\"", headerLines_ + text_.linesPassed() + 1,
+                         expected, text_.restOfLine());
     }
 
     const PlyType* typeCalled(std::string_view name) {
@@ -108,7 +114,8 @@ private:
         for (std::string_view keyword; keyword != "end_header";) {
             text_.nextLine();
             if (text_.atEnd())
-                throw cutOff(file_);
+                throw file_.size() > kLongestHeader ? malformed(file_, "its header is over {} bytes", kLongestHeader)
+                                                    : cutOff(file_);
             keyword = text_.word();
             if (keyword == "format") {
                 const std::string_view format = text_.word();
@@ -131,7 +138,13 @@ private:
             }
         }
         text_.nextLine();
-        binaryAt_ = bytes_.size() - text_.remaining().size();
+    }
+
+    void loadBody() {
+        const uint64_t start = bytes_.size() - text_.remaining().size();
+        headerLines_ = text_.linesPassed();
+        bytes_ = readBytes(file_, start, file_.size() - start);
+        text_ = TextCursor(asText(bytes_));
     }
 
     double readValue(const PlyType& type) {
@@ -161,7 +174,10 @@ private:
                 continue;
             }
             property.list.clear();
-            for (uint32_t left = asIndex(readValue(*property.countType)); left > 0; --left)
+            const uint32_t length = asIndex(readValue(*property.countType));
+            if (length > 2 * kMaxPolygonCorners && element.name == "face") // two UVs a corner
+                requireWithinLimit(file_, length, kMaxPolygonCorners, "corners in one face");
+            for (uint32_t left = length; left > 0; --left)
                 property.list.push_back(readValue(*property.type));
         }
         if (!binary_ && text_.findWord())
@@ -181,7 +197,6 @@ private:
         };
         if (countOf(position) != element.count || !mesh_.positions.empty())
             throw malformed(file_, "it needs one list of vertices, with x, y and z");
-        budget_.spend(element.count, 0);
         mesh_.positions.resize(element.count);
         mesh_.normals.resize(countOf(normal));
         mesh_.colors.resize(countOf(color));
@@ -214,7 +229,6 @@ private:
         cornersHaveUvs_ = cornerUvs != nullptr;
         if (cornersHaveUvs_)
             mesh_.uvSets.assign(1, std::vector<glm::vec2>(vertexCount));
-        budget_.spend(0, element.count);
         mesh_.triangles.reserve(element.count);
 
         std::vector<uint32_t> polygon;
@@ -257,6 +271,7 @@ private:
     std::filesystem::path folder_;
     std::vector<std::byte> bytes_;
     TextCursor text_;
+    uint64_t headerLines_ = 0;
     size_t binaryAt_ = 0;
     bool binary_ = false;
     bool bigEndian_ = false;

@@ -58,15 +58,21 @@ PngContents readPngChunks(const ByteSource& file) {
 
 } // namespace
 
-Image readPng(const ByteSource& file) {
+Image readPng(const ByteSource& file, ImageUse use) {
     PngContents png = readPngChunks(file);
     if (png.channels == 0) {
         png = {};
-        return readWithStb(file);
+        return readWithStb(file, use);
     }
-    requireImageSize(file, png.width, png.height, png.channels * sampleBytes(png.type));
+    requireImageSize(file, png.width, png.height, png.channels * sampleBytes(png.type), use);
     Image image{png.width, png.height, png.channels, png.type};
     const size_t filteredSize = image.byteSize() + image.height;
+    const auto wrongSize = [&] {
+        return malformed(file, "its data does not inflate to {} × {} pixels", image.width, image.height);
+    };
+    constexpr size_t kBestRatio = 1032; // two bits for a match of 258 bytes
+    if (filteredSize > png.deflated.size() * kBestRatio)
+        throw wrongSize();
     image.pixels.reset(new std::byte[filteredSize + Image::kPadding]);
 
     const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
@@ -75,7 +81,7 @@ Image readPng(const ByteSource& file) {
         throw std::bad_alloc();
     if (libdeflate_zlib_decompress(inflater.get(), png.deflated.data(), png.deflated.size(), image.pixels.get(),
                                    filteredSize, nullptr) != LIBDEFLATE_SUCCESS)
-        throw malformed(file, "its data does not inflate to {} × {} pixels", image.width, image.height);
+        throw wrongSize();
     unfilterPng(image, file);
     convertFromBigEndian(image);
     return image;

@@ -22,7 +22,7 @@ void convertFromBigEndian(const Image& image) {
     });
 }
 
-Image readRaw(const ByteSource& file, const RawLayout& layout, SampleType usualType) {
+Image readRaw(const ByteSource& file, const RawLayout& layout, SampleType usualType, ImageUse use) {
     const SampleType type = layout.type.value_or(usualType);
     const uint64_t bytes = sampleBytes(type);
     const uint64_t count = file.size() / bytes;
@@ -34,7 +34,7 @@ Image readRaw(const ByteSource& file, const RawLayout& layout, SampleType usualT
                     fmt::format("{}: its {} bytes are not {} of {}-bit samples", file.name(), file.size(),
                                 square ? "a square" : fmt::format("{} × {}", width, height), 8 * bytes),
                     "Give the raw file's width, height and sample type in a recipe, and check that it is not cut off.");
-    requireImageSize(file, width, height, bytes);
+    requireImageSize(file, width, height, bytes, use);
 
     Image image = Image::allocate(static_cast<uint32_t>(width), static_cast<uint32_t>(height), 1, type);
     file.read(0, {image.pixels.get(), image.byteSize()});

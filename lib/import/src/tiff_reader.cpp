@@ -189,6 +189,8 @@ Image readTiffAsRgba(const TiffFile& tiff, const ByteSource& file) {
 
 Image readTiff(const ByteSource& file, ImageUse use) {
     const TiffFile tiff(file);
+    requireImageSize(file, tiff.tag<uint32_t>(TIFFTAG_IMAGEWIDTH, 0), tiff.tag<uint32_t>(TIFFTAG_IMAGELENGTH, 0), 1,
+                     use);
     if (tiff.tag<uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT) > ORIENTATION_BOTLEFT)
         throw unsupported(file, "a TIFF that is stored on its side", "Save it with the rotation applied.");
     const auto bits = tiff.tag<uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
