@@ -48,8 +48,8 @@ BakeOptions parseShard(const std::string& text) {
     if (text.empty())
         return options;
     const char* const end = text.data() + text.size();
-    const char* const slash = std::from_chars(text.data(), end, options.shardIndex).ptr;
-    if (slash == text.data() || *slash != '/' || std::from_chars(slash + 1, end, options.shardCount).ptr != end ||
+    const auto [slash, fault] = std::from_chars(text.data(), end, options.shardIndex);
+    if (fault != std::errc() || *slash != '/' || std::from_chars(slash + 1, end, options.shardCount).ptr != end ||
         options.shardCount == 0)
         throw Error("usage", fmt::format("--shard {}: that is not I/N", text), "The second of eight parts is 2/8.");
     return options;
@@ -168,7 +168,9 @@ Run defineBake(CLI::App& app) {
     arguments->ground.define(app);
 
     const auto addBuildOption = [&](const char* name, auto& value, const char* type, const char* help) {
-        return app.add_option(name, value, help)->option_text(type)->group("Builds");
+        // An unset variable in a script must not lift a budget, or make each shard a whole bake.
+        const auto notEmpty = [](const std::string& text) -> std::string { return text.empty() ? "it is empty" : ""; };
+        return app.add_option(name, value, help)->check(notEmpty)->option_text(type)->group("Builds");
     };
     addBuildOption("--region", arguments->region, "X0 Z0 X1 Z1", "Bakes only X0 <= x < X1 and Z0 <= z < Z1")
         ->expected(4)
