@@ -1,0 +1,61 @@
+#include "process.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <system_error>
+
+namespace grassbake::test {
+
+Process::Process(std::vector<std::string> words) {
+    std::vector<char*> arguments(words.size() + 1);
+    for (size_t index = 0; index < words.size(); ++index)
+        arguments[index] = words[index].data();
+
+    posix_spawn_file_actions_t streams;
+    posix_spawn_file_actions_init(&streams);
+    for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
+        posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_WRONLY, 0);
+    sigset_t all;
+    sigfillset(&all);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+
+    const int error = posix_spawn(&id_, arguments[0], &streams, &attributes, arguments.data(), environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&streams);
+    if (error != 0)
+        throw std::system_error(error, std::system_category(), words[0]);
+}
+
+Process::~Process() {
+    send(SIGKILL);
+    wait();
+}
+
+void Process::reap(int options) {
+    if (int status = 0; !status_ && waitpid(id_, &status, options) == id_)
+        status_ = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+}
+
+bool Process::running() {
+    reap(WNOHANG);
+    return !status_;
+}
+
+void Process::send(int signal) {
+    if (running())
+        kill(id_, signal);
+}
+
+int Process::wait() {
+    reap(0);
+    return status_.value_or(-1);
+}
+
+} // namespace grassbake::test

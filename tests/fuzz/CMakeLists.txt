@@ -1,0 +1,15 @@
+add_library(fuzz_targets STATIC bake_targets.cpp grass_targets.cpp import_targets.cpp runtime_targets.cpp targets.cpp)
+target_include_directories(fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/lib/import/src)
+target_link_libraries(fuzz_targets
+    PUBLIC test_support
+    PRIVATE grassbake::c grassbake::diff grassbake::import grassbake::recipe grassbake::stream PkgConfig::deflate TBB::tbb)
+
+if(GRASSBAKE_FUZZ)
+    add_executable(fuzz main.cpp)
+    target_link_libraries(fuzz PRIVATE fuzz_targets)
+    target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+    target_compile_options(fuzz_targets PRIVATE -O1)
+    target_compile_options(generate_tile PRIVATE -fno-sanitize=all)
+else()
+    grassbake_test(fuzz SOURCES seeds_test.cpp LIBRARIES fuzz_targets)
+endif()
