@@ -42,6 +42,17 @@ TEST(Streamer, NearChunksAreWholeAndFarOnesArePrefixes) {
     EXPECT_EQ(pool.last.residentBytes, 0U);
 }
 
+TEST(Streamer, AChunkThatIsPartlyLoadedStaysWithinTheCullsQueue) {
+    // The queue holds 640 blades. Those need all 1,000 roots, of which the first upload brings 960.
+    const StreamLimits limits{.uploadBytes = 30 * kPageBytes, .chunks = 1, .blades = 512};
+    CpuPool pool(limits);
+    pool.streamer.add(Reader(writeGrass({{.roots = randomRoots(1000, {0, 0, 0}, 4)}})));
+    pool.streamer.setFocus(kEveryBlade);
+    ASSERT_TRUE(pool.streamer.wait() && pool.receive());
+    ASSERT_FALSE(pool.last.complete);
+    EXPECT_LE(pool.chunks.at(0).bladeLimit, limits.batches() * glsl::kBatchBlades);
+}
+
 TEST(Streamer, ATeleportFillsInCoarseToFineWithinTheUploadBudget) {
     CpuPool pool({.poolBytes = 1 << 20, .uploadBytes = 48 << 10, .chunks = 64});
     pool.streamer.add(Reader(squareFile()));
