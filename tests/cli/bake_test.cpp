@@ -167,7 +167,7 @@ TEST_F(BakeCommand, OnlyATerminalGetsAProgressBar) {
     folder.write("black.png",
                  pngOf(makeImage(1, 1, 1, SampleType::U8, [](uint32_t, uint32_t, uint32_t) { return 0; })));
     const std::string slowBake =
-        "'" GRASSBAKE_PROGRAM "' bake ground.glb --scale 3000 --visibility black.png --threads 1 -o a.grass";
+        "'" GRASSBAKE_PROGRAM "' bake ground.glb --scale 1500 --visibility black.png --threads 1 -o a.grass";
     // Once head has its bytes, the terminal closes and the bake ends.
     EXPECT_EQ(runProgram(folder, {"sh", "-c", R"(script -qfc "$0" /dev/null </dev/null | head -c 2)", slowBake}).out,
               "\r[");
