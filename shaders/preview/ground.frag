@@ -5,9 +5,9 @@
 layout(push_constant) uniform Push { GroundDraw draw; };
 layout(set = 1, binding = 0) uniform Ground { GroundState ground; };
 layout(set = 1, binding = 1) uniform sampler2D wideCover;
-layout(set = 1, binding = 2) uniform sampler2D wideCoverHeights;
+layout(set = 1, binding = 2) uniform sampler2D wideCoverExtents;
 layout(set = 1, binding = 3) uniform sampler2D nearCover;
-layout(set = 1, binding = 4) uniform sampler2D nearCoverHeights;
+layout(set = 1, binding = 4) uniform sampler2D nearCoverExtents;
 layout(set = 2, binding = 0) uniform sampler2D baseColor;
 
 layout(location = 0) in vec3 position;
@@ -19,21 +19,22 @@ layout(location = 0) out vec4 radiance;
 #include "ground_shading.glsl"
 
 /// The tip colour of the grass here, and its area over the ground's. `inside` falls to 0 at the map's edge.
-vec4 coverAt(sampler2D colors, sampler2D heights, vec4 placement, out float inside) {
+vec4 coverAt(sampler2D colors, sampler2D extents, vec4 placement, out float inside) {
     vec3 local = position - placement.xyz;
     vec2 place = local.xz / (placement.w * vec2(textureSize(colors, 0)));
     vec2 toEdge = min(place, 1.0 - place);
     inside = clamp(12.0 * min(toEdge.x, toEdge.y) - 0.2, 0.0, 1.0);
     vec4 cover = textureLod(colors, place, 0.0);
-    vec2 range = textureLod(heights, place, 0.0).xy;
-    float away = max(range.x - local.y, local.y - range.y) / (0.1 + placement.w);
-    return cover * cover * vec4(1.0, 1.0, 1.0, 4.0 * clamp(2.0 - 2.0 * away, 0.0, 1.0));
+    vec3 extent = textureLod(extents, place, 0.0).xyz;
+    float away = max(extent.x - local.y, local.y - extent.y) / (0.1 + placement.w);
+    float grown = clamp(2.0 - 2.0 * away, 0.0, 1.0) * smoothstep(-0.35, -0.15, smoothNormal.y - extent.z);
+    return cover * cover * vec4(1.0, 1.0, 1.0, 4.0 * grown);
 }
 
 vec4 grassCover() {
     float inside;
-    vec4 cover = coverAt(wideCover, wideCoverHeights, ground.covers[0], inside);
-    vec4 near = coverAt(nearCover, nearCoverHeights, ground.covers[1], inside);
+    vec4 cover = coverAt(wideCover, wideCoverExtents, ground.covers[0], inside);
+    vec4 near = coverAt(nearCover, nearCoverExtents, ground.covers[1], inside);
     return mix(cover, near, inside);
 }
 

@@ -1,20 +1,24 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// One thread a blade: decides whether it is drawn, and at which level.
+// Decides whether each blade of a batch is drawn, and at which level. The pass mostly waits for memory, so a thread
+// takes two blades, which puts twice as many batches in flight.
 #define TALLY_ACCESS
 #include "cull.glsl"
 
-layout(local_size_x = kBatchBlades) in;
+layout(local_size_x = kBatchBlades / 2u) in;
 
 const uint kCulled = kLevelCount;
 
 shared uint survivors[kLevelCount][4];
 
-uint levelOf(ResidentChunk chunk, uint blade) {
+uvec2 rootOf(ResidentChunk chunk, LayerState layer, uint blade) {
+    blade = min(blade, chunk.bladeLimit - 1u);
+    return loadRoot(chunk, layer, layer.tuftBlades > 1u ? blade % chunk.rootCount : blade);
+}
+
+uint levelOf(ResidentChunk chunk, LayerState layer, uint blade, uvec2 root) {
     if (blade >= chunk.bladeLimit)
         return kCulled;
-    LayerState layer = grassLayers[chunk.layer];
-    uvec2 root = loadRoot(chunk, layer, layer.tuftBlades > 1u ? blade % chunk.rootCount : blade);
     vec3 position = latticePosition(chunk, layer, rootPosition(root));
     float range = length(position);
     Thinning thinning = thinningAt(chunk, layer, range);
@@ -37,9 +41,15 @@ void main() {
     barrier();
 
     uvec2 batch = batches[slot];
-    uint level = levelOf(chunks[batch.x], batch.y * kBatchBlades + lane);
-    if (level != kCulled)
-        atomicOr(survivors[level][lane / 32u], 1u << (lane % 32u));
+    ResidentChunk chunk = chunks[batch.x];
+    LayerState layer = grassLayers[chunk.layer];
+    uvec2 blades = batch.y * kBatchBlades + lane + uvec2(0u, gl_WorkGroupSize.x);
+    uvec2 roots[2] = {rootOf(chunk, layer, blades[0]), rootOf(chunk, layer, blades[1])};
+    for (uint turn = 0u; turn < 2u; ++turn) {
+        uint level = levelOf(chunk, layer, blades[turn], roots[turn]);
+        if (level != kCulled)
+            atomicOr(survivors[level][blades[turn] % kBatchBlades / 32u], 1u << (lane % 32u));
+    }
     barrier();
 
     if (lane < kLevelCount) {

@@ -2,6 +2,8 @@
 
 #include <grassbake/stand_in_ground.h>
 
+#include <glm/ext/matrix_transform.hpp>
+
 #include <own_material.frag.h>
 #include <own_material.vert.h>
 
@@ -43,7 +45,7 @@ TEST_F(Picture, IsTheSameThousandsOfKilometresFromTheOrigin) {
     EXPECT_LE(differingPixels(pictures[1], pictures[3], 2), 3U);
 }
 
-TEST_F(Picture, GroundBeyondTheFadeHasTheGrassesColourAndGroundUnderItDoesNot) {
+TEST_F(Picture, GroundTakesTheGrassesColourBeyondTheFadeButFloorsBelowAndWallsDoNot) {
     plant({lawn()});
     shot.camera = {{0, 5, 0}, {0, 0, 0}, 20};
     shot.detail.fadeEnd = 1;
@@ -56,6 +58,13 @@ TEST_F(Picture, GroundBeyondTheFadeHasTheGrassesColourAndGroundUnderItDoesNot) {
     };
     EXPECT_GT(greenness(0), 0.02);
     EXPECT_LT(greenness(-4), -0.02);
+
+    GroundPart wall = squareGround({-8, 0, -8}, 16);
+    wall.toWorld = glm::rotate(glm::dmat4(1), 1.5, {1, 0, 0});
+    preview.setGround({&wall, 1});
+    shot.camera = {{0, 0, 1}, {0, 0, 0}, 5};
+    const glm::dvec3 color = meanColor(picture());
+    EXPECT_GT(color.b, color.r) << "grey rock, in the light of the sky";
 }
 
 TEST_F(Picture, ShowsTheGroundsTexture) {

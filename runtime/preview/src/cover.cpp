@@ -17,7 +17,12 @@ constexpr double kWindowRadius = 64;
 
 struct CoverTexel {
     glm::vec4 sum{0}; ///< of blade area × colour, and of blade area
-    glm::vec2 heights{HUGE_VALF, -HUGE_VALF};
+    glm::vec3 extent{HUGE_VALF, -HUGE_VALF, 1};
+
+    void include(glm::vec4 amount, glm::vec3 other) {
+        sum += amount;
+        extent = {std::min(extent.x, other.x), std::max(extent.y, other.y), std::min(extent.z, other.z)};
+    }
 };
 
 class CoverMaker {
@@ -40,7 +45,8 @@ public:
                                       ? glm::convertSRGBToLinear(glm::vec3(glm::unpackUnorm4x8(sampled.colors[root])))
                                       : layer.look.tipColor;
             const float area = standsFor * blade.width * blade.height * 2 / 3;
-            splat(blade.base, area * glm::vec4(glsl::bladeTipColor(layer.look, blade, tip), 1));
+            splat(blade.base, glsl::rootNormal(sampled.roots[root]).y,
+                  area * glm::vec4(glsl::bladeTipColor(layer.look, blade, tip), 1));
             heightSum_ += glm::dvec2(layer.look.height, 1) * double{area};
         }
     }
@@ -48,30 +54,29 @@ public:
     CoverMap finish() && {
         map_.bladeHeight = heightSum_.y > 0 ? static_cast<float>(heightSum_.x / heightSum_.y) : 1;
         map_.colors.assign(texels_.size(), glm::u8vec4(0));
-        map_.heights.assign(texels_.size(), glm::vec2(0));
+        map_.extents.assign(texels_.size(), glm::vec4(0));
         // A light blur hides the sampling, and gives bare texels beside the grass its colour to be filtered with.
         for (uint32_t z = 1; z + 1 < map_.size.y; ++z) {
             for (uint32_t x = 1; x + 1 < map_.size.x; ++x) {
                 CoverTexel blurred;
                 for (uint32_t tap = 0; tap < 9; ++tap) {
                     const CoverTexel& texel = texels_[(z + tap / 3 - 1) * map_.size.x + x + tap % 3 - 1];
-                    blurred.sum += texel.sum * (tap / 3 == 1 ? 0.7F : 0.15F) * (tap % 3 == 1 ? 0.7F : 0.15F);
-                    blurred.heights = {std::min(blurred.heights.x, texel.heights.x),
-                                       std::max(blurred.heights.y, texel.heights.y)};
+                    blurred.include(texel.sum * (tap / 3 == 1 ? 0.7F : 0.15F) * (tap % 3 == 1 ? 0.7F : 0.15F),
+                                    texel.extent);
                 }
                 if (!(blurred.sum.a > 0))
                     continue;
                 const auto leafArea = static_cast<float>(blurred.sum.a / (map_.texelSize * map_.texelSize));
                 const glm::vec4 value(glm::vec3(blurred.sum) / blurred.sum.a, leafArea / 4);
                 map_.colors[z * map_.size.x + x] = glm::packUnorm<uint8_t>(glm::sqrt(value));
-                map_.heights[z * map_.size.x + x] = blurred.heights;
+                map_.extents[z * map_.size.x + x] = {blurred.extent, 0};
             }
         }
         return std::move(map_);
     }
 
 private:
-    void splat(glm::dvec3 base, glm::vec4 amount) {
+    void splat(glm::dvec3 base, float upward, glm::vec4 amount) {
         const glm::dvec3 local = base - map_.origin;
         const glm::dvec2 place = glm::dvec2(local.x, local.z) / map_.texelSize - 0.5;
         if (!(place.x >= 0 && place.y >= 0 && place.x < map_.size.x - 1 && place.y < map_.size.y - 1))
@@ -81,9 +86,9 @@ private:
         const auto height = static_cast<float>(local.y);
         for (uint32_t corner = 0; corner < 4; ++corner) {
             CoverTexel& texel = texels_[(first.y + corner / 2) * map_.size.x + first.x + corner % 2];
-            texel.sum +=
-                amount * ((corner % 2 == 0 ? 1 - blend.x : blend.x) * (corner / 2 == 0 ? 1 - blend.y : blend.y));
-            texel.heights = {std::min(texel.heights.x, height), std::max(texel.heights.y, height)};
+            texel.include(amount *
+                              ((corner % 2 == 0 ? 1 - blend.x : blend.x) * (corner / 2 == 0 ? 1 - blend.y : blend.y)),
+                          {height, height, upward});
         }
     }
 

@@ -17,8 +17,9 @@ struct CoverMap {
     float bladeHeight = 1; ///< the mean
     /// The square roots of the blades' mean tip colour, and of a quarter of their area over the ground's.
     std::vector<glm::u8vec4> colors{glm::u8vec4(0)};
-    /// The lowest and highest root about each texel, above `origin`, so that ground over or under the grass stays bare.
-    std::vector<glm::vec2> heights{glm::vec2(0)};
+    /// The lowest and highest root about each texel, above `origin`, and the least Y of their normals. Ground that is
+    /// over or under the grass, or steeper than it grows, stays bare.
+    std::vector<glm::vec4> extents{glm::vec4(0)};
 };
 
 /// Samples a prefix of each chunk that meets `window`.

@@ -154,10 +154,10 @@ void GroundDrawer::setCover(uint32_t index, CoverMap map) {
     Cover& cover = covers_[index];
     const VkExtent2D extent{map.size.x, map.size.y};
     cover.colors = device_.upload(std::as_bytes(std::span(map.colors)), {VK_FORMAT_R8G8B8A8_UNORM, extent});
-    cover.heights = device_.upload(std::as_bytes(std::span(map.heights)), {VK_FORMAT_R32G32_SFLOAT, extent});
+    cover.extents = device_.upload(std::as_bytes(std::span(map.extents)), {VK_FORMAT_R32G32B32A32_SFLOAT, extent});
     cover.map = {map.origin, map.texelSize, map.size, map.bladeHeight, {}, {}};
     device_.gpu().write(sceneSet_.sets[0],
-                        {{1 + 2 * index, cover.colors.view, clamping_}, {2 + 2 * index, cover.heights.view, nearest_}});
+                        {{1 + 2 * index, cover.colors.view, clamping_}, {2 + 2 * index, cover.extents.view, nearest_}});
 }
 
 void GroundDrawer::followCover(std::span<const std::shared_ptr<const Tile>> tiles, glm::dvec3 eye, bool waits) {

@@ -42,7 +42,7 @@ private:
     struct Cover {
         CoverMapper mapper;
         CoverMap map; ///< without its texels
-        gpu::Texture colors, heights;
+        gpu::Texture colors, extents;
     };
 
     void createPipelines();

@@ -27,6 +27,9 @@ public:
             const double range = glm::length(position);
             const float wanted = glsl::rankThreshold(fullDistance, static_cast<float>(range));
             const float threshold = wanted * view_.densityScale;
+            const bool isDrawn = !drawn.empty() && drawn.front().index == index;
+            if (!isDrawn && (range > view_.detail.fadeEnd || glsl::bladeRank(index, blades) > threshold))
+                continue;
             const float reach = glsl::bladeReach(layer.look, longest, layer.tuftBlades, glsl::rootSizeCode(root),
                                                  glsl::widening(wanted, threshold));
 
@@ -35,7 +38,6 @@ public:
             const double inside =
                 std::min({(view_.detail.fadeEnd - range) / band, (insideFrustum(position) + reach) / band,
                           (1 - glsl::bladeRank(index, blades) / threshold) / (1e-3 + band / (range + band))});
-            const bool isDrawn = !drawn.empty() && drawn.front().index == index;
             if (!isDrawn) {
                 differences.missing += inside > 1 ? 1U : 0U;
                 continue;

@@ -184,7 +184,7 @@ std::vector<Error> Streamer::takeErrors() {
 
 void Streamer::setFocus(const Focus& focus) {
     if (focus_ && focus_->detail == focus.detail && focus_->focalPixels == focus.focalPixels &&
-        glm::distance(focus_->eye, focus.eye) < streamingMargin(focus.detail) / 3)
+        glm::distance(focus_->eye, focus.eye) < streamingMargin(focus.detail) / 2)
         return;
     focus_ = focus;
     worker_->change([&] {

@@ -10,6 +10,8 @@
 #include <pyramid_multisampled.comp.h>
 #include <upload.comp.h>
 
+#include <future>
+
 namespace grassbake {
 namespace {
 
@@ -59,12 +61,21 @@ GrassResources::GrassResources(const gpu::Context& gpu, const GrassLimits& limit
     createBuffers(gpu, limits, cutTableBytes);
     createSets(gpu, limits.framesInFlight);
     layout = gpu.createLayout({sets.layout});
-    upload = gpu.createPipeline(layout, spirv_upload_comp);
-    buildPyramid = gpu.createPipeline(layout, spirv_pyramid_comp);
-    buildPyramidMultisampled = gpu.createPipeline(layout, spirv_pyramid_multisampled_comp);
-    cullChunks = gpu.createPipeline(layout, spirv_cull_chunks_comp);
-    cullBlades = gpu.createPipeline(layout, spirv_cull_blades_comp);
-    poseBlades = gpu.createPipeline(layout, spirv_pose_blades_comp);
+
+    // With a cold driver cache, compiling these is most of the time to the first picture.
+    const std::pair<gpu::Owned<VkPipeline>&, std::span<const uint32_t>> pipelines[] = {
+        {upload, spirv_upload_comp},
+        {buildPyramid, spirv_pyramid_comp},
+        {buildPyramidMultisampled, spirv_pyramid_multisampled_comp},
+        {cullChunks, spirv_cull_chunks_comp},
+        {cullBlades, spirv_cull_blades_comp},
+        {poseBlades, spirv_pose_blades_comp}};
+    std::vector<std::future<void>> jobs;
+    for (const auto& pipeline : pipelines)
+        jobs.push_back(
+            std::async(std::launch::async, [&] { pipeline.first = gpu.createPipeline(layout, pipeline.second); }));
+    for (std::future<void>& job : jobs)
+        job.get();
 }
 
 void GrassResources::createBuffers(const gpu::Context& gpu, const GrassLimits& limits, size_t cutTableBytes) {

@@ -37,7 +37,7 @@ double Samples::mean(const std::function<double(const Sample&)>& value) const {
            static_cast<double>(frames.size());
 }
 
-Samples fly(Preview& preview, Shot shot, std::span<const Leg> flight, const std::function<void(Sample&)>& count) {
+Samples fly(Preview& preview, Shot shot, std::span<const Leg> flight, const AfterFrame& after) {
     Samples samples;
     for (const Leg& leg : flight) {
         shot.camera = leg.front();
@@ -54,8 +54,8 @@ Samples fly(Preview& preview, Shot shot, std::span<const Leg> flight, const std:
             Sample& sample = samples.frames.emplace_back(
                 Sample{preview.times(), static_cast<double>(statistics.residentBlades),
                        static_cast<double>(view.drawnBlades), static_cast<double>(view.triangles), statistics.filling});
-            if (count)
-                count(sample);
+            if (after)
+                after(shot, sample);
         }
     }
     return samples;

@@ -25,10 +25,10 @@ public:
     [[nodiscard]] double mean(const std::function<double(const Sample&)>& value) const;
 };
 
+using AfterFrame = std::function<void(const Shot&, Sample&)>;
+
 /// Streaming settles at the start of each leg, and from there on must keep up by itself.
-/// `count` fills in the blades and triangles of a guest.
-[[nodiscard]] Samples fly(Preview& preview, Shot shot, std::span<const Leg> flight,
-                          const std::function<void(Sample&)>& count = {});
+[[nodiscard]] Samples fly(Preview& preview, Shot shot, std::span<const Leg> flight, const AfterFrame& after = {});
 
 /// The share of the picture that grass covers, at the start of each leg.
 [[nodiscard]] std::vector<double> coverage(Preview& preview, Shot shot, std::span<const Leg> flight);

@@ -16,7 +16,7 @@ namespace {
 
 constexpr const char* kUsage = R"(Usage: frame_bench compare|fly FILE.grass GROUND [NAME=NUMBER...]
   compare   against the two baselines, and against drawing with no culling
-  fly       the default limits alone, with and without shadows and multisampling
+  fly       the default limits alone, plain and with shadows, multisampling or mowing
   scale=1 (of the ground)  legs=8  frames=60 (a leg)  height=1080 (pixels, at 16:9)
 )";
 
@@ -72,7 +72,7 @@ BaselineResults timeBaselines(const Device& device, Preview& preview, const Read
     shot.occlusion = false;
     const auto time = [&](Baseline& baseline, uint32_t trianglesPerBlade, std::span<const Leg> legs) {
         preview.setGuest(&baseline);
-        Samples samples = fly(preview, shot, legs, [&](Sample& sample) {
+        Samples samples = fly(preview, shot, legs, [&](const Shot&, Sample& sample) {
             const VkDrawIndirectCommand draw = baseline.lastDraw();
             sample.residentBlades = static_cast<double>(field.roots.size());
             sample.drawnBlades = trianglesPerBlade == 1 ? draw.vertexCount / 3 : draw.instanceCount;
@@ -156,6 +156,17 @@ void compare(const Device& device, const Setup& setup) {
     fmt::print("\n");
 }
 
+struct Variant {
+    const char* name;
+    bool shadows = false;
+    bool multisampling = false;
+    bool mows = false;
+};
+constexpr Variant kVariants[] = {{"no shadows"},
+                                 {"shadows", true},
+                                 {"4 samples", false, true},
+                                 {"a cut each frame, and 256 tramplers", false, false, true}};
+
 void flyAlone(const Device& device, const Setup& setup) {
     using Clock = std::chrono::steady_clock;
     const auto secondsSince = [](Clock::time_point start) {
@@ -164,8 +175,7 @@ void flyAlone(const Device& device, const Setup& setup) {
     const std::vector<Leg> flight = planFlight(Reader(setup.file), setup.legs, setup.framesPerLeg);
     std::string notes;
     printHeading();
-    for (const auto& [name, shadows, multisampling] :
-         {std::tuple("no shadows", false, false), {"shadows", true, false}, {"4 samples, no shadows", false, true}}) {
+    for (const auto& [name, shadows, multisampling, mows] : kVariants) {
         GrassLimits limits;
         if (shadows)
             limits.viewBlades.push_back(128U << 10);
@@ -182,7 +192,16 @@ void flyAlone(const Device& device, const Setup& setup) {
         preview.settle(shot);
         const double firstPicture = secondsSince(start);
 
-        const Samples samples = printRow(name, fly(preview, shot, flight));
+        for (size_t index = 0; mows && index < glsl::kMaxTramplers; ++index) {
+            const Leg& leg = flight[index % flight.size()];
+            shot.tramplers.push_back({leg[index / flight.size() % leg.size()].target});
+        }
+        const auto mow = [&](const Shot& drawn, Sample& sample) {
+            const Clock::time_point before = Clock::now();
+            preview.grass().cut({drawn.camera.target, 1}, drawn.seconds);
+            sample.times.cpu += 1000 * secondsSince(before);
+        };
+        const Samples samples = printRow(name, fly(preview, shot, flight, mows ? AfterFrame(mow) : nullptr));
         const GrassStatistics& statistics = preview.grass().statistics();
         notes += fmt::format(
             "{}: {} blades stored, {:.1f} MB allocated, {:.1f} MB of roots resident, {} of {} frames short of roots; "

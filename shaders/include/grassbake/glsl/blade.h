@@ -87,7 +87,8 @@ GRASS_FUNCTION vec2 planeDirection(uint bits) {
 
 /// `direction` (X and Z on level ground) carried into the plane with unit normal `normal`, keeping its length.
 GRASS_FUNCTION vec3 alongPlane(vec3 normal, vec2 direction) {
-    float side = normal.y < 0.0f ? -1.0f : 1.0f;
+    // The frame turns over between two stored normals, and not at a wall's, where rounding would decide.
+    float side = normal.y < -0.005f ? -1.0f : 1.0f;
     float across = direction.x * normal.x + direction.y * normal.z;
     float turn = across / (1.0f + side * normal.y);
     return vec3(direction.x - turn * normal.x, -side * across, direction.y - turn * normal.z);
