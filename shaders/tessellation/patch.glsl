@@ -40,6 +40,19 @@ float displacementAt(vec4 mapUvs) {
     return (mapValue(displacementMap, mapUvs.zw, part.displacementRamp) - part.midpoint) * part.strength;
 }
 
+/// Metres that displacement rises over `span` of the maps, at the rate that it has within a texel of `mapUvs`.
+float riseAlong(vec4 mapUvs, vec4 span) {
+    float share = 1.0 / max(length(span.zw * vec2(textureSize(displacementMap, 0))), 1.0);
+    return (displacementAt(mapUvs + span * share) - displacementAt(mapUvs - span * share)) / (2.0 * share);
+}
+
+/// What displacement adds to the unit normal at a point of a triangle: minus its gradient along that.
+vec3 tiltAt(vec4 mapUvs, Corner a, Corner b, Corner c) {
+    vec3 toB = b.local - a.local, toC = c.local - a.local, face = cross(toB, toC);
+    vec3 across = riseAlong(mapUvs, b.mapUvs - a.mapUvs) * toC - riseAlong(mapUvs, c.mapUvs - a.mapUvs) * toB;
+    return cross(face, across) / max(dot(face, face), 1e-30);
+}
+
 vec3 unitOrUp(vec3 vector) {
     return dot(vector, vector) > 1e-30 ? normalize(vector) : vec3(0.0, 1.0, 0.0);
 }
