@@ -2,6 +2,7 @@
 
 #include "baseline.h"
 #include "flight.h"
+#include "tessellation.h"
 
 #include <grassbake/import.h>
 
@@ -18,6 +19,8 @@ constexpr const char* kUsage = R"(Usage: frame_bench compare|fly FILE.grass GROU
   compare   against the two baselines, and against drawing with no culling
   fly       the default limits alone, plain and with shadows, multisampling or mowing
   scale=1 (of the ground)  legs=8  frames=60 (a leg)  height=1080 (pixels, at 16:9)
+Or: frame_bench tessellation FILE.grass GROUND [map=IMAGE] [density=40] [NAME=NUMBER...]
+  against the tessellation technique, given the map and density that the file was baked with
 )";
 
 struct Setup {
@@ -213,11 +216,28 @@ void flyAlone(const Device& device, const Setup& setup) {
     fmt::print("\n{}", notes);
 }
 
+void compareTessellation(const Device& device, const Setup& setup, const std::filesystem::path& map, double density) {
+    const Reader file(setup.file);
+    const std::vector<Leg> flight = planFlight(file, setup.legs, setup.framesPerLeg);
+    Preview preview(device, {.size = setup.size, .multisampling = false});
+    printHeading();
+    timeTessellation(device, preview, recipeLike(file, setup.ground, map, density), plainShot(), flight, printRow);
+    preview.setGround({&setup.ground, 1});
+    preview.grass().tiles().add(file);
+    printRow("baked, defaults", fly(preview, plainShot(), flight));
+}
+
 int run(std::span<char*> words) {
-    std::map<std::string, double, std::less<>> numbers{{"scale", 1}, {"legs", 8}, {"frames", 60}, {"height", 1080}};
-    bool understood =
-        words.size() >= 3 && (words[0] == std::string_view("compare") || words[0] == std::string_view("fly"));
+    std::map<std::string, double, std::less<>> numbers{
+        {"scale", 1}, {"legs", 8}, {"frames", 60}, {"height", 1080}, {"density", 40}};
+    const std::string_view mode = words.size() >= 3 ? words[0] : "";
+    bool understood = mode == "compare" || mode == "fly" || mode == "tessellation";
+    std::filesystem::path map;
     for (const std::string_view word : words.subspan(understood ? 3 : words.size())) {
+        if (word.starts_with("map=")) {
+            map = word.substr(4);
+            continue;
+        }
         const auto number = numbers.find(word.substr(0, word.find('=')));
         understood = understood && number != numbers.end() && word.size() > number->first.size() &&
                      (number->second = std::strtod(&word[number->first.size()] + 1, nullptr)) >= 1;
@@ -236,7 +256,10 @@ int run(std::span<char*> words) {
     const Device device;
     fmt::print("{}, {}x{}, {} legs of {} frames\n", device.name(), setup.size.width, setup.size.height, setup.legs,
                setup.framesPerLeg);
-    (words[0] == std::string_view("fly") ? flyAlone : compare)(device, setup);
+    if (mode == "tessellation")
+        compareTessellation(device, setup, map, numbers["density"]);
+    else
+        (mode == "fly" ? flyAlone : compare)(device, setup);
     return 0;
 }
 
