@@ -3,6 +3,7 @@ project(grassbake VERSION 0.1.0 DESCRIPTION "Bakes and draws grass" LANGUAGES C 
 
 option(GRASSBAKE_RUNTIME "Build the Vulkan runtime" ON)
 option(GRASSBAKE_TOOLS "Build the baker and the grassbake command (needs Assimp and TBB)" ${PROJECT_IS_TOP_LEVEL})
+option(GRASSBAKE_VIEWER "With the tools, build grassview (needs GLFW and Dear ImGui)" ON)
 option(GRASSBAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GRASSBAKE_WERROR "Treat warnings as errors" OFF)
 

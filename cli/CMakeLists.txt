@@ -40,3 +40,7 @@ target_link_libraries(grassbake PRIVATE
 
 add_executable(grassbake::grassbake ALIAS grassbake)
 include(packaging/grassbake_add.cmake)
+
+if(GRASSBAKE_VIEWER)
+    add_subdirectory(viewer)
+endif()

@@ -1,5 +1,7 @@
 #include "render_flags.h"
 
+#include "weather.h"
+
 #include <fmt/core.h>
 
 #include <charconv>
@@ -50,11 +52,6 @@ glm::dvec3 pointOf(const std::vector<double>& numbers) {
     return {numbers[0], numbers[1], numbers[2]};
 }
 
-/// 0° is toward -Z, the top of a view from above, and 90° toward +X.
-glm::dvec2 bearing(double degrees) {
-    return {std::sin(glm::radians(degrees)), -std::cos(glm::radians(degrees))};
-}
-
 } // namespace
 
 CLI::Validator within(double least, double most) {
@@ -100,6 +97,9 @@ void ShotFlags::define(CLI::App& app) {
     environment.detail = {.bladePixels = 1, .segmentPixels = 10};
     add("--distance", distance, "METRES", "Where the last blades fade [250, and more from afar]")
         ->check(within(0, 1e7));
+    add("--fade-start", fadeStart, "METRES", "Where blades begin to shrink [0.6 of --distance]")->check(within(0, 1e7));
+    add("--segment-pixels", environment.detail.segmentPixels, "PIXELS", "The length of a blade's segments [10]")
+        ->check(within(1, 1000));
     add("--blade-pixels", environment.detail.bladePixels, "PIXELS", "Thin blades out below this width; 0 draws all [1]")
         ->check(within(0, 1000));
     add("--budget", budget, "MB", "Memory for roots; the grass thins evenly to fit")->check(within(0, 1e6));
@@ -146,8 +146,7 @@ Shot ShotFlags::shot(const Camera& camera, const WorldBox& subject, std::span<co
         shot.wind.direction = bearing(*windDirection);
     if (!sun.empty()) {
         const std::vector<double> angles = parseList(kSun, sun);
-        const glm::dvec2 level = bearing(angles[0]) * std::cos(glm::radians(angles[1]));
-        shot.light.toSun = glm::dvec3(level.x, std::sin(glm::radians(angles[1])), level.y);
+        shot.light.toSun = directionAt(angles[0], angles[1]);
     }
     for (const std::string& text : tramplers) {
         const std::vector<double> numbers = parseList(kTrample, text, ground);
@@ -159,9 +158,8 @@ Shot ShotFlags::shot(const Camera& camera, const WorldBox& subject, std::span<co
     }
 
     shot.detail.fadeEnd = drawDistance(camera, subject);
-    shot.detail.fadeStart = kFadeStart * shot.detail.fadeEnd;
-    if (!subject.empty()) // a camera that stands back should not see mostly haze
-        shot.light.hazeDensity /= static_cast<float>(1 + distanceTo(subject, camera.eye) / 50);
+    shot.detail.fadeStart = std::min(fadeStart.value_or(kFadeStart * shot.detail.fadeEnd), shot.detail.fadeEnd);
+    shot.light.hazeDensity = hazeFrom(subject.empty() ? 0 : distanceTo(subject, camera.eye));
     if (budget)
         shot.detail.memoryBudget = static_cast<size_t>(*budget * 1e6);
 

@@ -31,6 +31,7 @@ struct ShotFlags {
     std::vector<std::string> tramplers;
     std::vector<std::string> cutters;
     std::optional<float> distance;
+    std::optional<float> fadeStart;
     std::optional<double> budget;
     bool noShadows = false;
     float exposure = 1;

@@ -4,6 +4,7 @@
 # What it takes to build the programs and to draw without a GPU.
 build_packages=(
     cmake
+    fonts-dejavu-extra
     g++
     glslang-tools
     libassimp-dev
@@ -11,10 +12,13 @@ build_packages=(
     libdeflate-dev
     libdraco-dev
     libfmt-dev
+    libglfw3-dev
     libglm-dev
     libhwy-dev
+    libimgui-dev
     libmeshoptimizer-dev
     libpugixml-dev
+    libspng-dev
     libstb-dev
     libtbb-dev
     libtiff-dev
@@ -37,6 +41,8 @@ test_packages=(
     libgmock-dev
     libgtest-dev
     librapidcheck-dev
+    xdotool
+    xvfb
     make
     parallel
     python3

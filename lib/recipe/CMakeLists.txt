@@ -3,6 +3,7 @@ grassbake_library(recipe
     src/inputs.cpp
     src/json_text.cpp
     src/keys.cpp
+    src/preview_settings.cpp
     src/recipe_edit.cpp
     src/recipe_file.cpp
     src/schema.cpp

@@ -59,6 +59,15 @@ void addScene(Scene& level, const Scene& scene, const std::vector<bool>& picked,
     }
 }
 
+/// Which of a ground mesh's instances grow grass, and which block it.
+std::array<std::vector<bool>, 2> growersAndBlockers(const Ground& ground, const Recipe& recipe) {
+    std::vector<bool> grows = pickInstances(*ground.scene, ground.names);
+    const std::vector<bool> blocks = pickBlockers(*ground.scene, recipe.blockers);
+    for (size_t index = 0; index < grows.size(); ++index)
+        grows[index] = grows[index] && !blocks[index];
+    return {grows, blocks};
+}
+
 } // namespace
 
 Mesh inWorldSpace(Mesh mesh, const glm::dmat4& toWorld) {
@@ -75,6 +84,19 @@ Mesh inWorldSpace(Mesh mesh, const glm::dmat4& toWorld) {
     return mesh;
 }
 
+std::vector<LevelPart> levelParts(const Recipe& recipe) {
+    std::vector<LevelPart> parts;
+    for (size_t ground = 0; ground < recipe.ground.size(); ++ground) {
+        const auto picked = recipe.ground[ground].heightmap ? std::array<std::vector<bool>, 2>{std::vector{true}}
+                                                            : growersAndBlockers(recipe.ground[ground], recipe);
+        for (size_t kind = 0; kind < picked.size(); ++kind)
+            for (size_t instance = 0; instance < picked[kind].size(); ++instance)
+                if (picked[kind][instance])
+                    parts.push_back({ground, instance, kind == 1});
+    }
+    return parts;
+}
+
 Scene levelScene(const Recipe& recipe, uint32_t heightmapCells) {
     Scene level;
     for (const Ground& ground : recipe.ground) {
@@ -86,11 +108,8 @@ Scene levelScene(const Recipe& recipe, uint32_t heightmapCells) {
             addMesh(level, std::move(mesh), glm::dmat4(1), ground.displacement);
             continue;
         }
-        std::vector<bool> picked = pickInstances(*ground.scene, ground.names);
-        const std::vector<bool> blocks = pickBlockers(*ground.scene, recipe.blockers);
-        for (size_t index = 0; index < picked.size(); ++index)
-            picked[index] = picked[index] && !blocks[index];
-        addScene(level, *ground.scene, picked, ground.placement.matrix(), ground.displacement);
+        const auto [grows, blocks] = growersAndBlockers(ground, recipe);
+        addScene(level, *ground.scene, grows, ground.placement.matrix(), ground.displacement);
         addScene(level, *ground.scene, blocks, ground.placement.matrix(), std::nullopt);
     }
     for (const Blocker& blocker : recipe.blockers) {

@@ -267,6 +267,14 @@ Form<Level> layersForm(const Form<LayerRecipe>& layer) {
     return form;
 }
 
+Form<PreviewSettings> previewForm() {
+    Keys<PreviewSettings> keys;
+    for (const PreviewField& field : previewFields())
+        keys.push_back(
+            key(std::string(field.name), field.member, number(field.min, field.max), std::string(field.help)));
+    return object("preview", keys);
+}
+
 Form<Level> makeLevelForm() {
     const Form<LayerRecipe>& layer = layerForm();
     const Keys<Level> schema{key("$schema", &Level::schema, text(), "Where editors find the JSON Schema.")};
@@ -288,7 +296,9 @@ Form<Level> makeLevelForm() {
         key("max_blades", &Recipe::maxBlades, optional(integer(0, UINT64_MAX)), "A bake with more blades fails."),
         key("max_size", &Recipe::maxBytes, optional(byteCount()), "A bake that is larger fails: bytes, or \"200 MB\"."),
     };
-    const Keys<Level> keys = schema + keysOf(&Level::recipe, scene) + layers + keysOf(&Level::recipe, limits);
+    const Keys<Level> preview{
+        key("preview", &Level::preview, previewForm(), "How grassview shows the level. No bake depends on it.")};
+    const Keys<Level> keys = schema + keysOf(&Level::recipe, scene) + layers + keysOf(&Level::recipe, limits) + preview;
     return checked(object("recipe", keys), [](const Place& place, Level& level) {
         if (level.recipe.ground.empty())
             place.at("ground").fail("is empty", "Give a mesh or a heightmap.");

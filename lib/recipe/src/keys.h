@@ -2,6 +2,7 @@
 
 #include "form.h"
 
+#include <grassbake/preview_settings.h>
 #include <grassbake/recipe.h>
 
 namespace grassbake::recipe {
@@ -11,6 +12,7 @@ struct Level {
     std::string schema;
     LayerRecipe defaults;
     Recipe recipe;
+    PreviewSettings preview;
 };
 
 [[nodiscard]] const Form<Level>& levelForm();

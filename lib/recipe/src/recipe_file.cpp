@@ -4,6 +4,17 @@
 #include <grassbake/recipe_file.h>
 
 namespace grassbake {
+namespace {
+
+recipe::Level parseLevel(std::string_view text, const std::filesystem::path& path) {
+    const recipe::Source source{text, path};
+    const recipe::Value root = recipe::parseJson(source);
+    recipe::Level level;
+    recipe::levelForm().read({source, root, ""}, level);
+    return level;
+}
+
+} // namespace
 
 std::string readRecipeText(const std::filesystem::path& path) {
     const auto file = openFile(path);
@@ -18,11 +29,16 @@ Recipe readRecipe(const std::filesystem::path& path) {
 }
 
 Recipe parseRecipe(std::string_view text, const std::filesystem::path& path) {
-    const recipe::Source source{text, path};
-    const recipe::Value root = recipe::parseJson(source);
-    recipe::Level level;
-    recipe::levelForm().read({source, root, ""}, level);
-    return std::move(level.recipe);
+    return parseLevel(text, path).recipe;
+}
+
+PreviewSettings parsePreviewSettings(std::string_view text, const std::filesystem::path& path) {
+    return parseLevel(text, path).preview;
+}
+
+std::string recipeText(const Recipe& source, const std::filesystem::path& path) {
+    const recipe::Json json = recipe::levelForm().write({.recipe = source}, path.parent_path());
+    return json.dump(2, ' ', false, recipe::Json::error_handler_t::replace) + "\n";
 }
 
 } // namespace grassbake

@@ -13,4 +13,14 @@ namespace grassbake {
 /// `mesh` with its positions, normals and winding carried through `toWorld`.
 [[nodiscard]] Mesh inWorldSpace(Mesh mesh, const glm::dmat4& toWorld);
 
+/// Where an instance of a level's scene came from.
+struct LevelPart {
+    size_t ground;
+    size_t instance; ///< in Ground::scene; 0 for a heightmap
+    bool blocks;
+};
+
+/// One for each of levelScene()'s first instances, up to those of the blockers that have files.
+[[nodiscard]] std::vector<LevelPart> levelParts(const Recipe& recipe);
+
 } // namespace grassbake

@@ -18,6 +18,9 @@ namespace grassbake {
 /// A recipe file's bytes as they are, for parseRecipe() and the functions of recipe_edit.h.
 [[nodiscard]] std::string readRecipeText(const std::filesystem::path& path);
 
+/// A recipe file that parses back to `source`, to be saved at `path`.
+[[nodiscard]] std::string recipeText(const Recipe& source, const std::filesystem::path& path);
+
 /// The JSON Schema of recipe files, for editors.
 [[nodiscard]] std::string recipeSchema();
 

@@ -1,0 +1,220 @@
+#include "app.h"
+
+#include "panels.h"
+#include "render_files.h"
+#include "text.h"
+
+#include <GLFW/glfw3.h>
+#include <fmt/core.h>
+#include <imgui.h>
+
+namespace grassbake::viewer {
+namespace {
+
+constexpr size_t kMostNotices = 5;
+constexpr float kWalkerRadius = 0.9F;
+
+} // namespace
+
+App::App(Session& opened, const AppOptions& options)
+    : session(opened), window(options.size), device(Window::deviceOptions()), screen(window, device, options.uiScale),
+      stage(device, {1, 1}), navigator([this](const Ray& ray) {
+          const std::optional<Terrain::Hit> hit = pickLevel(session, ray);
+          return hit ? std::optional(hit->point) : std::nullopt;
+      }),
+      tools(session, view, [this](const Cutter& cutter, bool regrows) { mow(cutter, regrows); }),
+      groundArguments_(options.groundArguments) {
+    followSession();
+    frameAll();
+}
+
+void App::run() {
+    constexpr double kIdleSeconds = 0.1;
+    std::vector<Event> events;
+    clock = glfwGetTime();
+    while (!closed_) {
+        // A still picture, or a window in the background, need not keep the GPU busy.
+        const bool visible = window.pixels().width > 0;
+        const bool idle = !visible || (clock - lastInput_ > 1 && (view.paused || !window.hasAttention()) &&
+                                       !stage.preview().grass().statistics().filling);
+        std::ranges::copy(window.takeEvents(idle ? kIdleSeconds : 0), std::back_inserter(events));
+        const double seconds = glfwGetTime() - clock;
+        clock += seconds;
+        lastInput_ = events.empty() ? lastInput_ : clock;
+        if (screen.begin()) {
+            frame(std::exchange(events, {}), seconds);
+            continue;
+        }
+        if (std::erase_if(events, [](const Event& event) { return event.kind == Event::Kind::Close; }) > 0) {
+            close();
+            glfwRestoreWindow(window.handle()); // for the question
+        }
+        session.update();
+    }
+    device.waitIdle();
+}
+
+void App::frame(std::span<const Event> events, double seconds) {
+    for (const Event& event : events)
+        handle(event);
+    moveByKeys(std::min(seconds, 0.25));
+    view.seconds += view.paused ? 0 : seconds;
+    session.update();
+    followSession();
+    const bool overScene = drag_ == Drag::Tool || (drag_ == Drag::None && !ImGui::GetIO().WantCaptureMouse);
+    tools.hover(overScene ? std::optional(pointerRay()) : std::nullopt);
+
+    stage.preview().draw(shot());
+    std::shift_left(frameMilliseconds.begin(), frameMilliseconds.end(), 1);
+    frameMilliseconds.back() = static_cast<float>(1000 * (glfwGetTime() - clock));
+    drawPanels(*this);
+    screen.present(stage.preview().picture());
+    window.setTitle(fmt::format("{}{} - grassview", cli::printable(toUtf8(levelPath().filename())),
+                                session.isUnsaved() ? "*" : ""));
+}
+
+void App::followSession() {
+    const std::vector<LayerRecipe>& layers = session.recipe().layers;
+    const size_t layerCount =
+        session.isEditable() || !session.grass() ? layers.size() : session.grass()->reader.layers().size();
+    if (tools.target.layer >= layerCount)
+        tools.target = {};
+    if (tools.target.layer < layers.size())
+        tools.target.map = std::min(tools.target.map, layers[tools.target.layer].visibility.size());
+
+    std::vector<std::string> news = session.takeNews();
+    stage.follow(session, view, tools.target, screen.size().width > 0 ? screen.size() : window.pixels(), news);
+    for (const std::string& text : news)
+        tell(text);
+    if (const std::optional<Error> error = session.takeSaveError()) {
+        if (error->id() == kChangedOnDiskError) {
+            question = Question::ChangedOnDisk;
+            questionDetail = error->what();
+        } else {
+            closesOnceSaved_ = false;
+            tell(error->remedy());
+        }
+    } else if (closesOnceSaved_ && question == Question::None && !session.isBusy()) {
+        closesOnceSaved_ = false;
+        close();
+    }
+}
+
+Shot App::shot() {
+    const Camera& camera = navigator.camera();
+    Shot shot = shotOf(view, session.preview(), camera, stage.subject());
+    if (navigator.mode() == CameraMode::Walk)
+        shot.tramplers.push_back({camera.eye - glm::dvec3(0, Navigator::kEyeHeight, 0), kWalkerRadius});
+    if (view.showsTree && session.grass() && tools.target.layer < session.grass()->reader.layers().size())
+        appendTree(shot.lines, session.grass()->reader.layers()[tools.target.layer], view.lowestLevel,
+                   view.highestLevel, view.frozen.value_or(camera).eye, shot.detail.fadeEnd);
+    if (view.frozen)
+        appendFrustum(shot.lines, *view.frozen, stage.aspect(), shot.detail.fadeEnd, {3, 2.2F, 0.1F});
+    return shot;
+}
+
+std::filesystem::path App::levelPath() const {
+    const Sources& sources = session.sources();
+    return !sources.grass.empty()  ? sources.grass
+           : sources.unsavedRecipe ? session.recipe().ground.front().file
+                                   : sources.recipe;
+}
+
+void App::tell(const std::string& text) {
+    const std::string shown = cli::printable(text);
+    std::erase_if(notices, [&](const Notice& notice) { return notice.text == shown; });
+    notices.push_back({shown, clock});
+    if (notices.size() > kMostNotices)
+        notices.pop_front();
+    std::fputs((shown + "\n").c_str(), stderr);
+}
+
+void App::frameAll() {
+    navigator.frame(stage.subject(), stage.aspect());
+}
+
+void App::focusPointed() {
+    if (const std::optional<Terrain::Hit> hit = pickLevel(session, pointerRay()))
+        navigator.focus(hit->point);
+}
+
+void App::toggleFreeze() {
+    view.frozen = view.frozen ? std::nullopt : std::optional(navigator.camera());
+    tell(view.frozen ? "The cull camera is frozen: move away to see what it draws" : "The cull camera follows again");
+}
+
+void App::copyView() {
+    const Sources& sources = session.sources();
+    std::filesystem::path grass = !sources.grass.empty() ? sources.grass : sources.output;
+    if (grass.empty())
+        grass = levelPath().replace_extension(".grass");
+    const std::string ground = sources.unsavedRecipe    ? groundArguments_
+                               : sources.recipe.empty() ? ""
+                                                        : " --ground=" + shellWord(toUtf8(sources.recipe));
+    const std::string command =
+        fmt::format("grassbake render {}{} {} -o shot.png", shellWord(toUtf8(grass)), ground,
+                    renderArguments(view, session.preview(), navigator.camera(), screen.size()));
+    glfwSetClipboardString(window.handle(), command.c_str());
+    std::puts(cli::printable(command).c_str());
+    std::fflush(stdout);
+    tell("Copied this view as a render command");
+}
+
+void App::screenshot() {
+    try {
+        const std::filesystem::path path = unusedPath(levelPath().stem() += "_shot.png");
+        stage.preview().settle(shot());
+        cli::writePng(path, stage.preview().readPicture());
+        tell("Wrote " + toUtf8(path));
+    } catch (const Error& error) {
+        tell(headline(error));
+    }
+}
+
+void App::mow(const Cutter& cutter, bool regrows) {
+    Grass& grass = stage.preview().grass();
+    try {
+        if (regrows)
+            grass.cuts().regrow(cutter.centre, cutter.radius);
+        else // clippings would hang in the air of a paused clock
+            grass.cut(cutter, view.paused ? std::nullopt : std::optional(view.seconds));
+    } catch (const Error& error) {
+        tell(headline(error));
+    }
+}
+
+void App::regrowAll() {
+    stage.preview().grass().cuts() = {};
+    tell("All the grass has grown back");
+}
+
+void App::save(bool overwrite) {
+    endDrag();
+    if (session.isEditable())
+        session.save(overwrite);
+    else
+        tell("A baked file cannot be saved. Open its recipe to edit it.");
+}
+
+void App::close() {
+    endDrag();
+    closed_ = !session.isUnsaved() && !session.hasCommands();
+    if (!closed_ && std::exchange(question, Question::Unsaved) != Question::Unsaved)
+        tell("There are unsaved changes");
+}
+
+void App::answer(std::optional<bool> first) {
+    const Question asked = std::exchange(question, Question::None);
+    if (!first) {
+        closesOnceSaved_ = false;
+    } else if (*first) {
+        closesOnceSaved_ = closesOnceSaved_ || asked == Question::Unsaved;
+        save(asked == Question::ChangedOnDisk);
+    } else if (asked == Question::Unsaved) {
+        closed_ = true;
+    } else {
+        session.discard();
+    }
+}
+
+} // namespace grassbake::viewer

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "arguments.h"
+#include "edit/navigator.h"
+#include "edit/tools.h"
+#include "screen.h"
+#include "stage.h"
+
+namespace grassbake::viewer {
+
+/// A question that holds up everything else.
+enum class Question { None, Unsaved, ChangedOnDisk };
+
+struct Notice {
+    std::string text;
+    double seconds; ///< when it was given, on App::clock
+};
+
+/// The running viewer. The panels read and change its members.
+class App {
+public:
+    App(Session& opened, const AppOptions& options);
+
+    /// Until the window is closed.
+    void run();
+
+    // What keys and buttons do.
+    void frameAll();
+    void focusPointed();
+    void toggleFreeze();
+    void copyView();
+    void screenshot();
+    void regrowAll();
+    void save(bool overwrite = false);
+    /// Asks first if something is unsaved.
+    void close();
+    /// The question's first choice, its second, or with neither, Cancel.
+    void answer(std::optional<bool> first);
+    /// Shows a sentence in the window, and prints it.
+    void tell(const std::string& text);
+
+    Session& session;
+    Window window;
+    Device device;
+    Screen screen;
+    Stage stage;
+    View view;
+    Navigator navigator;
+    Tools tools;
+
+    bool showsPanels = true;
+    bool showsHelp = false;
+    Question question = Question::None;
+    std::string questionDetail;
+    double clock = 0; ///< seconds since the start
+    std::deque<Notice> notices;
+    std::array<float, 120> frameMilliseconds{}; ///< the latest last
+
+private:
+    // input.cpp
+    void handle(const Event& event);
+    void handleKey(const Event& event);
+    void handlePress(const Event& event);
+    void handleMove(glm::dvec2 to);
+    void endDrag();
+    void moveByKeys(double seconds);
+    [[nodiscard]] Ray pointerRay() const;
+
+    // app.cpp
+    void frame(std::span<const Event> events, double seconds);
+    void followSession();
+    void mow(const Cutter& cutter, bool regrows);
+    [[nodiscard]] Shot shot();
+    [[nodiscard]] std::filesystem::path levelPath() const;
+
+    enum class Drag { None, Tool, Turn, Pan };
+    Drag drag_ = Drag::None;
+    int dragButton_ = 0;
+    bool keysMove_ = true; ///< off from a shortcut such as Ctrl+S until its key is up
+    glm::dvec2 pointer_{0.5};
+    std::string groundArguments_;
+    double lastInput_ = 0; ///< on `clock`
+    bool closesOnceSaved_ = false;
+    bool closed_ = false;
+};
+
+/// A key, and what it does.
+struct Shortcut {
+    const char* keys; ///< as shown
+    const char* help;
+    int key = 0; ///< 0 for a line that is only help
+    int modifiers = 0;
+    void (*run)(App&) = nullptr;
+};
+
+[[nodiscard]] std::span<const Shortcut> shortcuts();
+
+} // namespace grassbake::viewer

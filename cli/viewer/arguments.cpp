@@ -1,0 +1,121 @@
+#include "arguments.h"
+
+#include "recipe_flags.h"
+
+#include <grassbake/error.h>
+#include <grassbake/names.h>
+#include <grassbake/recipe_file.h>
+
+#include <fmt/core.h>
+
+namespace grassbake::viewer {
+namespace {
+
+bool hasExtension(const std::string& file, std::string_view extension) {
+    return lowerCase(toUtf8(pathFromUtf8(file).extension())) == extension;
+}
+
+Error misuse(const std::string& cause) {
+    return {"usage", cause, "See grassview --help."};
+}
+
+/// The first option that was given among some groups of the help.
+const CLI::Option* firstGiven(const CLI::App& app, std::initializer_list<std::string_view> groups) {
+    for (const CLI::Option* option : app.get_options())
+        if (option->count() > 0 && std::ranges::count(groups, option->get_group()) != 0)
+            return option;
+    return nullptr;
+}
+
+std::string groundArguments(const CLI::App& app, const cli::GroundFlags& ground) {
+    std::string text;
+    for (const std::vector<std::string>& files : {ground.inputs, ground.blockers})
+        for (const std::string& file : files)
+            text += " --ground=" + shellWord(file);
+    for (const CLI::Option* option : app.get_options()) {
+        if (option->count() == 0 || (option->get_group() != "Meshes" && option->get_group() != "Heightmaps"))
+            continue;
+        text += " " + option->get_name();
+        for (const std::string& value : option->results())
+            text += " " + shellWord(value);
+    }
+    return text;
+}
+
+void findSources(const CLI::App& app, const std::vector<std::string>& inputs, cli::GroundFlags ground,
+                 const cli::LayerFlags& layers, Arguments& arguments) {
+    Sources& sources = arguments.sources;
+    if (std::ranges::any_of(inputs, [](const std::string& input) { return hasExtension(input, ".grass"); })) {
+        if (inputs.size() > 1)
+            throw misuse("a baked file must be the only input; its ground goes after --ground, and another bake after "
+                         "--compare");
+        if (firstGiven(app, {"Grass"}) != nullptr || !sources.output.empty() || arguments.options.tessellates)
+            throw misuse(inputs.front() + " is baked already, and those flags need a recipe or a mesh");
+        sources.grass = pathFromUtf8(inputs.front());
+    } else if (ground.inputs.empty()) {
+        ground.inputs = inputs;
+    } else {
+        throw misuse("--ground goes with a baked file; a recipe or a mesh is its own ground");
+    }
+
+    if (ground.inputs.size() == 1 && hasExtension(ground.inputs.front(), ".json")) {
+        if (const CLI::Option* flag = firstGiven(app, {"Grass", "Meshes", "Heightmaps"}))
+            throw Error("usage", flag->get_name() + " would show another level than the recipe that is saved",
+                        "Put the setting in the recipe.");
+        sources.recipe = pathFromUtf8(ground.inputs.front());
+        return;
+    }
+    Recipe recipe = ground.makeRecipe();
+    if (recipe.ground.empty())
+        return;
+    layers.applyTo(recipe);
+    sources.recipe = unusedPath(std::filesystem::path(recipe.ground.front().file).replace_extension(".json"));
+    sources.unsavedRecipe = recipeText(recipe, sources.recipe);
+    arguments.options.groundArguments = groundArguments(app, ground);
+}
+
+} // namespace
+
+std::optional<Arguments> parseArguments(int argc, char** argv) {
+    CLI::App app("Shows grass in a window, to judge, paint, trample and mow it.", "grassview");
+    app.set_version_flag("--version", "grassview " GRASSBAKE_VERSION);
+    app.footer("Examples: grassview meadow.json; grassview meadow.grass --ground meadow.glb. F1 lists the keys.");
+
+    Arguments arguments;
+    std::vector<std::string> inputs;
+    std::string compare, output, technique;
+    std::pair<int, int> size{arguments.options.size.x, arguments.options.size.y};
+    cli::GroundFlags ground;
+    cli::LayerFlags layers;
+    const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
+        return app.add_option(name, value, help)->option_text(type)->allow_extra_args(false);
+    };
+    app.add_option("INPUT", inputs, "A recipe .json, a .grass file, or meshes and heightmaps")->required();
+    add("--ground", ground.inputs, "FILE", "A mesh or heightmap (repeats), or a recipe, to go under a .grass file");
+    add("--compare", compare, "OLD.grass", "Colour the blades that were added, removed or changed since this bake");
+    add("-o,--output", output, "OUT.grass", "Also write the bake here at each save");
+    add("--window", size, "WxH", "The window's size [1440x900]")->delimiter('x')->check(CLI::Range(64, 16384));
+    add("--ui-scale", arguments.options.uiScale, "FACTOR", "Enlarges the panels, beyond the display's own scale [1]")
+        ->check(CLI::Range(0.5, 4.0));
+    ground.define(app);
+    layers.define(app);
+    add("--blocker", ground.blockers, "MESH", "Keeps grass away from this mesh; repeats")->group("Grass");
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        throw misuse(error.what());
+    }
+    if (!std::isfinite(arguments.options.uiScale))
+        throw misuse("--ui-scale is not a number");
+    arguments.options.size = {size.first, size.second};
+    arguments.options.tessellates = technique == "tessellation";
+    arguments.sources.compare = pathFromUtf8(compare);
+    arguments.sources.output = pathFromUtf8(output);
+    findSources(app, inputs, ground, layers, arguments);
+    return arguments;
+}
+
+} // namespace grassbake::viewer

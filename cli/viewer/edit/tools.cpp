@@ -1,0 +1,166 @@
+#include "tools.h"
+
+namespace grassbake::viewer {
+namespace {
+
+constexpr double kDabSpacing = 0.2; ///< of the radius
+constexpr double kMostDabsAMove = 128;
+
+Tool oppositeOf(Tool tool) {
+    for (const auto& [one, other] :
+         {std::pair(Tool::Add, Tool::Erase), {Tool::Fill, Tool::Clear}, {Tool::Mow, Tool::Regrow}})
+        if (tool == one || tool == other)
+            return tool == one ? other : one;
+    return tool;
+}
+
+} // namespace
+
+std::span<const ToolInfo> toolInfos() {
+    static constexpr auto kInfos = std::to_array<ToolInfo>({
+        {"Look", "Drag to turn the camera.", {}},
+        {"Add", "Drag to grow grass. Ctrl erases.", {0.8F, 1, 0.7F}},
+        {"Erase", "Drag to remove grass. Ctrl adds.", {1, 0.2F, 0.1F}},
+        {"Smooth", "Drag to soften edges.", {0.2F, 0.6F, 1}},
+        {"Fill", "Click an object to cover it.", {0.8F, 1, 0.7F}},
+        {"Clear", "Click an object to strip it.", {1, 0.2F, 0.1F}},
+        {"Trample", "Click to add a sphere, or drag one. Delete removes it.", {1, 0.45F, 0.05F}},
+        {"Mow", "Drag to cut. Ctrl regrows.", {1, 0.8F, 0.05F}},
+        {"Regrow", "Drag to undo cuts.", {0.2F, 1, 0.6F}},
+    });
+    return kInfos;
+}
+
+std::optional<Terrain::Hit> pickLevel(const Session& session, const Ray& ray) {
+    if (session.ground())
+        return session.ground()->terrain.pick(ray);
+    const std::optional<glm::dvec3> point = session.grass() ? pickGrass(session.grass()->reader, ray) : std::nullopt;
+    return point ? std::optional(Terrain::Hit{*point, {0, 1, 0}, 0}) : std::nullopt;
+}
+
+float* Tools::radius() {
+    switch (active_.value_or(tool)) {
+    case Tool::Add:
+    case Tool::Erase:
+    case Tool::Smooth: return &brush.radius;
+    case Tool::Trample: return &trampler().radius;
+    case Tool::Mow:
+    case Tool::Regrow: return &cutRadius;
+    default: return nullptr;
+    }
+}
+
+Trampler& Tools::trampler() {
+    return selected_ < view_.tramplers.size() ? view_.tramplers[selected_] : nextTrampler_;
+}
+
+void Tools::removeSelectedTrampler() {
+    nextTrampler_ = trampler();
+    if (selected_ < view_.tramplers.size())
+        view_.tramplers.erase(view_.tramplers.begin() + static_cast<ptrdiff_t>(selected_));
+    selected_ = view_.tramplers.size() - 1;
+}
+
+void Tools::grabTrampler(const Ray& ray) {
+    nextTrampler_ = trampler();
+    const auto found = std::ranges::find_if(view_.tramplers, [&](const Trampler& each) {
+        const double along = glm::dot(each.centre - ray.origin, ray.direction);
+        return along > 0 && glm::distance(ray.at(along), each.centre) < each.radius;
+    });
+    selected_ = static_cast<size_t>(found - view_.tramplers.begin());
+    if (found == view_.tramplers.end() && pickLevel(session_, ray))
+        view_.tramplers.push_back(nextTrampler_);
+}
+
+void Tools::press(const Ray& ray, bool reversed) {
+    release();
+    if (tool == Tool::Look || (paints(tool) && !session_.isEditable()))
+        return;
+    active_ = reversed ? oppositeOf(tool) : tool;
+    if (tool == Tool::Trample)
+        grabTrampler(ray);
+    move(ray);
+    if (tool == Tool::Fill || tool == Tool::Clear)
+        release();
+}
+
+void Tools::move(const Ray& ray) {
+    const std::optional<Terrain::Hit> hit = active_ ? pickLevel(session_, ray) : std::nullopt;
+    if (!hit || !active_) {
+        last_.reset();
+        return;
+    }
+    // A quick hand leaves no gaps. The dabs between are picked too, so that they stay on the ground.
+    if (last_ && active_ != Tool::Trample && radius() != nullptr) {
+        const double dabs =
+            std::min(glm::distance(last_->second, hit->point) / (kDabSpacing * *radius()), kMostDabsAMove);
+        if (dabs < 0.5)
+            return;
+        for (int dab = 1; dab < dabs; ++dab) {
+            const Ray& from = last_->first;
+            const glm::dvec3 origin = glm::mix(from.origin, ray.origin, dab / dabs);
+            const glm::dvec3 aim = glm::mix(last_->second, hit->point, dab / dabs);
+            if (const auto between = pickLevel(session_, {origin, glm::normalize(aim - origin)}))
+                apply(*active_, *between);
+        }
+    }
+    apply(*active_, *hit);
+    last_ = {ray, hit->point};
+}
+
+void Tools::hover(const std::optional<Ray>& ray) {
+    pointed_ = ray && tool != Tool::Look ? pickLevel(session_, *ray) : std::nullopt;
+    if (ray)
+        move(*ray); // the camera may have moved
+}
+
+std::optional<Tool> Tools::release() {
+    if (active_ && paints(*active_))
+        session_.endStroke();
+    last_.reset();
+    return std::exchange(active_, std::nullopt);
+}
+
+void Tools::apply(Tool active, const Terrain::Hit& hit) {
+    brush.mode = active == Tool::Smooth                        ? BrushMode::Smooth
+                 : active == Tool::Add || active == Tool::Fill ? BrushMode::Add
+                                                               : BrushMode::Erase;
+    if (active == Tool::Fill || active == Tool::Clear)
+        session_.fill(target, brush, session_.ground()->terrain.parts()[hit.part].object);
+    else if (paints(active))
+        session_.dab(target, brush, hit.point);
+    else if (active == Tool::Trample)
+        trampler().centre = hit.point;
+    else
+        mow_({hit.point, cutRadius, cutHeight}, active == Tool::Regrow);
+}
+
+void Tools::appendLines(std::vector<Line>& lines) {
+    const Tool shown = active_.value_or(tool);
+    const glm::vec3 color = toolInfos()[static_cast<size_t>(shown)].color;
+    for (const Trampler& each : std::span(view_.tramplers).first(shown == Tool::Trample ? view_.tramplers.size() : 0))
+        for (const glm::dvec3 axis : {glm::dvec3(1, 0, 0), {0, 1, 0}, {0, 0, 1}})
+            appendRing(lines, each.centre, axis, each.radius, &each == &trampler() ? color : glm::vec3(0.8F));
+    if (!pointed_ || shown == Tool::Trample || (paints(shown) && !session_.isEditable()))
+        return;
+
+    const Terrain::Hit& hit = *pointed_;
+    if (radius() == nullptr) {
+        const std::vector<Terrain::Part>& parts = session_.ground()->terrain.parts();
+        for (const Terrain::Part& part : parts)
+            if (part.object == parts[hit.part].object && !part.bounds.empty())
+                appendBox(lines, part.bounds, color);
+        return;
+    }
+    const double size = *radius();
+    const auto drape = [&](glm::dvec3 point) {
+        const auto under =
+            session_.ground() ? pickLevel(session_, {point + size * hit.normal, -hit.normal}) : std::nullopt;
+        return under && glm::distance(under->point, point) < size ? under->point : point;
+    };
+    appendRing(lines, hit.point, hit.normal, size, color, drape);
+    if (paints(shown))
+        appendRing(lines, hit.point, hit.normal, size * (1 - brush.falloff), 0.7F * color, drape);
+}
+
+} // namespace grassbake::viewer

@@ -1,0 +1,27 @@
+#include "app.h"
+#include "arguments.h"
+#include "text.h"
+
+#include <grassbake/platform.h>
+
+#include <cstdio>
+
+int main(int argc, char** argv) {
+    using namespace grassbake;
+    constexpr int kTrouble = 2;
+    try {
+        const std::optional<viewer::Arguments> arguments = viewer::parseArguments(argc, argv);
+        if (!arguments)
+            return 0;
+        removeTemporariesOnInterrupt();
+        viewer::Session session(arguments->sources);
+        viewer::App(session, arguments->options).run();
+        return 0;
+    } catch (const Error& error) {
+        std::fprintf(stderr, "error[%s]: %s\n  %s\n", error.id().c_str(), cli::printable(error.what()).c_str(),
+                     cli::printable(error.remedy()).c_str());
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "error[unexpected]: %s\n", cli::printable(error.what()).c_str());
+    }
+    return kTrouble;
+}

@@ -1,0 +1,131 @@
+#include "map_overlay.h"
+
+#include "map_overlay_state.h"
+
+#include <map_overlay.frag.h>
+#include <map_overlay.vert.h>
+
+#include <glm/ext/matrix_transform.hpp>
+
+namespace grassbake::viewer {
+namespace {
+
+constexpr std::array kMapBindings{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER};
+/// A larger map is shown by every second texel, or every third, so that painting stays quick.
+constexpr uint32_t kLargestShownMap = 2048;
+
+struct MapVertex {
+    glm::vec3 position;
+    glm::vec2 uv;
+};
+
+} // namespace
+
+MapOverlay::MapOverlay(const Device& device, const RenderTarget& target) : device_(device) {
+    const gpu::Context& gpu = device.gpu();
+    repeating_ = gpu.createSampler(VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_REPEAT);
+    clamping_ = gpu.createSampler(VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE);
+    setLayout_ = gpu.createSets(kMapBindings, 1).layout;
+    layout_ = gpu.createLayout({setLayout_});
+    pipeline_ = gpu.createPipeline({.layout = layout_,
+                                    .target = target,
+                                    .shaders = {{VK_SHADER_STAGE_VERTEX_BIT, spirv_map_overlay_vert},
+                                                {VK_SHADER_STAGE_FRAGMENT_BIT, spirv_map_overlay_frag}},
+                                    .vertexStride = sizeof(MapVertex),
+                                    .attributes = {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(MapVertex, position)},
+                                                   {1, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(MapVertex, uv)}},
+                                    .writesDepth = false,
+                                    .blends = true});
+}
+
+MapOverlay::MeshBuffers MapOverlay::upload(const Mesh& mesh) const {
+    const bool hasUvs = map_.uvSet < mesh.uvSets.size() && !mesh.uvSets[map_.uvSet].empty();
+    const glm::dvec3 origin = mesh.positions.front();
+    std::vector<MapVertex> vertices(mesh.positions.size());
+    for (size_t index = 0; index < vertices.size(); ++index)
+        vertices[index] = {mesh.positions[index] - origin, hasUvs ? mesh.uvSets[map_.uvSet][index] : glm::vec2(0)};
+    return {origin, device_.upload(std::as_bytes(std::span(vertices)), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT),
+            device_.upload(std::as_bytes(std::span(mesh.triangles)), VK_BUFFER_USAGE_INDEX_BUFFER_BIT)};
+}
+
+gpu::Texture MapOverlay::upload(const Image& map) const {
+    if (!map.pixels)
+        return device_.upload(gpu::bytesOf(uint8_t{255}), {VK_FORMAT_R8_UNORM, {1, 1}});
+    const uint32_t stride = (std::max(map.width, map.height) + kLargestShownMap - 1) / kLargestShownMap;
+    const VkExtent2D extent{(map.width + stride - 1) / stride, (map.height + stride - 1) / stride};
+    const size_t step = sampleBytes(map.type);
+    std::vector<std::byte> texels(size_t{extent.width} * extent.height);
+    std::byte* out = texels.data();
+    for (size_t y = 0; y < map.height; y += stride) {
+        const std::byte* highBytes = map.pixels.get() + y * map.width * step + step - 1;
+        for (size_t x = 0, width = map.width; x < width; x += stride)
+            *out++ = highBytes[x * step];
+    }
+    return device_.upload(texels, {VK_FORMAT_R8_UNORM, extent});
+}
+
+void MapOverlay::follow(const Session& session, PaintTarget target) {
+    if (const auto now = std::tuple(session.revision(), target.layer, target.map); std::exchange(shown_, now) == now)
+        return;
+    placed_.clear();
+    const Recipe& recipe = session.recipe();
+    if (target.layer >= recipe.layers.size())
+        return;
+    const std::vector<MapLookup>& maps = recipe.layers[target.layer].visibility;
+    const MapLookup map =
+        target.map < maps.size() ? maps[target.map] : MapLookup{.images = std::vector<Image>(recipe.ground.size())};
+    if (ground_ != session.ground() || map.uvSet != map_.uvSet)
+        meshes_.clear();
+    ground_ = session.ground();
+    map_ = map;
+
+    textures_.clear();
+    sets_ = device_.gpu().createSets(kMapBindings, static_cast<uint32_t>(map.images.size()));
+    std::map<const std::byte*, size_t> textureOf;
+    const Scene& scene = ground_->terrain.scene();
+    for (const auto& [part, ground] : ground_->terrain.partsOf(recipe, target.layer)) {
+        const uint32_t mesh = scene.instances[part].mesh;
+        if (scene.meshes[mesh].triangles.empty())
+            continue;
+        if (!meshes_.contains(mesh))
+            meshes_[mesh] = upload(scene.meshes[mesh]);
+        const auto [texture, isNew] = textureOf.try_emplace(map.images[ground].pixels.get(), textures_.size());
+        if (isNew)
+            device_.gpu().write(
+                sets_.sets[texture->second],
+                {{0, textures_.emplace_back(upload(map.images[ground])).view, map.repeat ? repeating_ : clamping_}});
+        placed_.push_back({part, texture->second});
+    }
+}
+
+void MapOverlay::draw(const Guest::Pass& pass) const {
+    const gpu::Context& gpu = device_.gpu();
+    const Remap& remap = map_.remap;
+    const double width = remap.high == remap.low ? 1e-6 : remap.high - remap.low;
+    glsl::MapDraw constants{.meshUvs = map_.rect ? 0.0F : 1.0F,
+                            .none = static_cast<float>(remap.invert ? remap.high : remap.low),
+                            .scale = static_cast<float>((remap.invert ? -1 : 1) / width)};
+    gpu.vkCmdBindPipeline(pass.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_);
+    for (const Placed& placed : placed_) {
+        const Scene& scene = ground_->terrain.scene();
+        const Instance& instance = scene.instances[placed.part];
+        const MeshBuffers& mesh = meshes_.at(instance.mesh);
+        const glm::dmat4 toWorld = glm::translate(instance.toWorld, mesh.origin);
+        constants.toClip = glm::dmat4(pass.camera.toClip) * (glm::translate(glm::dmat4(1), -pass.frame.eye) * toWorld);
+        if (const std::optional<Rect>& rect = map_.rect) {
+            const glm::dmat4 rows = glm::transpose(toWorld);
+            constants.toU = (rows[0] - glm::dvec4(0, 0, 0, rect->min.x)) / (rect->max.x - rect->min.x);
+            constants.toV = (rows[2] - glm::dvec4(0, 0, 0, rect->min.y)) / (rect->max.y - rect->min.y);
+        }
+        const VkDeviceSize offset = 0;
+        gpu.push(pass.commands, layout_, constants);
+        gpu.vkCmdBindDescriptorSets(pass.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0, 1,
+                                    &sets_.sets[placed.texture], 0, nullptr);
+        gpu.vkCmdBindVertexBuffers(pass.commands, 0, 1, mesh.vertices.handle.address(), &offset);
+        gpu.vkCmdBindIndexBuffer(pass.commands, mesh.indices, 0, VK_INDEX_TYPE_UINT32);
+        gpu.vkCmdDrawIndexed(pass.commands, static_cast<uint32_t>(3 * scene.meshes[instance.mesh].triangles.size()), 1,
+                             0, 0, 0);
+    }
+}
+
+} // namespace grassbake::viewer

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "edit/session.h"
+
+namespace grassbake::viewer {
+
+/// Draws a layer's visibility map on its ground, from dark blue where nothing grows to pale yellow.
+class MapOverlay {
+public:
+    MapOverlay(const Device& device, const RenderTarget& target);
+
+    /// Outside any frame. It uploads only what has changed.
+    void follow(const Session& session, PaintTarget target);
+    void draw(const Guest::Pass& pass) const;
+
+private:
+    struct MeshBuffers {
+        glm::dvec3 origin{0};
+        gpu::Buffer vertices, indices;
+    };
+    struct Placed {
+        size_t part;
+        size_t texture;
+    };
+
+    [[nodiscard]] MeshBuffers upload(const Mesh& mesh) const;
+    [[nodiscard]] gpu::Texture upload(const Image& map) const;
+
+    const Device& device_;
+    gpu::Owned<VkSampler> repeating_, clamping_;
+    gpu::Owned<VkDescriptorSetLayout> setLayout_;
+    gpu::Owned<VkPipelineLayout> layout_;
+    gpu::Owned<VkPipeline> pipeline_;
+
+    std::tuple<uint64_t, size_t, size_t> shown_{UINT64_MAX, 0, 0}; ///< the session's revision, the layer and the map
+    std::shared_ptr<const LevelGround> ground_;
+    MapLookup map_;
+    std::map<uint32_t, MeshBuffers> meshes_;
+    std::vector<gpu::Texture> textures_;
+    gpu::DescriptorSets sets_;
+    std::vector<Placed> placed_;
+};
+
+} // namespace grassbake::viewer

@@ -1,0 +1,20 @@
+// What the map overlay's shaders are told. GLSL and C++.
+#ifndef GRASSBAKE_MAP_OVERLAY_STATE_H
+#define GRASSBAKE_MAP_OVERLAY_STATE_H
+
+#include "grassbake/glsl/portable.h"
+
+GRASS_BEGIN
+
+struct MapDraw {
+    mat4 toClip;
+    vec4 toU; ///< from a position, for a projected map
+    vec4 toV;
+    float meshUvs; ///< 1 for a map that is laid by them, and otherwise 0
+    float none;    ///< the map's value at which nothing grows
+    float scale;
+};
+
+GRASS_END
+
+#endif

@@ -1,0 +1,191 @@
+#include "edit/changes.h"
+#include "editing.h"
+
+#include <grassbake/recipe_file.h>
+
+namespace grassbake::test {
+namespace {
+
+using Sessions = Editing;
+
+const LookField& lookField(std::string_view name) {
+    return *std::ranges::find(lookFields(), name, &LookField::name);
+}
+
+void setLook(viewer::Session& session, size_t layer, std::string_view name, float value) {
+    Look look = defaultLook();
+    lookField(name).in(look)[0] = value;
+    session.setLook(layer, lookField(name), look);
+}
+
+TEST_F(Sessions, SavingWritesOnlyTheChangedValuesAndKeepsTheComments) {
+    folder.write("ground.glb", glbOf({field()}));
+    open(R"(// the lawn
+{
+  "layers": [
+    { "name": "a", "density": 10 /* sparse */ },
+    { "look": { "height": 0.3 }, "tuft_blades": 4, "name": "b" } // tufts
+  ],
+  "ground": "ground.glb"
+})");
+    session->setDensity(0, 12.5);
+    setLook(*session, 1, "height", 0.7F);
+    setLook(*session, 1, "tuft_radius", 0.4F);
+    session->setPreview(previewFields().front(), 0.9);
+    session->finish();
+    EXPECT_EQ(grass().layers()[1].look.height, 0.7F);
+    EXPECT_TRUE(session->isUnsaved() && heldIsAWholeBake());
+
+    ASSERT_EQ(save(), "no error");
+    EXPECT_EQ(readText(folder / "level.json"), R"(// the lawn
+{
+  "layers": [
+    { "name": "a", "density": 12.5 /* sparse */ },
+    { "look": { "height": 0.7, "tuft_radius": 0.4 }, "tuft_blades": 4, "name": "b" } // tufts
+  ],
+  "ground": "ground.glb",
+  "preview": { "wind": 0.9 }
+})");
+    EXPECT_FALSE(session->isUnsaved());
+    EXPECT_TRUE(heldIsTheCommandsBake());
+    EXPECT_EQ(viewer::Session({.recipe = folder / "level.json"}).preview().wind, 0.9);
+}
+
+TEST_F(Sessions, ReloadsTheRecipeAMeshAndAMap) {
+    folder.write("map.png", pngOf(flatMap(1)));
+    openField(R"("visibility": "map.png")");
+    const auto ground = session->ground();
+    const std::pair<const char*, std::string> changes[] = {
+        {"map.png", pngOf(flatMap(0.5, 100))},
+        {"level.json", R"({"ground": "ground.glb", "layers": {"density": 5, "visibility": "map.png"}})"},
+        {"ground.glb", glbOf({makeGrid()})}};
+    for (const auto& [name, contents] : changes) {
+        EXPECT_EQ(session->ground(), ground);
+        const std::string before = held();
+        folder.write(name, contents);
+        awaitReload();
+        EXPECT_TRUE(held() != before && heldIsTheCommandsBake()) << name;
+    }
+    EXPECT_NE(session->ground(), ground);
+}
+
+TEST_F(Sessions, ABrokenSaveKeepsTheLastGoodGrassAndTheUnsavedWork) {
+    folder.write("map.png", pngOf(flatMap(1)));
+    openField(R"("visibility": "map.png")");
+    stroke(hardBrush(BrushMode::Erase, 3), {16, 0, 16});
+    setLook(*session, 0, "height", 1.25F);
+    session->finish();
+    const std::string good = held();
+    const std::string later = R"({"ground": "later.glb", "layers": {"density": 7, "visibility": "map.png"}})";
+    for (const std::string& broken : {std::string(R"({"ground": )"), later}) {
+        folder.write("level.json", broken);
+        awaitReload();
+        EXPECT_TRUE(session->error() && held() == good);
+        EXPECT_EQ(save(), "recipe-changed");
+        EXPECT_EQ(readText(folder / "level.json"), broken);
+    }
+
+    folder.write("later.glb", glbOf({field()}));
+    awaitReload();
+    EXPECT_FALSE(session->error());
+    EXPECT_EQ(grass().layers()[0].settings.at("density"), "7");
+    EXPECT_EQ(grass().layers()[0].look.height, 1.25F);
+    EXPECT_EQ(rootsNear({16, 0, 16}, 2.6), 0);
+    ASSERT_EQ(save(), "no error");
+    EXPECT_TRUE(heldIsTheCommandsBake());
+}
+
+TEST_F(Sessions, StrokesMadeDuringABakeAreNotLost) {
+    folder.write("map.png", pngOf(flatMap(1)));
+    openField(R"("visibility": "map.png")");
+    for (int step = 0; step < 8; ++step) {
+        session->setDensity(0, 10 + step);
+        session->update();
+        session->dab({}, hardBrush(BrushMode::Erase, 2), {4 * step, 0, 16});
+    }
+    session->finish();
+    for (int step = 0; step < 8; ++step)
+        EXPECT_EQ(rootsNear({4 * step, 0, 16}, 1.5), 0);
+    EXPECT_TRUE(heldIsAWholeBake());
+}
+
+TEST_F(Sessions, ABakeCanBeReplacedSpoiledOrRemovedWhileItIsShown) {
+    openField(R"("seed": 1)");
+    const std::string first = held();
+    openField(R"("seed": 2)");
+    const std::string second = held();
+    session = std::make_unique<viewer::Session>(viewer::Sources{.grass = folder.write("level.grass", first)});
+
+    std::string flipped = second;
+    flipped[1000] ^= 1;
+    for (const std::string& broken : {second.substr(0, second.size() / 2), flipped, std::string()}) {
+        folder.write("level.grass", broken); // in place, as cp does
+        awaitReload();
+        EXPECT_TRUE(session->error() && held() == first);
+    }
+    std::filesystem::remove(folder / "level.grass");
+    awaitReload();
+    EXPECT_TRUE(session->error() && held() == first);
+
+    std::filesystem::rename(folder.write("new.grass", second), folder / "level.grass");
+    awaitReload();
+    EXPECT_TRUE(!session->error() && held() == second);
+}
+
+TEST_F(Sessions, ALevelMadeOfFlagsGetsARecipeOnlyWhenItNeedsOne) {
+    const Recipe recipe{
+        .ground = {{.file = folder.write("ground.glb", glbOf({field()})), .placement = {.scale = glm::dvec3(0.5)}}},
+        .layers = {{.density = 9, .visibility = {{.file = folder.write("map.png", pngOf(flatMap(1)))}}}}};
+    const std::filesystem::path path = folder / "ground.json";
+    session = std::make_unique<viewer::Session>(
+        viewer::Sources{path, recipeText(recipe, path), {}, {}, folder / "out.grass"});
+    stroke(hardBrush(BrushMode::Erase, 3), {8, 0, 8});
+    ASSERT_EQ(save(), "no error");
+    EXPECT_FALSE(exists(path));
+
+    session->setDensity(0, 11);
+    ASSERT_EQ(save(), "no error");
+    EXPECT_TRUE(heldIsTheCommandsBake("ground.json"));
+    EXPECT_TRUE(readText(folder / "out.grass") == held());
+}
+
+TEST_F(Sessions, TheOutputNeverReplacesAnInput) {
+    openField(R"("seed": 1)");
+    const std::string mesh = readText(folder / "ground.glb");
+    session = std::make_unique<viewer::Session>(
+        viewer::Sources{.recipe = folder / "level.json", .output = folder / "ground.glb"});
+    EXPECT_EQ(save(), "output-is-input");
+    EXPECT_TRUE(readText(folder / "ground.glb") == mesh);
+}
+
+TEST_F(Sessions, TheChangesOverlayColoursWhatDiffCounts) {
+    folder.write("map.png", pngOf(flatMap(0.5)));
+    openField(R"("visibility": "map.png", "taper": 0.5)");
+    const viewer::HeldBake before = session->grass().value(); // NOLINT: a throw fails the test
+    stroke(hardBrush(BrushMode::Erase, 3), {8, 0, 8});
+    stroke(hardBrush(BrushMode::Add, 3), {20, 0, 20});
+    ASSERT_EQ(save(), "no error");
+    for (const char* chunks : {"2", "8"}) {
+        open(
+            std::string(
+                R"({"ground": "ground.glb", "layers": {"density": 20, "visibility": "map.png", "taper": 0.5, "chunk_size": )") +
+            chunks + "}}");
+        const viewer::Changes changes = viewer::showChanges(before, session->grass().value()); // NOLINT: as above
+        const ChangeCounts counts = diffGrass(before.reader, grass()).counts;
+        ASSERT_TRUE(counts.added > 0 && counts.removed > 0 && counts.changed > 0);
+        EXPECT_TRUE(changes.counts == counts) << chunks;
+
+        const std::vector<Layer>& layers = changes.bake.reader.layers();
+        EXPECT_EQ(changes.bake.reader.directory().bladeCount(), grass().directory().bladeCount() + counts.removed);
+        ASSERT_EQ(layers.size(), 4U);
+        EXPECT_TRUE(layers[1].look.tipColor == viewer::kAddedColor && layers[1].worldBounds().min.x > 16);
+        EXPECT_TRUE(layers[3].look.tipColor == viewer::kRemovedColor && layers[3].worldBounds().max.x < 12);
+        ChunkData scratch;
+        for (const Layer& layer : layers)
+            for (const Chunk& chunk : layer.chunks)
+                changes.bake.reader.validate(layer, chunk, scratch);
+    }
+}
+
+} // namespace
+} // namespace grassbake::test

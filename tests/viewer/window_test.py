@@ -1,0 +1,244 @@
+"""Drives the real grassview in an X server of its own, under the Vulkan validation layer.
+
+Nothing here waits for a time. Each step waits for a line that the viewer prints, or for its title.
+"""
+
+import os
+import re
+import shlex
+import struct
+import subprocess
+import tempfile
+import time
+import unittest
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+BIN = Path(os.environ.get("GRASSBAKE_BIN", "build/bin")).resolve()
+PATIENCE = 180  # seconds, for a machine that is busy with other things
+
+GROUND = "v 0 0 0\nv 0 0 12\nv 12 1 12\nv 12 1 0\nvt 0 1\nvt 0 0\nvt 1 0\nvt 1 1\nf 1/1 2/2 3/3 4/4\n"
+RECIPE = """// a test lawn
+{ "ground": "lawn.obj", "layers": { "name": "%s%n##x", "density": 12, "chunk_size": 4, "visibility": "lawn.png" } }
+"""
+
+
+def grey_png(value: int, side: int = 64) -> bytes:
+    def chunk(data: bytes) -> bytes:
+        return struct.pack(">I", len(data) - 4) + data + struct.pack(">I", zlib.crc32(data))
+
+    header = b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 0, 0, 0, 0)
+    rows = b"IDAT" + zlib.compress((b"\0" + bytes([value]) * side) * side)
+    return b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(rows) + chunk(b"IEND")
+
+
+class WindowTest(unittest.TestCase):
+    environment: dict[str, str]
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        command = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"]
+        server = cls.enterClassContext(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL))
+        cls.addClassCleanup(server.terminate)
+        assert server.stdout is not None
+        display = f":{int(server.stdout.readline())}"
+        cls.environment = os.environ | {"DISPLAY": display, "GRASSBAKE_VULKAN_VALIDATION": "1"}
+        cls.environment["GRASSBAKE_DEVICE"] = "llvmpipe"
+
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (self.folder / "lawn.obj").write_text(GROUND)
+        (self.folder / "lawn.png").write_bytes(grey_png(255))
+        (self.folder / "lawn.json").write_text(RECIPE)
+
+    def run_program(self, *words: str | Path) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(words, cwd=self.folder, env=self.environment, capture_output=True, text=True)
+
+    def grassbake(self, *words: str) -> None:
+        result = self.run_program(BIN / "grassbake", *words)
+        self.assertEqual(result.returncode, 0, result.stderr)
+
+    def xdotool(self, line: str) -> str:
+        return self.run_program("xdotool", *line.split()).stdout.strip()
+
+    def log(self) -> str:
+        return (self.folder / "log").read_text()
+
+    def wait_until(self, what: str, condition: Callable[[], object]) -> None:
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            if self.viewer.poll() is not None or time.monotonic() > deadline:
+                self.fail(f"waited in vain for {what}; the viewer said:\n{self.log()}")
+            time.sleep(0.02)
+
+    def expect(self, pattern: str) -> re.Match[str]:
+        """The next line that matches."""
+        line = re.compile(f"^{pattern}.*\n", re.MULTILINE)
+        self.wait_until(pattern, lambda: line.search(self.log(), self.read))
+        match = line.search(self.log(), self.read)
+        assert match is not None
+        self.read = match.end()
+        return match
+
+    def blades(self, verb: str) -> int:
+        return int(self.expect(verb + r":? ([\d,]+) blades")[1].replace(",", ""))
+
+    def open(self, *arguments: str) -> None:
+        command = [str(BIN / "grassview"), *arguments, "--window", "480x300", "--ui-scale", "0.6"]
+        with (self.folder / "log").open("w") as log:
+            self.viewer = subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=log, stderr=log)
+        self.enterContext(self.viewer)
+        self.addCleanup(self.viewer.kill)
+        self.read = 0
+        search = "search --onlyvisible --name .-.grassview"  # the title that it has once a frame is drawn
+        self.wait_until("the window", lambda: self.xdotool(search))
+        self.window = self.xdotool(search)
+        self.xdotool(f"windowfocus --sync {self.window} mousemove --window {self.window} 210 150")
+
+    def drag(self, button: int, *points: tuple[int, int]) -> None:
+        moves = [f"mousemove --window {self.window} {x} {y}" for x, y in points]
+        self.xdotool(f"{moves[0]} mousedown {button} {' '.join(moves[1:])} mouseup {button}")
+
+    def view(self) -> str:
+        """The render command for the view, but for its time."""
+        self.xdotool("key ctrl+c")
+        return re.sub(r" --time \S+", "", self.expect("grassbake render")[0])
+
+    def await_frame(self) -> None:
+        """Until a whole frame has seen the keys and buttons as they are now."""
+        for _ in range(2):
+            self.xdotool("key r")
+            self.expect("All the grass")
+
+    def click(self, x: int, y: int) -> None:
+        for action in (f"mousemove --window {self.window} {x} {y}", "mousedown 1", "mouseup 1"):
+            self.xdotool(action)
+            self.await_frame()
+
+    def is_unsaved(self) -> bool:
+        return "*" in self.xdotool(f"getwindowname {self.window}")
+
+    def expect_exit(self) -> None:
+        self.assertEqual(self.viewer.wait(PATIENCE), 0, self.log())
+        self.assertNotRegex(self.log(), "(?i)validation|VUID")
+
+    def assert_output_is_the_commands_bake(self) -> None:
+        self.grassbake("bake", "lawn.json", "-o", "command.grass")
+        self.assertTrue((self.folder / "held.grass").read_bytes() == (self.folder / "command.grass").read_bytes())
+
+    def move_and_resize(self) -> None:
+        views = [self.view()]
+        self.drag(3, (210, 150), (230, 165))
+        views.append(self.view())
+        self.xdotool("click 4")
+        views.append(self.view())
+        self.xdotool("key c keydown w")
+        self.await_frame()
+        self.xdotool("keyup w")
+        views.append(self.view())
+        self.xdotool("key c")
+        views.append(self.view())
+        self.assertEqual(len(set(views)), len(views), views)
+        self.xdotool("key Home")
+        self.assertEqual(self.view(), views[0])
+
+        self.xdotool(f"windowsize {self.window} 520 340")
+        self.wait_until("the new size", lambda: "--resolution 520x340" in self.view())
+
+    def test_a_day_of_work(self) -> None:
+        self.open("lawn.json", "-o", "held.grass")
+        full = self.blades("Baked")
+        self.move_and_resize()
+
+        self.xdotool("key 3 key m")
+        self.drag(1, (220, 170), (250, 160), (280, 175))
+        painted = self.blades("Painted")
+        self.assertLess(painted, 0.95 * full)
+        self.wait_until("the unsaved mark", self.is_unsaved)
+        self.xdotool("key ctrl+z")
+        self.assertEqual(self.blades("Undone"), full)
+        self.xdotool("key ctrl+y")
+        self.assertEqual(self.blades("Redone"), painted)
+        self.xdotool("key ctrl+s")
+        self.expect("Saved lawn.png")
+        self.expect("Wrote held.grass")
+        self.assert_output_is_the_commands_bake()
+        self.wait_until("the mark to go", lambda: not self.is_unsaved())
+
+        for y in (150, 154, 158):  # one of these is on a slider of the look
+            if not self.is_unsaved():
+                self.click(490, y)
+        self.xdotool(f"mousemove --window {self.window} 240 170 key ctrl+s")
+        self.expect("Saved lawn.json")
+        self.expect("Wrote held.grass")
+        self.assertRegex((self.folder / "lawn.json").read_text(), '^// a test lawn\n.*"look"')
+        self.assert_output_is_the_commands_bake()
+
+        camera = self.view()
+        (self.folder / "lawn.json").write_text('{ "ground": ')
+        self.expect(r"error\[.*lawn.json")
+        (self.folder / "lawn.json").write_text(RECIPE.replace("12", "6"))
+        self.assertAlmostEqual(self.blades("Baked") / painted, 0.5, delta=0.05)
+        self.assertEqual(self.view(), camera)
+
+        self.xdotool("key 8 key m key t key l key k key F1 key F1")
+        self.drag(1, (220, 200), (280, 200))
+        self.assertGreater(float(self.expect(r"([\d.]+) m² are mown")[1]), 4)
+        self.xdotool("key 7 click 1 key F12")
+        self.assertTrue((self.folder / self.expect("Wrote (.*png)")[1]).read_bytes().startswith(b"\x89PNG"))
+        command = shlex.split(self.view())
+        self.assertTrue(any(word.startswith("--trample") for word in command))
+        self.grassbake(*command[1:])
+
+        self.xdotool("key 6 click 1")
+        self.assertEqual(self.blades("Painted"), 0)
+        self.xdotool("key ctrl+q")
+        self.expect("There are unsaved changes")
+        theirs = grey_png(100)
+        (self.folder / "lawn.png").write_bytes(theirs)
+        self.xdotool("key Escape key ctrl+q")
+        self.expect("There are unsaved changes")
+        self.xdotool("key s")
+        self.expect(r"error\[changed-on-disk\]")
+        self.assertEqual((self.folder / "lawn.png").read_bytes(), theirs)
+        self.xdotool("key o")
+        self.expect_exit()
+        self.assertNotEqual((self.folder / "lawn.png").read_bytes(), theirs)
+        self.assert_output_is_the_commands_bake()
+
+    def test_a_bake_that_is_replaced_while_it_is_shown(self) -> None:
+        for name, density in (("old.grass", "8"), ("new.grass", "10")):
+            self.grassbake("bake", "lawn.obj", "--density", density, "-o", name)
+        self.open("new.grass", "--ground", "lawn.obj", "--compare", "old.grass")
+        before = self.blades("Opened")
+        for x in (338, 365, 392):  # the other tabs
+            self.click(x, 16)
+        (self.folder / "new.grass").write_bytes(b"not grass")
+        self.expect(r"error\[grass-invalid\]")
+        self.view()
+        self.grassbake("bake", "lawn.obj", "--density", "20", "-o", "new.grass")
+        self.assertAlmostEqual(self.blades("Opened") / before, 2, delta=0.1)
+        self.view()
+        self.xdotool("key ctrl+q")
+        self.expect_exit()
+
+    def test_mistakes_are_named_before_a_window_opens(self) -> None:
+        for arguments, error in (
+            (["missing.json"], "missing.json"),
+            (["lawn.json", "--density", "3"], "Put the setting in the recipe"),
+            (["lawn.obj", "--ground", "lawn.obj"], "--ground goes with a baked file"),
+            (["lawn.json"], r"error\[no-window\]"),
+        ):
+            result = self.run_program("env", "-u", "DISPLAY", BIN / "grassview", *arguments)
+            self.assertEqual(result.returncode, 2)
+            self.assertRegex(result.stderr, error)
+
+    def test_the_baker_needs_no_window_library(self) -> None:
+        libraries = self.run_program("ldd", BIN / "grassbake").stdout
+        self.assertIn("libc.so", libraries)
+        self.assertNotRegex(libraries, "glfw|X11|xcb|wayland|vulkan")
+
+
+if __name__ == "__main__":
+    unittest.main()
