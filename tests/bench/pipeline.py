@@ -73,7 +73,7 @@ def copy(bench: Bench, inputs: Inputs) -> None:
 
 def export(bench: Bench, inputs: Inputs) -> None:
     print_heading("`export`", "Blades", "grassbake", "Blades a second", "`dd` of as many bytes")
-    for extension, fraction in [("ply", "1"), ("glb", "1"), ("json", "1"), ("usda", "0.1"), ("csv", "0.1")]:
+    for extension, fraction in [("ply", "1"), ("glb", "0.2"), ("json", "0.2"), ("usda", "0.1"), ("csv", "0.1")]:
         command = [str(bench.program), "export", inputs.baked("old"), "--fraction", fraction, "--json"]
         command += ["-o", str(bench.scratch / f"out.{extension}")]
         report = json.loads(bench.once(command).stdout)
