@@ -274,11 +274,11 @@ TextureSource GltfDocument::image(int index) {
     return texture;
 }
 
-const tinygltf::Value& memberOf(const tinygltf::Value& object, const std::string& key) {
+const tinygltf::Value& memberOf(const tinygltf::Value& object, const char* key) {
     return object.IsObject() ? object.Get(key) : kNullValue;
 }
 
-const tinygltf::Value& extensionIn(const tinygltf::ExtensionMap& extensions, const std::string& name) {
+const tinygltf::Value& extensionIn(const tinygltf::ExtensionMap& extensions, const char* name) {
     const auto found = extensions.find(name);
     return found == extensions.end() ? kNullValue : found->second;
 }

@@ -75,10 +75,10 @@ private:
 };
 
 /// The member `key` of an extension, or a null value.
-[[nodiscard]] const tinygltf::Value& memberOf(const tinygltf::Value& object, const std::string& key);
+[[nodiscard]] const tinygltf::Value& memberOf(const tinygltf::Value& object, const char* key);
 
 /// The extension `name`, or a null value.
-[[nodiscard]] const tinygltf::Value& extensionIn(const tinygltf::ExtensionMap& extensions, const std::string& name);
+[[nodiscard]] const tinygltf::Value& extensionIn(const tinygltf::ExtensionMap& extensions, const char* name);
 
 [[nodiscard]] inline int integerOr(const tinygltf::Value& value, int fallback) {
     return value.IsInt() ? value.Get<int>() : fallback;

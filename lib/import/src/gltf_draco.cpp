@@ -66,7 +66,7 @@ PrimitiveArrays decodeDraco(const GltfDocument& document, const tinygltf::Primit
     PrimitiveArrays arrays;
     arrays.emplace("indices", indicesOf(mesh, document.file()));
     for (const auto& [name, accessor] : primitive.attributes) {
-        const int id = integerOr(memberOf(memberOf(extension, "attributes"), name), -1);
+        const int id = integerOr(memberOf(memberOf(extension, "attributes"), name.c_str()), -1);
         if (id < 0)
             continue; // stored without compression
         const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(static_cast<uint32_t>(id));
