@@ -115,33 +115,38 @@ struct Grass::State {
     }
 
     /// The tables may be a few frames old. A look takes effect at once all the same, as does closing a tile.
-    void uploadLayers(VkCommandBuffer commands, const Frame& frame) const {
-        std::vector<glsl::LayerState> layers;
-        layers.reserve(resident.layers.size());
-        for (const auto& [tile, index] : resident.layers) {
-            const Tile* now = streamer.find(tile->id);
-            const Look& look = (now != nullptr && now->opening == tile->opening ? *now : *tile).looks[index];
-            layers.push_back(layerState(frame, tile->file.layers()[index], look, statistics.detailScale));
-            if (now == nullptr)
-                layers.back().tuftBlades = 0;
-        }
-        gpu.update(commands, resources.layers, std::as_bytes(std::span(layers)));
+    [[nodiscard]] glsl::LayerState currentLayerState(const Frame& frame, const Delivery::TileLayer& layer) const {
+        const Tile* now = streamer.find(layer.tile->id);
+        const Tile& looks = now != nullptr && now->opening == layer.tile->opening ? *now : *layer.tile;
+        glsl::LayerState state =
+            layerState(frame, layer.tile->file.layers()[layer.index], looks.looks[layer.index], statistics.detailScale);
+        if (now == nullptr)
+            state.tuftBlades = 0;
+        return state;
     }
 
-    void uploadFrame(VkCommandBuffer commands, const Frame& frame) {
+    void uploadConstants(VkCommandBuffer commands, const Frame& frame) {
         const std::vector<glsl::TramplerState> tramplers = tramplerStates(frame);
+        gpu.update(commands, resources.tramplers, std::as_bytes(std::span(tramplers)));
+
         glsl::FrameState state = frameState(frame, resident);
         state.tramplerCount = static_cast<uint32_t>(tramplers.size());
         state.cutTableSize = cutCache.empty() ? 0 : static_cast<uint32_t>(cutCache.table().size());
-        gpu.update(commands, resources.frameState, gpu::bytesOf(state));
-        gpu.update(commands, resources.tramplers, std::as_bytes(std::span(tramplers)));
-        for (size_t index = 0; index < views.size(); ++index) {
-            const ViewBuffers& buffers = resources.views[index];
-            gpu.update(commands, buffers.state, gpu::bytesOf(viewState(views[index], limits.viewBlades[index])));
-            gpu.update(commands, buffers.queue, gpu::bytesOf(QueueHead{}));
-            gpu.update(commands, buffers.results, gpu::bytesOf(glsl::CullResults{}));
-        }
         statistics.drawDistance = state.fadeEnd;
+
+        const size_t firstLayer = viewStateOffset(limits.viewBlades.size());
+        std::vector<std::byte> bytes(firstLayer + resident.layers.size() * sizeof(glsl::LayerState));
+        const auto put = [&](size_t offset, const auto& record) {
+            std::memcpy(&bytes[offset], &record, sizeof(record));
+        };
+        put(0, state);
+        for (size_t view = 0; view < views.size(); ++view) {
+            put(viewStateOffset(view), viewState(views[view], limits.viewBlades[view]));
+            gpu.update(commands, resources.views[view].queue, gpu::bytesOf(QueueHead{}));
+        }
+        for (size_t layer = 0; layer < resident.layers.size(); ++layer)
+            put(firstLayer + layer * sizeof(glsl::LayerState), currentLayerState(frame, resident.layers[layer]));
+        gpu.update(commands, resources.constants, bytes);
     }
 
     const GrassLimits limits;
@@ -211,8 +216,7 @@ void Grass::update(VkCommandBuffer commands, const Frame& frame) {
     if (std::optional<Delivery> delivery = state.streamer.take())
         state.receive(commands, std::move(*delivery));
     state.uploadCuts(commands, frame);
-    state.uploadLayers(commands, frame);
-    state.uploadFrame(commands, frame);
+    state.uploadConstants(commands, frame);
     state.gpu.barrier(commands, gpu::kTransfer | gpu::kCompute, gpu::kAnyAccess);
 
     GrassStatistics& statistics = state.statistics;

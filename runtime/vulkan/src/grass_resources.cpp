@@ -90,9 +90,9 @@ void GrassResources::createBuffers(const gpu::Context& gpu, const GrassLimits& l
     const SlotLayout slot(stream);
     const size_t batches = stream.batches();
 
-    frameState = make(sizeof(glsl::FrameState), kUniform);
+    constants = make(viewStateOffset(limits.viewBlades.size()) + kMaxResidentLayers * sizeof(glsl::LayerState),
+                     kUniform | kStorage);
     tramplers = make(glsl::kMaxTramplers * sizeof(glsl::TramplerState), kUniform);
-    layers = make(kMaxResidentLayers * sizeof(glsl::LayerState), kStorage);
     staging = make(slot.size * (limits.framesInFlight + 1), kStorage, gpu::Memory::Upload);
     chunks = make(slot.pageList, kStorage);
     pageList = make(slot.targets - slot.pageList, kStorage);
@@ -106,8 +106,7 @@ void GrassResources::createBuffers(const gpu::Context& gpu, const GrassLimits& l
     readback =
         make(limits.framesInFlight * limits.viewBlades.size() * sizeof(glsl::CullResults), 0, gpu::Memory::Readback);
     for (const uint32_t blades : limits.viewBlades)
-        views.push_back({.state = make(sizeof(glsl::ViewState), kUniform),
-                         .queue = make(sizeof(QueueHead) + batches * sizeof(glm::uvec2), kIndirect),
+        views.push_back({.queue = make(sizeof(QueueHead) + batches * sizeof(glm::uvec2), kIndirect),
                          .blades = make(blades * sizeof(glsl::DrawnBlade), kStorage),
                          .results = make(sizeof(glsl::CullResults), kIndirect)});
 }
@@ -123,28 +122,31 @@ void GrassResources::createSets(const gpu::Context& gpu, uint32_t framesInFlight
 
     for (size_t index = 0; index < sets.sets.size(); ++index) {
         const ViewBuffers& view = views[index % views.size()];
-        gpu.write(sets.sets[index], {{kFrameBinding, frameState, kUniform},
-                                     {kViewBinding, view.state, kUniform},
-                                     {kTramplersBinding, tramplers, kUniform},
-                                     {kLayersBinding, layers},
-                                     {kBladesBinding, view.blades},
-                                     {kResultsBinding, view.results},
-                                     {kChunksBinding, chunks},
-                                     {kPageListBinding, pageList},
-                                     {kPoolBinding, pool},
-                                     {kQueueBinding, view.queue},
-                                     {kMasksBinding, masks},
-                                     {kSumsBinding, sums},
-                                     {kPyramidBinding, pyramid},
-                                     {kCutTableBinding, cutTable},
-                                     {kCutCellsBinding, cutCells},
-                                     {kStagingBinding, staging}});
+        gpu.write(sets.sets[index],
+                  {{kFrameBinding, constants, kUniform, 0, sizeof(glsl::FrameState)},
+                   {kViewBinding, constants, kUniform, viewStateOffset(index % views.size()), sizeof(glsl::ViewState)},
+                   {kTramplersBinding, tramplers, kUniform},
+                   {kLayersBinding, constants, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, viewStateOffset(views.size())},
+                   {kBladesBinding, view.blades},
+                   {kResultsBinding, view.results},
+                   {kChunksBinding, chunks},
+                   {kPageListBinding, pageList},
+                   {kPoolBinding, pool},
+                   {kQueueBinding, view.queue},
+                   {kMasksBinding, masks},
+                   {kSumsBinding, sums},
+                   {kPyramidBinding, pyramid},
+                   {kCutTableBinding, cutTable},
+                   {kCutCellsBinding, cutCells},
+                   {kStagingBinding, staging}});
     }
 }
 
 void GrassResources::initialise(const gpu::Context& gpu, VkCommandBuffer commands) const {
     const std::vector<uint16_t> triangles = runIndices();
     gpu.update(commands, indices, std::as_bytes(std::span(triangles)));
+    for (const ViewBuffers& view : views)
+        gpu.update(commands, view.results, gpu::bytesOf(glsl::CullResults{}));
     gpu.transition(commands, placeholder_, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
 }
 

@@ -12,8 +12,14 @@ struct QueueHead {
     uint32_t padding = 0;
 };
 
+/// The constants of a frame go up in one piece: its FrameState, each ViewState, and then, as if at one view more, the
+/// LayerStates. No device asks for a coarser alignment than this.
+[[nodiscard]] constexpr size_t viewStateOffset(size_t view) {
+    static_assert(sizeof(glsl::FrameState) <= 512 && sizeof(glsl::ViewState) <= 256);
+    return 512 + 256 * view;
+}
+
 struct ViewBuffers {
-    gpu::Buffer state;
     gpu::Buffer queue;
     gpu::Buffer blades;
     gpu::Buffer results;
@@ -33,7 +39,7 @@ public:
     }
 
     size_t allocatedBytes = 0;
-    gpu::Buffer frameState, tramplers, layers;
+    gpu::Buffer constants, tramplers;
     gpu::Buffer staging, chunks, pageList, pool;
     gpu::Buffer cutTable, cutCells;
     gpu::Buffer masks, sums, pyramid; ///< scratch, which views use in turn

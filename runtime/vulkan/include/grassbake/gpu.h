@@ -114,8 +114,9 @@ struct GraphicsPipelineInfo {
 
 /// One resource of a descriptor set.
 struct Binding {
-    Binding(uint32_t index, const Buffer& buffer, VkDescriptorType kind = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER)
-        : binding(index), type(kind), bufferInfo{buffer, 0, VK_WHOLE_SIZE} {}
+    Binding(uint32_t index, const Buffer& buffer, VkDescriptorType kind = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+            VkDeviceSize offset = 0, VkDeviceSize size = VK_WHOLE_SIZE)
+        : binding(index), type(kind), bufferInfo{buffer, offset, size} {}
     Binding(uint32_t index, VkImageView view, VkSampler sampler)
         : binding(index),
           type(VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER), imageInfo{sampler, view,
