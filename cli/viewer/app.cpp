@@ -22,8 +22,10 @@ App::App(Session& opened, const AppOptions& options)
           const std::optional<Terrain::Hit> hit = pickLevel(session, ray);
           return hit ? std::optional(hit->point) : std::nullopt;
       }),
-      tools(session, view, [this](const Cutter& cutter, bool regrows) { mow(cutter, regrows); }),
-      groundArguments_(options.groundArguments) {
+      tools(session, view, [this](const Cutter& cutter, bool regrows) { mow(cutter, regrows); }), options_(options) {
+    view.tessellates = options.tessellates;
+    if (view.tessellates)
+        Tessellation::requireStages(device.hasTessellation(), device.name());
     followSession();
     frameAll();
 }
@@ -82,6 +84,8 @@ void App::followSession() {
     if (tools.target.layer < layers.size())
         tools.target.map = std::min(tools.target.map, layers[tools.target.layer].visibility.size());
 
+    if (!view.tessellates)
+        session.startBaking();
     std::vector<std::string> news = session.takeNews();
     stage.follow(session, view, tools.target, screen.size().width > 0 ? screen.size() : window.pixels(), news);
     for (const std::string& text : news)
@@ -105,7 +109,8 @@ Shot App::shot() {
     Shot shot = shotOf(view, session.preview(), camera, stage.subject());
     if (navigator.mode() == CameraMode::Walk)
         shot.tramplers.push_back({camera.eye - glm::dvec3(0, Navigator::kEyeHeight, 0), kWalkerRadius});
-    if (view.showsTree && session.grass() && tools.target.layer < session.grass()->reader.layers().size())
+    if (view.showsTree && !view.tessellates && session.grass() &&
+        tools.target.layer < session.grass()->reader.layers().size())
         appendTree(shot.lines, session.grass()->reader.layers()[tools.target.layer], view.lowestLevel,
                    view.highestLevel, view.frozen.value_or(camera).eye, shot.detail.fadeEnd);
     if (view.frozen)
@@ -143,16 +148,32 @@ void App::toggleFreeze() {
     tell(view.frozen ? "The cull camera is frozen: move away to see what it draws" : "The cull camera follows again");
 }
 
-void App::copyView() {
+void App::toggleTechnique() {
+    view.tessellates = !view.tessellates && session.isEditable();
+    tell(view.tessellates       ? "Drawing by tessellation, with nothing baked"
+         : session.isEditable() ? "Drawing the baked grass"
+                                : "Tessellation needs a recipe or a mesh, and not a baked file");
+}
+
+std::string App::renderInputs() const {
     const Sources& sources = session.sources();
+    const std::string recipe = shellWord(toUtf8(sources.recipe));
+    if (view.tessellates)
+        return sources.unsavedRecipe
+                   ? options_.meshArguments
+                   : fmt::format(" {} --layer={}", recipe, shellWord(session.recipe().layers[tools.target.layer].name));
     std::filesystem::path grass = !sources.grass.empty() ? sources.grass : sources.output;
     if (grass.empty())
         grass = levelPath().replace_extension(".grass");
-    const std::string ground = sources.unsavedRecipe    ? groundArguments_
-                               : sources.recipe.empty() ? ""
-                                                        : " --ground=" + shellWord(toUtf8(sources.recipe));
+    return " " + shellWord(toUtf8(grass)) +
+           (sources.unsavedRecipe    ? options_.groundArguments
+            : sources.recipe.empty() ? ""
+                                     : " --ground=" + recipe);
+}
+
+void App::copyView() {
     const std::string command =
-        fmt::format("grassbake render {}{} {} -o shot.png", shellWord(toUtf8(grass)), ground,
+        fmt::format("grassbake render{} {} -o shot.png", renderInputs(),
                     renderArguments(view, session.preview(), navigator.camera(), screen.size()));
     glfwSetClipboardString(window.handle(), command.c_str());
     std::puts(cli::printable(command).c_str());

@@ -28,6 +28,7 @@ public:
     void frameAll();
     void focusPointed();
     void toggleFreeze();
+    void toggleTechnique();
     void copyView();
     void screenshot();
     void regrowAll();
@@ -72,13 +73,14 @@ private:
     void mow(const Cutter& cutter, bool regrows);
     [[nodiscard]] Shot shot();
     [[nodiscard]] std::filesystem::path levelPath() const;
+    [[nodiscard]] std::string renderInputs() const;
 
     enum class Drag { None, Tool, Turn, Pan };
     Drag drag_ = Drag::None;
     int dragButton_ = 0;
     bool keysMove_ = true; ///< off from a shortcut such as Ctrl+S until its key is up
     glm::dvec2 pointer_{0.5};
-    std::string groundArguments_;
+    AppOptions options_;
     double lastInput_ = 0; ///< on `clock`
     bool closesOnceSaved_ = false;
     bool closed_ = false;

@@ -27,19 +27,26 @@ const CLI::Option* firstGiven(const CLI::App& app, std::initializer_list<std::st
     return nullptr;
 }
 
-std::string groundArguments(const CLI::App& app, const cli::GroundFlags& ground) {
+/// Those of some flags that were given, as they were typed.
+std::string asGiven(const CLI::App& app, std::initializer_list<const char*> flags) {
     std::string text;
-    for (const std::vector<std::string>& files : {ground.inputs, ground.blockers})
-        for (const std::string& file : files)
-            text += " --ground=" + shellWord(file);
-    for (const CLI::Option* option : app.get_options()) {
-        if (option->count() == 0 || (option->get_group() != "Meshes" && option->get_group() != "Heightmaps"))
-            continue;
-        text += " " + option->get_name();
-        for (const std::string& value : option->results())
-            text += " " + shellWord(value);
-    }
+    for (const char* flag : flags)
+        for (bool first = true; const std::string& value : app.get_option(flag)->results())
+            text += (std::exchange(first, false) ? fmt::format(" {} ", flag) : " ") + shellWord(value);
     return text;
+}
+
+void noteRenderArguments(const CLI::App& app, const cli::GroundFlags& ground, AppOptions& options) {
+    for (const std::string& file : ground.inputs) {
+        options.groundArguments += " --ground=" + shellWord(file);
+        options.meshArguments += " " + shellWord(file);
+    }
+    for (const std::string& file : ground.blockers)
+        options.groundArguments += " --ground=" + shellWord(file);
+    const std::string placement = asGiven(app, {"--up", "--scale", "--size", "--height-scale", "--height-offset"});
+    options.groundArguments += placement;
+    options.meshArguments +=
+        placement + asGiven(app, {"--density", "--visibility", "--channel", "--max-slope", "--seed"});
 }
 
 void findSources(const CLI::App& app, const std::vector<std::string>& inputs, cli::GroundFlags ground,
@@ -71,7 +78,7 @@ void findSources(const CLI::App& app, const std::vector<std::string>& inputs, cl
     layers.applyTo(recipe);
     sources.recipe = unusedPath(std::filesystem::path(recipe.ground.front().file).replace_extension(".json"));
     sources.unsavedRecipe = recipeText(recipe, sources.recipe);
-    arguments.options.groundArguments = groundArguments(app, ground);
+    noteRenderArguments(app, ground, arguments.options);
 }
 
 } // namespace
@@ -94,6 +101,8 @@ std::optional<Arguments> parseArguments(int argc, char** argv) {
     add("--ground", ground.inputs, "FILE", "A mesh or heightmap (repeats), or a recipe, to go under a .grass file");
     add("--compare", compare, "OLD.grass", "Colour the blades that were added, removed or changed since this bake");
     add("-o,--output", output, "OUT.grass", "Also write the bake here at each save");
+    add("--technique", technique, "NAME", "baked, or tessellation, which needs no bake [baked]")
+        ->transform(CLI::IsMember({"baked", "tessellation"}, CLI::ignore_case));
     add("--window", size, "WxH", "The window's size [1440x900]")->delimiter('x')->check(CLI::Range(64, 16384));
     add("--ui-scale", arguments.options.uiScale, "FACTOR", "Enlarges the panels, beyond the display's own scale [1]")
         ->check(CLI::Range(0.5, 4.0));

@@ -10,7 +10,8 @@ struct AppOptions {
     glm::ivec2 size{1440, 900};
     float uiScale = 1;
     bool tessellates = false;
-    std::string groundArguments; ///< for `grassbake render`, until the recipe has a file
+    /// What `grassbake render` takes in place of a recipe that has no file yet: under a bake, and for tessellation.
+    std::string groundArguments, meshArguments;
 };
 
 struct Arguments {

@@ -53,6 +53,7 @@ std::span<const Shortcut> shortcuts() {
         {"K", "Freeze the cull camera", GLFW_KEY_K, 0, [](App& app) { app.toggleFreeze(); }},
         {"X", "Changes from the compared bake", GLFW_KEY_X, 0,
          [](App& app) { app.view.showsChanges = !app.view.showsChanges; }},
+        {"G", "Baked grass, or tessellation", GLFW_KEY_G, 0, [](App& app) { app.toggleTechnique(); }},
         {"Ctrl+Z", "Undo a stroke", GLFW_KEY_Z, kControl, [](App& app) { app.session.undo(); }},
         {"Ctrl+Shift+Z", "Redo", GLFW_KEY_Z, kControl | kShift, [](App& app) { app.session.redo(); }},
         {"Ctrl+Y", "Redo", GLFW_KEY_Y, kControl, [](App& app) { app.session.redo(); }},

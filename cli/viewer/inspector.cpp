@@ -2,7 +2,7 @@
 #include "text.h"
 #include "widgets.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/gtc/color_space.hpp>
 
 namespace grassbake::viewer {
@@ -110,8 +110,42 @@ void drawChanges(App& app) {
     }
 }
 
+/// A drop-down list of an enumeration's values.
+template <class Enum>
+void pick(const char* name, Enum& value, std::span<const char* const> names) {
+    label(name);
+    ImGui::PushID(name);
+    if (auto index = static_cast<int>(value);
+        ImGui::Combo("##pick", &index, names.data(), static_cast<int>(names.size())))
+        value = static_cast<Enum>(index);
+    ImGui::PopID();
+}
+
+void drawTechnique(App& app) {
+    heading("Technique");
+    if (bool on = app.view.tessellates; ImGui::Checkbox("Tessellation, nothing baked (G)", &on))
+        app.toggleTechnique();
+    if (!app.view.tessellates)
+        return;
+    TessellationSettings& settings = app.view.tessellation;
+    pick("Partitioning", settings.partitioning, kPartitioningNames);
+    pick("An edge's factor", settings.mode, std::array{"fixed", "by screen size", "by distance"});
+    if (settings.mode == FactorMode::Fixed)
+        slider("Factor", settings.factor, 1, 64);
+    else if (settings.mode == FactorMode::Screen)
+        slider("Edge pixels", settings.edgePixels, 0.5F, 100, "The factor is an edge's length on screen over this.");
+    else
+        slider("Edge scale", settings.edgeScale, 0.005F, 2,
+               "The factor is an edge's length over this × the root of its distance.");
+    const std::vector<std::string> ignored =
+        Tessellation::ignoredSettings(app.session.recipe(), app.tools.target.layer);
+    note(fmt::format("It draws the chosen layer alone. Only a bake follows {}{}cuts and the budget.",
+                     fmt::join(ignored, ", "), ignored.empty() ? "" : ", "));
+}
+
 void drawViewTab(App& app) {
     View& view = app.view;
+    drawTechnique(app);
     heading("Overlays");
     ImGui::Checkbox("Visibility map (M)", &view.showsMap);
     ImGui::Checkbox("The tree's boxes (T)", &view.showsTree);
@@ -151,7 +185,11 @@ void drawViewTab(App& app) {
 void drawStatsTab(App& app) {
     Preview& preview = app.stage.preview();
     const GrassStatistics& statistics = preview.grass().statistics();
-    const ViewStatistics camera = statistics.views.empty() ? ViewStatistics{} : statistics.views.front();
+    ViewStatistics camera = statistics.views.empty() ? ViewStatistics{} : statistics.views.front();
+    if (const Tessellation* tessellation = app.stage.tessellation()) {
+        const TessellationCounts counts = tessellation->counts();
+        camera = {.drawnBlades = counts.blades, .triangles = counts.triangles};
+    }
     heading("Blades");
     row("Stored", cli::countText(statistics.storedBlades));
     row("Resident", cli::countText(statistics.residentBlades));

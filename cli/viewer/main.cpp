@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
         if (!arguments)
             return 0;
         removeTemporariesOnInterrupt();
-        viewer::Session session(arguments->sources);
+        viewer::Session session(arguments->sources, !arguments->options.tessellates);
         viewer::App(session, arguments->options).run();
         return 0;
     } catch (const Error& error) {

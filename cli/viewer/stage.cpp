@@ -13,7 +13,7 @@ Stage::~Stage() {
     device_.gpu().vkDeviceWaitIdle(device_.gpu().device);
 }
 
-void Stage::follow(Session& session, const View& view, PaintTarget target, VkExtent2D windowSize,
+void Stage::follow(const Session& session, View& view, PaintTarget target, VkExtent2D windowSize,
                    std::vector<std::string>& news) {
     const auto scaled = [&](uint32_t pixels) {
         return std::max(static_cast<uint32_t>(static_cast<float>(pixels) * view.pictureScale), 1U);
@@ -24,9 +24,15 @@ void Stage::follow(Session& session, const View& view, PaintTarget target, VkExt
     if (std::exchange(ground_, session.ground()) != ground_)
         preview_.setGround(ground_ ? std::span(&ground_->part, 1) : std::span<const GroundPart>());
 
+    try {
+        followTessellation(session, view, target.layer);
+    } catch (const Error& error) {
+        view.tessellates = false;
+        news.insert(news.end(), {headline(error), error.remedy()});
+    }
     if (view.showsChanges)
         followChanges(session, news);
-    show(view.showsChanges && changes_ ? changes_->bake : session.grass());
+    show(view.tessellates ? std::nullopt : view.showsChanges && changes_ ? changes_->bake : session.grass());
     if (const std::vector<Error> errors = preview_.grass().tiles().takeErrors(); !errors.empty())
         news.push_back(headline(errors.front()));
 
@@ -52,6 +58,29 @@ void Stage::followChanges(const Session& session, std::vector<std::string>& news
     changesJob_ = std::async(std::launch::async, showChanges, *before, *after);
 }
 
+void Stage::followTessellation(const Session& session, const View& view, size_t layer) {
+    const LayerRecipe* settings = view.tessellates ? &session.recipe().layers.at(layer) : nullptr;
+    const auto wanted = std::tuple(session.loads(), layer, settings != nullptr ? settings->visibility.size() : 0);
+    if (tessellation_ && (settings == nullptr || wanted != tessellated_)) {
+        tessellation_.reset();
+        preview_.setGuest(this); // its ground has changed
+    }
+    if (settings == nullptr)
+        return;
+    if (!tessellation_) {
+        tessellation_ =
+            std::make_unique<Tessellation>(device_, preview_, session.recipe(), layer, ground_->part.textures);
+        tessellated_ = wanted;
+        preview_.setGuest(this);
+    } else if (tessellatedRevision_ != session.revision()) {
+        tessellation_->refreshMaps();
+    }
+    tessellatedRevision_ = session.revision();
+    tessellation_->settings() = view.tessellation;
+    tessellation_->setLook(settings->look);
+    tessellation_->setDensity(settings->density);
+}
+
 void Stage::show(const std::optional<HeldBake>& bake) {
     if (std::exchange(shown_, bake ? bake->source : nullptr) == shown_)
         return;
@@ -67,7 +96,7 @@ void Stage::show(const std::optional<HeldBake>& bake) {
 }
 
 WorldBox Stage::subject() const {
-    const WorldBox grass = preview_.grassBounds();
+    const WorldBox grass = tessellation_ ? tessellation_->grassBounds() : preview_.grassBounds();
     return grass.empty() ? preview_.groundBounds() : grass;
 }
 
@@ -75,7 +104,22 @@ std::optional<ChangeCounts> Stage::changeCounts() const {
     return changes_ ? std::optional(changes_->counts) : std::nullopt;
 }
 
+void Stage::prepare(const Pass& pass) {
+    if (tessellation_)
+        tessellation_->prepare(pass);
+}
+
+WorldBox Stage::groundBounds() const {
+    return tessellation_ ? tessellation_->groundBounds() : WorldBox{};
+}
+
+void Stage::drawGround(const Pass& pass) {
+    tessellation_->drawGround(pass);
+}
+
 void Stage::draw(const Pass& pass) {
+    if (tessellation_)
+        tessellation_->draw(pass);
     if (showsMap_ && map_ && !pass.isShadow)
         map_->draw(pass);
 }

@@ -70,7 +70,8 @@ TEST_F(UsingTools, ABakeWithoutGroundCanBeMownButNotPainted) {
 }
 
 TEST_F(UsingTools, GrassIsPickedByItsRootsWhereNoGroundFitsThem) {
-    const std::optional<glm::dvec3> point = viewer::pickGrass(grass(), {{5, 4, 5}, glm::normalize(glm::dvec3(0, -1, 1))});
+    const std::optional<glm::dvec3> point =
+        viewer::pickGrass(grass(), {{5, 4, 5}, glm::normalize(glm::dvec3(0, -1, 1))});
     EXPECT_LT(glm::distance(point.value_or(glm::dvec3(0)), {5, 0, 9}), 1e-6);
     EXPECT_FALSE(viewer::pickGrass(grass(), downAt(40, 5)));
 }
@@ -85,6 +86,11 @@ TEST_F(UsingTools, AWalkerFollowsTheGroundAndAnOrbitKeepsItsTarget) {
     });
     navigator.frame(grass().directory().worldBounds(), 1.5);
     const Camera framed = navigator.camera();
+    for (int corner = 0; corner < 8; ++corner) {
+        const glm::dvec4 clip =
+            framed.toClip(1.5, {}) * glm::dvec4(boxCorner(grass().directory().worldBounds(), corner), 1);
+        EXPECT_LT(std::max(std::abs(clip.x), std::abs(clip.y)), 1.0001 * clip.w);
+    }
     navigator.turn({0.1, 0.05});
     EXPECT_EQ(navigator.camera().target, framed.target);
     EXPECT_GT(navigator.camera().eye.y, framed.eye.y);

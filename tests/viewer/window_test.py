@@ -212,7 +212,7 @@ class WindowTest(unittest.TestCase):
             self.grassbake("bake", "lawn.obj", "--density", density, "-o", name)
         self.open("new.grass", "--ground", "lawn.obj", "--compare", "old.grass")
         before = self.blades("Opened")
-        for x in (338, 365, 392):  # the other tabs
+        for x in (351, 382, 411):  # the other tabs
             self.click(x, 16)
         (self.folder / "new.grass").write_bytes(b"not grass")
         self.expect(r"error\[grass-invalid\]")
@@ -220,6 +220,24 @@ class WindowTest(unittest.TestCase):
         self.grassbake("bake", "lawn.obj", "--density", "20", "-o", "new.grass")
         self.assertAlmostEqual(self.blades("Opened") / before, 2, delta=0.1)
         self.view()
+        self.xdotool("key ctrl+q")
+        self.expect_exit()
+
+    def test_tessellation_bakes_nothing_until_it_is_switched_off(self) -> None:
+        self.open("lawn.obj", "--visibility", "lawn.png", "--density", "12", "--technique", "tessellation")
+        self.click(382, 16)  # its settings
+        self.xdotool("key 3")
+        self.drag(1, (200, 150), (230, 150))
+        self.expect("Painted")
+        self.xdotool("key ctrl+s")
+        self.expect("Saved lawn.png")
+        self.grassbake(*shlex.split(self.view())[1:])
+        self.assertNotIn("blades", self.log())
+
+        self.xdotool("key g")
+        self.assertLess(self.blades("Baked"), 0.97 * 12 * 144)
+        self.xdotool("key g")
+        self.await_frame()
         self.xdotool("key ctrl+q")
         self.expect_exit()
 

@@ -28,5 +28,5 @@ set_target_properties(grassview_edit PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(grassview_edit PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O2>)
 target_include_directories(grassview_edit PUBLIC .. ../..)
 target_link_libraries(grassview_edit
-    PUBLIC grassbake::diff grassbake::import grassbake::preview grassbake::recipe fmt::fmt
+    PUBLIC grassbake::diff grassbake::import grassbake::preview grassbake::recipe grassbake::tessellation fmt::fmt
     PRIVATE PkgConfig::spng PkgConfig::stb TBB::tbb ${TIFFXX_LIBRARY} TIFF::TIFF tinyexr::tinyexr)

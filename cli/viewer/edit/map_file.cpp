@@ -73,7 +73,7 @@ Channel channelAt(const Image& image, uint32_t index) {
     return image.channels == 2 && index == 1 ? Channel::Alpha : static_cast<Channel>(index);
 }
 
-/// With `channels`, the image's one channel goes into each of them.
+/// `channels` is the image's own number, or if it has one, how many times to repeat that.
 Image converted(const Image& image, SampleType type, uint32_t channels) {
     Image copy = Image::allocate(image.width, image.height, channels, type);
     for (size_t index = 0; index < copy.pixelCount() * channels; ++index)
@@ -109,9 +109,14 @@ void applyPaint(const Image& stored, std::span<const Canvas* const> canvases) {
 
 } // namespace
 
+Error changedOnDisk(const Path& map) {
+    return {std::string(kChangedOnDiskError), toUtf8(map) + ": the map has changed on disk since it was painted here",
+            "Overwrite it, or discard your changes."};
+}
+
 MapFile paintMapFile(std::span<const Canvas* const> canvases, bool overwrite) {
     const Canvas& first = *canvases.front();
-    MapFile file{first.file, first.file};
+    MapFile file{first.file, first.file, FileStamp(first.file)};
     const std::string original = bytesOfFile(first.file);
     if (first.isNew && original.empty()) {
         file.bytes = encodePng(first.image);
@@ -123,9 +128,7 @@ MapFile paintMapFile(std::span<const Canvas* const> canvases, bool overwrite) {
     for (const Canvas* canvas : canvases) {
         const Image map = mapIn(stored, canvas->channel);
         if (!overwrite && !(map.pixels && canvas->cameFrom(map)))
-            throw Error(std::string(kChangedOnDiskError),
-                        toUtf8(first.file) + ": the map has changed on disk since it was painted here",
-                        "Overwrite it, or discard your changes.");
+            throw changedOnDisk(first.file);
         fits = fits && map.pixels && map.width == canvas->image.width && map.height == canvas->image.height;
     }
     if (!fits) // nothing on disk can be kept with the paint

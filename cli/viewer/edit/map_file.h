@@ -1,17 +1,24 @@
 #pragma once
 
 #include "canvas.h"
+#include "file_watch.h"
+
+#include <grassbake/error.h>
+
+#include <span>
 
 namespace grassbake::viewer {
 
 /// The id of the Error for a save that would overwrite someone else's work.
 constexpr std::string_view kChangedOnDiskError = "changed-on-disk";
+[[nodiscard]] Error changedOnDisk(const std::filesystem::path& map);
 
 /// A map file with paint in it, ready to write.
 struct MapFile {
     std::filesystem::path original;
     /// Another than `original` if that cannot take the paint without loss, and so is to be left alone.
     std::filesystem::path path;
+    FileStamp stamp; ///< of `original`, before it was read
     std::string bytes;
     /// Set if lookups that name no channel would no longer find the one that they found before.
     std::optional<Channel> channelToName;

@@ -33,8 +33,12 @@ void Navigator::setMode(CameraMode mode) {
 void Navigator::frame(const WorldBox& box, double aspect) {
     mode_ = CameraMode::Orbit;
     const Camera fitted = frameBox(box, {-0.2, -0.65, -0.73}, aspect, camera_.fieldOfView);
-    camera_.target = box.empty() ? fitted.target : (box.min + box.max) / 2.0;
-    camera_.eye = camera_.target + fitted.axes()[2] * glm::distance(fitted.eye, camera_.target);
+    // An orbit needs the box's centre in the middle of the picture, which takes some steps back.
+    const glm::dvec3 centre = box.empty() ? fitted.target : (box.min + box.max) / 2.0;
+    const glm::dvec3 eye = (fitted.eye - centre) * fitted.axes();
+    const double aside = std::max(std::abs(eye.x) / aspect, std::abs(eye.y));
+    camera_.eye = centre + fitted.axes()[2] * (eye.z + aside / std::tan(glm::radians(camera_.fieldOfView) / 2));
+    camera_.target = centre;
 }
 
 void Navigator::focus(glm::dvec3 point) {

@@ -102,6 +102,18 @@ Session::~Session() {
         job_.wait();
 }
 
+Error Session::caughtError() {
+    try {
+        throw;
+    } catch (const Error& error) {
+        return error;
+    } catch (const std::bad_alloc&) {
+        return {"out-of-memory", "there is not enough memory", "Lower the density, or free some."};
+    } catch (const std::exception& error) {
+        return {"unexpected", error.what(), "Please report this, with what was being done."};
+    }
+}
+
 void Session::want(Work work) {
     // A cancelled job's work is owed by the next.
     wanted_ = std::max({wanted_, work, running_});
@@ -131,10 +143,8 @@ void Session::startJob() {
             });
         } catch (const Cancelled&) {
             job->cancelled = true;
-        } catch (const Error& error) {
-            job->error = error;
-        } catch (const std::bad_alloc&) {
-            job->error = Error("out-of-memory", "there is not enough memory", "Lower the density, or free some.");
+        } catch (const std::exception&) {
+            job->error = caughtError();
         }
         return std::move(job);
     });
@@ -154,6 +164,7 @@ void Session::takeJob() {
         return;
     }
     loadFailed_ = false;
+    loads_ += job->reloads ? 1 : 0;
     error_.reset();
     adoptCanvases(*job);
     if (const auto& ground = job->level.ground; ground && ground != level_.ground && !ground->warnings.empty())

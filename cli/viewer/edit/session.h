@@ -47,6 +47,8 @@ public:
     [[nodiscard]] const std::optional<HeldBake>& compared() const { return level_.compare; }
     /// Grows whenever the recipe or a map's pixels may have changed.
     [[nodiscard]] uint64_t revision() const { return revision_; }
+    /// Grows only when the files have been read anew.
+    [[nodiscard]] uint64_t loads() const { return loads_; }
 
     [[nodiscard]] bool isEditable() const { return sources_.grass.empty(); }
     [[nodiscard]] bool isBusy() const { return job_.valid() || wanted_ != Work::None || hasCommands(); }
@@ -86,6 +88,8 @@ private:
     using Command = std::function<bool()>;
 
     // session.cpp
+    /// The Error for whatever is being caught. No fault in a bake or a save may take the unsaved work with it.
+    [[nodiscard]] static Error caughtError();
     void want(Work work);
     void startJob();
     void takeJob();
@@ -121,6 +125,7 @@ private:
     std::optional<HeldBake> grass_;
     bool looksChanged_ = false;
     uint64_t revision_ = 0;
+    uint64_t loads_ = 0;
 
     std::deque<Command> commands_;
     Work wanted_ = Work::Reload;

@@ -13,9 +13,8 @@ void Session::save(bool overwrite) {
     const auto attempt = [this](const std::function<void()>& write) {
         try {
             write();
-        } catch (const Error& error) {
-            saveError_ = error;
-            news_.push_back(headline(error));
+        } catch (const std::exception&) {
+            news_.push_back(headline(saveError_.emplace(caughtError())));
         }
         return true;
     };
@@ -34,6 +33,8 @@ void Session::save(bool overwrite) {
 }
 
 void Session::writeFiles(bool overwrite) {
+    if (sources_.unsavedRecipe) // its name may have been taken since
+        sources_.recipe = unusedPath(sources_.recipe);
     const std::filesystem::path& path = sources_.recipe;
     std::vector<std::vector<const Canvas*>> byFile;
     for (const std::shared_ptr<Canvas>& canvas : canvases_) {
@@ -51,9 +52,6 @@ void Session::writeFiles(bool overwrite) {
     for (const std::vector<const Canvas*>& canvases : byFile)
         text = followMapFile(text, path, maps.emplace_back(paintMapFile(canvases, overwrite)));
     const bool writesRecipe = text != level_.text;
-    if (writesRecipe && (sources_.unsavedRecipe ? unusedPath(path) != path : readRecipeText(path) != level_.text))
-        throw Error("recipe-changed", toUtf8(path) + ": the recipe on disk is not the one that is shown",
-                    "Save again once it has loaded. Your changes are kept, and are laid over it.");
 
     // Every file is written out before any takes its place, so that a full disk leaves them all as they were.
     std::deque<OutputFile> outputs;
@@ -61,6 +59,12 @@ void Session::writeFiles(bool overwrite) {
         outputs.emplace_back(map.path).append(map.bytes);
     if (writesRecipe)
         outputs.emplace_back(path).append(text);
+    if (writesRecipe && !sources_.unsavedRecipe && readRecipeText(path) != level_.text)
+        throw Error("recipe-changed", toUtf8(path) + ": the recipe on disk is not the one that is shown",
+                    "Save again once it has loaded. Your changes are kept, and are laid over it.");
+    for (const MapFile& map : maps)
+        if (FileStamp(map.original) != map.stamp)
+            throw changedOnDisk(map.original);
     for (OutputFile& output : outputs)
         output.commit();
 

@@ -14,6 +14,14 @@ std::string pointText(glm::dvec3 point) {
     return fmt::format("{:.4f},{:.4f},{:.4f}", point.x, point.y, point.z);
 }
 
+std::string tessellationArguments(const TessellationSettings& settings) {
+    const auto [flag, value] = settings.mode == FactorMode::Fixed    ? std::pair("--factor", settings.factor)
+                               : settings.mode == FactorMode::Screen ? std::pair("--edge-pixels", settings.edgePixels)
+                                                                     : std::pair("--edge-scale", settings.edgeScale);
+    return fmt::format(" --technique tessellation --partitioning {} {} {}",
+                       kPartitioningNames[static_cast<size_t>(settings.partitioning)], flag, value);
+}
+
 } // namespace
 
 Shot shotOf(const View& view, const PreviewSettings& settings, const Camera& camera, const WorldBox& subject) {
@@ -33,19 +41,21 @@ Shot shotOf(const View& view, const PreviewSettings& settings, const Camera& cam
 }
 
 std::string renderArguments(const View& view, const PreviewSettings& settings, const Camera& camera, VkExtent2D size) {
-    std::string text = fmt::format(
-        "--eye={} --target={} --fov {:g} --resolution {}x{} --time {:.3f} --wind {} --wind-direction {} --wind-speed "
-        "{} "
-        "--wind-scale {} --sun={},{} --exposure {} --fade-start {} --distance {} --blade-pixels {} --segment-pixels {} "
-        "--budget {}",
-        pointText(camera.eye), pointText(camera.target), camera.fieldOfView, size.width, size.height, view.seconds,
-        settings.wind, settings.windDirection, settings.windSpeed, settings.windScale, settings.sunBearing,
-        settings.sunHeight, settings.exposure, settings.fadeStart, settings.fadeEnd, settings.bladePixels,
-        settings.segmentPixels, settings.budget);
+    std::string text =
+        fmt::format("--eye={} --target={} --fov {:g} --resolution {}x{} --time {:.3f}", pointText(camera.eye),
+                    pointText(camera.target), camera.fieldOfView, size.width, size.height, view.seconds);
+    text += fmt::format(" --wind {} --wind-direction {} --wind-speed {} --wind-scale {} --sun={},{} --exposure {}",
+                        settings.wind, settings.windDirection, settings.windSpeed, settings.windScale,
+                        settings.sunBearing, settings.sunHeight, settings.exposure);
+    text += fmt::format(" --fade-start {} --distance {} --blade-pixels {} --segment-pixels {}", settings.fadeStart,
+                        settings.fadeEnd, settings.bladePixels, settings.segmentPixels);
     for (const Trampler& each : view.tramplers)
         text += fmt::format(" --trample={},{},{}", pointText(each.centre), each.radius, each.strength);
     if (!view.shadows)
         text += " --no-shadows";
+    if (view.tessellates)
+        return text + tessellationArguments(view.tessellation);
+    text += fmt::format(" --budget {}", settings.budget);
     if (view.showsTree)
         text += fmt::format(" --debug tree --tree-levels {},{}", view.lowestLevel, view.highestLevel);
     else if (view.debugView != DebugView::None)

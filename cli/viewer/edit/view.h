@@ -1,9 +1,12 @@
 #pragma once
 
-#include <grassbake/preview.h>
 #include <grassbake/preview_settings.h>
+#include <grassbake/tessellation.h>
 
 namespace grassbake::viewer {
+
+/// As `render` calls them, in the order of Partitioning.
+inline constexpr std::array kPartitioningNames{"integer", "fractional-even", "fractional-odd", "power-of-two"};
 
 /// What decides the picture beside the level and the camera. None of it is saved.
 struct View {
@@ -12,6 +15,9 @@ struct View {
     bool shadows = true;
     float pictureScale = 1; ///< of the window's pixels that are drawn, along each side
     std::vector<Trampler> tramplers;
+
+    bool tessellates = false; ///< draws the chosen layer by that technique, and no baked grass
+    TessellationSettings tessellation{.countsBlades = true};
 
     DebugView debugView = DebugView::None;
     bool showsTree = false;
