@@ -57,7 +57,7 @@ public:
                    whole[kStrokes * 95 / 100], whole.back());
     }
 
-    [[nodiscard]] const Reader& grass() const { return session_.grass().value().reader; } // NOLINT: the session bakes
+    [[nodiscard]] const Reader& grass() const { return session_.grass().value().reader; }
 
 private:
     glm::dvec3 somewhereInTheGrass() {

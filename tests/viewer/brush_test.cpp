@@ -164,6 +164,9 @@ TEST_F(Painting, EveryReaderOfThePaintedTexelsIsBakedAgain) {
                      return 0.5 + hills(x, y) / 4;
                  })));
 
+    folder.write("fine.png", pngOf(makeImage(1100, 33, 1, SampleType::U8,
+                                             [](uint32_t x, uint32_t y, uint32_t) { return (x + y) % 7 / 50.0; })));
+
     const std::string red = R"({"file": "map.png", "channel": "r")";
     const std::string plain = R"({"visibility": )" + red + "}}";
     const std::pair<std::string, std::string> levels[] = {
@@ -179,6 +182,7 @@ TEST_F(Painting, EveryReaderOfThePaintedTexelsIsBakedAgain) {
                                red + "}}]"},
         {R"({"file": "hills.glb", "displacement": {"file": "heights.png", "strength": 2}})", plain},
         {R"({"file": "heights.png", "size": [32, 32], "height_scale": 3, "flip_x": true})", plain},
+        {R"({"file": "fine.png", "size": [32, 32], "rotate": [20, 0, 0]})", plain}, // finer than it is drawn
     };
     std::mt19937 random(1);
     const auto upTo = [&](double most) { return most * static_cast<double>(random() % 1000) / 1000; };

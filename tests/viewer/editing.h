@@ -63,9 +63,7 @@ protected:
         }
     }
 
-    [[nodiscard]] const Reader& grass() const {
-        return session->grass().value().reader;
-    } // NOLINT: a throw fails the test
+    [[nodiscard]] const Reader& grass() const { return session->grass().value().reader; }
 
     [[nodiscard]] std::string held() const {
         std::string bytes(grass().source().size(), '\0');

@@ -161,7 +161,7 @@ TEST_F(Sessions, TheOutputNeverReplacesAnInput) {
 TEST_F(Sessions, TheChangesOverlayColoursWhatDiffCounts) {
     folder.write("map.png", pngOf(flatMap(0.5)));
     openField(R"("visibility": "map.png", "taper": 0.5)");
-    const viewer::HeldBake before = session->grass().value(); // NOLINT: a throw fails the test
+    const viewer::HeldBake before = session->grass().value();
     stroke(hardBrush(BrushMode::Erase, 3), {8, 0, 8});
     stroke(hardBrush(BrushMode::Add, 3), {20, 0, 20});
     ASSERT_EQ(save(), "no error");
@@ -170,7 +170,7 @@ TEST_F(Sessions, TheChangesOverlayColoursWhatDiffCounts) {
             std::string(
                 R"({"ground": "ground.glb", "layers": {"density": 20, "visibility": "map.png", "taper": 0.5, "chunk_size": )") +
             chunks + "}}");
-        const viewer::Changes changes = viewer::showChanges(before, session->grass().value()); // NOLINT: as above
+        const viewer::Changes changes = viewer::showChanges(before, session->grass().value());
         const ChangeCounts counts = diffGrass(before.reader, grass()).counts;
         ASSERT_TRUE(counts.added > 0 && counts.removed > 0 && counts.changed > 0);
         EXPECT_TRUE(changes.counts == counts) << chunks;

@@ -35,6 +35,7 @@ def grey_png(value: int, side: int = 64) -> bytes:
 
 class WindowTest(unittest.TestCase):
     environment: dict[str, str]
+    read: int  # how much of the log has been looked at
 
     @classmethod
     def setUpClass(cls) -> None:

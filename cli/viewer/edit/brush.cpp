@@ -67,7 +67,7 @@ private:
         for (int corner = 0; corner < 8; ++corner) {
             const glm::ivec3 cell = glm::ivec3(place) + glm::ivec3(corner & 1, corner >> 1 & 1, corner >> 2);
             const glm::dvec3 shares = 1.0 - glm::abs(place - glm::dvec3(cell));
-            visit(cells_[static_cast<size_t>((cell.z * kCells + cell.y) * kCells + cell.x)],
+            visit(cells_[static_cast<uint32_t>((cell.z * kCells + cell.y) * kCells + cell.x)],
                   shares.x * shares.y * shares.z);
         }
     }
@@ -139,7 +139,8 @@ void Painter::smooth(const Brush& brush, glm::dvec3 centre) {
     forEachTexel(brush, centre, [&](const Texel& texel) { texels.push_back(texel); });
     const auto key = [](const Texel& texel) { return std::tuple(texel.canvas->get(), texel.place.y, texel.place.x); };
     std::ranges::sort(texels, {}, [&](const Texel& texel) { return std::pair(key(texel), -texel.weight); });
-    texels.erase(std::ranges::unique(texels, {}, key).begin(), texels.end());
+    const auto same = [&](const Texel& a, const Texel& b) { return key(a) == key(b); };
+    texels.erase(std::unique(texels.begin(), texels.end(), same), texels.end());
     for (const Texel& texel : texels)
         cellSize = std::max(cellSize, texel.metres);
 

@@ -77,7 +77,7 @@ void History::forEachTexel(const Key& tile, const Visit& visit) {
     const glm::ivec2 extent = glm::min(tile.canvas->size() - glm::ivec2(tile.x, tile.y), kSide);
     for (int y = 0; y < extent.y; ++y)
         for (int x = 0; x < extent.x; ++x)
-            visit(glm::ivec2(tile.x + x, tile.y + y), static_cast<size_t>(y * kSide + x));
+            visit(glm::ivec2(tile.x + x, tile.y + y), static_cast<uint32_t>(y * kSide + x));
 }
 
 uint16_t History::original(const std::shared_ptr<Canvas>& canvas, glm::ivec2 texel) {
@@ -89,7 +89,7 @@ uint16_t History::original(const std::shared_ptr<Canvas>& canvas, glm::ivec2 tex
             forEachTexel(tile->first, [&](glm::ivec2 each, size_t index) { samples[index] = canvas->sample(each); });
         lastTile_ = &*tile;
     }
-    return lastTile_->second[static_cast<size_t>((texel.y - corner.y) * kSide + texel.x - corner.x)];
+    return lastTile_->second[static_cast<uint32_t>((texel.y - corner.y) * kSide + texel.x - corner.x)];
 }
 
 bool History::endStroke() {

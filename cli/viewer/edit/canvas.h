@@ -74,7 +74,9 @@ private:
         std::shared_ptr<Canvas> canvas;
         int x, y; ///< the tile's first texel
 
-        auto operator<=>(const Key&) const = default;
+        bool operator<(const Key& other) const {
+            return std::tuple(canvas.get(), x, y) < std::tuple(other.canvas.get(), other.x, other.y);
+        }
     };
     using Samples = std::vector<uint16_t>;
     using Stroke = std::map<Key, Samples>;

@@ -103,8 +103,8 @@ private:
         std::array<ChunkData, 3> parts;
         for (size_t root = 0; root < data.roots.size(); ++root) {
             const RootKey key = keyOf(decode, data, root);
-            const auto here = std::ranges::equal_range(others, place(key), {}, place);
-            const Fate fate = here.empty() ? Alone : std::ranges::count(here, key) == 0 ? Changed : Kept;
+            const bool hasPlace = std::ranges::binary_search(others, place(key), {}, place);
+            const Fate fate = !hasPlace ? Alone : std::ranges::binary_search(others, key) ? Kept : Changed;
             parts[fate].roots.push_back(data.roots[root]);
             if (fate == Kept && layer_.hasColor)
                 parts[fate].colors.push_back(data.colors[root]);

@@ -51,8 +51,8 @@ glm::i64vec2 columnOf(const Chunk& chunk) {
 
 /// The chunks of one column, among some in column order.
 std::span<const Chunk> chunksIn(std::span<const Chunk> chunks, glm::i64vec2 column) {
-    const auto found = std::ranges::equal_range(chunks, column, columnPrecedes, columnOf);
-    return {found.begin(), found.end()};
+    return {std::ranges::lower_bound(chunks, column, columnPrecedes, columnOf),
+            std::ranges::upper_bound(chunks, column, columnPrecedes, columnOf)};
 }
 
 } // namespace
