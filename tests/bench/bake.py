@@ -9,9 +9,11 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
+from make_scenes import Array
 from scipy.spatial import cKDTree
 
 # Blades for each unit of density, under the scene's mask, as make_scenes.py prints them.
@@ -76,7 +78,7 @@ class Bench:
     def medians(self, *commands: list[str]) -> list[Timing]:
         """Takes turns, so that a noisy machine treats the commands alike."""
         rounds = [[self.once(command) for command in commands] for _ in range(self.runs)]
-        return [sorted(timings, key=lambda timing: timing.seconds)[self.runs // 2] for timings in zip(*rounds)]
+        return [sorted(timings, key=attrgetter("seconds"))[self.runs // 2] for timings in zip(*rounds)]
 
     def bake(self, arguments: str) -> list[str]:
         return [str(self.program), "bake", *arguments.split(), "--json", "-o", str(self.scratch / "out.grass")]
@@ -126,7 +128,7 @@ def poisson_mode(bench: Bench) -> None:
 def spacing(bench: Bench) -> None:
     """On flat ground, at one blade a square metre, where a hexagonal grid gives 1."""
 
-    def print_gaps(name: str, points: np.ndarray) -> None:
+    def print_gaps(name: str, points: Array) -> None:
         gaps = cKDTree(points).query(points, k=2)[0][:, 1] / (2 * 500**2 / (3**0.5 * len(points))) ** 0.5
         print_row(name, f"{gaps.min():.2f}", f"{gaps.mean():.2f}")
 
@@ -134,7 +136,7 @@ def spacing(bench: Bench) -> None:
     bench.once(bench.bake("quad.glb --density 1"))
     table = bench.scratch / "out.csv"
     subprocess.run([bench.program, "export", bench.scratch / "out.grass", "-o", table], check=True, capture_output=True)
-    columns = np.genfromtxt(table, delimiter=",", names=True, usecols=("x", "z"))
+    columns: Array = np.genfromtxt(table, delimiter=",", names=True)
     print_gaps("grassbake", np.stack([columns["x"], columns["z"]], axis=1))
     for mode in ("poisson", "random"):
         bench.once(bench.blender("quad.glb", "--density", "1", "--mode", mode))

@@ -13,8 +13,9 @@ from make_scenes import SCENES, Array, grid_triangles, noise, smooth_normals, sp
 from PIL import Image
 
 
-def unit_grid(cells: int) -> list[Array]:
-    return list(np.meshgrid(*[np.linspace(0, 1, cells + 1)] * 2))
+def unit_grid(cells: int) -> tuple[Array, Array]:
+    u, v = np.meshgrid(*[np.linspace(0, 1, cells + 1)] * 2)
+    return u, v
 
 
 def write_grid(path: Path, positions: Array, shuffled: bool = False) -> None:

@@ -46,7 +46,8 @@ public:
     }
 
     int& at(Place place) {
-        return distances_[static_cast<size_t>((place.v & (kGridSide - 1)) * kGridSide + (place.u & (kGridSide - 1)))];
+        const int index = (place.v & (kGridSide - 1)) * kGridSide + (place.u & (kGridSide - 1));
+        return distances_[static_cast<size_t>(index)];
     }
 
     /// `largest` is no less than any value in the field, which bounds the places that the point can change.

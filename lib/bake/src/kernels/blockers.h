@@ -1,0 +1,86 @@
+// One blocker triangle against the probes near it.
+// No include guard: kernels.cpp includes this once for each instruction set.
+
+namespace grassbake::kernels::HWY_NAMESPACE {
+
+struct Points {
+    Floats x;
+    Floats z;
+};
+
+/// Whether the origin is on the inner side of an edge. As with Edge, exactly one of two neighbours takes a tie.
+HWY_INLINE auto isInside(Points from, Points to, glm::vec3 along, float turn) {
+    const Floats side = (from.x * to.z - from.z * to.x) * splat(turn);
+    const bool takesTies = (along.z != 0 ? -along.z : along.x) * turn > 0;
+    return side >= splat(takesTies ? 0.0F : 1e-30F);
+}
+
+/// From the origin to a segment.
+HWY_INLINE Floats distanceSquared(Points from, Points to) {
+    const Floats x = to.x - from.x;
+    const Floats z = to.z - from.z;
+    const Floats share = saturate(hn::Neg(from.x * x + from.z * z) / (x * x + z * z + splat(1e-12F)));
+    const Floats nearX = from.x + x * share;
+    const Floats nearZ = from.z + z * share;
+    return nearX * nearX + nearZ * nearZ;
+}
+
+/// `start`, moved along the edge from `low` to `high` as far as the height `level`.
+HWY_INLINE Points climb(Points start, glm::vec3 low, glm::vec3 high, Floats level) {
+    const Floats share = saturate((level - splat(low.y)) * splat(1 / std::max(high.y - low.y, 1e-3F)));
+    return {start.x + splat(high.x - low.x) * share, start.z + splat(high.z - low.z) * share};
+}
+
+void measureBlocker(const BlockerTriangle& source, const uint32_t* starts, size_t cellCount, size_t rowCount,
+                    size_t rowStride, Candidates& probes) {
+    const BlockerTriangle triangle = source; // a copy cannot alias the probes
+    const glm::vec3 low = triangle.corners[0];
+    const glm::vec3 middle = triangle.corners[1];
+    const glm::vec3 high = triangle.corners[2];
+    for (size_t row = 0; row < rowCount; ++row, starts += rowStride) {
+        const size_t end = starts[cellCount];
+        for (size_t at = starts[0]; at < end; at += hn::Lanes(kF32)) {
+            Floats gap = load(probes[kProbeGapSquared] + at);
+            const auto open = hn::And(gap > splat(0.0F), hn::FirstN(kF32, std::min(end - at, hn::Lanes(kF32))));
+            const Floats x = load(probes[kProbeX] + at);
+            const Floats y = load(probes[kProbeY] + at);
+            const Floats z = load(probes[kProbeZ] + at);
+            const Floats floor = y - splat(triangle.below);
+            const Floats ceiling = y + splat(triangle.above);
+            const Points a{splat(low.x) - x, splat(low.z) - z};
+            const Points b{splat(middle.x) - x, splat(middle.z) - z};
+            const Points c{splat(high.x) - x, splat(high.z) - z};
+
+            const auto near = hn::And(open, hn::And(splat(high.y) >= floor, splat(low.y) <= ceiling));
+            if (triangle.measureGap && !hn::AllFalse(kF32, near)) {
+                // Between two heights a triangle is a pentagon: two corners on its long side, three on the other.
+                const Points longStart = climb(a, low, high, floor);
+                const Points longEnd = climb(a, low, high, ceiling);
+                const Points start = climb(climb(a, low, middle, floor), middle, high, floor);
+                const Points bend = climb(climb(a, low, middle, ceiling), middle, high, floor);
+                const Points finish = climb(climb(a, low, middle, ceiling), middle, high, ceiling);
+                const Floats nearest =
+                    hn::Min(hn::Min(hn::Min(distanceSquared(longStart, longEnd), distanceSquared(longStart, start)),
+                                    hn::Min(distanceSquared(start, bend), distanceSquared(bend, finish))),
+                            distanceSquared(finish, longEnd));
+                gap = hn::IfThenElse(near, hn::Min(gap, nearest), gap);
+            }
+
+            const auto covered = hn::And(
+                hn::And(open, isInside(a, b, middle - low, triangle.turn)),
+                hn::And(isInside(b, c, high - middle, triangle.turn), isInside(c, a, low - high, triangle.turn)));
+            if (triangle.facing != 0 && !hn::AllFalse(kF32, covered)) {
+                const Floats height = evaluate(triangle.height, hn::Neg(a.x), hn::Neg(a.z));
+                const Floats crossing = hn::IfThenElseZero(covered, splat(triangle.facing));
+                float* const above = probes[kProbeAbove] + at;
+                float* const below = probes[kProbeBelow] + at;
+                hn::StoreU(load(above) + hn::IfThenElseZero(height > y, crossing), kF32, above);
+                hn::StoreU(load(below) + hn::IfThenZeroElse(height > y, crossing), kF32, below);
+                gap = hn::IfThenZeroElse(hn::And(covered, hn::And(height >= floor, height <= ceiling)), gap);
+            }
+            hn::StoreU(gap, kF32, probes[kProbeGapSquared] + at);
+        }
+    }
+}
+
+} // namespace grassbake::kernels::HWY_NAMESPACE

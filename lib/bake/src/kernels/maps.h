@@ -1,0 +1,81 @@
+// Bilinear lookups.
+// No include guard: kernels.cpp includes this once for each instruction set.
+
+namespace grassbake::kernels::HWY_NAMESPACE {
+
+/// The two texels that a coordinate falls between, and the second one's weight.
+struct Taps {
+    Ints first;
+    Ints second;
+    Floats weight;
+};
+
+HWY_INLINE Taps findTaps(const float* coordinates, size_t remaining, uint32_t texels, bool repeat) {
+    // Lanes past the end hold anything at all, and must not steer a gather.
+    Floats at = hn::IfThenElseZero(hn::FirstN(kF32, std::min(remaining, hn::Lanes(kF32))), load(coordinates));
+    const Ints last = splat(static_cast<int32_t>(texels) - 1);
+    if (repeat)
+        at = at - hn::Floor(at);
+    at = at * splat(static_cast<float>(texels)) - splat(0.5F);
+    if (!repeat)
+        at = hn::Min(hn::Max(at, splat(0.0F)), hn::ConvertTo(kF32, last));
+    const Floats whole = hn::Floor(at);
+    const Ints first = hn::ConvertTo(kI32, whole);
+    return {hn::IfThenElse(first < splat(0), last, first), hn::IfThenZeroElse(first == last, first + splat(1)),
+            at - whole};
+}
+
+/// The four texels around each candidate, as words with the texel in their low bytes.
+struct Quad {
+    std::array<Ints, 4> texels;
+    Floats across;
+    Floats down;
+
+    /// Blends the field of the texels that `shift` and `mask` pick.
+    [[nodiscard]] HWY_INLINE Floats blend(int shift, int32_t mask, float scale) const {
+        std::array<Floats, 4> values;
+        for (size_t index = 0; index < 4; ++index)
+            values[index] = hn::ConvertTo(kF32, hn::ShiftRightSame(texels[index], shift) & splat(mask)) * splat(scale);
+        return lerp(lerp(values[0], values[1], across), lerp(values[2], values[3], across), down);
+    }
+};
+
+HWY_INLINE Quad fetchQuad(const Sampler& map, Candidates& candidates, uint32_t uvLane, size_t at) {
+    const Image& image = map.image;
+    const auto texelBytes = static_cast<int32_t>(image.channels * sampleBytes(image.type));
+    const Taps x = findTaps(candidates[uvLane] + at, candidates.count - at, image.width, map.repeat);
+    const Taps y = findTaps(candidates[uvLane + 1] + at, candidates.count - at, image.height, map.repeat);
+    Quad quad{.across = x.weight, .down = y.weight};
+    for (size_t row = 0; row < 2; ++row) {
+        const Ints start = (row == 0 ? y.first : y.second) * splat(static_cast<int32_t>(image.width));
+        const Ints left = hn::GatherOffset(kI32, image.samples<int32_t>(), (start + x.first) * splat(texelBytes));
+        quad.texels[row * 2] = left;
+        // A narrow texel's neighbour came in the same word. At a clamped edge it is something else, with no weight.
+        quad.texels[row * 2 + 1] =
+            texelBytes <= 2 && !map.repeat
+                ? hn::ShiftRightSame(left, 8 * texelBytes)
+                : hn::GatherOffset(kI32, image.samples<int32_t>(), (start + x.second) * splat(texelBytes));
+    }
+    return quad;
+}
+
+void sampleMap(const Sampler& map, Candidates& candidates, uint32_t uvLane, float* out) {
+    // Eight bits are widened first, so that a map gives the same blades at either depth.
+    const bool narrow = map.image.type == SampleType::U8;
+    for (size_t at = 0; at < candidates.count; at += hn::Lanes(kF32)) {
+        const Floats value = fetchQuad(map, candidates, uvLane, at).blend(0, narrow ? 0xFF : 0xFFFF, narrow ? 257 : 1);
+        hn::StoreU(value / splat(65535.0F), kF32, out + at);
+    }
+}
+
+void sampleColor(const Sampler& map, Candidates& candidates, uint32_t uvLane, PackedColor* out) {
+    for (size_t at = 0; at < candidates.count; at += hn::Lanes(kF32)) {
+        const Quad quad = fetchQuad(map, candidates, uvLane, at);
+        Ints color = hn::ShiftLeft<24>(splat(0xFF));
+        for (int shift = 0; shift < 24; shift += 8)
+            color = color | hn::ShiftLeftSame(hn::NearestInt(quad.blend(shift, 0xFF, 1)), shift);
+        hn::StoreU(hn::BitCast(kU32, color), kU32, out + at);
+    }
+}
+
+} // namespace grassbake::kernels::HWY_NAMESPACE

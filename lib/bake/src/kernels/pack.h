@@ -1,0 +1,52 @@
+// From candidates to stored roots and their sort keys.
+// No include guard: kernels.cpp includes this once for each instruction set.
+
+namespace grassbake::kernels::HWY_NAMESPACE {
+
+/// The octahedral map that glsl::rootNormal() undoes, as two codes of 7 bits.
+HWY_INLINE Ints encodeNormal(Floats x, Floats y, Floats z) {
+    const Floats one = splat(1.0F);
+    const Floats scale = one / (hn::Abs(x) + hn::Abs(y) + hn::Abs(z));
+    const Floats upperU = x * scale;
+    const Floats upperV = z * scale;
+    const auto below = y < splat(0.0F);
+    const Floats u = hn::IfThenElse(below, hn::CopySign(one - hn::Abs(upperV), x), upperU);
+    const Floats v = hn::IfThenElse(below, hn::CopySign(one - hn::Abs(upperU), z), upperV);
+    const Floats zero = splat(float{glsl::kRootNormalZero});
+    return hn::NearestInt(u * zero + zero) | hn::ShiftLeft<7>(hn::NearestInt(v * zero + zero));
+}
+
+void pack(Candidates& candidates, const PackSettings& settings, PackedRoot* roots, SortKey* keys) {
+    const Floats one = splat(1.0F);
+    for (size_t at = 0; at < candidates.count; at += hn::Lanes(kF32)) {
+        const Floats factor = load(candidates[kLaneFactor] + at);
+        const Floats tapered = one - splat(settings.taper) * (one - factor);
+        const Floats mapped = settings.size != nullptr ? evaluate(settings.sizeRamp, load(settings.size + at)) : one;
+        const Floats size = lerp(splat(settings.minSize), one, tapered * mapped);
+        const Ints sizeCode = hn::Max(hn::NearestInt(size * splat(glsl::kRootFullSize + 1.0F)) - splat(1), splat(0));
+        const Floats spread =
+            settings.room != nullptr ? saturate(load(settings.room + at) / splat(settings.tuftRadius)) : one;
+        const Ints spreadCode = hn::ConvertTo(kI32, spread * splat(float{glsl::kRootFullSpread})); // rounded down
+
+        const Ints x = hn::ConvertTo(kI32, load(candidates[kLaneX] + at));
+        const Ints y = hn::ConvertTo(kI32, load(candidates[kLaneY] + at));
+        const Ints z = hn::ConvertTo(kI32, load(candidates[kLaneZ] + at));
+        const Ints normal = encodeNormal(load(candidates[kLaneNormalX] + at), load(candidates[kLaneNormalY] + at),
+                                         load(candidates[kLaneNormalZ] + at));
+        hn::StoreInterleaved2(x | hn::ShiftLeft<14>(z) | hn::ShiftLeft<28>(spreadCode) | hn::ShiftLeft<31>(sizeCode),
+                              hn::ShiftRight<1>(sizeCode) | hn::ShiftLeft<4>(y & splat((1 << settings.chunkBits) - 1)) |
+                                  hn::ShiftLeft<18>(normal),
+                              kI32, reinterpret_cast<int32_t*>(roots + at));
+
+        constexpr int kLowOrderBits = 32 - kKeyIndexBits;
+        const Floats fraction = load(candidates[kLaneShare] + at) / factor;
+        const Ints order = hn::ConvertTo(kI32, fraction * splat(float{(1 << kKeyOrderBits) - 1}));
+        const Ints chunk = hn::ShiftRightSame(y, settings.chunkBits) + splat(settings.firstChunk);
+        const Ints index = hn::Iota(kI32, static_cast<int32_t>(settings.firstIndex + at));
+        hn::StoreInterleaved2(index | hn::ShiftLeft<kKeyIndexBits>(order),
+                              hn::ShiftRight<kLowOrderBits>(order) | hn::ShiftLeft<32 - kKeyChunkBits>(chunk), kI32,
+                              reinterpret_cast<int32_t*>(keys + at));
+    }
+}
+
+} // namespace grassbake::kernels::HWY_NAMESPACE
