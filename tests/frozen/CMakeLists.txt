@@ -1,0 +1,2 @@
+grassbake_test(frozen SOURCES version1_test.cpp LIBRARIES grassbake::recipe grassbake::stream)
+target_compile_definitions(frozen_test PRIVATE FROZEN_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")

@@ -1,0 +1,92 @@
+// The files in v1 are never made again: every release must read them as it does here.
+
+#include "support/files.h"
+#include "support/grass_files.h"
+
+#include <grassbake/baker.h>
+#include <grassbake/cut_field.h>
+#include <grassbake/inputs.h>
+#include <grassbake/platform.h>
+#include <grassbake/recipe_file.h>
+
+#include <numeric>
+
+namespace grassbake::test {
+namespace {
+
+const std::filesystem::path kVersion1 = FROZEN_FOLDER "/v1";
+
+std::array<double, 3> xyz(glm::dvec3 point) {
+    return {point.x, point.y, point.z};
+}
+
+TEST(Version1, AGrassFileKeepsItsRoots) {
+    const Reader file(kVersion1 / "level.grass");
+    glm::uvec3 codeSums(0); // of sizes, reds and blues
+    ChunkData data;
+    for (const Layer& layer : file.layers()) {
+        for (const Chunk& chunk : layer.chunks) {
+            file.validate(layer, chunk, data);
+            for (const PackedRoot root : data.roots)
+                codeSums.x += glsl::rootSizeCode(root);
+            for (const PackedColor color : data.colors)
+                codeSums += glm::uvec3(0, color & 255, color >> 16 & 255);
+        }
+    }
+    EXPECT_EQ(xyz(codeSums), xyz({17528, 15776, 7122}));
+
+    const std::vector<glm::dvec3> roots = rootPositions(file);
+    ASSERT_EQ(roots.size(), 476U + 112U);
+    EXPECT_EQ(xyz(roots.front()), xyz({499997.064453125, 10.1328125, -17.212890625}));
+    EXPECT_EQ(xyz(std::reduce(roots.begin(), roots.end()) * 512.0), xyz({150527752564, 3130155, -4798236}))
+        << "in the finer layer's steps";
+}
+
+TEST(Version1, AGrassFileKeepsItsLayers) {
+    const Reader file(kVersion1 / "level.grass");
+    ASSERT_EQ(file.layers().size(), 2U);
+    const Layer& rye = file.layers()[0];
+    EXPECT_EQ(rye.name, "rye");
+    EXPECT_EQ(rye.bladeCount(), 476U);
+    EXPECT_EQ(rye.chunkSide(), 4);
+    EXPECT_EQ(rye.tree.nodes.size(), 11U);
+    EXPECT_EQ(rye.settings.at("density"), "12");
+    EXPECT_EQ(rye.look.height, 0.5F);
+    const Layer& clover = file.layers()[1];
+    EXPECT_EQ(clover.name, "trèfle");
+    EXPECT_EQ(clover.bladeCount(), 4 * 112U);
+    EXPECT_TRUE(clover.hasColor);
+    EXPECT_EQ(clover.look.width, 0.0625F);
+    EXPECT_EQ(xyz(clover.look.rootColor), xyz({0.125, 0.25, 0}));
+}
+
+TEST(Version1, ARecipeKeepsItsMeaning) {
+    Recipe recipe = readRecipe(kVersion1 / "level.json");
+    EXPECT_EQ(xyz(recipe.ground.at(0).placement.translate), xyz({500000, 10, -16}));
+    EXPECT_EQ(recipe.blockers.at(0).margin, 0.25);
+    EXPECT_EQ(recipe.maxBytes, 1'000'000U);
+    EXPECT_EQ(recipe.layers.at(0).visibility.at(0).channel, Channel::Green);
+    const LayerRecipe& clover = recipe.layers.at(1);
+    EXPECT_EQ(clover.seed, 7U);
+    EXPECT_EQ(clover.maxSlope, 45);
+    EXPECT_EQ(clover.tuftBlades, 4U);
+    EXPECT_EQ(std::pair(clover.look.height, clover.look.width), std::pair(0.5F, 0.0625F));
+
+    // Roots may move between releases, but about as many must grow.
+    loadInputs(recipe);
+    MemoryFile file;
+    const BakeReport report = Baker(recipe).bake(file);
+    EXPECT_NEAR(static_cast<double>(report.layers[0].blades), 476, 50);
+    EXPECT_NEAR(static_cast<double>(report.layers[1].blades), 448, 150);
+}
+
+TEST(Version1, ACutStateKeepsItsHeights) {
+    const CutField cuts = CutField::load(*openFile(kVersion1 / "level.cuts"));
+    EXPECT_EQ(cuts.bricks().size(), 3U);
+    EXPECT_EQ(cuts.heightAt({499997.3, 10.1, -19}), 0.12);
+    EXPECT_EQ(cuts.heightAt({499997.7, 10.1, -19}), std::nullopt);
+    EXPECT_EQ(cuts.heightAt({500002.5, 10.8, -13}), 0.3);
+}
+
+} // namespace
+} // namespace grassbake::test
