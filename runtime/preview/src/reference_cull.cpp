@@ -83,9 +83,13 @@ CullDifferences compareWithReference(const Reader& file, const ReferenceView& vi
         const Layer& layer = file.layers()[index];
         for (const Chunk& chunk : layer.chunks) {
             const glm::dvec3 corner = glm::dvec3(chunk.cell) * layer.chunkSide();
-            if (distanceTo({corner, corner + layer.chunkSide()}, view.camera.eye) <= 1.01 * view.detail.fadeEnd)
-                reference.compareChunk(file, layer, chunk,
-                                       std::ranges::equal_range(drawn, chunkKey(index, chunk.cell), {}, chunkOf));
+            if (distanceTo({corner, corner + layer.chunkSide()}, view.camera.eye) > 1.01 * view.detail.fadeEnd)
+                continue;
+            // Clang 14 cannot compile the subrange that equal_range returns.
+            const auto key = chunkKey(index, chunk.cell);
+            reference.compareChunk(
+                file, layer, chunk,
+                {std::ranges::lower_bound(drawn, key, {}, chunkOf), std::ranges::upper_bound(drawn, key, {}, chunkOf)});
         }
     }
     reference.differences.extra = drawn.size() - reference.matched;
