@@ -155,14 +155,15 @@ def shapes(bench: Bench) -> None:
 
 
 def threads(bench: Bench) -> None:
-    print_heading("Input", "Threads", "grassbake", "Over one thread", "Floor")
-    counts = sorted({1, *(count for count in (4, 8) if count < (os.cpu_count() or 1)), os.cpu_count() or 1})
-    for name, arguments in [("valley 50M", masked("valley", 50)), ("valley 1,000M", masked("valley", 1000))]:
+    counts = [1, os.cpu_count() or 1]
+    print_heading("Input", "One thread", f"{counts[1]} threads", "Gain", "Floor")
+    cases = {name: SHAPES[name] for name in ("valley 50M", "4097² heightmap")}
+    for name, arguments in (cases | {"valley 1,000M": masked("valley", 1000)}).items():
         floor = bench.floor(arguments, json.loads(bench.once(bench.bake(arguments)).stdout)["bytes"])
-        *timings, least = bench.medians(*(bench.bake(f"{arguments} --threads {count}") for count in counts), floor)
-        for count, timing in zip(counts, timings):
-            gain = timings[0].seconds / timing.seconds
-            print_row(name, count, described(timing), f"{gain:.1f}×", f"{least.seconds:.2g} s")
+        one, every, least = bench.medians(*(bench.bake(f"{arguments} --threads {count}") for count in counts), floor)
+        print_row(
+            name, described(one), described(every), f"{one.seconds / every.seconds:.1f}×", f"{least.seconds:.2g} s"
+        )
 
 
 SUITES: dict[str, Callable[[Bench], None]] = {
