@@ -16,7 +16,7 @@ struct HeightGrid {
 
     [[nodiscard]] size_t indexOf(glm::ivec2 corner) const {
         corner = glm::clamp(corner, glm::ivec2(0), size - 1);
-        return static_cast<size_t>(corner.y * size.x + corner.x);
+        return static_cast<size_t>(corner.y) * static_cast<size_t>(size.x) + static_cast<size_t>(corner.x);
     }
     [[nodiscard]] glm::ivec2 cornerOf(size_t index) const {
         return {static_cast<int>(index) % size.x, static_cast<int>(index) / size.x};
