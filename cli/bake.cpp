@@ -1,5 +1,6 @@
 #include "command.h"
 #include "depfile.h"
+#include "files.h"
 #include "output_guard.h"
 #include "progress_bar.h"
 #include "recipe_flags.h"
@@ -36,7 +37,7 @@ uint64_t parseAmount(std::string_view flag, const std::string& text) {
                                                          {"mib", 0x1p20}, {"gib", 0x1p30}};
     double number = -1;
     const char* const end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
-    const auto suffix = kSuffixes.find(CLI::detail::to_lower(CLI::detail::trim_copy(end)));
+    const auto suffix = kSuffixes.find(lowerCase(CLI::detail::trim_copy(end)));
     if (suffix == kSuffixes.end() || !(number >= 0 && number * suffix->second < 0x1p63))
         throw Error("usage", fmt::format("{} {}: that is not an amount", flag, text),
                     "Write a number, with k, M, G, kB, MB, GB, KiB, MiB or GiB after it if you like.");
@@ -80,7 +81,7 @@ BakeReport bakeToFile(Baker& baker, BakeOptions options, const BakeArguments& ar
         const std::filesystem::path path = pathFromUtf8(arguments.depfile);
         refuseToOverwrite(path, inputs);
         depfile.emplace(path).append(depfileText(outputPath, inputs));
-        if (weakly_canonical(absolute(path)) == weakly_canonical(absolute(outputPath)))
+        if (sameOutput(path, outputPath))
             throw Error("usage", arguments.depfile + ": the depfile is also the output", "Give each its own name.");
     }
 

@@ -1,4 +1,5 @@
 #include "diff_report.h"
+#include "files.h"
 #include "output_guard.h"
 
 #include <grassbake/platform.h>
@@ -39,7 +40,7 @@ Outcome diffFiles(const DiffArguments& arguments) {
     if (arguments.image) {
         const std::filesystem::path path = pathFromUtf8(*arguments.image);
         refuseToOverwrite(path, inputs);
-        if (CLI::detail::to_lower(toUtf8(path.extension())) != ".png")
+        if (!hasExtension(*arguments.image, ".png"))
             throw Error("image-format", *arguments.image + ": the map is a PNG",
                         "Give --image a name that ends in .png.");
         image.emplace(path);

@@ -1,4 +1,5 @@
 #include "command.h"
+#include "files.h"
 #include "names.h"
 #include "output_guard.h"
 #include "text.h"
@@ -141,12 +142,6 @@ GroundNotes meshNotes(const std::filesystem::path& file) {
     return notes;
 }
 
-void writeWhole(const std::filesystem::path& path, std::string_view text) {
-    OutputFile file(path);
-    file.append(text);
-    file.commit();
-}
-
 void refuseToReplace(const std::filesystem::path& path, const InitOptions& options) {
     if (!options.force && std::filesystem::exists(path))
         throw Error("output-exists", toUtf8(path) + ": this file is already there",
@@ -167,6 +162,9 @@ Outcome writeStarter(const InitOptions& options) {
     const std::filesystem::path output = pathFromUtf8(options.output);
     const std::filesystem::path schema = output.parent_path() / kSchemaName;
     refuseToOverwrite(output, {&ground, 1});
+    if (!hasExtension(options.output, ".json"))
+        throw Error("usage", options.output + ": bake would take a file of this name for a mesh",
+                    "Give the recipe a name that ends in .json.");
     refuseToReplace(output, options);
 
     const GroundNotes notes = isImagePath(ground) ? heightmapNotes(ground) : meshNotes(ground);

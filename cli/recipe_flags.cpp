@@ -1,5 +1,7 @@
 #include "recipe_flags.h"
 
+#include "files.h"
+
 #include <grassbake/error.h>
 #include <grassbake/import.h>
 #include <grassbake/recipe_file.h>
@@ -10,7 +12,7 @@ namespace grassbake::cli {
 namespace {
 
 bool isRecipePath(const std::string& path) {
-    return CLI::detail::to_lower(toUtf8(pathFromUtf8(path).extension())) == ".json";
+    return hasExtension(path, ".json");
 }
 
 /// A flag with nothing to act on would be ignored without a word.
@@ -53,6 +55,10 @@ void GroundFlags::define(CLI::App& app) {
     app.add_option("--height-offset", heightOffset, "The height of black [0]")
         ->type_name("METRES")
         ->group("Heightmaps");
+}
+
+bool GroundFlags::namesRecipe() const {
+    return inputs.size() == 1 && isRecipePath(inputs.front());
 }
 
 Recipe GroundFlags::makeRecipe() const {

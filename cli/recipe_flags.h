@@ -18,6 +18,7 @@ struct GroundFlags {
 
     /// Adds --up, --scale and the heightmap flags; the command adds its own options for `inputs` and `blockers`.
     void define(CLI::App& app);
+    [[nodiscard]] bool namesRecipe() const;
     /// The recipe among the inputs, or one with a default layer on them. It is not loaded.
     [[nodiscard]] Recipe makeRecipe() const;
 };

@@ -1,4 +1,5 @@
 #include "command.h"
+#include "files.h"
 #include "output_guard.h"
 #include "progress_bar.h"
 #include "recipe_flags.h"
@@ -8,12 +9,13 @@
 #include "text.h"
 
 #include <grassbake/inputs.h>
-#include <grassbake/platform.h>
+#include <grassbake/recipe_file.h>
 #include <grassbake/stand_in_ground.h>
 
 #include <fmt/core.h>
 
 #include <charconv>
+#include <sstream>
 
 namespace grassbake::cli {
 namespace {
@@ -46,7 +48,7 @@ VkExtent2D parseResolution(const std::string& text) {
 /// In a sequence, the frame's number takes the place of the last run of # in the name.
 std::filesystem::path framePath(const RenderArguments& arguments, uint32_t frame) {
     std::filesystem::path path = pathFromUtf8(arguments.output);
-    if (CLI::detail::to_lower(toUtf8(path.extension())) != ".png")
+    if (!hasExtension(arguments.output, ".png"))
         throw Error("usage", arguments.output + ": pictures are written as PNG",
                     "Give the output a name that ends in .png.");
     if (arguments.frames == 1)
@@ -65,7 +67,7 @@ std::filesystem::path framePath(const RenderArguments& arguments, uint32_t frame
 class Renderer {
 public:
     explicit Renderer(const RenderArguments& arguments)
-        : arguments_(arguments), size_(parseResolution(arguments.resolution)) {
+        : arguments_(arguments), shot_(arguments.shot), size_(parseResolution(arguments.resolution)) {
         const bool tessellates = arguments.tessellation.chosen();
         for (const std::string& file : std::span(arguments.files).first(tessellates ? 0 : arguments.files.size()))
             files_.emplace_back(input(file));
@@ -78,8 +80,13 @@ public:
         if (!arguments.cutsToSave.empty()) // which may replace the cuts that were loaded
             refuseToOverwrite(pathFromUtf8(arguments.cutsToSave), inputs_);
         input(arguments.cutsToLoad);
-        for (uint32_t frame = 0; frame < arguments.frames; ++frame)
-            refuseToOverwrite(framePath(arguments, frame), inputs_);
+        for (uint32_t frame = 0; frame < arguments.frames; ++frame) {
+            const std::filesystem::path picture = framePath(arguments, frame);
+            refuseToOverwrite(picture, inputs_);
+            if (!arguments.cutsToSave.empty() && sameOutput(picture, pathFromUtf8(arguments.cutsToSave)))
+                throw Error("usage", arguments.cutsToSave + ": the cut state would replace a picture",
+                            "Give each its own name.");
+        }
     }
 
     Outcome run() && {
@@ -104,11 +111,8 @@ public:
         grass.cuts() = std::move(cuts_);
 
         const Camera last = drawFrames(preview, tessellation, wind.view);
-        if (!arguments_.cutsToSave.empty()) {
-            OutputFile file(pathFromUtf8(arguments_.cutsToSave));
-            file.append(grass.cuts().save());
-            file.commit();
-        }
+        if (!arguments_.cutsToSave.empty())
+            writeWhole(pathFromUtf8(arguments_.cutsToSave), grass.cuts().save());
         return report(device, grass, tessellation, last);
     }
 
@@ -119,10 +123,11 @@ private:
         GroundFlags flags = arguments_.ground;
         if (tessellates)
             flags.inputs = arguments_.files;
-        Recipe recipe = tessellates ? arguments_.tessellation.makeRecipe(flags, messages_) : flags.makeRecipe();
+        Recipe recipe = tessellates ? arguments_.tessellation.makeRecipe(flags, warnings_) : flags.makeRecipe();
         if (recipe.ground.empty() && !tessellates)
             return;
-        input(flags.inputs.front());
+        if (const std::filesystem::path& first = input(flags.inputs.front()); flags.namesRecipe())
+            shot_.defaultTo(parsePreviewSettings(readRecipeText(first), first));
         std::ranges::copy(inputFiles(recipe), std::back_inserter(inputs_));
         for (LayerRecipe& layer : std::span(recipe.layers).first(tessellates ? 0 : recipe.layers.size()))
             layer = {.name = layer.name}; // under baked grass, their maps do not show
@@ -130,7 +135,7 @@ private:
         std::ranges::copy(inputFiles(recipe), std::back_inserter(inputs_));
         if (tessellates)
             tessellated_ = recipe;
-        ground_.push_back(groundOf(recipe, messages_));
+        ground_.push_back(groundOf(recipe, warnings_));
         for (const Material& material : ground_.back().scene->materials)
             inputs_.push_back(material.baseColorTexture.file);
     }
@@ -139,7 +144,7 @@ private:
     void standInForGround(Preview& preview, std::span<const Camera> path, const WorldBox& subject) const {
         WorldBox window;
         for (const Camera& camera : path) {
-            const double distance = arguments_.shot.drawDistance(camera, subject);
+            const double distance = shot_.drawDistance(camera, subject);
             window.include({camera.eye - distance, camera.eye + distance});
         }
         if (const std::optional<GroundPart> ground = standInGround(files_, window))
@@ -148,26 +153,25 @@ private:
 
     Camera drawFrames(Preview& preview, const std::optional<Tessellation>& tessellation, VkImageView wind) const {
         Grass& grass = preview.grass();
-        const ShotFlags& flags = arguments_.shot;
         const GroundHeight ground = [&](glm::dvec2 place) {
             return tessellation ? tessellation->groundHeightAt(place) : grassHeightAt(files_, place);
         };
         const WorldBox blades = tessellation ? tessellation->grassBounds() : preview.grassBounds();
         const WorldBox subject = blades.empty() ? preview.groundBounds() : blades;
         const std::vector<Camera> path =
-            flags.cameras(subject, static_cast<double>(size_.width) / size_.height, ground);
+            shot_.cameras(subject, static_cast<double>(size_.width) / size_.height, ground);
         if (path.size() > 1 && arguments_.frames == 1)
             throw Error("usage", "a path of cameras needs more than one frame",
                         "Add --frames, or give one --eye and --target.");
         if (arguments_.ground.inputs.empty() && !tessellation)
             standInForGround(preview, path, subject);
-        const std::vector<TimedCut> cuts = flags.cuts(ground);
+        const std::vector<TimedCut> cuts = shot_.cuts(ground);
         auto nextCut = cuts.begin();
 
         ProgressBar bar;
         for (uint32_t frame = 0; frame < arguments_.frames; ++frame) {
             const double progress = static_cast<double>(frame) / std::max(arguments_.frames - 1, 1U);
-            Shot shot = flags.shot(cameraOnPath(path, progress), subject, grass.tiles().tiles(), ground);
+            Shot shot = shot_.shot(cameraOnPath(path, progress), subject, grass.tiles().tiles(), ground);
             shot.seconds += static_cast<double>(frame) / arguments_.framesPerSecond;
             shot.wind.texture = wind;
             for (; nextCut != cuts.end() && nextCut->seconds.value_or(shot.seconds) <= shot.seconds; ++nextCut)
@@ -200,8 +204,9 @@ private:
                                  {"blades_drawn", view.drawnBlades},
                                  {"blades_dropped", view.droppedBlades},
                                  {"triangles", view.triangles},
-                                 {"damaged_chunks", Json::array()}},
-                        .message = messages_};
+                                 {"damaged_chunks", Json::array()},
+                                 {"warnings", Json::array()}},
+                        .message = warnings_};
         outcome.message +=
             fmt::format("{}: {}{} blades drawn, on {}\n", printable(arguments_.output), countText(view.drawnBlades),
                         tessellation ? "" : " of " + countText(statistics.storedBlades), printable(device.name()));
@@ -209,6 +214,9 @@ private:
             outcome.message +=
                 fmt::format("warning: the furthest {} blades did not fit; raise --blade-pixels above 0\n",
                             countText(view.droppedBlades));
+        std::istringstream lines(warnings_);
+        for (std::string line; std::getline(lines, line);)
+            outcome.json["warnings"].push_back(line);
         for (const Error& error : grass.tiles().takeErrors()) {
             outcome.status = Status::No;
             outcome.json["damaged_chunks"].push_back(error.what());
@@ -218,13 +226,14 @@ private:
     }
 
     const RenderArguments& arguments_;
+    ShotFlags shot_; ///< with the recipe's "preview"
     VkExtent2D size_;
     std::vector<std::filesystem::path> inputs_;
     std::vector<Reader> files_;
     std::vector<GroundPart> ground_;
     std::optional<Recipe> tessellated_; ///< loaded, for --technique tessellation
     CutField cuts_;
-    std::string messages_;
+    std::string warnings_;
 };
 
 } // namespace

@@ -48,6 +48,10 @@ std::vector<double> parseList(const ListForm& list, const std::string& text, con
     return numbers;
 }
 
+float givenOr(const std::optional<double>& flag, float usual) {
+    return static_cast<float>(flag.value_or(usual));
+}
+
 glm::dvec3 pointOf(const std::vector<double>& numbers) {
     return {numbers[0], numbers[1], numbers[2]};
 }
@@ -80,13 +84,12 @@ void ShotFlags::define(CLI::App& app) {
         ->group(group);
 
     group = "Motion and light";
-    Wind& wind = environment.wind;
-    add("--time", environment.seconds, "SECONDS", "The time of the first frame [0]")->check(within(-1e9, 1e9));
-    add("--wind", wind.strength, "STRENGTH", "0 is still air and 1 a stiff breeze [0.45]")->check(within(0, 10));
+    add("--time", seconds, "SECONDS", "The time of the first frame [0]")->check(within(-1e9, 1e9));
+    add("--wind", wind, "STRENGTH", "0 is still air and 1 a stiff breeze [0.45]")->check(within(0, 10));
     add("--wind-direction", windDirection, "BEARING", "Toward which it blows: 0 is -Z and 90 is +X")
         ->check(within(-360, 360));
-    add("--wind-speed", wind.speed, "M/S", "At which gusts travel [3]")->check(within(0, 1000));
-    add("--wind-scale", wind.scale, "METRES", "Across a gust, or the wind texture [7]")->check(within(0.01, 1e5));
+    add("--wind-speed", windSpeed, "M/S", "At which gusts travel [3]")->check(within(0, 1000));
+    add("--wind-scale", windScale, "METRES", "Across a gust, or the wind texture [7]")->check(within(0.01, 1e5));
     add(kTrample.flag, tramplers, kTrample.form, "A sphere that presses the grass away; repeats");
     add(kCut.flag, cutters, kCut.form, "Mows a sphere to HEIGHT [0.08]; clippings fly from TIME; repeats");
     add(kSun.flag, sun, kSun.form, "Where the sun is, in degrees");
@@ -94,18 +97,42 @@ void ShotFlags::define(CLI::App& app) {
     app.add_flag("--no-shadows", noShadows, "Draw no shadows")->group(group);
 
     group = "Detail";
-    environment.detail = {.bladePixels = 1, .segmentPixels = 10};
     add("--distance", distance, "METRES", "Where the last blades fade [250, and more from afar]")
         ->check(within(0, 1e7));
     add("--fade-start", fadeStart, "METRES", "Where blades begin to shrink [0.6 of --distance]")->check(within(0, 1e7));
-    add("--segment-pixels", environment.detail.segmentPixels, "PIXELS", "The length of a blade's segments [10]")
-        ->check(within(1, 1000));
-    add("--blade-pixels", environment.detail.bladePixels, "PIXELS", "Thin blades out below this width; 0 draws all [1]")
+    add("--segment-pixels", segmentPixels, "PIXELS", "The length of a blade's segments [10]")->check(within(1, 1000));
+    add("--blade-pixels", bladePixels, "PIXELS", "Thin blades out below this width; 0 draws all [1]")
         ->check(within(0, 1000));
     add("--budget", budget, "MB", "Memory for roots; the grass thins evenly to fit")->check(within(0, 1e6));
     add("--debug", debug, "VIEW", "tree (boxes), level (geometry), chunk, or mask (white on black)")
         ->transform(CLI::IsMember({"tree", "level", "chunk", "mask"}, CLI::ignore_case));
     add(kTreeLevels.flag, treeLevels, kTreeLevels.form, "The levels that --debug tree shows; chunks are 0 [all]");
+}
+
+void ShotFlags::defaultTo(const PreviewSettings& saved) {
+    const PreviewSettings usual;
+    const auto take = [&](std::optional<double>& flag, double PreviewSettings::*setting) {
+        if (!flag && saved.*setting != usual.*setting)
+            flag = saved.*setting;
+    };
+    take(wind, &PreviewSettings::wind);
+    take(windDirection, &PreviewSettings::windDirection);
+    take(windSpeed, &PreviewSettings::windSpeed);
+    take(windScale, &PreviewSettings::windScale);
+    take(exposure, &PreviewSettings::exposure);
+    take(bladePixels, &PreviewSettings::bladePixels);
+    take(segmentPixels, &PreviewSettings::segmentPixels);
+    take(budget, &PreviewSettings::budget);
+    if (sun.empty() && (saved.sunBearing != usual.sunBearing || saved.sunHeight != usual.sunHeight))
+        sun = fmt::format("{},{}", saved.sunBearing, saved.sunHeight);
+
+    if (eyes.empty()) // a camera that stands back to see all the grass could be past the fade
+        return;
+    take(fadeStart, &PreviewSettings::fadeStart);
+    if (!distance && saved.fadeEnd != usual.fadeEnd) {
+        distance = saved.fadeEnd;
+        fadeStart = fadeStart.value_or(saved.fadeStart);
+    }
 }
 
 std::vector<Camera> ShotFlags::cameras(const WorldBox& subject, double aspect, const GroundHeight& ground) const {
@@ -134,14 +161,17 @@ float ShotFlags::drawDistance(const Camera& camera, const WorldBox& subject) con
     const double standoff = subject.empty() ? 0 : distanceTo(subject, camera.eye);
     const double furthest = subject.empty() ? 0 : standoff + glm::distance(subject.min, subject.max);
     const double reach = std::max(Detail().fadeEnd + 5 * standoff, eyes.empty() ? furthest / kFadeStart : 0);
-    return distance.value_or(static_cast<float>(std::min(reach, 1e8)));
+    return givenOr(distance, static_cast<float>(std::min(reach, 1e8)));
 }
 
 Shot ShotFlags::shot(const Camera& camera, const WorldBox& subject, std::span<const std::shared_ptr<const Tile>> tiles,
                      const GroundHeight& ground) const {
-    Shot shot{environment, camera};
+    Shot shot{{.seconds = seconds}, camera};
     shot.shadows = !noShadows;
-    shot.exposure = exposure;
+    shot.exposure = givenOr(exposure, shot.exposure);
+    shot.wind.strength = givenOr(wind, shot.wind.strength);
+    shot.wind.speed = givenOr(windSpeed, shot.wind.speed);
+    shot.wind.scale = givenOr(windScale, shot.wind.scale);
     if (windDirection)
         shot.wind.direction = bearing(*windDirection);
     if (!sun.empty()) {
@@ -157,8 +187,10 @@ Shot ShotFlags::shot(const Camera& camera, const WorldBox& subject, std::span<co
                                   numbers.size() > 4 ? static_cast<float>(numbers[4]) : Trampler().strength});
     }
 
+    shot.detail.bladePixels = givenOr(bladePixels, 1);
+    shot.detail.segmentPixels = givenOr(segmentPixels, 10);
     shot.detail.fadeEnd = drawDistance(camera, subject);
-    shot.detail.fadeStart = std::min(fadeStart.value_or(kFadeStart * shot.detail.fadeEnd), shot.detail.fadeEnd);
+    shot.detail.fadeStart = std::min(givenOr(fadeStart, kFadeStart * shot.detail.fadeEnd), shot.detail.fadeEnd);
     shot.light.hazeDensity = hazeFrom(subject.empty() ? 0 : distanceTo(subject, camera.eye));
     if (budget)
         shot.detail.memoryBudget = static_cast<size_t>(*budget * 1e6);
@@ -167,7 +199,9 @@ Shot ShotFlags::shot(const Camera& camera, const WorldBox& subject, std::span<co
                      : debug == "chunk" ? DebugView::Chunk
                      : debug == "mask"  ? DebugView::Mask
                                         : DebugView::None;
-    const std::vector<double> levels = parseList(kTreeLevels, treeLevels);
+    if (treeLevels && debug != "tree")
+        throw Error("usage", "--tree-levels needs --debug tree", "Add that, or leave the flag out.");
+    const std::vector<double> levels = parseList(kTreeLevels, treeLevels.value_or("0,64"));
     for (const std::shared_ptr<const Tile>& tile : tiles.first(debug == "tree" ? tiles.size() : 0))
         for (const Layer& layer : tile->file.layers())
             appendTree(shot.lines, layer, static_cast<int>(levels.front()), static_cast<int>(levels.back()), camera.eye,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <grassbake/preview.h>
+#include <grassbake/preview_settings.h>
 
 #include <CLI/CLI.hpp>
 
@@ -25,20 +26,20 @@ struct ShotFlags {
     std::optional<double> fieldOfView;
     bool topDown = false;
 
-    Environment environment;
-    std::optional<double> windDirection;
+    double seconds = 0;
+    std::optional<double> wind, windDirection, windSpeed, windScale;
     std::string sun;
     std::vector<std::string> tramplers;
     std::vector<std::string> cutters;
-    std::optional<float> distance;
-    std::optional<float> fadeStart;
-    std::optional<double> budget;
+    std::optional<double> distance, fadeStart, bladePixels, segmentPixels, budget;
     bool noShadows = false;
-    float exposure = 1;
+    std::optional<double> exposure;
     std::string debug;
-    std::string treeLevels = "0,64";
+    std::optional<std::string> treeLevels;
 
     void define(CLI::App& app);
+    /// Where a flag was not given, takes what the artist has changed in a recipe's "preview".
+    void defaultTo(const PreviewSettings& saved);
 
     /// The cameras that the path goes through. Where the flags leave it open, they look at `subject`.
     [[nodiscard]] std::vector<Camera> cameras(const WorldBox& subject, double aspect, const GroundHeight& ground) const;

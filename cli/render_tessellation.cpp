@@ -1,9 +1,8 @@
 #include "render_tessellation.h"
 
+#include "files.h"
 #include "render_flags.h"
 #include "text.h"
-
-#include <grassbake/names.h>
 
 #include <fmt/format.h>
 
@@ -75,7 +74,7 @@ bool TessellationFlags::chosen() const {
 
 Recipe TessellationFlags::makeRecipe(const GroundFlags& ground, std::string& warnings) const {
     for (const std::string& input : ground.inputs)
-        if (lowerCase(input).ends_with(".grass"))
+        if (hasExtension(input, ".grass"))
             throw Error("usage", input + ": the tessellation technique draws from a mesh, not from a bake",
                         "Name the mesh, heightmap or recipe, or leave out --technique.");
     Recipe recipe = ground.makeRecipe();

@@ -1,19 +1,15 @@
 #include "arguments.h"
 
+#include "files.h"
 #include "recipe_flags.h"
 
 #include <grassbake/error.h>
-#include <grassbake/names.h>
 #include <grassbake/recipe_file.h>
 
 #include <fmt/core.h>
 
 namespace grassbake::viewer {
 namespace {
-
-bool hasExtension(const std::string& file, std::string_view extension) {
-    return lowerCase(toUtf8(pathFromUtf8(file).extension())) == extension;
-}
 
 Error misuse(const std::string& cause) {
     return {"usage", cause, "See grassview --help."};
@@ -52,7 +48,7 @@ void noteRenderArguments(const CLI::App& app, const cli::GroundFlags& ground, Ap
 void findSources(const CLI::App& app, const std::vector<std::string>& inputs, cli::GroundFlags ground,
                  const cli::LayerFlags& layers, Arguments& arguments) {
     Sources& sources = arguments.sources;
-    if (std::ranges::any_of(inputs, [](const std::string& input) { return hasExtension(input, ".grass"); })) {
+    if (std::ranges::any_of(inputs, [](const std::string& input) { return cli::hasExtension(input, ".grass"); })) {
         if (inputs.size() > 1)
             throw misuse("a baked file must be the only input; its ground goes after --ground, and another bake after "
                          "--compare");
@@ -65,7 +61,7 @@ void findSources(const CLI::App& app, const std::vector<std::string>& inputs, cl
         throw misuse("--ground goes with a baked file; a recipe or a mesh is its own ground");
     }
 
-    if (ground.inputs.size() == 1 && hasExtension(ground.inputs.front(), ".json")) {
+    if (ground.namesRecipe()) {
         if (const CLI::Option* flag = firstGiven(app, {"Grass", "Meshes", "Heightmaps"}))
             throw Error("usage", flag->get_name() + " would show another level than the recipe that is saved",
                         "Put the setting in the recipe.");

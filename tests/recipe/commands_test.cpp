@@ -94,6 +94,7 @@ TEST(Init, NothingIsReplacedUnasked) {
     EXPECT_EQ(runGrassbake(folder, {"init", "town.gltf", "-o", "other.json"}).status, 0);
     EXPECT_EQ(readText(folder / "level.json") + readText(folder / "grassbake.schema.json"), "minealso mine");
     EXPECT_EQ(runGrassbake(folder, {"init", "town.gltf", "-o", "town.gltf", "--force"}).status, 2);
+    EXPECT_EQ(runGrassbake(folder, {"init", "town.gltf", "-o", "town.recipe"}).status, 2); // bake would refuse it
 }
 
 } // namespace

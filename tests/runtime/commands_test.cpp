@@ -64,6 +64,30 @@ TEST_F(Commands, RenderFollowsAPathAndCarriesCutsFromRunToRun) {
     EXPECT_LT(coverAround(48), 0.3 * coverAround(65));
 }
 
+TEST_F(Commands, RenderStartsFromTheRecipesPreviewAndFlagsOverrideIt) {
+    folder.write("level.json", R"({"ground": "ground.obj", "preview": {"wind": 2, "wind_direction": 10,
+        "sun_height": 70, "exposure": 3, "fade_start": 4, "fade_end": 6, "blade_pixels": 0}})");
+    const auto picture = [&](std::vector<std::string> arguments) {
+        arguments.insert(arguments.end(), {"--no-shadows", "--eye=0,~2,6", "--target=0,~0,0", "-o", "a.png"});
+        const CommandResult result = render(arguments);
+        EXPECT_EQ(result.status, 0) << result.err;
+        return readText(folder / "a.png");
+    };
+    EXPECT_TRUE(picture({"--ground=level.json", "--exposure=1"}) ==
+                picture({"--ground=ground.obj", "--wind=2", "--wind-direction=10", "--sun=293,70", "--fade-start=4",
+                         "--distance=6", "--blade-pixels=0"}));
+
+    const CommandResult fromAfar = render({"--ground=level.json", "--no-shadows", "-o", "a.png", "--json"});
+    EXPECT_EQ(nlohmann::json::parse(fromAfar.out)["blades_drawn"], 5120);
+}
+
+TEST_F(Commands, RenderKeepsItsWarningsUnderJson) {
+    folder.write("ground.mtl", "newmtl soil\nmap_Kd lost.png\n");
+    folder.write("ground.obj", "mtllib ground.mtl\nusemtl soil\n" + readText(folder / "ground.obj"));
+    const CommandResult result = render({"--ground=ground.obj", "--no-shadows", "-o", "a.png", "--json"});
+    EXPECT_THAT(nlohmann::json::parse(result.out)["warnings"].dump(), HasSubstr("lost.png"));
+}
+
 TEST_F(Commands, RenderDrawsTheRestOfADamagedFileAndSaysNo) {
     const std::shared_ptr<MemoryFile> file = writeGrass({lawn()});
     file->bytes[Reader(file).layers()[0].chunks[0].offset + 100] ^= std::byte{1};
@@ -86,6 +110,8 @@ TEST_F(Commands, RenderNamesWhatIsWrongAndWritesNothing) {
         {{"-o", "a.png", "--frames=2"}, "no place for a frame's number"},
         {{"-o", "a.png", "--load-cuts", "lawn.grass"}, "not a valid cut state"},
         {{"-o", "a.png", "--save-cuts", "lawn.grass"}, "also an input"},
+        {{"-o", "a.png", "--save-cuts", "./a.png"}, "would replace a picture"},
+        {{"-o", "a.png", "--tree-levels=1,2"}, "needs --debug tree"},
         {{"-o", "a.png", "--ground", "missing.glb"}, "missing.glb"},
         {{"-o", "a.jpg"}, "written as PNG"},
         {{"-o", "wind.png", "--wind-texture", "wind.png"}, "also an input"},
