@@ -7,11 +7,24 @@ Mesh roadAt(double height) {
     return terrain({{8, -1}, {12, 21}}, 3, [=](double, double) { return height; });
 }
 
-std::vector<GrownRoot> growAround(Blocker blocker, std::vector<Mesh> meshes) {
+std::vector<GrownRoot> growBeside(Blocker blocker) {
     Recipe recipe = recipeOn(terrain({{0, 0}, {20, 20}}), 40);
-    blocker.scene = sceneOf(std::move(meshes));
     recipe.blockers = {std::move(blocker)};
     return rootsOf(recipe);
+}
+
+/// The meshes are the parts of one object.
+std::vector<GrownRoot> growAround(Blocker blocker, std::vector<Mesh> meshes) {
+    blocker.scene = sceneOf(std::move(meshes));
+    return growBeside(std::move(blocker));
+}
+
+std::vector<GrownRoot> growAroundObjects(std::vector<Mesh> meshes) {
+    const auto scene = sceneOf(std::move(meshes));
+    scene->nodes.resize(scene->instances.size());
+    for (Instance& instance : scene->instances)
+        instance.node = instance.mesh;
+    return growBeside({.scene = scene});
 }
 
 /// The share of full density that grows from `near` to `far` metres off the road's centre line.
@@ -45,6 +58,30 @@ TEST(Blockers, NothingGrowsInsideAClosedOneEvenUnderABridge) {
     EXPECT_NEAR(shareBesideRoad(roots, 2.5, 4), 1, 0.03);
     EXPECT_NEAR(shareBesideRoad(growAround({}, {closedBox({8, 5, -1}, {12, 6, 21})}), 0, 2), 1, 0.02);
     EXPECT_NEAR(shareBesideRoad(growAround({}, {closedBox({8, -6, -1}, {12, -5, 21})}), 0, 2), 1, 0.02);
+}
+
+TEST(Blockers, WaterUnderTheGroundDoesNotOpenAClosedOne) {
+    for (const double level : {-1.0, -5.0}) {
+        const Mesh water = terrain({{-5, -5}, {25, 25}}, 1, [=](double, double) { return level; });
+        const auto roots = growAroundObjects({water, closedBox({8, -3, -1}, {12, 9, 21})});
+        EXPECT_EQ(shareBesideRoad(roots, 0, 2), 0) << level;
+        EXPECT_NEAR(shareBesideRoad(roots, 2, 10), 1, 0.01) << level;
+    }
+}
+
+TEST(Blockers, SeparateObjectsCanCloseOneTogether) {
+    Mesh floor = roadAt(-3);
+    for (glm::uvec3& triangle : floor.triangles)
+        std::swap(triangle.y, triangle.z);
+    EXPECT_EQ(shareBesideRoad(growAroundObjects({roadAt(9), floor}), 0, 2), 0);
+}
+
+TEST(Blockers, OneMayReachFarPastTheGround) {
+    const auto seaAt = [](double level) {
+        return terrain({{-1e5, -1e5}, {1e5, 1e5}}, 1, [=](double, double) { return level; });
+    };
+    EXPECT_TRUE(growAround({}, {seaAt(1)}).empty());
+    EXPECT_TRUE(setOf(growAround({}, {seaAt(-1), roadAt(0)})) == setOf(growAround({}, {roadAt(0)})));
 }
 
 TEST(Blockers, ARampBlocksOnlyWhereItIsLow) {

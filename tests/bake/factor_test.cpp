@@ -158,5 +158,19 @@ TEST(Appearance, ColourComesFromAMapOrFromTheGroundsMaterials) {
         ASSERT_EQ(root.color, root.position.x < 3 ? 0xFF00FF80 : 0xFF640A00);
 }
 
+TEST(Appearance, GroundsThatShareATextureKeepTheirOwnTints) {
+    const Image white = greyImage(2, 2, [](uint32_t, uint32_t) { return 255; });
+    Recipe recipe{.layers = {{.density = 2, .colorFromGround = true}}};
+    for (const int tile : {0, 1, 2}) {
+        const auto scene = sceneOf({terrain({{4 * tile, 0}, {4 * tile + 4, 4}})});
+        scene->materials = {{.baseColor = {tile % 2, 1, 0}}};
+        recipe.ground.push_back({.scene = scene, .textures = {white}});
+    }
+    const auto roots = rootsOf(recipe);
+    ASSERT_GT(roots.size(), 80U);
+    for (const GrownRoot& root : roots)
+        ASSERT_EQ(root.color, root.position.x >= 4 && root.position.x < 8 ? 0xFF00FFFF : 0xFF00FF00);
+}
+
 } // namespace
 } // namespace grassbake::test

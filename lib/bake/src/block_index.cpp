@@ -38,8 +38,8 @@ bool extend(Run& run, uint32_t surface, uint32_t index) {
 } // namespace
 
 // Rounding to the lattice moves a root by less than a step, which the margin allows for.
-BlockIndex::BlockIndex(Surfaces surfaces, const Grid& grid, int blockBits, double margin)
-    : surfaces_(std::move(surfaces)), grid_(grid), blockBits_(blockBits), margin_(margin + grid.step) {
+BlockIndex::BlockIndex(Surfaces surfaces, const Grid& grid, const Window& area, int blockBits, double margin)
+    : surfaces_(std::move(surfaces)), grid_(grid), area_(area), blockBits_(blockBits), margin_(margin + grid.step) {
     std::vector<Entry> entries = findEntries();
     tbb::parallel_sort(entries, [](const Entry& a, const Entry& b) {
         if (a.block != b.block)
@@ -59,8 +59,17 @@ BlockIndex::BlockIndex(Surfaces surfaces, const Grid& grid, int blockBits, doubl
         throw tooMuchGround(*surfaces_.front());
 }
 
+Window BlockIndex::covered() const {
+    Window box{area_.max + int64_t{1}, area_.min - int64_t{1}};
+    for (const glm::ivec2 block : blocks_) {
+        const Window points = Window::ofCell(block, blockBits_);
+        box = {glm::min(box.min, points.min), glm::max(box.max, points.max)};
+    }
+    return box & area_;
+}
+
 Window BlockIndex::cellsNear(const Surface& surface, int bits) const {
-    const Window near = latticeWindow(surface.footprint(), margin_ + surface.displacement, grid_) & grid_.region;
+    const Window near = latticeWindow(surface.footprint(), margin_ + surface.displacement, grid_) & area_;
     return near.empty() ? Window{{0, 0}, {-1, -1}} : near.cells(bits);
 }
 

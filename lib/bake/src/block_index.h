@@ -8,15 +8,17 @@ namespace grassbake {
 /// The triangles near each block: a square of a few columns, which is one task for a thread.
 class BlockIndex {
 public:
-    /// Indexes what lies within `margin` metres of the grid's region. Throws if that is absurdly many blocks.
-    BlockIndex(Surfaces surfaces, const Grid& grid, int blockBits, double margin);
+    /// Indexes what lies within `margin` metres of the lattice points in `area`. Throws if that is absurdly many
+    /// blocks.
+    BlockIndex(Surfaces surfaces, const Grid& grid, const Window& area, int blockBits, double margin);
 
-    [[nodiscard]] const Surfaces& surfaces() const { return surfaces_; }
     /// The blocks that have triangles, in the order of columnPrecedes().
     [[nodiscard]] std::span<const glm::ivec2> blocks() const { return blocks_; }
+    /// The lattice points of the area that lie in the rectangle around blocks().
+    [[nodiscard]] Window covered() const;
 
     /// Lists the triangles near each column in `columns`, which lie in one block, row by row.
-    /// Each list is in the order of surfaces().
+    /// Each list is in the order of the surfaces.
     void sortIntoColumns(const Window& columns, std::vector<std::vector<Run>>& lists) const;
 
 private:
@@ -36,6 +38,7 @@ private:
 
     Surfaces surfaces_;
     const Grid& grid_;
+    Window area_;
     int blockBits_;
     double margin_;
     std::vector<glm::ivec2> blocks_;

@@ -11,17 +11,30 @@ constexpr float kUnmeasured = 1e30F;
 /// A road draped on terrain dips below it here and there, and still lies on it. Metres.
 constexpr double kSinkTolerance = 0.05;
 
+/// Faces that look opposite ways above and below a probe shut it in. A bridge has nothing below, and keeps its grass.
+bool isShutIn(glm::vec2 crossings) {
+    return crossings.x * crossings.y < 0;
+}
+
+/// Calls `visit` with each stretch of `runs` whose surfaces have the same `key`, by which they are sorted.
+template <class Visit>
+void forEachStretch(const Surfaces& surfaces, std::span<const Run> runs, uint32_t Surface::*key, const Visit& visit) {
+    const auto keyOf = [&](const Run& run) { return *surfaces[run.surface].*key; };
+    for (auto first = runs.begin(); first != runs.end();) {
+        const auto end = std::ranges::upper_bound(runs, keyOf(*first), {}, keyOf);
+        visit(std::span(first, end));
+        first = end;
+    }
+}
+
 } // namespace
 
 void BlockerField::apply(std::span<const Run> runs, glm::i64vec3 origin, Candidates& candidates, float* room) {
     origin_ = origin;
     probeOrigin_ = origin >> int64_t{kMaxChunkBits} << int64_t{kMaxChunkBits};
-    const auto ownerOf = [&](const Run& run) { return surfaces_[run.surface]->owner; };
-    for (auto first = runs.begin(); first != runs.end();) {
-        const auto end = std::ranges::upper_bound(runs, ownerOf(*first), {}, ownerOf);
-        applyBlocker(recipe_.blockers[ownerOf(*first)], {first, end}, candidates, room);
-        first = end;
-    }
+    forEachStretch(surfaces_, runs, &Surface::owner, [&](std::span<const Run> own) {
+        applyBlocker(recipe_.blockers[surfaces_[own.front().surface]->owner], own, candidates, room);
+    });
 }
 
 void BlockerField::applyBlocker(const Blocker& blocker, std::span<const Run> runs, Candidates& candidates,
@@ -33,20 +46,42 @@ void BlockerField::applyBlocker(const Blocker& blocker, std::span<const Run> run
     const auto inSteps = [&](double metres) { return static_cast<float>(std::max(metres * grid_.stepsPerMetre, 1.0)); };
     const BlockerTriangle shared{
         .below = inSteps(kSinkTolerance), .above = inSteps(blocker.clearance), .measureGap = reach > 0};
-    forEachTriangle(surfaces_, runs, [&](uint32_t /*surface*/, uint32_t /*index*/, const Triangle& corners) {
-        measure(corners, reach, shared);
+    forEachStretch(surfaces_, runs, &Surface::object, [&](std::span<const Run> own) {
+        forEachTriangle(surfaces_, own, [&](uint32_t /*surface*/, uint32_t /*index*/, const Triangle& corners) {
+            measure(corners, reach, shared);
+        });
+        finishObject(own, reach);
     });
 
     for (size_t probe = 0; probe < probes_.count; ++probe) {
-        // Faces that look opposite ways above and below shut it in. A bridge has nothing below, and keeps its grass.
-        const bool shutIn = probes_[kProbeAbove][probe] * probes_[kProbeBelow][probe] < 0;
-        const double gap = shutIn ? 0 : std::sqrt(probes_[kProbeGapSquared][probe]) * grid_.step;
+        const double gap = isShutIn(crossings_[probe]) ? 0 : std::sqrt(probes_[kProbeGapSquared][probe]) * grid_.step;
         const double pastMargin = gap - blocker.margin;
         const uint32_t candidate = candidateOfProbe_[probe];
         if (pastMargin <= blocker.soft)
             candidates[kLaneFactor][candidate] *= pastMargin > 0 ? static_cast<float>(pastMargin / blocker.soft) : 0;
         if (room != nullptr)
             room[candidate] = std::min(room[candidate], static_cast<float>(pastMargin));
+    }
+}
+
+// Each object is also judged alone, or a sheet of water under a rock would cancel the rock's own underside.
+void BlockerField::finishObject(std::span<const Run> runs, double reach) {
+    WorldBox bounds;
+    for (const Run& run : runs)
+        bounds.include(surfaces_[run.surface]->bounds);
+    const Window cells = cellsNear({xz(bounds.min), xz(bounds.max)}, reach);
+    if (cells.empty())
+        return;
+    float* const above = probes_[kProbeAbove];
+    float* const below = probes_[kProbeBelow];
+    float* const gaps = probes_[kProbeGapSquared];
+    for (int64_t z = cells.min.y; z <= cells.max.y; ++z) {
+        const uint32_t* const row = starts_.data() + (z << kProbeCellBits);
+        for (size_t probe = row[cells.min.x], end = row[cells.max.x + 1]; probe < end; ++probe) {
+            const glm::vec2 own(std::exchange(above[probe], 0.0F), std::exchange(below[probe], 0.0F));
+            gaps[probe] = isShutIn(own) ? 0 : gaps[probe];
+            crossings_[probe] += own;
+        }
     }
 }
 
@@ -98,6 +133,7 @@ void BlockerField::gatherProbes(std::span<const Run> runs, double reach, Candida
     std::fill_n(probes_[kProbeGapSquared], count, kUnmeasured);
     std::fill_n(probes_[kProbeAbove], count, 0.0F);
     std::fill_n(probes_[kProbeBelow], count, 0.0F);
+    crossings_.assign(count, glm::vec2(0));
 }
 
 /// `triangle` comes with what all of the blocker's triangles share.

@@ -25,6 +25,8 @@ private:
     void applyBlocker(const Blocker& blocker, std::span<const Run> runs, Candidates& candidates, float* room);
     void gatherProbes(std::span<const Run> runs, double reach, Candidates& candidates);
     void measure(const Triangle& corners, double reach, BlockerTriangle triangle);
+    /// Blocks the probes that the object just measured shuts in, and moves its crossings to the blocker's.
+    void finishObject(std::span<const Run> runs, double reach);
     /// The cells of the column that are within `reach` metres of `area`.
     [[nodiscard]] Window cellsNear(const Rect& area, double reach) const;
 
@@ -39,6 +41,7 @@ private:
     std::vector<uint32_t> starts_; ///< of each cell's probes, row by row, and then the end
     std::vector<uint32_t> nearby_;
     std::vector<uint32_t> candidateOfProbe_;
+    std::vector<glm::vec2> crossings_; ///< each probe's kProbeAbove and kProbeBelow, summed over the objects
 };
 
 } // namespace grassbake

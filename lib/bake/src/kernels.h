@@ -70,7 +70,7 @@ enum ProbeLane : uint32_t {
     kProbeY,
     kProbeZ,
     kProbeGapSquared, ///< across the ground to the blocker's parts that are at the right height; 0 if under one
-    kProbeAbove,      ///< the blocker's faces above it: +1 for each that faces up, -1 for each that faces down
+    kProbeAbove,      ///< the object's faces above it: +1 for each that faces up, -1 for each that faces down
     kProbeBelow,
     kProbeLaneCount,
 };

@@ -83,7 +83,7 @@ LayerPlan::LayerPlan(const Recipe& wholeRecipe, const LayerRecipe& layerRecipe, 
 }
 
 LayerIndex::LayerIndex(const LayerPlan& plan)
-    : ground(plan.ground, plan.grid, plan.blockBits, 0),
-      blockers(plan.blockers, plan.grid, plan.blockBits, furthestBlockerReach(plan)) {}
+    : ground(plan.ground, plan.grid, plan.grid.region, plan.blockBits, 0),
+      blockers(plan.blockers, plan.grid, ground.covered(), plan.blockBits, furthestBlockerReach(plan)) {}
 
 } // namespace grassbake

@@ -32,7 +32,7 @@ struct LayerIndex {
     explicit LayerIndex(const LayerPlan& plan);
 
     BlockIndex ground;
-    BlockIndex blockers;
+    BlockIndex blockers; ///< only over the ground, which a sea may reach far past
 };
 
 } // namespace grassbake

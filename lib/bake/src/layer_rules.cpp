@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <tuple>
+
 namespace grassbake {
 namespace {
 
@@ -18,10 +20,24 @@ Ramp rampTo(double full, double width) {
     return {static_cast<float>(full), static_cast<float>(scale)};
 }
 
+/// Tiles of ground often share one large colour image, which is then converted once.
+class SrgbImages {
+public:
+    const Image& of(const Image& image, glm::vec3 tint) {
+        Image& converted = converted_[{image.pixels.get(), tint.r, tint.g, tint.b}];
+        if (!converted.pixels)
+            converted = srgbImage(image, tint);
+        return converted;
+    }
+
+private:
+    std::map<std::tuple<const void*, float, float, float>, Image> converted_;
+};
+
 class RulesBuilder {
 public:
-    RulesBuilder(const Ground& ground, size_t groundIndex, std::vector<const Mesh*> meshes)
-        : ground_(ground), groundIndex_(groundIndex), meshes_(std::move(meshes)) {}
+    RulesBuilder(const Ground& ground, size_t groundIndex, std::vector<const Mesh*> meshes, SrgbImages& srgbImages)
+        : ground_(ground), groundIndex_(groundIndex), meshes_(std::move(meshes)), srgbImages_(srgbImages) {}
 
     GroundRules build(const LayerRecipe& layer, const Grid& grid, const Image& noise) && {
         if (ground_.displacement)
@@ -116,7 +132,7 @@ private:
 
     void addColorMap(const MapLookup& map) {
         rules_.colorLane = uvLaneOf(map);
-        rules_.colors.push_back(samplerOf(srgbImage(map.images.at(groundIndex_), glm::vec3(1)), map.repeat));
+        rules_.colors.push_back(samplerOf(srgbImages_.of(map.images.at(groundIndex_), glm::vec3(1)), map.repeat));
     }
 
     void addGroundColors() {
@@ -132,13 +148,14 @@ private:
             if (texture.pixels)
                 requireUvs(*mesh, material.uvSet, "its base colour texture");
             if (Sampler& sampler = rules_.colors[mesh->material]; !sampler.image.pixels)
-                sampler = samplerOf(srgbImage(texture, material.baseColor), material.repeat);
+                sampler = samplerOf(srgbImages_.of(texture, material.baseColor), material.repeat);
         }
     }
 
     const Ground& ground_;
     size_t groundIndex_;
     std::vector<const Mesh*> meshes_;
+    SrgbImages& srgbImages_;
     GroundRules rules_;
 };
 
@@ -188,11 +205,12 @@ std::vector<GroundRules> makeRules(const Recipe& recipe, const LayerRecipe& laye
             meshes[surface->owner].push_back(surface->mesh);
     }
     const Image noise = layer.noise ? noiseImage(salt) : Image{};
+    SrgbImages srgbImages;
     std::vector<GroundRules> rules(recipe.ground.size());
     for (size_t index = 0; index < rules.size(); ++index)
         if (used[index])
-            rules[index] =
-                RulesBuilder(recipe.ground[index], index, std::move(meshes[index])).build(layer, grid, noise);
+            rules[index] = RulesBuilder(recipe.ground[index], index, std::move(meshes[index]), srgbImages)
+                               .build(layer, grid, noise);
     return rules;
 }
 

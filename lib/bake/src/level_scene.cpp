@@ -61,11 +61,7 @@ void addScene(Scene& level, const Scene& scene, const std::vector<bool>& picked,
 
 /// Which of a ground mesh's instances grow grass, and which block it.
 std::array<std::vector<bool>, 2> growersAndBlockers(const Ground& ground, const Recipe& recipe) {
-    std::vector<bool> grows = pickInstances(*ground.scene, ground.names);
-    const std::vector<bool> blocks = pickBlockers(*ground.scene, recipe.blockers);
-    for (size_t index = 0; index < grows.size(); ++index)
-        grows[index] = grows[index] && !blocks[index];
-    return {grows, blocks};
+    return {pickGrowers(ground, recipe.blockers), pickBlockers(*ground.scene, recipe.blockers)};
 }
 
 } // namespace

@@ -11,7 +11,6 @@ namespace grassbake {
 namespace {
 
 bool matchesPattern(std::string_view pattern, std::string_view name) {
-    const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : int{letter}; };
     const auto nextCharacter = [&](size_t at) { // skips UTF-8 continuation bytes
         while (++at < name.size() && (name[at] & 0xC0) == 0x80) {
         }
@@ -25,7 +24,7 @@ bool matchesPattern(std::string_view pattern, std::string_view name) {
         if (more && pattern[inPattern] == '*') {
             afterStar = ++inPattern;
             starEnd = inName;
-        } else if (more && (pattern[inPattern] == '?' || lower(pattern[inPattern]) == lower(name[inName]))) {
+        } else if (more && (pattern[inPattern] == '?' || lowerCase(pattern[inPattern]) == lowerCase(name[inName]))) {
             inName = pattern[inPattern++] == '?' ? nextCharacter(inName) : inName + 1;
         } else if (afterStar != std::string_view::npos) {
             inPattern = afterStar;
@@ -85,14 +84,6 @@ std::vector<std::string> namesOf(std::span<const Scene* const> scenes) {
 
 } // namespace
 
-std::string lowerCase(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower)
-        if (letter >= 'A' && letter <= 'Z')
-            letter = static_cast<char>(letter - 'A' + 'a');
-    return lower;
-}
-
 std::string nearestName(std::string_view typed, std::span<const std::string> names) {
     constexpr size_t kLongestCompared = 64;
     const std::string wanted = lowerCase(typed.substr(0, kLongestCompared));
@@ -122,6 +113,14 @@ std::vector<bool> pickBlockers(const Scene& ground, std::span<const Blocker> blo
         std::transform(blocks.begin(), blocks.end(), picked.begin(), blocks.begin(), std::logical_or());
     }
     return blocks;
+}
+
+std::vector<bool> pickGrowers(const Ground& ground, std::span<const Blocker> blockers) {
+    std::vector<bool> grows = pickInstances(*ground.scene, ground.names);
+    const std::vector<bool> blocks = pickBlockers(*ground.scene, blockers);
+    for (size_t index = 0; index < grows.size(); ++index)
+        grows[index] = grows[index] && !blocks[index];
+    return grows;
 }
 
 void requireNamesExist(const NameFilter& filter, std::span<const Scene* const> scenes,

@@ -66,11 +66,10 @@ void World::addGround(uint32_t owner) {
     const Scene& scene = *ground.scene;
     groundScenes_.push_back(&scene);
     requireNamesExist(ground.names, std::array{&scene}, ground.file);
-    const std::vector<bool> grows = pickInstances(scene, ground.names);
-    const std::vector<bool> blocks = pickBlockers(scene, recipe_.blockers);
+    const std::vector<bool> grows = pickGrowers(ground, recipe_.blockers);
     const glm::dmat4 placement = ground.placement.matrix();
     for (size_t instance = 0; instance < grows.size(); ++instance)
-        if (grows[instance] && !blocks[instance])
+        if (grows[instance])
             add(placeInstance(scene, instance, placement), instance);
 }
 
@@ -79,9 +78,18 @@ void World::addBlocker(uint32_t owner) {
     const auto addPicked = [&](const Scene& scene, const Placement& placement, const std::filesystem::path& file) {
         const std::vector<bool> picked = pickInstances(scene, blocker.names);
         const glm::dmat4 matrix = placement.matrix();
-        for (size_t instance = 0; instance < picked.size(); ++instance)
-            if (picked[instance])
-                blockers_.push_back(owned(placeInstance(scene, instance, matrix), file, owner));
+        uint32_t object = 0;
+        std::optional<uint32_t> node;
+        for (size_t instance = 0; instance < picked.size(); ++instance) {
+            if (!picked[instance])
+                continue;
+            if (node != scene.instances[instance].node)
+                object = static_cast<uint32_t>(blockers_.size());
+            node = scene.instances[instance].node;
+            const std::shared_ptr<Surface> surface = placeInstance(scene, instance, matrix);
+            surface->object = object;
+            blockers_.push_back(owned(surface, file, owner));
+        }
     };
     if (blocker.scene) {
         checkPlacement(blocker.placement, blocker.file);

@@ -1,5 +1,7 @@
 #include "formats.h"
 
+#include <grassbake/text.h>
+
 #include <fmt/core.h>
 
 namespace grassbake {
@@ -16,8 +18,7 @@ constexpr Format kFormats[] = {{".glb", exporting::writeGlb, true},  {".usda", e
                                {".ply", exporting::writePly, false}, {".csv", exporting::writeCsv, false}};
 
 const Format& formatOf(const std::filesystem::path& output) {
-    std::string extension = toUtf8(output.extension());
-    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    const std::string extension = extensionOf(output);
     for (const Format& format : kFormats)
         if (format.extension == extension)
             return format;

@@ -190,7 +190,7 @@ void requireSoundStl(const ByteSource& file) {
         return MeshBudget(file).spend(3 * triangles, triangles);
     }
     const uint64_t size = std::min<uint64_t>(file.size(), 1024);
-    const std::string tail = lowerCase(std::string(asText(readBytes(file, file.size() - size, size))));
+    const std::string tail = lowerCase(asText(readBytes(file, file.size() - size, size)));
     if (tail.find("endsolid") == std::string::npos)
         throw malformed(file, "it is cut off, or its length does not match its count of triangles");
 }

@@ -55,17 +55,6 @@ std::string readStart(const ByteSource& file, uint64_t size) {
     return text;
 }
 
-std::string lowerCase(std::string text) {
-    for (char& letter : text)
-        if (letter >= 'A' && letter <= 'Z')
-            letter = static_cast<char>(letter - 'A' + 'a');
-    return text;
-}
-
-std::string extensionOf(const fs::path& path) {
-    return lowerCase(toUtf8(path.extension()));
-}
-
 fs::path findSideFile(const fs::path& folder, std::string name) {
     std::replace(name.begin(), name.end(), '\\', '/');
     const fs::path given = pathFromUtf8(name);

@@ -4,6 +4,7 @@
 
 #include <grassbake/byte_source.h>
 #include <grassbake/error.h>
+#include <grassbake/text.h>
 
 #include <fmt/core.h>
 
@@ -51,11 +52,6 @@ template <class Number>
         std::reverse(copy.begin(), copy.end());
     return std::bit_cast<Number>(copy);
 }
-
-[[nodiscard]] std::string lowerCase(std::string text);
-
-/// With its dot, in lower case.
-[[nodiscard]] std::string extensionOf(const std::filesystem::path& path);
 
 /// Where the file that a mesh in `folder` calls `name` lies. Takes names as Windows tools write them: with
 /// backslashes, in another letter case, or with the folders of the machine that exported them.

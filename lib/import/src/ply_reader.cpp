@@ -109,7 +109,7 @@ private:
     }
 
     void readHeader() {
-        if (lowerCase(std::string(text_.word())) != "ply")
+        if (lowerCase(text_.word()) != "ply")
             throw malformed(file_, "it does not start with \"ply\"");
         for (std::string_view keyword; keyword != "end_header";) {
             text_.nextLine();
@@ -132,7 +132,7 @@ private:
                 const std::string_view type = text_.word();
                 property.countType = type == "list" ? typeCalled(text_.word()) : nullptr;
                 property.type = typeCalled(type == "list" ? text_.word() : type);
-                property.name = lowerCase(std::string(text_.word()));
+                property.name = lowerCase(text_.word());
             } else if (keyword == "comment" && text_.word() == "TextureFile") {
                 setTexture(material_, {findSideFile(folder_, std::string(text_.restOfLine()))});
             }

@@ -191,12 +191,11 @@ void wantMaps(Loader& loader, LayerRecipe& layer, const std::vector<Ground>& gro
 /// Only the materials that a layer takes its colour from: a level's houses can have many large textures.
 void wantTextures(Loader& loader, Ground& ground, const LayerRecipe& layer, std::span<const Blocker> blockers) {
     const Scene& scene = *ground.scene;
-    const std::vector<bool> isGround = pickInstances(scene, ground.names);
+    const std::vector<bool> grows = pickGrowers(ground, blockers);
     const std::vector<bool> inLayer = pickInstances(scene, layer.names);
-    const std::vector<bool> blocks = pickBlockers(scene, blockers);
     std::set<uint32_t> materials;
     for (size_t index = 0; index < scene.instances.size(); ++index)
-        if (isGround[index] && inLayer[index] && !blocks[index])
+        if (grows[index] && inLayer[index])
             materials.insert(scene.meshes[scene.instances[index].mesh].material);
 
     ground.textures.resize(scene.materials.size());

@@ -1,13 +1,11 @@
 #pragma once
 
 #include <grassbake/recipe.h>
+#include <grassbake/text.h>
 
 #include <span>
 
 namespace grassbake {
-
-/// Changes only A to Z.
-[[nodiscard]] std::string lowerCase(std::string_view text);
 
 /// The one of `names`, of which there is at least one, that was most likely meant by `typed`.
 [[nodiscard]] std::string nearestName(std::string_view typed, std::span<const std::string> names);
@@ -17,6 +15,9 @@ namespace grassbake {
 
 /// Whether each instance of a ground scene is one that a blocker names.
 [[nodiscard]] std::vector<bool> pickBlockers(const Scene& ground, std::span<const Blocker> blockers);
+
+/// Whether each instance of a loaded ground mesh can grow grass: its names pick it, and no blocker's do.
+[[nodiscard]] std::vector<bool> pickGrowers(const Ground& ground, std::span<const Blocker> blockers);
 
 /// Throws if a pattern matches nothing in `scenes`, since that is most likely a slip. An exclusion with a wildcard is
 /// let through: one recipe can then serve exports with and without, say, collision copies.
