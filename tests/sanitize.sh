@@ -18,7 +18,10 @@ for check in "${checks[@]}"; do
     case $check in
     asan)
         build asan build-asan all
-        ctest --preset asan --parallel "$(nproc)"
+        # Vulkan drivers leak, and are unloaded before that is checked, so no suppression can name them.
+        drawing='runtime|tessellation|viewer|pipeline|faults'
+        ctest --preset asan --parallel "$(nproc)" -E "$drawing"
+        ASAN_OPTIONS=detect_leaks=0 ctest --preset asan --parallel "$(nproc)" -R "$drawing"
         ;;
     tsan)
         build tsan build-tsan stream_test
