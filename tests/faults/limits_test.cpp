@@ -60,7 +60,7 @@ json gltfWithZeros(size_t count) {
 }
 
 TEST_F(Limits, OfGltf) {
-    expectFileRefused("deep.gltf", std::string(30'000'000, '['), "levels of JSON");
+    expectFileRefused("deep.gltf", repeated("[", 30'000'000), "levels of JSON");
     writeSparse("long.gltf", "{", 5'000'000'000);
     expectBakeRefusal("long.gltf", "bytes of JSON");
 
