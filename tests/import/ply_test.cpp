@@ -69,6 +69,13 @@ TEST_F(Ply, NamesEachFault) {
         EXPECT_THAT(refusalOf("bad.ply", replaced(kPlySquare, from, to)), HasSubstr(message)) << to;
 }
 
+TEST_F(Ply, RefusesVerticesThatFollowFacesWithUvs) {
+    EXPECT_THAT(refusalOf("bad.ply", "ply\nformat ascii 1.0\nelement face 1\nproperty list uchar int vertex_indices\n"
+                                     "property list uchar float texcoord\nelement vertex 1\nproperty float x\n"
+                                     "property float y\nproperty float z\nend_header\n0 0\n1 2 3\n"),
+                HasSubstr("before its faces"));
+}
+
 TEST_F(Ply, SurvivesCutsAndDamage) {
     for (const std::string& file : {kPlySquare, binaryPlySquare(false)}) {
         expectCutsRefused("scan.ply", file, 1);

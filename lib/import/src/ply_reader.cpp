@@ -195,8 +195,8 @@ private:
         const auto countOf = [&](const auto& properties) {
             return std::count(properties.begin(), properties.end(), nullptr) == 0 ? element.count : 0;
         };
-        if (countOf(position) != element.count || !mesh_.positions.empty())
-            throw malformed(file_, "it needs one list of vertices, with x, y and z");
+        if (countOf(position) != element.count || !mesh_.positions.empty() || !mesh_.uvSets.empty())
+            throw malformed(file_, "it needs one list of vertices, with x, y and z, before its faces");
         mesh_.positions.resize(element.count);
         mesh_.normals.resize(countOf(normal));
         mesh_.colors.resize(countOf(color));
