@@ -6,6 +6,7 @@
 #include "recipe_flags.h"
 #include "text.h"
 
+#include <grassbake/amount.h>
 #include <grassbake/baker.h>
 #include <grassbake/inputs.h>
 
@@ -30,18 +31,11 @@ struct BakeArguments {
     bool dryRun = false;
 };
 
-/// A number with an optional suffix: 2.5M, 300MB, 1GiB.
-uint64_t parseAmount(std::string_view flag, const std::string& text) {
-    static const std::map<std::string, double> kSuffixes{{"", 1},         {"k", 1e3},     {"kb", 1e3}, {"m", 1e6},
-                                                         {"mb", 1e6},     {"g", 1e9},     {"gb", 1e9}, {"kib", 0x1p10},
-                                                         {"mib", 0x1p20}, {"gib", 0x1p30}};
-    double number = -1;
-    const char* const end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
-    const auto suffix = kSuffixes.find(lowerCase(CLI::detail::trim_copy(end)));
-    if (suffix == kSuffixes.end() || !(number >= 0 && number * suffix->second < 0x1p63))
-        throw Error("usage", fmt::format("{} {}: that is not an amount", flag, text),
-                    "Write a number, with k, M, G, kB, MB, GB, KiB, MiB or GiB after it if you like.");
-    return static_cast<uint64_t>(std::llround(number * suffix->second));
+uint64_t amountOf(std::string_view flag, const std::string& text) {
+    if (const std::optional<uint64_t> amount = parseAmount(text))
+        return *amount;
+    throw Error("usage", fmt::format("{} {}: that is not an amount", flag, text),
+                "Write a number, with k, M, G, kB, MB, GB, KiB, MiB or GiB after it if you like.");
 }
 
 BakeOptions parseShard(const std::string& text) {
@@ -62,9 +56,9 @@ Recipe recipeFrom(const BakeArguments& arguments) {
     if (const std::vector<double>& corners = arguments.region; !corners.empty())
         recipe.region = {{corners[0], corners[1]}, {corners[2], corners[3]}};
     if (!arguments.maxBlades.empty())
-        recipe.maxBlades = parseAmount("--max-blades", arguments.maxBlades);
+        recipe.maxBlades = amountOf("--max-blades", arguments.maxBlades);
     if (!arguments.maxSize.empty())
-        recipe.maxBytes = parseAmount("--max-size", arguments.maxSize);
+        recipe.maxBytes = amountOf("--max-size", arguments.maxSize);
     return recipe;
 }
 

@@ -1,14 +1,14 @@
 #pragma once
 
 #include <grassbake/error.h>
-#include <grassbake/names.h>
 #include <grassbake/platform.h>
+#include <grassbake/text.h>
 
 namespace grassbake::cli {
 
 /// `extension` is in lower case, with its dot. The name may be in any case.
 [[nodiscard]] inline bool hasExtension(const std::string& name, std::string_view extension) {
-    return lowerCase(toUtf8(pathFromUtf8(name).extension())) == extension;
+    return extensionOf(pathFromUtf8(name)) == extension;
 }
 
 /// Whether two outputs, which need not exist yet, would be one file.

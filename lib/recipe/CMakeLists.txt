@@ -1,4 +1,5 @@
 grassbake_library(recipe
+    src/amount.cpp
     src/form.cpp
     src/inputs.cpp
     src/json_text.cpp

@@ -65,5 +65,12 @@ TEST(Reader, FindsEveryFlippedBitAndEveryCut) {
     }
 }
 
+TEST(Blades, ADarkBakedColourStaysDarkWhenItDries) {
+    const Look look = defaultLook();
+    const glsl::RestBlade dry{.shade = 1, .dryness = 1};
+    EXPECT_EQ(glsl::bladeTipColor(look, dry, look.tipColor), look.dryColor);
+    EXPECT_NEAR(glsl::bladeTipColor(look, dry, look.tipColor / 10.0F).r, look.dryColor.r / 10, 0.001);
+}
+
 } // namespace
 } // namespace grassbake::test

@@ -143,8 +143,7 @@ MapFile paintMapFile(std::span<const Canvas* const> canvases, bool overwrite) {
             return samePixels(mapIn(image, canvas->channel.value_or(unnamed)), canvas->image);
         });
     };
-    const auto sameFormat =
-        fits ? encodeLike(original, lowerCase(toUtf8(first.file.extension())), stored) : std::nullopt;
+    const auto sameFormat = fits ? encodeLike(original, extensionOf(first.file), stored) : std::nullopt;
     Image readBack = sameFormat ? decoded(*sameFormat) : Image{};
     // Only half floats may round. A BMP whose alpha is all 0, say, reads back as opaque.
     if (sameFormat && readBack.pixels && (stored.type == SampleType::F32 || samePixels(readBack, stored))) {

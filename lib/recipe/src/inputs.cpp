@@ -222,7 +222,7 @@ void loadInputs(Recipe& recipe) {
     Loader textures; // which only the scenes can name
     for (Ground& ground : recipe.ground)
         for (const LayerRecipe& layer : recipe.layers)
-            if (ground.scene && layer.colorFromGround)
+            if (ground.scene && layer.colorFromGround && !layer.colorMap)
                 wantTextures(textures, ground, layer, recipe.blockers);
     textures.run();
 }

@@ -296,8 +296,8 @@ Form<Level> makeLevelForm() {
         key("max_blades", &Recipe::maxBlades, optional(integer(0, UINT64_MAX)), "A bake with more blades fails."),
         key("max_size", &Recipe::maxBytes, optional(byteCount()), "A bake that is larger fails: bytes, or \"200 MB\"."),
     };
-    const Keys<Level> preview{
-        key("preview", &Level::preview, previewForm(), "How grassview shows the level. No bake depends on it.")};
+    const Keys<Level> preview{key("preview", &Level::preview, previewForm(),
+                                  "How grassview and render show the level. No bake depends on it.")};
     const Keys<Level> keys = schema + keysOf(&Level::recipe, scene) + layers + keysOf(&Level::recipe, limits) + preview;
     return checked(object("recipe", keys), [](const Place& place, Level& level) {
         if (level.recipe.ground.empty())

@@ -1,5 +1,6 @@
 #include "values.h"
 
+#include <grassbake/amount.h>
 #include <grassbake/exact_math.h>
 #include <grassbake/names.h>
 
@@ -30,25 +31,6 @@ Form<T> orText(const Form<T>& form, const std::string& expected, std::string_vie
             place.refuse(*shape, fmt::format("Write {}.", expected));
     };
     return {shape, read, form.write};
-}
-
-std::optional<uint64_t> parseBytes(std::string_view typed) {
-    constexpr std::array<std::pair<std::string_view, double>, 9> kUnits{{{"b", 1},
-                                                                         {"kb", 1e3},
-                                                                         {"mb", 1e6},
-                                                                         {"gb", 1e9},
-                                                                         {"tb", 1e12},
-                                                                         {"kib", 0x1p10},
-                                                                         {"mib", 0x1p20},
-                                                                         {"gib", 0x1p30},
-                                                                         {"tib", 0x1p40}}};
-    const size_t digits = std::min(typed.find_first_not_of("0123456789."), typed.size());
-    const Json amount = Json::parse(typed.substr(0, digits), nullptr, false);
-    const std::string unit = lowerCase(typed.substr(std::min(typed.find_first_not_of(' ', digits), typed.size())));
-    for (const auto& [name, bytes] : kUnits)
-        if (unit == name && amount.is_number() && amount.get<double>() * bytes < 0x1p63)
-            return static_cast<uint64_t>(std::llround(amount.get<double>() * bytes));
-    return std::nullopt;
 }
 
 std::optional<glm::vec3> parseHexColor(std::string_view typed) {
@@ -104,7 +86,7 @@ Form<Rect> rectangle(bool mayMirror) {
 
 Form<uint64_t> byteCount() {
     return orText(integer(0, UINT64_MAX), "a number of bytes, or a size such as \"200 MB\" or \"1.5 GiB\"",
-                  "^[0-9.]+ *([kKmMgGtT]i?)?[bB]$", parseBytes);
+                  "^[0-9.]+ *([kKmMgGtT]i?)?[bB]?$", parseAmount);
 }
 
 Form<std::map<std::string, std::filesystem::path>> namedFiles() {

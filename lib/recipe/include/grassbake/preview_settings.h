@@ -1,6 +1,6 @@
 #pragma once
 
-// A recipe's "preview": the weather and detail in which grassview shows the level. No bake depends on it.
+// A recipe's "preview": the weather and detail in which grassview and render show the level. No bake depends on it.
 
 #include <filesystem>
 #include <span>

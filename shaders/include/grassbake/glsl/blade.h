@@ -60,7 +60,10 @@ GRASS_FUNCTION float longestBlade(GRASS_IN(Look) look) {
 
 /// The linear colour of a blade's tip, given the look's tip colour or a baked one.
 GRASS_FUNCTION vec3 bladeTipColor(GRASS_IN(Look) look, GRASS_IN(RestBlade) blade, vec3 tipColor) {
-    return mix(tipColor, look.dryColor, blade.dryness) * blade.shade;
+    // A baked colour that is darker than the look's own dries to a darker colour, and so stays dark.
+    vec3 luminance = vec3(0.2126f, 0.7152f, 0.0722f);
+    float darkness = min((dot(tipColor, luminance) + 1e-4f) / (dot(look.tipColor, luminance) + 1e-4f), 1.0f);
+    return mix(tipColor, look.dryColor * darkness, blade.dryness) * blade.shade;
 }
 
 GRASS_FUNCTION uint scramble(uint bits) {
