@@ -48,7 +48,7 @@ struct PatchPart {
 struct PatchDraw {
     mat4 toClip;
     mat3x4 toEye; ///< the rows of the mesh's transform, which only translates if it grows grass or is displaced
-    uint part; ///< each mesh has one for each role
+    uint part;    ///< each mesh has one for each role
 };
 
 GRASS_FUNCTION float furthestDisplacement(GRASS_IN(PatchPart) part) {
