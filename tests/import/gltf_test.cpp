@@ -239,6 +239,8 @@ TEST_F(Gltf, NamesEachFault) {
         {"/accessors/1/count", 5, "no whole number of triangles"},
         {"/accessors/1/componentType", kShort, "not unsigned"},
         {"/bufferViews/1/byteOffset", 50, "outside its buffer"},
+        {"/buffers/0/byteLength", 6e110, "out of range"},
+        {"/images/0/bufferView", 1e30, "out of range"},
         {"/bufferViews/0/byteStride", 4, "stride"},
         {"/bufferViews/0/buffer", 1, "buffer 1"},
         {"/meshes/0/primitives/0/attributes/POSITION", 99, "accessor 99"},

@@ -190,10 +190,17 @@ void GltfDocument::parse(std::string_view text) {
     requireShallow(text, *file_);
     Json root = Json::parse(text);
     requireKnownFeatures(root, *file_);
+    // nlohmann casts a number to an integer without looking at its size.
+    const auto below = [&](const Json& number, double limit) -> const Json& {
+        if (const auto value = number.get<double>(); value < 0 || value >= limit)
+            throw malformed(*file_, "the length or index {} is out of range", value);
+        return number;
+    };
     for (const Json& buffer : arrayIn(root, "buffers"))
-        buffers_.push_back({buffer.value("uri", ""), buffer.at("byteLength").get<uint64_t>()});
+        buffers_.push_back({buffer.value("uri", ""), below(buffer.at("byteLength"), 0x1p53).get<uint64_t>()});
     for (const Json& image : arrayIn(root, "images"))
-        images_.push_back({image.value("uri", ""), image.value("bufferView", -1)});
+        images_.push_back({image.value("uri", ""),
+                           image.contains("bufferView") ? below(image["bufferView"], INT32_MAX).get<int>() : -1});
     for (const char* unused : {"buffers", "images", "animations", "cameras", "skins", "extensions"})
         root.erase(unused);
     makeAccessorsSafeToFollow(root, *file_);
