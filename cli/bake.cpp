@@ -13,8 +13,6 @@
 #include <fmt/format.h>
 #include <tbb/global_control.h>
 
-#include <charconv>
-
 namespace grassbake::cli {
 namespace {
 
@@ -42,11 +40,11 @@ BakeOptions parseShard(const std::string& text) {
     BakeOptions options;
     if (text.empty())
         return options;
-    const char* const end = text.data() + text.size();
-    const auto [slash, fault] = std::from_chars(text.data(), end, options.shardIndex);
-    if (fault != std::errc() || *slash != '/' || std::from_chars(slash + 1, end, options.shardCount).ptr != end ||
-        options.shardCount == 0)
+    const auto pair = parsePair(text, '/');
+    if (!pair || (*pair)[1] == 0)
         throw Error("usage", fmt::format("--shard {}: that is not I/N", text), "The second of eight parts is 2/8.");
+    options.shardIndex = (*pair)[0];
+    options.shardCount = (*pair)[1];
     return options;
 }
 

@@ -33,14 +33,8 @@ constexpr Command kCommands[] = {
 Outcome runCatching(const Run& run) {
     try {
         return run();
-    } catch (const Error& error) {
-        return failure(error, Status::Trouble);
-    } catch (const std::bad_alloc&) {
-        return failure({"out-of-memory", "there is not enough memory", "Free some, or work on a smaller region."},
-                       Status::Trouble);
-    } catch (const std::exception& error) {
-        return failure({"unexpected", error.what(), "Please report this, with the command that was run."},
-                       Status::Trouble);
+    } catch (const std::exception&) {
+        return failure(caughtError(), Status::Trouble);
     }
 }
 

@@ -10,7 +10,7 @@ namespace grassbake::cli {
 namespace {
 
 /// In the order of Partitioning.
-const std::vector<std::string> kPartitionings{"integer", "fractional-even", "fractional-odd", "power-of-two"};
+const std::vector<std::string> kPartitionings(kPartitioningNames.begin(), kPartitioningNames.end());
 
 LayerRecipe layerCalled(const Recipe& recipe, const std::string& name) {
     std::vector<std::string> names;

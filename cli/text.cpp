@@ -1,8 +1,10 @@
 #include "text.h"
 
+#include <grassbake/text.h>
+
 #include <fmt/format.h>
 
-#include <array>
+#include <charconv>
 
 namespace grassbake::cli {
 
@@ -36,6 +38,16 @@ std::string sizeText(uint64_t bytes) {
     for (; size >= 1000 && unit + 1 < kUnits.size(); ++unit)
         size /= 1000;
     return fmt::format("{:.1f} {}", size, kUnits[unit]);
+}
+
+std::optional<std::array<uint32_t, 2>> parsePair(std::string_view text, char separator) {
+    std::array<uint32_t, 2> pair{};
+    const char* const end = text.data() + text.size();
+    const auto first = std::from_chars(text.data(), end, pair[0]);
+    if (first.ec != std::errc() || first.ptr == end || lowerCase(*first.ptr) != separator)
+        return std::nullopt;
+    const auto second = std::from_chars(first.ptr + 1, end, pair[1]);
+    return second.ec == std::errc() && second.ptr == end ? std::optional(pair) : std::nullopt;
 }
 
 } // namespace grassbake::cli

@@ -1,8 +1,10 @@
 #pragma once
 
-// Numbers and names as the commands show them.
+// Numbers and names as the commands show and read them.
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,5 +18,8 @@ namespace grassbake::cli {
 
 /// 12.3 MB, in powers of 1000.
 [[nodiscard]] std::string sizeText(uint64_t bytes);
+
+/// Two whole numbers with `separator`, in either letter case, between them: 1920x1080, or 3/8. Nothing for other text.
+[[nodiscard]] std::optional<std::array<uint32_t, 2>> parsePair(std::string_view text, char separator);
 
 } // namespace grassbake::cli

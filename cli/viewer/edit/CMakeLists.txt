@@ -2,7 +2,6 @@
 find_package(TIFF REQUIRED)
 find_package(tinyexr CONFIG REQUIRED)
 find_library(TIFFXX_LIBRARY tiffxx REQUIRED)
-pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 
 add_library(grassview_edit STATIC
     ../../render_files.cpp
@@ -29,4 +28,4 @@ target_compile_options(grassview_edit PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<
 target_include_directories(grassview_edit PUBLIC .. ../..)
 target_link_libraries(grassview_edit
     PUBLIC grassbake::diff grassbake::import grassbake::preview grassbake::recipe grassbake::tessellation fmt::fmt
-    PRIVATE PkgConfig::spng PkgConfig::stb TBB::tbb ${TIFFXX_LIBRARY} TIFF::TIFF tinyexr::tinyexr)
+    PRIVATE PkgConfig::stb TBB::tbb ${TIFFXX_LIBRARY} TIFF::TIFF tinyexr::tinyexr)

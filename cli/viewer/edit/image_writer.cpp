@@ -1,7 +1,6 @@
 #include "image_writer.h"
 
 #include <glm/gtc/packing.hpp>
-#include <spng.h>
 #include <stb_image_write.h>
 #include <tiffio.hxx>
 #include <tinyexr.h>
@@ -133,23 +132,6 @@ std::optional<std::string> encodeTiff(const std::string& original, const Image& 
 }
 
 } // namespace
-
-std::string encodePng(const Image& image) {
-    constexpr std::array<uint8_t, 4> kColorTypes{SPNG_COLOR_TYPE_GRAYSCALE, SPNG_COLOR_TYPE_GRAYSCALE_ALPHA,
-                                                 SPNG_COLOR_TYPE_TRUECOLOR, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
-    const auto png = owning(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
-    spng_ihdr header{image.width, image.height, static_cast<uint8_t>(8 * sampleBytes(image.type)),
-                     kColorTypes[image.channels - 1]};
-    spng_set_option(png.get(), SPNG_ENCODE_TO_BUFFER, 1);
-    spng_set_option(png.get(), SPNG_IMG_COMPRESSION_LEVEL, 3);
-    spng_set_ihdr(png.get(), &header);
-    int error = spng_encode_image(png.get(), image.pixels.get(), image.byteSize(), SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
-    size_t size = 0;
-    const auto bytes = owning(error == 0 ? spng_get_png_buffer(png.get(), &size, &error) : nullptr, std::free);
-    if (!bytes)
-        throw std::bad_alloc();
-    return {static_cast<char*>(bytes.get()), size};
-}
 
 std::optional<std::string> encodeLike(const std::string& original, std::string_view extension, const Image& image) {
     // As in reading, the first bytes tell the format. A TGA has none that do.

@@ -7,9 +7,6 @@
 
 namespace grassbake::viewer {
 
-/// A PNG of a U8 or U16 image.
-[[nodiscard]] std::string encodePng(const Image& image);
-
 /// `image`, which was decoded from `original` and then painted, in the same format, channels and depth.
 /// Nothing if that would lose something: the format is lossy, or the file holds more than the image.
 /// `extension` is in lower case.

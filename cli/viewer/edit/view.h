@@ -6,8 +6,6 @@
 namespace grassbake::viewer {
 
 /// As `render` calls them, in the order of Partitioning.
-inline constexpr std::array kPartitioningNames{"integer", "fractional-even", "fractional-odd", "power-of-two"};
-
 /// What decides the picture beside the level and the camera. None of it is saved.
 struct View {
     double seconds = 0;

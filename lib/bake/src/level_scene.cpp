@@ -3,8 +3,6 @@
 #include <grassbake/level_scene.h>
 #include <grassbake/names.h>
 
-#include <glm/gtc/matrix_inverse.hpp>
-
 namespace grassbake {
 namespace {
 
@@ -65,20 +63,6 @@ std::array<std::vector<bool>, 2> growersAndBlockers(const Ground& ground, const 
 }
 
 } // namespace
-
-Mesh inWorldSpace(Mesh mesh, const glm::dmat4& toWorld) {
-    const glm::dmat3 normalToWorld = glm::inverseTranspose(glm::dmat3(toWorld));
-    for (glm::dvec3& position : mesh.positions)
-        position = toWorld * glm::dvec4(position, 1);
-    for (glm::vec3& normal : mesh.normals) {
-        const glm::dvec3 turned = normalToWorld * glm::dvec3(normal);
-        normal = glm::length(turned) > 0 ? glm::normalize(turned) : glm::dvec3(0, 1, 0);
-    }
-    if (glm::determinant(toWorld) < 0)
-        for (glm::uvec3& triangle : mesh.triangles)
-            std::swap(triangle.y, triangle.z);
-    return mesh;
-}
 
 std::vector<LevelPart> levelParts(const Recipe& recipe) {
     std::vector<LevelPart> parts;

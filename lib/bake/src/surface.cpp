@@ -79,13 +79,6 @@ double Surface::sidewaysShare(uint32_t index, const Triangle& corners) const {
     return std::min(sideways / kCreaseCosine, 1.0F); // a blend of the normals is at least that long
 }
 
-WorldBox boundsOf(const Mesh& mesh) {
-    WorldBox box;
-    for (const glm::dvec3& position : mesh.positions)
-        box.include({position, position});
-    return box;
-}
-
 std::shared_ptr<Surface> makeMeshSurface(const Mesh& mesh, const WorldBox& meshBounds, const glm::dmat4& toWorld) {
     return std::make_shared<MeshSurface>(mesh, meshBounds, toWorld);
 }

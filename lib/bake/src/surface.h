@@ -96,7 +96,6 @@ void forEachTriangle(const Surfaces& surfaces, std::span<const Run> runs, const 
     });
 }
 
-[[nodiscard]] WorldBox boundsOf(const Mesh& mesh);
 [[nodiscard]] std::shared_ptr<Surface> makeMeshSurface(const Mesh& mesh, const WorldBox& meshBounds,
                                                        const glm::dmat4& toWorld);
 [[nodiscard]] std::shared_ptr<Surface> makeHeightmapSurface(const Ground& ground);

@@ -1,8 +1,8 @@
 #include <grassbake/diff.h>
+#include <grassbake/image.h>
 
 #include <fmt/format.h>
 #include <stb_easy_font.h>
-#include <stb_image_write.h>
 
 #include <array>
 
@@ -27,12 +27,16 @@ constexpr size_t kOutlinedRegions = 30;
 
 class Canvas {
 public:
-    explicit Canvas(glm::ivec2 size) : size_(size), pixels_(rowMajorIndex({0, size.y}, size), kPaper) {}
+    explicit Canvas(glm::ivec2 size)
+        : size_(size),
+          image_(Image::allocate(static_cast<uint32_t>(size.x), static_cast<uint32_t>(size.y), 3, SampleType::U8)) {
+        fill({0, 0}, size, kPaper);
+    }
 
     void fill(glm::ivec2 from, glm::ivec2 to, Rgb color) {
         for (int y = std::max(from.y, 0); y < std::min(to.y, size_.y); ++y)
             for (int x = std::max(from.x, 0); x < std::min(to.x, size_.x); ++x)
-                pixels_[rowMajorIndex({x, y}, size_)] = color;
+                image_.samples<Rgb>()[rowMajorIndex({x, y}, size_)] = color;
     }
 
     /// One pixel wide, just outside the rectangle.
@@ -53,20 +57,11 @@ public:
             fill(topLeft + glm::ivec2(quad[0]) * kTextScale, topLeft + glm::ivec2(quad[2]) * kTextScale, kInk);
     }
 
-    [[nodiscard]] std::vector<std::byte> png() const {
-        std::vector<std::byte> file;
-        const auto keep = [](void* out, void* bytes, int size) {
-            const auto* first = static_cast<const std::byte*>(bytes);
-            static_cast<std::vector<std::byte>*>(out)->assign(first, first + size);
-        };
-        if (stbi_write_png_to_func(keep, &file, size_.x, size_.y, 3, pixels_.data(), 0) == 0)
-            throw std::bad_alloc();
-        return file;
-    }
+    [[nodiscard]] const Image& image() const { return image_; }
 
 private:
     glm::ivec2 size_;
-    std::vector<Rgb> pixels_;
+    Image image_;
 };
 
 /// A few changed blades fill only a pixel or two, so an outline leads the eye to them. One edit often shows in several
@@ -130,7 +125,7 @@ void drawLegend(Canvas& canvas, glm::ivec2 at, const DiffReport& report, const C
 
 } // namespace
 
-std::vector<std::byte> drawChangeMap(const DiffReport& report) {
+std::string drawChangeMap(const DiffReport& report) {
     if (!report.map)
         throw std::invalid_argument("drawChangeMap takes a report made with DiffOptions::map");
     const ChangeMap& map = *report.map;
@@ -156,7 +151,7 @@ std::vector<std::byte> drawChangeMap(const DiffReport& report) {
         canvas.outline(pixelAt(region.min) - cellPixels - 4, pixelAt(region.max) + cellPixels + 4);
 
     drawLegend(canvas, {mapPixels.x + 2 * kMargin + 8, kMargin}, report, map, pixelsPerMetre);
-    return canvas.png();
+    return encodePng(canvas.image());
 }
 
 } // namespace grassbake

@@ -10,12 +10,7 @@ constexpr int kGltfRepeat = 10497;
 constexpr int kGltfClampToEdge = 33071;
 
 std::vector<std::byte> encodedImage(const TextureSource& texture) {
-    if (texture.embedded)
-        return *texture.embedded;
-    const auto file = openFile(texture.file);
-    std::vector<std::byte> image(static_cast<size_t>(file->size()));
-    file->read(0, image);
-    return image;
+    return texture.embedded ? *texture.embedded : readWhole<std::vector<std::byte>>(*openFile(texture.file));
 }
 
 } // namespace

@@ -1,7 +1,5 @@
 #include "prototype.h"
 
-#include <glm/gtc/matrix_inverse.hpp>
-
 namespace grassbake::exporting {
 namespace {
 
@@ -20,20 +18,18 @@ void addTriangle(Part& part, glm::uvec3 corners, bool mirrored) {
     part.triangles.push_back(mirrored ? glm::uvec3(corners.x, corners.z, corners.y) : corners);
 }
 
-void addInstance(Part& part, const Mesh& mesh, const glm::dmat4& toWorld, const Space& space) {
-    const glm::dmat3 normalMatrix = glm::inverseTranspose(glm::dmat3(toWorld));
+void addMesh(Part& part, const Mesh& mesh, const Space& space) {
     const auto first = static_cast<uint32_t>(part.positions.size());
     const Material& material = part.material;
     for (size_t index = 0; index < mesh.positions.size(); ++index) {
-        addVertex(part, space, toWorld * glm::dvec4(mesh.positions[index], 1),
-                  normalMatrix * glm::dvec3(mesh.normals[index]));
+        addVertex(part, space, mesh.positions[index], mesh.normals[index]);
         const glm::vec2 uv = material.uvSet < mesh.uvSets.size() ? mesh.uvSets[material.uvSet][index] : glm::vec2(0);
         part.uvs.push_back(material.uvTransform * glm::vec3(uv, 1));
         part.colors.push_back(mesh.colors.empty() ? glm::vec3(1)
                                                   : glm::clamp(glm::vec3(mesh.colors[index]), 0.0F, 1.0F));
     }
     for (const glm::uvec3 corners : mesh.triangles)
-        addTriangle(part, corners + first, (glm::determinant(toWorld) < 0) != space.isLeftHanded());
+        addTriangle(part, corners + first, space.isLeftHanded());
 }
 
 } // namespace
@@ -41,7 +37,7 @@ void addInstance(Part& part, const Mesh& mesh, const glm::dmat4& toWorld, const 
 WorldBox Part::bounds() const {
     WorldBox box;
     for (const glm::vec3 position : positions)
-        box.include({position, position});
+        box.include(glm::dvec3(position));
     return box;
 }
 
@@ -67,7 +63,7 @@ std::vector<Part> meshParts(const Scene& scene, const Space& space) {
         parts.push_back({.material = material});
     for (const Instance& instance : scene.instances) {
         const Mesh& mesh = scene.meshes[instance.mesh];
-        addInstance(parts[mesh.material], mesh, instance.toWorld, space);
+        addMesh(parts[mesh.material], inWorldSpace(mesh, instance.toWorld), space);
     }
     std::erase_if(parts, [](const Part& part) { return part.triangles.empty(); });
     return parts;

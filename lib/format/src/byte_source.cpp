@@ -13,4 +13,8 @@ void MemoryFile::write(uint64_t offset, std::span<const std::byte> data) {
     std::ranges::copy(data, bytes.data() + offset);
 }
 
+void BorrowedBytes::read(uint64_t offset, std::span<std::byte> out) const {
+    std::copy_n(bytes_.data() + offset, out.size(), out.data());
+}
+
 } // namespace grassbake

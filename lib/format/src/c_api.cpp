@@ -25,20 +25,6 @@ static_assert(sizeof(GrassbakeBlade) == sizeof(ColoredBlade) &&
 /// Of a fixed size, so that reporting a lack of memory needs none.
 thread_local std::array<char, 4096> lastError;
 
-class BorrowedBytes final : public ByteSource {
-public:
-    explicit BorrowedBytes(std::span<const std::byte> bytes) : bytes_(bytes) {}
-
-    [[nodiscard]] std::string name() const override { return "(memory)"; }
-    [[nodiscard]] uint64_t size() const override { return bytes_.size(); }
-    void read(uint64_t offset, std::span<std::byte> out) const override {
-        std::copy_n(bytes_.data() + offset, out.size(), out.data());
-    }
-
-private:
-    std::span<const std::byte> bytes_;
-};
-
 GrassbakeStatus fail(GrassbakeStatus status, const char* cause, const char* remedy) {
     std::snprintf(lastError.data(), lastError.size(), "%s. %s", cause, remedy);
     return status;

@@ -62,7 +62,7 @@ public:
     explicit ColladaChecker(const ByteSource& file) : file_(file), graph_(file) {}
 
     void check() {
-        std::vector<std::byte> bytes = readBytes(file_, 0, file_.size());
+        std::string bytes = readWhole(file_);
         pugi::xml_document document;
         if (const auto result = document.load_buffer_inplace(bytes.data(), bytes.size()); !result)
             throw malformed(file_, "it is cut off or is not XML: {} at byte {}", result.description(), result.offset);
@@ -155,7 +155,7 @@ FbxOutline outlineBinaryFbx(const ByteSource& file) {
 }
 
 FbxOutline outlineTextFbx(const ByteSource& file) {
-    const std::string text = readStart(file, file.size());
+    const std::string text = readWhole(file);
     FbxOutline outline;
     for (TextCursor cursor(text); !cursor.atEnd(); cursor.nextLine()) {
         const auto id = [](TextCursor& line) {

@@ -178,22 +178,15 @@ private:
 /// Assimp rounds every number to a float. That is harmless unless a small scene lies far from its origin.
 void requireFloatsSuffice(const Scene& scene, const ByteSource& file) {
     constexpr double kFar = 1 << 17; // from here on floats are 16 mm apart
-    struct Box {
-        glm::dvec3 low{HUGE_VAL};
-        glm::dvec3 high{-HUGE_VAL};
-        void add(const glm::dvec3& point) { low = glm::min(low, point), high = glm::max(high, point); }
-    };
-    std::vector<Box> boxes(scene.meshes.size());
-    for (size_t mesh = 0; mesh < boxes.size(); ++mesh)
-        for (const glm::dvec3& position : scene.meshes[mesh].positions)
-            boxes[mesh].add(position);
-    Box world;
+    std::vector<WorldBox> boxes(scene.meshes.size());
+    std::ranges::transform(scene.meshes, boxes.begin(), boundsOf);
+    WorldBox world;
     for (const Instance& instance : scene.instances)
-        for (const glm::dvec3& corner : {boxes[instance.mesh].low, boxes[instance.mesh].high})
-            world.add(instance.toWorld * glm::dvec4(corner, 1));
+        for (const glm::dvec3& corner : boxes[instance.mesh].corners())
+            world.include(glm::dvec3(instance.toWorld * glm::dvec4(corner, 1)));
 
-    const double distance = glm::length(world.low + world.high) / 2;
-    if (!scene.instances.empty() && distance > kFar && distance > 8 * glm::distance(world.low, world.high))
+    const double distance = glm::length(world.min + world.max) / 2;
+    if (!scene.instances.empty() && distance > kFar && distance > 8 * glm::distance(world.min, world.max))
         throw Error("mesh-imprecise",
                     fmt::format("{}: the mesh lies {:.0f} km from its origin, and this format is read in single "
                                 "precision, which would move its vertices by centimetres or more",

@@ -14,23 +14,6 @@ using namespace importer;
 
 namespace {
 
-/// Bytes inside a mesh file, which messages call by that file's name.
-class EmbeddedTexture final : public ByteSource {
-public:
-    EmbeddedTexture(std::span<const std::byte> bytes, const std::filesystem::path& owner)
-        : bytes_(bytes), name_(toUtf8(owner) + " (an embedded texture)") {}
-
-    [[nodiscard]] std::string name() const override { return name_; }
-    [[nodiscard]] uint64_t size() const override { return bytes_.size(); }
-    void read(uint64_t offset, std::span<std::byte> out) const override {
-        std::copy_n(bytes_.subspan(offset).begin(), out.size(), out.begin());
-    }
-
-private:
-    std::span<const std::byte> bytes_;
-    std::string name_;
-};
-
 /// Opens a file, and names the two commonest reasons why one holds nothing to read.
 std::shared_ptr<const ByteSource> openInput(const std::filesystem::path& path) {
     auto file = openFile(path);
@@ -114,7 +97,7 @@ Image importImage(const std::filesystem::path& path) {
 
 Image importTexture(const TextureSource& texture, const std::filesystem::path& owner) {
     if (texture.embedded)
-        return readImage(EmbeddedTexture(*texture.embedded, owner));
+        return readImage(BorrowedBytes(*texture.embedded, toUtf8(owner) + " (an embedded texture)"));
     try {
         return importImage(texture.file);
     } catch (const Error& error) {

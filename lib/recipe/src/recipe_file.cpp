@@ -19,9 +19,7 @@ recipe::Level parseLevel(std::string_view text, const std::filesystem::path& pat
 std::string readRecipeText(const std::filesystem::path& path) {
     const auto file = openFile(path);
     recipe::checkRecipeSize(file->size(), path);
-    std::string text(file->size(), '\0');
-    file->read(0, std::as_writable_bytes(std::span(text)));
-    return text;
+    return readWhole(*file);
 }
 
 Recipe readRecipe(const std::filesystem::path& path) {

@@ -10,9 +10,6 @@ namespace grassbake {
 /// A ground's instances keep their order, with those that a blocker names after the rest.
 [[nodiscard]] Scene levelScene(const Recipe& recipe, uint32_t heightmapCells = 1024);
 
-/// `mesh` with its positions, normals and winding carried through `toWorld`.
-[[nodiscard]] Mesh inWorldSpace(Mesh mesh, const glm::dmat4& toWorld);
-
 /// Where an instance of a level's scene came from.
 struct LevelPart {
     size_t ground;

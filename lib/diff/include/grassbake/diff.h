@@ -80,6 +80,6 @@ struct DiffReport {
 [[nodiscard]] DiffReport diffGrass(const Reader& before, const Reader& after, const DiffOptions& options = {});
 
 /// A PNG of the report's map, with its regions outlined, a legend and a scale.
-[[nodiscard]] std::vector<std::byte> drawChangeMap(const DiffReport& report);
+[[nodiscard]] std::string drawChangeMap(const DiffReport& report);
 
 } // namespace grassbake

@@ -44,4 +44,27 @@ public:
     std::vector<std::byte> bytes;
 };
 
+/// Bytes that belong to someone else, and outlive this.
+class BorrowedBytes final : public ByteSource {
+public:
+    explicit BorrowedBytes(std::span<const std::byte> bytes, std::string name = "(memory)")
+        : bytes_(bytes), name_(std::move(name)) {}
+
+    [[nodiscard]] std::string name() const override { return name_; }
+    [[nodiscard]] uint64_t size() const override { return bytes_.size(); }
+    void read(uint64_t offset, std::span<std::byte> out) const override;
+
+private:
+    std::span<const std::byte> bytes_;
+    std::string name_;
+};
+
+/// All of a source, as a string or a vector of bytes.
+template <class Bytes = std::string>
+[[nodiscard]] Bytes readWhole(const ByteSource& source) {
+    Bytes bytes(static_cast<size_t>(source.size()), typename Bytes::value_type{});
+    source.read(0, std::as_writable_bytes(std::span(bytes)));
+    return bytes;
+}
+
 } // namespace grassbake

@@ -22,6 +22,19 @@ private:
     std::string remedy_;
 };
 
+/// The exception that is being handled, as an Error. Call it only from a handler of std::exception.
+[[nodiscard]] inline Error caughtError() {
+    try {
+        throw;
+    } catch (const Error& error) {
+        return error;
+    } catch (const std::bad_alloc&) {
+        return {"out-of-memory", "there is not enough memory", "Free some, or work on less grass at a time."};
+    } catch (const std::exception& error) {
+        return {"unexpected", error.what(), "Please report this, with what was being done."};
+    }
+}
+
 /// Strings are UTF-8 on every platform; these two cross to and from the system's paths.
 [[nodiscard]] inline std::string toUtf8(const std::filesystem::path& path) {
     const std::u8string text = path.u8string();

@@ -2,6 +2,7 @@
 
 // The records of a .grass file. docs/format.md describes the bytes.
 
+#include <grassbake/box.h>
 #include <grassbake/look.h>
 
 #include <algorithm>
@@ -43,30 +44,6 @@ struct RootFields {
     return {root.position.x | root.position.z << 14 | root.spread << 28 | root.size << 31,
             root.size >> 1 | root.position.y << 4 | root.normal.x << 18 | root.normal.y << 25};
 }
-
-/// A box of lattice points, both ends included.
-struct LatticeBox {
-    glm::i64vec3 min{INT64_MAX};
-    glm::i64vec3 max{INT64_MIN};
-
-    void include(const LatticeBox& other) {
-        min = glm::min(min, other.min);
-        max = glm::max(max, other.max);
-    }
-    bool operator==(const LatticeBox&) const = default;
-};
-
-/// A box in metres; empty until something is included.
-struct WorldBox {
-    glm::dvec3 min{HUGE_VAL};
-    glm::dvec3 max{-HUGE_VAL};
-
-    [[nodiscard]] bool empty() const { return min.x > max.x; }
-    void include(const WorldBox& other) {
-        min = glm::min(min, other.min);
-        max = glm::max(max, other.max);
-    }
-};
 
 /// A leaf of the tree: one cube of a layer's grid and the roots in it, in thinning order.
 struct Chunk {

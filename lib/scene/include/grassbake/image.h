@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
 
 namespace grassbake {
 
@@ -52,5 +53,8 @@ struct Image {
         return samples<float>()[index];
     }
 };
+
+/// The bytes of a PNG file that holds a U8 or U16 image.
+[[nodiscard]] std::string encodePng(const Image& image);
 
 } // namespace grassbake

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <grassbake/box.h>
+
 #include <glm/mat3x2.hpp>
 #include <glm/mat4x4.hpp>
 #include <glm/vec2.hpp>
@@ -65,5 +67,11 @@ struct Scene {
     std::vector<Instance> instances;
     std::vector<std::filesystem::path> sideFiles; ///< other files that were read: buffers, material libraries
 };
+
+/// Tight around the positions, in the mesh's own space.
+[[nodiscard]] WorldBox boundsOf(const Mesh& mesh);
+
+/// `mesh` with `toWorld` applied to its positions and normals, and its winding kept counter-clockwise.
+[[nodiscard]] Mesh inWorldSpace(Mesh mesh, const glm::dmat4& toWorld);
 
 } // namespace grassbake

@@ -10,6 +10,8 @@ namespace grassbake {
 
 /// How the tessellator turns a factor into cuts. The fractional kinds slide vertices in; the others jump.
 enum class Partitioning { Integer, FractionalEven, FractionalOdd, PowerOfTwo };
+/// By Partitioning.
+inline constexpr std::array kPartitioningNames{"integer", "fractional-even", "fractional-odd", "power-of-two"};
 
 /// What decides an edge's factor. Screen and Distance stop at the layer's density.
 enum class FactorMode { Fixed, Screen, Distance };
