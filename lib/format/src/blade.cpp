@@ -1,21 +1,38 @@
-// With these GCC turns every branch of the blade decoder into a selection, and so can vectorise it.
-#if defined(__GNUC__) && !defined(__clang__)
+// Compilers need persuading to vectorise the blade decoder.
+#if defined(__clang__)
+// Clang passes a trivial GLM vector as a <2 x float>, which stops its vectoriser even after inlining. This makes them
+// non-trivial, and so changes how they are passed: no function that takes or returns one may be left out of line here.
+#define GLM_FORCE_CTOR_INIT
+#pragma clang attribute push(__attribute__((always_inline)), apply_to = function)
+#elif defined(__GNUC__)
+// With these GCC turns every branch into a selection.
 #pragma GCC optimize("no-trapping-math", "no-thread-jumps", "no-tree-pre", "fp-contract=off", "no-math-errno")
 #endif
 
 #include <grassbake/blade.h>
 #include <grassbake/color.h>
 
+#if defined(__clang__)
+#pragma clang attribute pop
+#if __has_feature(thread_sanitizer)
+#define GRASSBAKE_THREAD_SANITIZER
+#endif
+#elif defined(__SANITIZE_THREAD__)
+#define GRASSBAKE_THREAD_SANITIZER
+#endif
+
 #include <stdexcept>
 
 // The loader picks the clone for the processor. It does so before ThreadSanitizer is ready, which then crashes.
-#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) && defined(__GLIBC__) &&                           \
-    !defined(__SANITIZE_THREAD__)
-#define GRASSBAKE_VECTORISED [[gnu::flatten, gnu::target_clones("default", "avx2", "avx512f")]]
-#elif defined(__GNUC__)
-#define GRASSBAKE_VECTORISED [[gnu::flatten]]
+#if defined(__GNUC__) && defined(__x86_64__) && defined(__GLIBC__) && !defined(GRASSBAKE_THREAD_SANITIZER)
+#define GRASSBAKE_CLONED gnu::target_clones("default", "avx2", "avx512f")
 #else
-#define GRASSBAKE_VECTORISED
+#define GRASSBAKE_CLONED
+#endif
+#if defined(__GNUC__) && !defined(__clang__)
+#define GRASSBAKE_VECTORISED [[gnu::flatten, GRASSBAKE_CLONED]]
+#else
+#define GRASSBAKE_VECTORISED [[GRASSBAKE_CLONED]]
 #endif
 
 namespace grassbake {
