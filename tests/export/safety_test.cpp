@@ -5,6 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <thread>
+
 namespace grassbake::test {
 namespace {
 
@@ -47,6 +49,21 @@ TEST(ExportSafety, AManifestReplacesOnlyAManifestAndRemovesOnlyItsOwnBuffer) {
     EXPECT_TRUE(exists(first));
     EXPECT_TRUE(exists(exportGrass(file, folder / "a.json", {.fraction = 0.5}).files.at(1)));
     EXPECT_FALSE(exists(first));
+}
+
+TEST(ExportSafety, TwoExportsAtOnceLeaveAManifestWithItsBuffer) {
+    const TempFolder folder;
+    const Reader file(writeGrass({{.roots = randomRoots(20, {0, 0, 0}, 1)}}));
+    const auto exportShare = [&](double fraction) { exportGrass(file, folder / "out.json", {.fraction = fraction}); };
+    for (int round = 0; round < 200; ++round) {
+        exportShare(1);
+        std::thread replacing(exportShare, 0.5); // removes the buffer that the other writes again
+        std::this_thread::sleep_for(std::chrono::microseconds(round * 5));
+        exportShare(1);
+        replacing.join();
+        const auto manifest = nlohmann::json::parse(readText(folder / "out.json"));
+        ASSERT_TRUE(exists(folder / manifest["buffer"].get<std::string>())) << "in round " << round;
+    }
 }
 
 TEST(ExportSafety, TheOutputIsNeverAnInput) {

@@ -8,6 +8,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include <fstream>
+#include <random>
 
 namespace grassbake::exporting {
 namespace {
@@ -27,7 +28,7 @@ fs::path bufferPath(const fs::path& manifest, uint64_t hash) {
 
 /// The buffer of the manifest at `path`, if there is one and it still bears that manifest's name.
 /// Throws for any other JSON file: a recipe is likely to be called just as its bake is.
-std::optional<fs::path> previousBuffer(const fs::path& path) {
+std::optional<fs::path> namedBuffer(const fs::path& path) {
     std::error_code missing;
     if (!fs::is_regular_file(path, missing) || fs::file_size(path, missing) == 0)
         return std::nullopt;
@@ -44,6 +45,19 @@ std::optional<fs::path> previousBuffer(const fs::path& path) {
         return std::nullopt;
     const fs::path buffer = bufferPath(path, std::strtoull(name.c_str() + end - 16, nullptr, 16));
     return name.starts_with(jsonText(toUtf8(buffer.filename()))) ? std::optional(buffer) : std::nullopt;
+}
+
+/// Another export may be about to name the same buffer again. So the buffer is hidden first and the manifest read
+/// after, while an export commits its manifest first and looks for its buffer after: one of the two must see the other.
+void removeUnlessNamed(const fs::path& buffer, const fs::path& manifest) {
+    fs::path hidden = buffer;
+    hidden += fmt::format(".{:08x}.old", std::random_device()());
+    std::error_code gone;
+    fs::rename(buffer, hidden, gone);
+    if (namedBuffer(manifest) == buffer)
+        fs::rename(hidden, buffer, gone);
+    else
+        fs::remove(hidden, gone);
 }
 
 /// Covers all that decides the buffer's bytes, without reading the blades.
@@ -107,7 +121,9 @@ void writeManifest(OutputFile& file, const fs::path& buffer, const Selection& se
     out.flush();
 }
 
-void writeBuffer(OutputFile& file, const Selection& selection, const Fitter& fit) {
+/// Returns its size.
+uint64_t writeBuffer(const fs::path& path, const Selection& selection, const Fitter& fit) {
+    OutputFile file(path);
     const ColorPacker packColor;
     const auto encode = [&](const Slice& slice, std::span<Buffer> streams) {
         const Look& look = slice.piece->layer->look;
@@ -125,25 +141,27 @@ void writeBuffer(OutputFile& file, const Selection& selection, const Fitter& fit
         streams[1].keep(colors);
     };
     streamSlices(selection, file, {0, selection.bladeCount() * kMatrixBytes}, encode);
+    file.commit();
+    return file.size();
 }
 
 } // namespace
 
 ExportReport writeMatrices(const Selection& selection, const fs::path& output, const ExportOptions& options) {
     const Fitter fit(options, spaceOf(options.preset));
-    const std::optional<fs::path> previous = previousBuffer(output);
+    static_cast<void>(namedBuffer(output)); // refuses another kind of file before any work
     const fs::path bufferName = bufferPath(output, contentHash(selection, options, fit));
 
     OutputFile manifest(output);
     writeManifest(manifest, bufferName, selection, options);
-    OutputFile buffer(bufferName);
-    writeBuffer(buffer, selection, fit);
-    buffer.commit();
+    const uint64_t bufferBytes = writeBuffer(bufferName, selection, fit);
+    const std::optional<fs::path> previous = namedBuffer(output);
     manifest.commit();
-    std::error_code harmless;
+    if (!fs::exists(bufferName) && namedBuffer(output) == bufferName) // see removeUnlessNamed()
+        writeBuffer(bufferName, selection, fit);
     if (previous && *previous != bufferName)
-        fs::remove(*previous, harmless);
-    return {selection.bladeCount(), manifest.size() + buffer.size(), {output, bufferName}};
+        removeUnlessNamed(*previous, output);
+    return {selection.bladeCount(), manifest.size() + bufferBytes, {output, bufferName}};
 }
 
 } // namespace grassbake::exporting
