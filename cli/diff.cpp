@@ -52,9 +52,12 @@ Outcome diffFiles(const DiffArguments& arguments) {
         image->append(drawChangeMap(verdict.report));
         image->commit();
     }
-    return {.status = verdict.passes() ? Status::Fine : Status::No,
-            .json = diffJson(verdict),
-            .result = arguments.markdown ? diffMarkdown(verdict) : diffText(verdict)};
+    Outcome outcome{.status = verdict.passes() ? Status::Fine : Status::No,
+                    .json = diffJson(verdict),
+                    .result = arguments.markdown ? diffMarkdown(verdict) : diffText(verdict)};
+    if (arguments.markdown)
+        outcome.json["markdown"] = outcome.result;
+    return outcome;
 }
 
 } // namespace
@@ -69,7 +72,8 @@ Run defineDiff(CLI::App& app) {
     app.add_option("--tolerance", arguments->tolerance, "How far a root may move on each axis and be the same")
         ->option_text("METRES");
     app.add_option("--image", arguments->image, "Write a PNG map of the changes")->type_name("FILE");
-    app.add_flag("--markdown", arguments->markdown, "Print a summary for a pull request");
+    app.add_flag("--markdown", arguments->markdown,
+                 "Print a summary for a pull request; with --json, as the key \"markdown\"");
     return [arguments] { return diffFiles(*arguments); };
 }
 

@@ -51,6 +51,7 @@ TEST_F(DiffCommand, EveryReportGivesTheCountsAndKeepsNamesAsText) {
     EXPECT_LT(json["layers"][0]["regions"][0]["max"][0], 9);
     EXPECT_THAT(diff({}).out, HasSubstr("layer \"a|`b`\\x1b<i>\": 10,000 -> 9,800 blades; 0 added, 200 removed"));
     EXPECT_THAT(diff({"--markdown"}).out, HasSubstr("\n| `` a\\x7c`b`\\x1b<i> `` | 10,000 | 9,800 | 0 | 200 | 0 |\n"));
+    EXPECT_EQ(nlohmann::json::parse(diff({"--json", "--markdown"}).out)["markdown"], diff({"--markdown"}).out);
 }
 
 TEST_F(DiffCommand, TheImageShowsTheChangeInItsCorner) {

@@ -134,6 +134,15 @@ TEST(Diff, AToleranceThatSpansHundredsOfRootsIsRefused) {
     EXPECT_THAT(errorOf([&] { return diffOf(before, after, NAN); }), testing::StartsWith("tolerance-range"));
 }
 
+TEST(Diff, CrowdsThatAChunksBoundsHideAreRefusedToo) {
+    std::array layers{TestLayer{.roots = randomRoots(900, {0, 0, 0}, 0.1, 1)},
+                      TestLayer{.roots = randomRoots(900, {0, 0, 0}, 0.1, 2)}};
+    for (TestLayer& layer : layers)
+        layer.roots.push_back({.position = {7, 0, 7}});
+    EXPECT_THAT(errorOf([&] { return diffOf(layers[0], layers[1], 0.1); }), testing::StartsWith("tolerance-too-large"));
+    EXPECT_EQ(diffOf(layers[0], layers[0], 10).counts, ChangeCounts{}) << "equal chunks are not looked into";
+}
+
 TEST(Diff, RootsKeepTheirPlaceOnAnotherLattice) {
     TestLayer before = lawn();
     for (TestRoot& root : before.roots)

@@ -60,6 +60,8 @@ public:
     std::vector<ChangedRegion> run() && {
         if (bounds_.empty())
             return {};
+        if (reach_ > 0 && std::min(rootsWithinReach(0), rootsWithinReach(1)) > kMaxRootsWithinReach)
+            throw tooManyWithinReach();
         const glm::dvec3 furthest = glm::max(-bounds_.min, bounds_.max);
         double half = std::max(layers_[0]->chunkSide(), layers_[1]->chunkSide());
         while (half <= std::max(furthest.x, furthest.z))
@@ -84,6 +86,31 @@ private:
         Both<Roots> roots;
         Pairs pairs;
     };
+
+    /// Of a root in one side's most crowded column that is not skipped, if each chunk's roots fill its bounds evenly.
+    [[nodiscard]] double rootsWithinReach(size_t side) const {
+        const Layer& layer = *layers_[side];
+        double most = 0;
+        double inColumn = 0;
+        glm::ivec2 column(0);
+        for (const Chunk& chunk : layer.chunks) {
+            if (const glm::ivec2 own(chunk.cell.x, chunk.cell.z); std::exchange(column, own) != own)
+                inColumn = 0;
+            const glm::dvec3 sides = (glm::dvec3(chunk.max - chunk.min) + 1.0) * layer.latticeStep();
+            const glm::dvec3 shares = glm::min(2 * reach_ / sides, 1.0);
+            if (!isSkipped(chunk, layers_[1 - side]->chunks))
+                inColumn += chunk.rootCount * shares.x * shares.z;
+            most = std::max(most, inColumn);
+        }
+        return most;
+    }
+
+    [[nodiscard]] Error tooManyWithinReach() const {
+        return {"tolerance-too-large",
+                fmt::format("{}: over {} roots of layer \"{}\" lie within {} m of each other",
+                            files_[1]->source().name(), kMaxRootsWithinReach, layers_[1]->name, reach_),
+                "Give a --tolerance below the spacing of the blades."};
+    }
 
     /// Returns the roots that may yet find a partner outside `square`.
     Both<Roots> compare(const Square& square, Contents contents) {
@@ -121,6 +148,11 @@ private:
 
     static bool sameChunk(const Chunk& a, const Chunk& b) { return a.cell == b.cell && a.checksum == b.checksum; }
 
+    [[nodiscard]] bool isSkipped(const Chunk& chunk, std::span<const Chunk> others) const {
+        const auto other = std::ranges::lower_bound(others, chunk.cell, chunkPrecedes, &Chunk::cell);
+        return skipsEqualChunks_ && other != others.end() && sameChunk(chunk, *other);
+    }
+
     [[nodiscard]] std::array<Contents, 4> split(const Square& square, Contents contents) const {
         std::array<Contents, 4> quarters;
         for (size_t side = 0; side < 2; ++side) {
@@ -142,12 +174,10 @@ private:
     /// Appends the roots of one side's column, but for chunks that the other side has too.
     void load(size_t side, const Contents& contents, ChunkData& data, Roots& roots) const {
         const Layer& layer = *layers_[side];
-        const std::span<const Chunk> others = contents.chunks[1 - side];
         const PackedRoot shapeBits =
             packRoot({.normal = {127, 127}, .spread = layer.tuftBlades > 1 ? glsl::kRootFullSpread : 0});
         for (const Chunk& chunk : contents.chunks[side]) {
-            const auto other = std::ranges::lower_bound(others, chunk.cell, chunkPrecedes, &Chunk::cell);
-            if (skipsEqualChunks_ && other != others.end() && sameChunk(chunk, *other))
+            if (isSkipped(chunk, contents.chunks[1 - side]))
                 continue;
             files_[side]->read(layer, chunk, data);
             const BladeDecoder decoder(layer, chunk);
@@ -162,10 +192,7 @@ private:
     /// Pairs `roots` within reach and records all that is decided.
     Both<Roots> settle(const Square& square, Both<Roots>& roots, Worker& worker) {
         if (reach_ > 0 && !worker.matcher.matchNearby(roots, reach_, tolerance_, worker.pairs))
-            throw Error("tolerance-too-large",
-                        fmt::format("{}: hundreds of roots of layer \"{}\" lie within {} m of each other",
-                                    files_[1]->source().name(), layers_[1]->name, reach_),
-                        "Give a --tolerance below the spacing of the blades.");
+            throw tooManyWithinReach();
         if (alikePair_.total() > 0)
             for (const glm::dvec2 place : worker.pairs.alike)
                 record(worker, place, alikePair_);

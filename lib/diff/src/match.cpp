@@ -4,7 +4,6 @@ namespace grassbake::diffing {
 namespace {
 
 constexpr uint32_t kNoRoot = UINT32_MAX;
-constexpr size_t kMaxCandidatesPerRoot = 128;
 
 /// With a tolerance, the normal may also have been rounded the other way.
 bool alike(const Root& a, const Root& b, double tolerance) {
@@ -127,7 +126,7 @@ bool Matcher::findCandidates(const Both<Roots>& roots, double reach, double tole
         next_[0][index] = std::exchange(slotFor(table_, oldCell(index), oldCell), index);
 
     candidates_.clear();
-    const size_t limit = kMaxCandidatesPerRoot * (roots[0].size() + roots[1].size());
+    const size_t limit = kMaxRootsWithinReach * (roots[0].size() + roots[1].size());
     for (uint32_t index = 0; index < roots[1].size() && candidates_.size() <= limit; ++index) {
         const Root& root = roots[1][index];
         const auto lookIn = [&](double x, double z) {

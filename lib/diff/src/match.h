@@ -9,6 +9,9 @@
 
 namespace grassbake::diffing {
 
+/// On average. Each costs time and memory.
+constexpr size_t kMaxRootsWithinReach = 128;
+
 /// A root apart from its chunk and lattice.
 struct Root {
     double x; ///< metres, and exact
