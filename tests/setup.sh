@@ -16,6 +16,7 @@ build_packages=(
     libglm-dev
     libhwy-dev
     libimgui-dev
+    libisal-dev
     libmeshoptimizer-dev
     libpugixml-dev
     libspng-dev

@@ -4,7 +4,7 @@ find_package(meshoptimizer CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(tinyexr CONFIG REQUIRED)
-pkg_check_modules(import_packages REQUIRED IMPORTED_TARGET libdeflate stb tinyobjloader)
+pkg_check_modules(import_packages REQUIRED IMPORTED_TARGET libisal stb tinyobjloader)
 
 # Debian's libdraco exports its own, different tinygltf, which the linker may pick. Ours gets another namespace.
 find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
@@ -18,7 +18,8 @@ set_target_properties(grassbake_tinygltf PROPERTIES UNITY_BUILD OFF EXPORT_COMPI
 
 set(image_sources
     src/exr_reader.cpp
-    src/map.cpp
+    src/map_builder.cpp
+    src/png_file.cpp
     src/png_filters.cpp
     src/png_reader.cpp
     src/raw_reader.cpp
@@ -29,12 +30,14 @@ set(gltf_sources
     src/gltf_document.cpp
     src/gltf_draco.cpp
     src/gltf_mesh.cpp
+    src/gltf_meshopt.cpp
     src/gltf_scene.cpp)
 set(mesh_sources
     src/assimp_checks.cpp
     src/assimp_reader.cpp
     src/conventions.cpp
     src/import.cpp
+    src/inflater.cpp
     src/input_file.cpp
     src/mesh_checks.cpp
     src/normals.cpp

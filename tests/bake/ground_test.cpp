@@ -21,6 +21,23 @@ TEST(Heightmaps, GrowWhatTheSameMeshGrows) {
     EXPECT_EQ(setOf(rootsOf(rampHeightmap(16))), setOf(rootsOf(recipeOn(ramp, 5))));
 }
 
+TEST(Heightmaps, OfTheLongestSideReachTheirLastSample) {
+    constexpr uint32_t kLast = kMaxHeightmapSide - 1;
+    static_assert(kLast == 32'768);
+    for (const glm::uvec2 last : {glm::uvec2(kLast, 1), glm::uvec2(1, kLast)}) {
+        Recipe recipe = rampHeightmap(0);
+        Heightmap& heightmap = *recipe.ground[0].heightmap;
+        heightmap = {.size = glm::dvec2(last), .heightScale = 0.5};
+        heightmap.heights =
+            greyImage(last.x + 1, last.y + 1, [](uint32_t x, uint32_t y) { return std::max(x, y) == kLast ? 255 : 0; });
+        const auto roots = rootsOf(recipe);
+        EXPECT_GE(countWhere(roots, [](glm::dvec3 at) { return std::max(at.x, at.z) > kLast - 1; }), 3);
+        for (const GrownRoot& root : roots)
+            ASSERT_NEAR(root.position.y,
+                        std::max({root.position.x, root.position.z, kLast - 1.0}) / 2 - (kLast - 1) / 2.0, 0.005);
+    }
+}
+
 TEST(Heightmaps, FlipTurnAndMove) {
     Recipe recipe = rampHeightmap(16);
     recipe.ground[0].heightmap->flipX = true;

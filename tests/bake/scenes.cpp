@@ -28,7 +28,7 @@ double hills(double x, double z) {
 }
 
 Mesh closedBox(glm::dvec3 min, glm::dvec3 max) {
-    Mesh mesh{.name = "Box", .normals = std::vector<glm::vec3>(8, glm::vec3(0))};
+    Mesh mesh{.name = "Box", .normals = Array<glm::vec3>(8, glm::vec3(0))};
     for (int corner = 0; corner < 8; ++corner)
         mesh.positions.push_back(glm::mix(min, max, glm::bvec3(corner & 1, corner & 2, corner & 4)));
     for (const glm::uvec4 face :

@@ -114,9 +114,9 @@ TEST_F(Limits, OfImages) {
     expectPngRefused(65'538, 0, "ground.glb --visibility", "pixels a side");
     expectPngRefused(50'000, 2, "ground.glb --visibility", "bytes of pixels");
     expectPngRefused(60'000, 0, "ground.glb --visibility", "does not inflate");
-    expectPngRefused(32'769, 0, "--size 9 9", "heights a side");
+    expectPngRefused(32'770, 0, "--size 9 9", "heights a side");
 
-    writeSparse("big.r16", "", 2 * 32'769LL * 32'769);
+    writeSparse("big.r16", "", 2 * 32'770LL * 32'770);
     expectBakeRefusal("big.r16 --size 9 9", "heights a side");
     const std::string tga = std::string("\0\0\2\0\0\0\0\0\0\0\0\0", 12) + bytesOf<uint16_t>({20'000, 20'000, 24});
     folder.write("big.tga", tga);

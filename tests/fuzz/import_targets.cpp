@@ -22,9 +22,9 @@ bool namesPath(std::string_view input, std::string_view keyword) {
     return false;
 }
 
-template <class Vector>
-bool allFinite(const std::vector<Vector>& vectors) {
-    return std::ranges::none_of(vectors, [](Vector v) { return glm::any(glm::isnan(v) || glm::isinf(v)); });
+template <class Vectors>
+bool allFinite(const Vectors& vectors) {
+    return std::ranges::none_of(vectors, [](auto v) { return glm::any(glm::isnan(v) || glm::isinf(v)); });
 }
 
 void checkMesh(const Mesh& mesh) {
@@ -32,7 +32,7 @@ void checkMesh(const Mesh& mesh) {
     promise(mesh.normals.size() == count && (mesh.colors.empty() || mesh.colors.size() == count),
             "there is a normal and a colour for each position");
     promise(allFinite(mesh.positions) && allFinite(mesh.normals) && allFinite(mesh.colors), "numbers are finite");
-    for (const std::vector<glm::vec2>& uvs : mesh.uvSets)
+    for (const Array<glm::vec2>& uvs : mesh.uvSets)
         promise(uvs.size() == count && allFinite(uvs), "there is a finite UV for each position");
     for (const glm::uvec3 corners : mesh.triangles)
         promise(std::max({corners.x, corners.y, corners.z}) < count, "corners are in range");

@@ -220,8 +220,7 @@ TEST_F(Gltf, PrimitivesKeepOnlyTheirPartOfASharedArray) {
 TEST_F(Gltf, BrokenNormalsAreReplacedAndOthersKept) {
     primitive()["attributes"]["NORMAL"] =
         addAccessor<glm::vec3>({{3, 4, 0}, {0, 0, 0}, {NAN, 0, 0}, {1, 0, 0}}, "VEC3", kFloat);
-    EXPECT_TRUE(load().meshes.at(0).normals ==
-                std::vector<glm::vec3>({{0.6f, 0.8f, 0}, {0, 1, 0}, {0, 1, 0}, {1, 0, 0}}));
+    EXPECT_TRUE(load().meshes.at(0).normals == Array<glm::vec3>({{0.6f, 0.8f, 0}, {0, 1, 0}, {0, 1, 0}, {1, 0, 0}}));
 }
 
 TEST_F(Gltf, NamesEachFault) {

@@ -41,6 +41,39 @@ TEST_F(Images, TallPngsWithTiedNeighboursAreExact) {
     EXPECT_TRUE(samePixels(imageOf("tall.png", pngOf(image, {4, 4, 4, 4, 1, 4, 3})), image));
 }
 
+TEST_F(Images, PngIsExactAcrossBandsAndChunks) {
+    const Image image = noiseImage(3, SampleType::U16, 701, 333);
+    for (const std::vector<uint8_t>& filters : {std::vector<uint8_t>{4, 3, 1}, {2, 2, 0}}) {
+        const std::string png = pngOf(image, filters);
+        const size_t second = png.find("IDAT", 41) + 4; // a chunk's data is 12 bytes after that of the one before
+        const std::string data = png.substr(41, second - 12 - 41) + png.substr(second, png.size() - second - 16);
+        std::string split = png.substr(0, 33);
+        for (size_t at = 0, size = 0; at < data.size(); at += size, size = 2 * size + 1)
+            split += pngChunk("IDAT", data.substr(at, size));
+        EXPECT_TRUE(samePixels(imageOf("whole.png", png), image));
+        EXPECT_TRUE(samePixels(imageOf("split.png", split + pngChunk("IEND", "")), image));
+    }
+}
+
+TEST_F(Images, PngSamplesUnderAByteSpanBlackToWhite) {
+    const std::string bytes = pngOf(makeImage(2, 1, 1, SampleType::U8, [](auto...) { return 0b00011011 / 255.0; }));
+    std::string header = bytes.substr(16, 13);
+    header[3] = 5;
+    header[8] = 2;
+    const Image image = imageOf("grey.png", bytes.substr(0, 8) + pngChunk("IHDR", header) + bytes.substr(33));
+    EXPECT_EQ(pixelBytesOf(image), bytesOf<uint8_t>({0, 85, 170, 255, 0}));
+}
+
+TEST_F(Images, PngWithTooFewOrTooManyRowsIsRefused) {
+    const std::string png = pngOf(noiseImage(1, SampleType::U8));
+    for (const int rows : {44, 46}) {
+        std::string header = png.substr(16, 13);
+        header[7] = static_cast<char>(rows);
+        EXPECT_THAT(refusalOf("map.png", png.substr(0, 8) + pngChunk("IHDR", header) + png.substr(33)),
+                    HasSubstr("does not inflate"));
+    }
+}
+
 TEST_F(Images, PngPalettesAndTransparencyAreExpanded) {
     const std::string grey = pngOf(makeImage(2, 1, 1, SampleType::U8, [](uint32_t x, auto...) { return x / 255.0; }));
     std::string header = grey.substr(16, 13);
@@ -95,6 +128,38 @@ TEST_F(Images, ExrKeepsFloatsAndChannelOrder) {
     }
 }
 
+TEST_F(Images, TiledExrIsWholeWhereTilesOverhangIt) {
+    constexpr int kSide = 16;
+    const Image image = noiseImage(1, SampleType::F32);
+    const auto attribute = [](std::string_view name, std::string_view type, const std::string& value) {
+        return fmt::format("{1}{0}{2}{0}", '\0', name, type) + bytesOf<int32_t>({static_cast<int>(value.size())}) +
+               value;
+    };
+    const std::string window = bytesOf<int32_t>({5, 7, 5 + 36, 7 + 44});
+    const std::string zero(1, '\0');
+    std::string file = "v/1\x01" + bytesOf<uint32_t>({0x202}) +
+                       attribute("channels", "chlist", "Y" + zero + bytesOf<int32_t>({2, 0, 1, 1}) + zero) +
+                       attribute("compression", "compression", zero) + attribute("dataWindow", "box2i", window) +
+                       attribute("displayWindow", "box2i", window) + attribute("lineOrder", "lineOrder", zero) +
+                       attribute("pixelAspectRatio", "float", bytesOf<float>({1})) +
+                       attribute("screenWindowCenter", "v2f", bytesOf<float>({0, 0})) +
+                       attribute("screenWindowWidth", "float", bytesOf<float>({1})) +
+                       attribute("tiles", "tiledesc", bytesOf<int32_t>({kSide, kSide}) + zero) + zero;
+    const size_t firstTile = file.size() + 9 * sizeof(uint64_t);
+    std::string tiles;
+    for (int tile = 0; tile < 9; ++tile) {
+        const glm::ivec2 corner = glm::ivec2(tile % 3, tile / 3) * kSide;
+        std::vector<float> samples;
+        for (int y = corner.y; y < std::min(corner.y + kSide, 45); ++y)
+            for (int x = corner.x; x < std::min(corner.x + kSide, 37); ++x)
+                samples.push_back(image.samples<float>()[37 * y + x]);
+        file += bytesOf<uint64_t>({firstTile + tiles.size()});
+        tiles += bytesOf<int32_t>({tile % 3, tile / 3, 0, 0, 4 * static_cast<int>(samples.size())}) + bytesOf(samples);
+    }
+    EXPECT_TRUE(samePixels(imageOf("tiled.exr", file + tiles), image));
+    expectCutsRefused("tiled.exr", file + tiles);
+}
+
 struct TiffOptions {
     int sampleFormat = SAMPLEFORMAT_UINT;
     bool tiledInPlanes = false;
@@ -117,6 +182,14 @@ std::filesystem::path writeTiff(const std::filesystem::path& path, const Image& 
              {TIFFTAG_COMPRESSION, COMPRESSION_LZW},
              {TIFFTAG_PLANARCONFIG, options.tiledInPlanes ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG}})
         TIFFSetField(tiff, tag, static_cast<uint32_t>(value));
+    if (options.photometric == PHOTOMETRIC_PALETTE) {
+        std::array<std::array<uint16_t, 256>, 3> palette{};
+        for (size_t index = 0; index < 256; ++index) {
+            palette[0][index] = static_cast<uint16_t>(257 * index);
+            palette[1][index] = static_cast<uint16_t>(257 * (255 - index));
+        }
+        TIFFSetField(tiff, TIFFTAG_COLORMAP, palette[0].data(), palette[1].data(), palette[2].data());
+    }
     if (options.noData != nullptr) {
         static std::string name = "GDALNoDataValue";
         const TIFFFieldInfo field{TIFFTAG_GDAL_NODATA, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, name.data()};
@@ -165,6 +238,16 @@ TEST_F(Images, TiffOrientationAndInvertedGreyAreUndone) {
         folder / "map.tif", stored, {.photometric = PHOTOMETRIC_MINISWHITE, .orientation = ORIENTATION_BOTLEFT}));
     EXPECT_DOUBLE_EQ(image.value(0), 0.8);
     EXPECT_DOUBLE_EQ(image.value(1), 1);
+}
+
+TEST_F(Images, TiffPalettesAreExpandedTopRowFirst) {
+    const Image indices = noiseImage(1, SampleType::U8);
+    const Image wanted = makeImage(37, 45, 4, SampleType::U8, [&](uint32_t x, uint32_t y, uint32_t channel) {
+        const double red = indices.value(37 * y + x);
+        return std::array{red, 1 - red, 0.0, 1.0}[channel];
+    });
+    EXPECT_TRUE(
+        samePixels(importImage(writeTiff(folder / "map.tif", indices, {.photometric = PHOTOMETRIC_PALETTE})), wanted));
 }
 
 TEST_F(Images, NoDataHeightsBecomeHoles) {

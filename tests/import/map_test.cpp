@@ -52,6 +52,26 @@ TEST(Map, OneDisagreeingPixelOfManyIsFoundButDitherIsNot) {
     EXPECT_THAT(errorOf([&] { return mapValues(image); }), StartsWith("map-ambiguous"));
 }
 
+using MapFile = ImportTest;
+
+TEST_F(MapFile, IsWhatTheWholeImageGivesWhereverItsChannelsVary) {
+    // Green varies only between the halves, and blue, within the noise of it, in every row.
+    for (const SampleType type : {SampleType::U8, SampleType::U16}) {
+        const Image image = makeImage(1024, 512, 4, type, [](uint32_t x, uint32_t y, uint32_t channel) {
+            const double green = y < 256 ? 0.2 : 0.8;
+            return std::array{0.0, green, green + (x % 2) / 255.0, 1.0}[channel];
+        });
+        const std::array<std::optional<Channel>, 2> channels{std::nullopt, Channel::Blue};
+        const std::vector<Image> maps = importMaps(folder.write("map.png", pngOf(image)), channels);
+        const Image fromWhole = extractMap(image, {}, "map.png");
+        for (size_t pixel = 0; pixel < image.pixelCount(); pixel += 101) {
+            ASSERT_EQ(maps[0].value(pixel), image.value(4 * pixel + 1));
+            ASSERT_EQ(fromWhole.value(pixel), image.value(4 * pixel + 1));
+            ASSERT_EQ(maps[1].value(pixel), image.value(4 * pixel + 2));
+        }
+    }
+}
+
 TEST(Map, GreyStandsForAnyColourButNotForAlpha) {
     EXPECT_THAT(mapValues(rowOf({kRamp, kBackward}), Channel::Green), ElementsAre(0, 1));
     EXPECT_THAT(mapValues(rowOf({kRamp, kBackward}), Channel::Alpha), ElementsAre(1, 0));

@@ -34,7 +34,7 @@ const Device& device() {
 GroundPart squareGround(glm::dvec3 corner, double side) {
     const Mesh square{.positions = {corner, corner + glm::dvec3(0, 0, side), corner + glm::dvec3(side, 0, side),
                                     corner + glm::dvec3(side, 0, 0)},
-                      .normals = std::vector<glm::vec3>(4, {0, 1, 0}),
+                      .normals = Array<glm::vec3>(4, {0, 1, 0}),
                       .uvSets = {{{0, 0}, {0, 1}, {1, 1}, {1, 0}}},
                       .triangles = {{0, 1, 2}, {0, 2, 3}}};
     return {std::make_shared<Scene>(Scene{.meshes = {square}, .materials = {{}}, .instances = {{}}})};

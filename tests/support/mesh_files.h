@@ -37,8 +37,8 @@ struct GridShape {
 [[nodiscard]] std::string pngChunk(std::string_view type, std::string_view data);
 
 /// The bytes of some numbers or vectors, as they lie in memory.
-template <class Value>
-[[nodiscard]] std::string bytesOf(const std::vector<Value>& values) {
+template <class Value, class Allocator = std::allocator<Value>>
+[[nodiscard]] std::string bytesOf(const std::vector<Value, Allocator>& values) {
     const auto bytes = std::as_bytes(std::span(values));
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }

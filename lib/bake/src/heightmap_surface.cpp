@@ -8,10 +8,10 @@
 namespace grassbake {
 namespace {
 
-/// A sample is known as row << 15 | column, and a triangle as the sample at its cell's corner << 1 | half.
+/// A cell is known as row << 15 | column, and a triangle as its cell << 1 | half.
 constexpr uint32_t kRowShift = 15;
-constexpr uint32_t kMaxSamplesAcross = 1U << kRowShift;
-static_assert(kMaxSamplesAcross == kMaxHeightmapSide);
+constexpr uint32_t kMaxCellsAcross = 1U << kRowShift;
+static_assert(kMaxCellsAcross + 1 == kMaxHeightmapSide);
 
 const Heightmap& checkedHeightmap(const Ground& ground) {
     const Heightmap& heightmap = *ground.heightmap;
@@ -19,9 +19,9 @@ const Heightmap& checkedHeightmap(const Ground& ground) {
         throw Error("heightmap-no-size",
                     fmt::format("{}: a heightmap does not say how much ground it covers", toUtf8(ground.file)),
                     "Give its size in metres, above 0, with --size X Z or the recipe's \"size\".");
-    if (std::max(heightmap.heights.width, heightmap.heights.height) > kMaxSamplesAcross)
+    if (std::max(heightmap.heights.width, heightmap.heights.height) > kMaxHeightmapSide)
         throw Error("heightmap-too-large",
-                    fmt::format("{}: the heightmap is over {} samples across", toUtf8(ground.file), kMaxSamplesAcross),
+                    fmt::format("{}: the heightmap is over {} samples across", toUtf8(ground.file), kMaxHeightmapSide),
                     "Split it into tiles, and list each as ground.");
     return heightmap;
 }
@@ -64,7 +64,7 @@ public:
             const glm::dvec4 world((corner & 1) != 0 ? area.max.x : area.min.x,
                                    (corner & 2) != 0 ? bounds.max.y : bounds.min.y,
                                    (corner & 4) != 0 ? area.max.y : area.min.y, 1);
-            const glm::dvec3 point = glm::clamp(glm::dvec3(toLocal_ * world), -1.0, double{kMaxSamplesAcross});
+            const glm::dvec3 point = glm::clamp(glm::dvec3(toLocal_ * world), -1.0, double{kMaxHeightmapSide});
             local.include({point, point});
         }
         const Window cells = Window{floorToInt(xz(local.min)), floorToInt(xz(local.max))} &
@@ -119,7 +119,7 @@ private:
 
     [[nodiscard]] glm::vec2 uvAt(glm::uvec2 at) const { return glm::vec2(at) / glm::vec2(last_); }
 
-    static glm::uvec2 placeOf(uint32_t sample) { return {sample & (kMaxSamplesAcross - 1), sample >> kRowShift}; }
+    static glm::uvec2 placeOf(uint32_t cell) { return {cell & (kMaxCellsAcross - 1), cell >> kRowShift}; }
 
     /// A cell is split from (column, row) to (column + 1, row + 1). `below` is what a row adds to a sample's number.
     [[nodiscard]] glm::uvec3 cornersOf(uint32_t cell, uint32_t half, uint32_t below) const {
@@ -128,8 +128,10 @@ private:
 
     template <class ValueAt, class Value = std::invoke_result_t<ValueAt, glm::uvec2>>
     [[nodiscard]] std::array<Value, 3> atCorners(uint32_t index, const ValueAt& valueAt) const {
-        const glm::uvec3 corners = cornersOf(index >> 1, index & 1, kMaxSamplesAcross);
-        return {valueAt(placeOf(corners.x)), valueAt(placeOf(corners.y)), valueAt(placeOf(corners.z))};
+        const glm::uvec2 cell = placeOf(index >> 1);
+        const glm::uvec3 corners = cornersOf(0, index & 1, 2); // of a grid with one cell
+        const auto at = [&](uint32_t corner) { return valueAt(cell + glm::uvec2(corner & 1, corner >> 1)); };
+        return {at(corners.x), at(corners.y), at(corners.z)};
     }
 
     [[nodiscard]] double metres(double value) const { return source_.heightOffset + source_.heightScale * value; }

@@ -110,7 +110,7 @@ private:
             addShared(mesh->normals);
             addShared(mesh->colors);
             addShared(mesh->triangles);
-            for (const std::vector<glm::vec2>& uvs : mesh->uvSets)
+            for (const Array<glm::vec2>& uvs : mesh->uvSets)
                 addShared(uvs);
         }
     }

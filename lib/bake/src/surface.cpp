@@ -38,7 +38,7 @@ private:
     }
 
     template <class Value>
-    [[nodiscard]] std::array<Value, 3> atCorners(const std::vector<Value>& values, uint32_t index) const {
+    [[nodiscard]] std::array<Value, 3> atCorners(const Array<Value>& values, uint32_t index) const {
         const glm::uvec3 corners = wound(mesh->triangles[index]);
         return {values[corners.x], values[corners.y], values[corners.z]};
     }

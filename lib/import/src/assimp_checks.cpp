@@ -187,7 +187,7 @@ void requireSoundFbx(const ByteSource& file) {
 void requireSoundStl(const ByteSource& file) {
     if (isBinaryStl(file)) {
         const uint64_t triangles = (file.size() - 84) / 50;
-        return MeshBudget(file).spend(3 * triangles, triangles);
+        return MeshBudget(file).spend({3 * triangles, triangles});
     }
     const uint64_t size = std::min<uint64_t>(file.size(), 1024);
     const std::string tail = lowerCase(asText(readBytes(file, file.size() - size, size)));

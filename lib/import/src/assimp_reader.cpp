@@ -4,6 +4,7 @@
 #include "input_file.h"
 #include "mesh_checks.h"
 #include "mesh_readers.h"
+#include "parallel.h"
 #include "polygon.h"
 
 #include <assimp/DefaultIOSystem.h>
@@ -13,7 +14,6 @@
 #include <assimp/scene.h>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
-#include <tbb/parallel_for.h>
 
 #include <map>
 #include <set>
@@ -98,12 +98,11 @@ private:
         uint64_t triangleCount = 0;
         for (const aiFace& face : faces)
             triangleCount += std::max(face.mNumIndices, 2u) - 2;
-        budget_.spend(source.mNumVertices, triangleCount);
 
         const auto convert = [&](const auto* values, const auto& convertOne) {
-            std::vector<decltype(convertOne(*values))> result(values ? source.mNumVertices : 0);
-            tbb::parallel_for(tbb::blocked_range<size_t>(0, result.size(), 1 << 14), [&](const auto& range) {
-                std::transform(values + range.begin(), values + range.end(), &result[range.begin()], convertOne);
+            Array<decltype(convertOne(*values))> result(values ? source.mNumVertices : 0);
+            forEachRange(result.size(), [&](size_t begin, size_t end) {
+                std::transform(values + begin, values + end, result.data() + begin, convertOne);
             });
             return result;
         };
@@ -169,7 +168,6 @@ private:
     const ByteSource& file_;
     std::filesystem::path folder_;
     std::string extension_;
-    MeshBudget budget_{file_};
     std::map<unsigned, uint32_t> meshes_;
     std::map<std::string, TextureSource> textures_;
     Scene scene_;

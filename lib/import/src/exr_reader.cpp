@@ -75,8 +75,9 @@ void copyPlanes(const unsigned char* const* planes, int64_t stride, const ExrWin
 } // namespace
 
 Image readExr(const ByteSource& file, ImageUse use) {
-    std::vector<std::byte> bytes = readBytes(file, 0, file.size());
-    const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
+    constexpr uint64_t kLongestHeader = 1 << 24;
+    std::string bytes = readStart(file, kLongestHeader);
+    const auto data = [&] { return reinterpret_cast<const unsigned char*>(bytes.data()); };
     const char* message = nullptr;
     const auto require = [&](int status) {
         const std::string cause = message != nullptr ? message : "it is cut off";
@@ -89,12 +90,12 @@ Image readExr(const ByteSource& file, ImageUse use) {
     };
 
     EXRVersion version{};
-    require(ParseEXRVersionFromMemory(&version, data, bytes.size()));
+    require(ParseEXRVersionFromMemory(&version, data(), bytes.size()));
     if (version.multipart != 0 || version.non_image != 0)
         throw unsupported(file, "a multi-part or deep EXR", "Save it as a flat image with one part.");
     ExrParts exr;
     EXRHeader& header = exr.header;
-    require(ParseEXRHeaderFromMemory(&header, &version, data, bytes.size(), &message));
+    require(ParseEXRHeaderFromMemory(&header, &version, data(), bytes.size(), &message));
     const auto channelCount = static_cast<size_t>(header.num_channels);
     const std::vector<size_t> chosen = chooseExrChannels({header.channels, channelCount}, file);
     const ExrWindow stored = windowOf(header.data_window);
@@ -107,11 +108,13 @@ Image readExr(const ByteSource& file, ImageUse use) {
             throw unsupported(file, "an EXR of integers", "Save it with half or float channels.");
         header.requested_pixel_types[channel] = TINYEXR_PIXELTYPE_FLOAT;
     }
+    if (bytes.size() < file.size())
+        bytes = readWhole(file);
     header.line_order = 0;        // it gives only the order in the file, but tinyexr would turn the image over
     EXRImage loaded = exr.planes; // on failure tinyexr frees it, and leaves its pointers dangling
-    require(LoadEXRImageFromMemory(&loaded, &header, data, bytes.size(), &message));
+    require(LoadEXRImageFromMemory(&loaded, &header, data(), bytes.size(), &message));
     exr.planes = loaded;
-    bytes = std::vector<std::byte>();
+    std::string().swap(bytes);
 
     Image image = Image::allocate(static_cast<uint32_t>(display.width), static_cast<uint32_t>(display.height),
                                   static_cast<uint32_t>(chosen.size()), SampleType::F32);

@@ -1,6 +1,7 @@
 #include "gltf_accessor.h"
 
 #include "import_limits.h"
+#include "parallel.h"
 
 namespace grassbake::importer {
 namespace {
@@ -112,8 +113,15 @@ bool GltfAccessor::holdsIndices() const {
 }
 
 template <class Number>
-void GltfAccessor::read(size_t first, std::span<Number> out, size_t width) const {
-    constexpr size_t kBlockBytes = 1 << 17;
+void GltfAccessor::readStored(size_t first, std::span<Number> out, size_t width) const {
+    bool asStored = false;
+    withComponentType(layout_.componentType, [&](auto stored) { asStored = std::is_same_v<decltype(stored), Number>; });
+    if (asStored && bytes_.source && width == layout_.components && layout_.stride == width * sizeof(Number))
+        return bytes_.source->read(bytes_.offset + first * layout_.stride, std::as_writable_bytes(out));
+
+    if (width > layout_.components)
+        std::ranges::fill(out, Number{1});
+    constexpr size_t kBlockBytes = 1 << 16;
     const size_t count = out.size() / width;
     const size_t perBlock = kBlockBytes / layout_.stride;
     std::vector<std::byte> block(std::min(count, perBlock) * layout_.stride);
@@ -127,7 +135,14 @@ void GltfAccessor::read(size_t first, std::span<Number> out, size_t width) const
                                               width);
         });
     }
+}
 
+template <class Number>
+void GltfAccessor::read(size_t first, std::span<Number> out, size_t width) const {
+    const size_t count = out.size() / width;
+    forEachRange(count, [&](size_t begin, size_t end) {
+        readStored(first + begin, out.subspan(begin * width, (end - begin) * width), width);
+    });
     for (size_t at = 0; at < sparseIndices_.size(); ++at)
         if (const size_t element = sparseIndices_[at] - first; element < count)
             for (size_t component = 0; component < layout_.components; ++component)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gltf_document.h"
+#include "mesh_checks.h"
 
 namespace grassbake::importer {
 
@@ -25,20 +26,22 @@ public:
     [[nodiscard]] bool holdsIndices() const;
 
     /// Converts elements from `first` on into `out`, where each takes `width` numbers: as many as it has components,
-    /// or more. Reads in small blocks, so the stored bytes are never all in memory.
+    /// or more, which are then 1. Reads on all threads, and never holds all of the stored bytes.
     template <class Number>
     void read(size_t first, std::span<Number> out, size_t width) const;
 
-    /// Elements `first` to `first + count`. Components that the file lacks are 1.
+    /// Elements `first` to `first + count`.
     template <class Vector>
-    [[nodiscard]] std::vector<Vector> readVectors(size_t first, size_t count) const {
-        std::vector<Vector> vectors(count, Vector(1));
+    [[nodiscard]] Array<Vector> readVectors(size_t first, size_t count) const {
+        Array<Vector> vectors(count);
         read(first, std::span(reinterpret_cast<typename Vector::value_type*>(vectors.data()), count * Vector::length()),
              Vector::length());
         return vectors;
     }
 
 private:
+    template <class Number>
+    void readStored(size_t first, std::span<Number> out, size_t width) const;
     void readSparsePart(const GltfDocument& document, const tinygltf::Accessor& accessor);
 
     ByteRange bytes_;
@@ -49,6 +52,10 @@ private:
 
 /// The arrays of one primitive, by glTF's names for them, with "indices" among them.
 using PrimitiveArrays = std::map<std::string, GltfAccessor>;
+
+/// What the data of a KHR_draco_mesh_compression extension says that it holds, which need not be what the accessors
+/// say.
+[[nodiscard]] MeshSize declaredDracoSize(const GltfDocument& document, const tinygltf::Value& extension);
 
 /// The arrays that a primitive's KHR_draco_mesh_compression extension holds.
 [[nodiscard]] PrimitiveArrays decodeDraco(const GltfDocument& document, const tinygltf::Primitive& primitive,

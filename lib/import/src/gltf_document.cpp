@@ -4,7 +4,6 @@
 
 #include <grassbake/platform.h>
 
-#include <meshoptimizer.h>
 #include <nlohmann/json.hpp>
 
 #include <charconv>
@@ -43,22 +42,50 @@ GltfParts splitContainer(const std::shared_ptr<const ByteSource>& file) {
     return parts;
 }
 
-/// tinygltf recurses into whatever it is given, and parsing first would cost fifty bytes for each bracket.
-void requireShallow(std::string_view json, const ByteSource& file) {
-    uint64_t depth = 0;
-    bool inString = false;
-    for (size_t at = 0; at < json.size(); ++at) {
-        const char letter = json[at];
-        if (letter == '"')
-            inString = !inString;
-        else if (inString)
-            at += letter == '\\' ? 1 : 0;
-        else if (letter == '[' || letter == '{')
-            requireWithinLimit(file, ++depth, kMaxNesting, "levels of JSON");
-        else if ((letter == ']' || letter == '}') && depth > 0)
-            --depth;
+/// Checks the nesting and the count of nodes without parsing, which costs some fifty bytes for each value. tinygltf
+/// would recurse into whatever it is given.
+class JsonOutline {
+public:
+    explicit JsonOutline(const ByteSource& file) : file_(file) {}
+
+    void check(const ByteRange& json) {
+        requireWithinLimit(file_, json.size, kMaxGltfJsonBytes, "bytes of JSON");
+        constexpr uint64_t kBlockBytes = 1 << 16;
+        for (uint64_t at = 0; at < json.size; at += kBlockBytes)
+            scan(asText(json.slice(at, std::min(kBlockBytes, json.size - at), file_).read()));
     }
-}
+
+private:
+    void scan(std::string_view text) {
+        for (const char letter : text) {
+            if (inString_) {
+                inString_ = escaped_ || letter != '"';
+                escaped_ = !escaped_ && letter == '\\';
+                if (depth_ == 1 && inString_ && key_.size() < kLongestKey)
+                    key_ += letter;
+            } else if (letter == '"') {
+                inString_ = true;
+                if (depth_ == 1)
+                    key_.clear();
+            } else if (letter == '[' || letter == '{') {
+                requireWithinLimit(file_, ++depth_, kMaxNesting, "levels of JSON");
+                if (depth_ == 3 && key_ == "nodes")
+                    requireWithinLimit(file_, ++nodes_, kMaxNodes, "nodes");
+            } else if ((letter == ']' || letter == '}') && depth_ > 0) {
+                --depth_;
+            }
+        }
+    }
+
+    static constexpr size_t kLongestKey = 8;
+
+    const ByteSource& file_;
+    uint64_t depth_ = 0;
+    uint64_t nodes_ = 0;
+    std::string key_; ///< the start of the last string in the outermost object
+    bool inString_ = false;
+    bool escaped_ = false;
+};
 
 void requireKnownFeatures(const Json& root, const ByteSource& file) {
     if (const auto version = root.at("asset").at("version").get<std::string>(); !version.starts_with("2."))
@@ -123,61 +150,20 @@ std::string decodePercents(std::string_view uri) {
     return text;
 }
 
-ByteRange sliceOfBuffer(const ByteRange& buffer, uint64_t offset, uint64_t size, const ByteSource& file) {
-    if (!buffer.source || offset > buffer.size || size > buffer.size - offset)
-        throw malformed(file, "a buffer view of {} bytes at {} lies outside its buffer of {}", size, offset,
-                        buffer.size);
-    return {buffer.source, buffer.offset + offset, size};
-}
-
-/// Decodes an EXT_meshopt_compression view, and adds its size to `decodedBytes`.
-ByteRange decodeMeshopt(const tinygltf::Value& extension, const ByteRange& buffer, uint64_t& decodedBytes,
-                        const ByteSource& file) {
-    const auto number = [&](const char* key) {
-        return size_t{static_cast<uint32_t>(integerOr(memberOf(extension, key), 0))};
-    };
-    const std::string& mode = memberOf(extension, "mode").Get<std::string>();
-    const std::string& filter = memberOf(extension, "filter").Get<std::string>();
-    const size_t count = number("count");
-    const size_t stride = number("byteStride");
-    const auto packed = sliceOfBuffer(buffer, number("byteOffset"), number("byteLength"), file).read();
-
-    // The decoders assert these.
-    const bool indices = (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0)) && (stride == 2 || stride == 4);
-    const bool attributes = mode == "ATTRIBUTES" && stride % 4 == 0 && stride > 0 && stride <= 256;
-    const bool filterFits = filter.empty() || filter == "NONE" || (attributes && filter == "EXPONENTIAL") ||
-                            (filter == "OCTAHEDRAL" && attributes && stride <= 8) ||
-                            (filter == "QUATERNION" && stride == 8);
-    constexpr size_t kBestRatio = 64; // two bits for a group of 16 zeros
-    if (!(indices || attributes) || !filterFits || count * stride > packed.size() * kBestRatio)
-        throw malformed(file, "a meshopt buffer view has an impossible mode, filter, stride or count");
-    requireWithinLimit(file, decodedBytes += count * stride, kMaxDecodedBytes, "decoded bytes");
-
-    std::vector<std::byte> bytes(count * stride);
-    const auto* in = reinterpret_cast<const unsigned char*>(packed.data());
-    const int status = attributes ? meshopt_decodeVertexBuffer(bytes.data(), count, stride, in, packed.size())
-                       : mode == "TRIANGLES"
-                           ? meshopt_decodeIndexBuffer(bytes.data(), count, stride, in, packed.size())
-                           : meshopt_decodeIndexSequence(bytes.data(), count, stride, in, packed.size());
-    if (status != 0)
-        throw malformed(file, "a meshopt buffer view cannot be decoded");
-    if (filter == "OCTAHEDRAL")
-        meshopt_decodeFilterOct(bytes.data(), count, stride);
-    else if (filter == "QUATERNION")
-        meshopt_decodeFilterQuat(bytes.data(), count, stride);
-    else if (filter == "EXPONENTIAL")
-        meshopt_decodeFilterExp(bytes.data(), count, stride);
-    return ByteRange::of(std::move(bytes));
-}
-
 const tinygltf::Value kNullValue;
 
 } // namespace
 
+ByteRange ByteRange::slice(uint64_t start, uint64_t length, const ByteSource& file) const {
+    if (!source || start > size || length > size - start)
+        throw malformed(file, "a buffer view of {} bytes at {} lies outside its buffer of {}", length, start, size);
+    return {source, offset + start, length};
+}
+
 GltfDocument::GltfDocument(const std::shared_ptr<const ByteSource>& file, std::filesystem::path folder)
     : file_(file), folder_(std::move(folder)) {
     const GltfParts parts = splitContainer(file);
-    requireWithinLimit(*file, parts.json.size, UINT32_MAX, "bytes of JSON");
+    JsonOutline(*file).check(parts.json);
     try {
         parse(asText(parts.json.read()));
     } catch (const Json::exception& error) {
@@ -187,7 +173,6 @@ GltfDocument::GltfDocument(const std::shared_ptr<const ByteSource>& file, std::f
 }
 
 void GltfDocument::parse(std::string_view text) {
-    requireShallow(text, *file_);
     Json root = Json::parse(text);
     requireKnownFeatures(root, *file_);
     // nlohmann casts a number to an integer without looking at its size.
@@ -262,8 +247,10 @@ void GltfDocument::resolveViews(const std::vector<ByteRange>& buffers) {
     for (const tinygltf::BufferView& view : std::span(model_.bufferViews).first(model_.bufferViews.size() - 1)) {
         const tinygltf::Value& meshopt = extensionIn(view.extensions, "EXT_meshopt_compression");
         const ByteRange& buffer = at(buffers, integerOr(memberOf(meshopt, "buffer"), view.buffer), "buffer");
-        views_.push_back(meshopt.IsObject() ? decodeMeshopt(meshopt, buffer, decodedBytes, *file_)
-                                            : sliceOfBuffer(buffer, view.byteOffset, view.byteLength, *file_));
+        views_.push_back(meshopt.IsObject() ? meshoptView(meshopt, buffer, *file_)
+                                            : buffer.slice(view.byteOffset, view.byteLength, *file_));
+        decodedBytes += meshopt.IsObject() ? views_.back().size : 0;
+        requireWithinLimit(*file_, decodedBytes, kMaxDecodedBytes, "decoded bytes");
     }
     views_.emplace_back(); // the view of accessors that have none
 }

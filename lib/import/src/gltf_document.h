@@ -21,6 +21,8 @@ struct ByteRange {
         const uint64_t size = bytes.size();
         return {std::make_shared<MemoryFile>(std::move(bytes)), 0, size};
     }
+    /// A part of a buffer. `file` is blamed if it does not fit.
+    [[nodiscard]] ByteRange slice(uint64_t start, uint64_t length, const ByteSource& file) const;
     [[nodiscard]] std::vector<std::byte> read() const {
         return source ? readBytes(*source, offset, size) : std::vector<std::byte>();
     }
@@ -73,6 +75,9 @@ private:
     std::map<int, TextureSource> usedImages_;
     std::vector<std::filesystem::path> sideFiles_;
 };
+
+/// The decoded bytes of an EXT_meshopt_compression view into `buffer`. `file` must outlive them.
+[[nodiscard]] ByteRange meshoptView(const tinygltf::Value& extension, const ByteRange& buffer, const ByteSource& file);
 
 /// The member `key` of an extension, or a null value.
 [[nodiscard]] const tinygltf::Value& memberOf(const tinygltf::Value& object, const char* key);

@@ -1,6 +1,9 @@
 #include "gltf_accessor.h"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 namespace grassbake::importer {
 namespace {
@@ -51,11 +54,46 @@ GltfAccessor valuesOf(const draco::PointAttribute& attribute, uint32_t points, b
              .stride = stride}};
 }
 
+const ByteRange& packedBytes(const GltfDocument& document, const tinygltf::Value& extension) {
+    return document.view(integerOr(memberOf(extension, "bufferView"), -1));
+}
+
 } // namespace
+
+MeshSize declaredDracoSize(const GltfDocument& document, const tinygltf::Value& extension) {
+    constexpr uint64_t kLongestStart = 1 << 16; // a header of 11 bytes, any metadata, and then the counts
+    const ByteRange& packed = packedBytes(document, extension);
+    const auto start = packed.slice(0, std::min(packed.size, kLongestStart), document.file()).read();
+    draco::DecoderBuffer buffer;
+    buffer.Init(asText(start).data(), start.size());
+    const auto require = [&](bool sound) {
+        if (!sound)
+            throw malformed(document.file(), "its Draco data does not start as a mesh's does");
+    };
+
+    draco::DracoHeader header{};
+    require(draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok());
+    const int version = 100 * header.version_major + header.version_minor;
+    if (draco::GeometryMetadata metadata; version >= 103 && (header.flags & METADATA_FLAG_MASK) != 0)
+        require(draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata));
+    const auto nextCount = [&](int firstVersionWithVarint) {
+        uint32_t count = 0;
+        require(version >= firstVersionWithVarint ? draco::DecodeVarint(&count, &buffer) : buffer.Decode(&count));
+        return count;
+    };
+    if (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING) {
+        const uint64_t triangles = nextCount(202);
+        return {nextCount(202), triangles};
+    }
+    uint8_t traversal = 0;
+    require(buffer.Decode(&traversal));
+    const uint64_t splitVertices = version < 202 ? nextCount(200) : 0;
+    return {splitVertices + nextCount(200), nextCount(200)};
+}
 
 PrimitiveArrays decodeDraco(const GltfDocument& document, const tinygltf::Primitive& primitive,
                             const tinygltf::Value& extension) {
-    const auto packed = document.view(integerOr(memberOf(extension, "bufferView"), -1)).read();
+    const auto packed = packedBytes(document, extension).read();
     draco::DecoderBuffer buffer;
     buffer.Init(asText(packed).data(), packed.size());
     const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);

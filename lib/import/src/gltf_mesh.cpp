@@ -2,6 +2,7 @@
 
 #include "gltf_accessor.h"
 #include "import_limits.h"
+#include "parallel.h"
 
 #include <grassbake/exact_math.h>
 
@@ -10,8 +11,10 @@
 #include <tbb/parallel_invoke.h>
 
 #include <cmath>
+#include <mutex>
 #include <numeric>
 #include <optional>
+#include <set>
 
 namespace grassbake::importer {
 namespace {
@@ -55,7 +58,7 @@ TextureUse firstUseOfSet(const tinygltf::Material& material, int uvSet) {
 
 /// Quantisers such as gltfpack store UVs in a few low bits and scale them back with the texture's transform.
 /// Normalised UVs that use their whole range need no scaling up: there the transform tiles the texture.
-bool undoesQuantisation(const glm::mat3x2& transform, const GltfAccessor& accessor, const std::vector<glm::vec2>& uvs) {
+bool undoesQuantisation(const glm::mat3x2& transform, const GltfAccessor& accessor, std::span<const glm::vec2> uvs) {
     if (!accessor.holdsIntegers())
         return false;
     float highest = 0;
@@ -70,13 +73,17 @@ size_t trianglesOf(size_t corners, int mode) {
     return corners < 3 ? 0 : mode == TINYGLTF_MODE_TRIANGLES ? corners / 3 : corners - 2;
 }
 
+const tinygltf::Value& dracoOf(const tinygltf::Primitive& primitive) {
+    return extensionIn(primitive.extensions, "KHR_draco_mesh_compression");
+}
+
 class PrimitiveReader {
 public:
     PrimitiveReader(const GltfDocument& document, const tinygltf::Primitive& primitive, const std::string& name)
         : document_(document), primitive_(primitive), mode_(primitive.mode) {
         result_.mesh.name = name;
         result_.material = primitive.material;
-        if (const auto& draco = extensionIn(primitive.extensions, "KHR_draco_mesh_compression"); draco.IsObject()) {
+        if (const auto& draco = dracoOf(primitive); draco.IsObject()) {
             arrays_ = decodeDraco(document, primitive, draco);
             mode_ = TINYGLTF_MODE_TRIANGLES;
         } else if (primitive.indices >= 0) {
@@ -84,17 +91,16 @@ public:
         }
     }
 
-    GltfPrimitive read(MeshBudget& budget) && {
+    GltfPrimitive read() && {
         const GltfAccessor* positions = attribute("POSITION", 3, 3);
         if (positions == nullptr)
             return {};
         Mesh& mesh = result_.mesh;
-        readTriangles(positions->count(), budget);
+        readTriangles(positions->count());
         if (mesh.triangles.empty())
             return {};
         keepUsedRange(positions->count());
         const bool mostlyUnused = vertexCount_ > 3 * mesh.triangles.size();
-        budget.spend(std::min(vertexCount_, 3 * mesh.triangles.size()), 0);
 
         tbb::parallel_invoke([&] { mesh.positions = readUsed<glm::dvec3>(positions); },
                              [&] {
@@ -122,7 +128,7 @@ private:
         return &accessor;
     }
 
-    void readTriangles(size_t vertexCount, MeshBudget& budget) {
+    void readTriangles(size_t vertexCount) {
         const auto indices = arrays_.find("indices");
         const bool indexed = indices != arrays_.end();
         if (indexed && !indices->second.holdsIndices())
@@ -139,13 +145,12 @@ private:
         if (indexCount < 3)
             return;
 
-        std::vector<glm::uvec3>& triangles = result_.mesh.triangles;
+        Array<glm::uvec3>& triangles = result_.mesh.triangles;
         const size_t triangleCount = trianglesOf(indexCount, mode_);
-        budget.spend(0, triangleCount);
         triangles.resize(triangleCount);
         if (list)
             return readIndices({&triangles[0].x, indexCount});
-        std::vector<uint32_t> run(indexCount);
+        Array<uint32_t> run(indexCount);
         readIndices(run);
         for (size_t at = 0; at < triangleCount; ++at)
             triangles[at] = mode_ == TINYGLTF_MODE_TRIANGLE_FAN
@@ -158,10 +163,18 @@ private:
         const std::span indices(&result_.mesh.triangles[0].x, 3 * result_.mesh.triangles.size());
         uint32_t lowest = UINT32_MAX;
         uint32_t highest = 0;
-        for (const uint32_t index : indices) {
-            lowest = std::min(lowest, index);
-            highest = std::max(highest, index);
-        }
+        std::mutex merging;
+        forEachRange(indices.size(), [&](size_t begin, size_t end) {
+            uint32_t low = UINT32_MAX;
+            uint32_t high = 0;
+            for (const uint32_t index : indices.subspan(begin, end - begin)) {
+                low = std::min(low, index);
+                high = std::max(high, index);
+            }
+            const std::lock_guard lock(merging);
+            lowest = std::min(lowest, low);
+            highest = std::max(highest, high);
+        });
         if (highest >= vertexCount)
             throw malformed(document_.file(), "mesh \"{}\" uses vertex index {}, but has {} vertices",
                             result_.mesh.name, highest, vertexCount);
@@ -173,8 +186,8 @@ private:
     }
 
     template <class Vector>
-    std::vector<Vector> readUsed(const GltfAccessor* accessor) const {
-        return accessor ? accessor->readVectors<Vector>(firstVertex_, vertexCount_) : std::vector<Vector>();
+    Array<Vector> readUsed(const GltfAccessor* accessor) const {
+        return accessor ? accessor->readVectors<Vector>(firstVertex_, vertexCount_) : Array<Vector>();
     }
 
     void readUvSets() {
@@ -206,23 +219,36 @@ private:
 
 } // namespace
 
-void spendDeclaredSize(const GltfDocument& document, const tinygltf::Primitive& primitive, MeshBudget& budget) {
-    const auto positions = primitive.attributes.find("POSITION");
-    if (primitive.mode < TINYGLTF_MODE_TRIANGLES || positions == primitive.attributes.end())
-        return;
-    const bool indexed = primitive.indices >= 0;
-    const size_t corners =
-        document.at(document.model().accessors, indexed ? primitive.indices : positions->second, "accessor").count;
-    budget.spend(indexed ? 0 : corners, trianglesOf(corners, primitive.mode));
+void requireDeclaredSizesWithinLimits(const GltfDocument& document,
+                                      std::span<const tinygltf::Primitive* const> primitives) {
+    const auto countOf = [&](int accessor) {
+        return document.at(document.model().accessors, accessor, "accessor").count;
+    };
+    MeshBudget budget(document.file());
+    std::set<int> indexedPositions;
+    for (const tinygltf::Primitive* primitive : primitives) {
+        const auto positions = primitive->attributes.find("POSITION");
+        if (primitive->mode < TINYGLTF_MODE_TRIANGLES)
+            continue;
+        if (const tinygltf::Value& draco = dracoOf(*primitive); draco.IsObject())
+            budget.spend(declaredDracoSize(document, draco));
+        else if (positions == primitive->attributes.end())
+            continue;
+        else if (primitive->indices < 0)
+            budget.spend({countOf(positions->second), trianglesOf(countOf(positions->second), primitive->mode)});
+        else
+            budget.spend({indexedPositions.insert(positions->second).second ? countOf(positions->second) : 0,
+                          trianglesOf(countOf(primitive->indices), primitive->mode)});
+    }
 }
 
-GltfPrimitive readPrimitive(const GltfDocument& document, const tinygltf::Primitive& primitive, const std::string& name,
-                            MeshBudget& budget) {
+GltfPrimitive readPrimitive(const GltfDocument& document, const tinygltf::Primitive& primitive,
+                            const std::string& name) {
     if (primitive.mode < TINYGLTF_MODE_POINTS || primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN)
         throw malformed(document.file(), "mesh \"{}\" has the unknown mode {}", name, primitive.mode);
     if (primitive.mode < TINYGLTF_MODE_TRIANGLES)
         return {};
-    return PrimitiveReader(document, primitive, name).read(budget);
+    return PrimitiveReader(document, primitive, name).read();
 }
 
 Material readMaterial(GltfDocument& document, int index) {

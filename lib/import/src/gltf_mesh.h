@@ -12,11 +12,12 @@ struct GltfPrimitive {
     bool uvsRestored = false; ///< the base-colour texture's transform is already in the mesh's UVs
 };
 
-/// Spends what a primitive's accessors declare, and reads nothing. The vertices that indices reach are not known yet.
-void spendDeclaredSize(const GltfDocument& document, const tinygltf::Primitive& primitive, MeshBudget& budget);
+/// Decodes nothing. Vertices that several primitives index count once.
+void requireDeclaredSizesWithinLimits(const GltfDocument& document,
+                                      std::span<const tinygltf::Primitive* const> primitives);
 
 [[nodiscard]] GltfPrimitive readPrimitive(const GltfDocument& document, const tinygltf::Primitive& primitive,
-                                          const std::string& name, MeshBudget& budget);
+                                          const std::string& name);
 
 /// The material `index`, or the default one for -1.
 [[nodiscard]] Material readMaterial(GltfDocument& document, int index);

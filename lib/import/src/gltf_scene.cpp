@@ -27,14 +27,14 @@ public:
     Scene read() && {
         for (const int root : roots())
             visit(root, Node::kNoParent, glm::dmat4(1), 1);
-        const auto firstPart = readMeshes();
-
-        std::vector<Instance> placements = std::exchange(scene_.instances, {});
         uint64_t total = 0;
-        for (const auto& [mesh, node, toWorld] : placements) {
-            total += std::max(firstPart[mesh + 1] - firstPart[mesh], 1U) * copyCount(*sources_[node]);
+        for (const auto& [mesh, node, toWorld] : scene_.instances) {
+            total += std::max<uint64_t>(model_.meshes[mesh].primitives.size(), 1) * copyCount(*sources_[node]);
             requireWithinLimit(document_.file(), total, kMaxInstances, "instances");
         }
+        const auto firstPart = readMeshes();
+
+        const std::vector<Instance> placements = std::exchange(scene_.instances, {});
         for (const auto& [mesh, node, toWorld] : placements)
             for (const glm::dmat4& copy : copiesOf(*sources_[node]))
                 for (uint32_t part = firstPart[mesh]; part < firstPart[mesh + 1]; ++part)
@@ -111,7 +111,7 @@ private:
         const size_t count = copyCount(node);
         const auto valuesOr = [&]<class Vector>(const char* name, Vector fallback) {
             if (!attributes.Has(name))
-                return std::vector(count, fallback);
+                return Array<Vector>(count, fallback);
             const GltfAccessor accessor(document_, integerOr(attributes.Get(name), -1));
             if (accessor.count() != count || accessor.layout().components != size_t{Vector::length()})
                 throw malformed(document_.file(), "node \"{}\" has a {} of the wrong type or length", node.name, name);
@@ -131,16 +131,16 @@ private:
         std::vector<std::vector<GltfPrimitive>> primitives(model_.meshes.size());
         for (const Instance& placement : scene_.instances)
             primitives[placement.mesh].resize(model_.meshes[placement.mesh].primitives.size());
-        MeshBudget declared(document_.file());
+        std::vector<const tinygltf::Primitive*> placed;
         for (size_t index = 0; index < primitives.size(); ++index)
             for (size_t part = 0; part < primitives[index].size(); ++part)
-                spendDeclaredSize(document_, model_.meshes[index].primitives[part], declared);
+                placed.push_back(&model_.meshes[index].primitives[part]);
+        requireDeclaredSizesWithinLimits(document_, placed);
 
-        MeshBudget budget(document_.file());
         tbb::parallel_for(size_t{0}, primitives.size(), [&](size_t index) {
             const tinygltf::Mesh& mesh = model_.meshes[index];
             tbb::parallel_for(size_t{0}, primitives[index].size(), [&](size_t part) {
-                primitives[index][part] = readPrimitive(document_, mesh.primitives[part], mesh.name, budget);
+                primitives[index][part] = readPrimitive(document_, mesh.primitives[part], mesh.name);
             });
         });
 

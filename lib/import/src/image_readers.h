@@ -13,6 +13,20 @@ enum class ImageUse { Pixels, Heights };
 /// Reads any supported image, whose format is told by its first bytes.
 [[nodiscard]] Image readImage(const ByteSource& file, ImageUse use = ImageUse::Pixels);
 
+/// Takes an image while it is decoded.
+class RowSink {
+public:
+    virtual ~RowSink() = default;
+
+    /// `shape` need have no pixels.
+    virtual void begin(const Image& shape) = 0;
+    /// Bands of rows come in any order, on several threads at once, and are valid only during the call.
+    virtual void take(uint32_t top, const Image& rows) = 0;
+};
+
+/// False, with `sink` untouched, for the kinds that only readPng() reads: interlaced, or with a transparent colour.
+[[nodiscard]] bool streamPng(const ByteSource& file, ImageUse use, RowSink& sink);
+
 [[nodiscard]] Image readPng(const ByteSource& file, ImageUse use);
 [[nodiscard]] Image readExr(const ByteSource& file, ImageUse use);
 [[nodiscard]] Image readTiff(const ByteSource& file, ImageUse use);
@@ -32,8 +46,5 @@ template <class Action>
 auto withSampleType(SampleType type, const Action& action) {
     return type == SampleType::U8 ? action(uint8_t{}) : type == SampleType::U16 ? action(uint16_t{}) : action(float{});
 }
-
-/// One channel of an image, which shares the pixels if it has no other.
-[[nodiscard]] Image selectChannel(const Image& image, uint32_t channel);
 
 } // namespace grassbake::importer

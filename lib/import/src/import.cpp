@@ -1,12 +1,15 @@
 #include "image_readers.h"
 #include "import_limits.h"
 #include "input_file.h"
+#include "map_builder.h"
 #include "mesh_readers.h"
+#include "parallel.h"
 
 #include <grassbake/import.h>
 #include <grassbake/platform.h>
 
 #include <cmath>
+#include <deque>
 
 namespace grassbake {
 
@@ -35,6 +38,38 @@ Image readImageFile(const std::filesystem::path& path, ImageUse use, const RawLa
     if (isRawHeights(path))
         return readRaw(*file, raw, extensionOf(path) == ".r32" ? SampleType::F32 : SampleType::U16, use);
     return readImage(*file, use);
+}
+
+bool isPng(const ByteSource& file) {
+    return readStart(file, 4) == "\x89PNG";
+}
+
+/// Several maps from one pass over an image.
+class MapBuilders final : public RowSink {
+public:
+    std::deque<MapBuilder> builders;
+
+    void begin(const Image& shape) override {
+        for (MapBuilder& builder : builders)
+            builder.begin(shape);
+    }
+    void take(uint32_t top, const Image& rows) override {
+        for (MapBuilder& builder : builders)
+            builder.take(top, rows);
+    }
+};
+
+Image firstChannel(const Image& image) {
+    if (image.channels == 1)
+        return image;
+    Image first = Image::allocate(image.width, image.height, 1, image.type);
+    withSampleType(image.type, [&]<class Sample>(Sample) {
+        forEachRange(image.pixelCount(), [&](size_t begin, size_t end) {
+            for (size_t pixel = begin; pixel < end; ++pixel)
+                first.samples<Sample>()[pixel] = image.samples<Sample>()[pixel * image.channels];
+        });
+    });
+    return first;
 }
 
 Scene readSceneFile(const std::shared_ptr<const ByteSource>& file, const std::filesystem::path& path) {
@@ -68,7 +103,7 @@ void importer::requireImageSize(const ByteSource& file, uint64_t width, uint64_t
 Image importer::readImage(const ByteSource& file, ImageUse use) {
     using namespace std::string_view_literals;
     const std::string magic = readStart(file, 4);
-    if (magic == "\x89PNG")
+    if (isPng(file))
         return readPng(file, use);
     if (magic == "v/1\x01")
         return readExr(file, use);
@@ -95,6 +130,19 @@ Image importImage(const std::filesystem::path& path) {
     return readImageFile(path, ImageUse::Pixels, {});
 }
 
+std::vector<Image> importMaps(const std::filesystem::path& path, std::span<const std::optional<Channel>> channels) {
+    MapBuilders sink;
+    for (const std::optional<Channel>& channel : channels)
+        sink.builders.emplace_back(channel, path);
+    const auto file = openInput(path);
+    const bool streamed = !isRawHeights(path) && isPng(*file) && streamPng(*file, ImageUse::Pixels, sink);
+    const Image whole = streamed ? Image() : importImage(path);
+    std::vector<Image> maps(channels.size());
+    for (size_t index = 0; index < maps.size(); ++index)
+        maps[index] = streamed ? sink.builders[index].finish() : extractMap(whole, channels[index], path);
+    return maps;
+}
+
 Image importTexture(const TextureSource& texture, const std::filesystem::path& owner) {
     if (texture.embedded)
         return readImage(BorrowedBytes(*texture.embedded, toUtf8(owner) + " (an embedded texture)"));
@@ -106,14 +154,16 @@ Image importTexture(const TextureSource& texture, const std::filesystem::path& o
 }
 
 Image importHeights(const std::filesystem::path& path, const RawLayout& raw) {
-    Image heights = selectChannel(readImageFile(path, ImageUse::Heights, raw), 0);
+    Image heights = firstChannel(readImageFile(path, ImageUse::Heights, raw));
     if (heights.width < 2 || heights.height < 2)
         throw Error("heights-too-small",
                     fmt::format("{}: {} × {} heights span no ground", toUtf8(path), heights.width, heights.height),
                     "Use a heightmap of at least 2 × 2 samples.");
     if (heights.type == SampleType::F32)
-        for (float& height : std::span(heights.samples<float>(), heights.pixelCount()))
-            height = std::isinf(height) ? std::numeric_limits<float>::quiet_NaN() : height;
+        forEachRange(heights.pixelCount(), [&](size_t begin, size_t end) {
+            for (float& height : std::span(heights.samples<float>() + begin, end - begin))
+                height = std::isinf(height) ? std::numeric_limits<float>::quiet_NaN() : height;
+        });
     return heights;
 }
 

@@ -34,11 +34,9 @@ Error unsupported(const ByteSource& file, std::string_view feature, std::string 
     return {"input-unsupported", fmt::format("{}: cannot read {}", file.name(), feature), std::move(remedy)};
 }
 
-void requireWithinLimit(const ByteSource& file, uint64_t count, uint64_t limit, std::string_view things) {
-    if (count > limit)
-        throw Error("input-too-large",
-                    fmt::format("{}: {} {} is over the limit of {}", file.name(), count, things, limit),
-                    "Simplify the file, or split it into several.");
+Error overLimit(const ByteSource& file, uint64_t count, uint64_t limit, std::string_view things) {
+    return {"input-too-large", fmt::format("{}: {} {} is over the limit of {}", file.name(), count, things, limit),
+            "Simplify the file, or split it into several."};
 }
 
 std::vector<std::byte> readBytes(const ByteSource& file, uint64_t offset, uint64_t size) {

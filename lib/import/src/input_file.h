@@ -30,8 +30,13 @@ template <class... Args>
 /// The file is valid, but uses a feature that has no reader.
 [[nodiscard]] Error unsupported(const ByteSource& file, std::string_view feature, std::string remedy);
 
+[[nodiscard]] Error overLimit(const ByteSource& file, uint64_t count, uint64_t limit, std::string_view things);
+
 /// Throws if `count` of `things` is over `limit`.
-void requireWithinLimit(const ByteSource& file, uint64_t count, uint64_t limit, std::string_view things);
+inline void requireWithinLimit(const ByteSource& file, uint64_t count, uint64_t limit, std::string_view things) {
+    if (count > limit)
+        throw overLimit(file, count, limit, things);
+}
 
 /// Bytes of a file, which must hold them all.
 [[nodiscard]] std::vector<std::byte> readBytes(const ByteSource& file, uint64_t offset, uint64_t size);

@@ -3,8 +3,7 @@
 #include "import_limits.h"
 #include "input_file.h"
 #include "normals.h"
-
-#include <tbb/parallel_invoke.h>
+#include "parallel.h"
 
 #include <cmath>
 
@@ -13,7 +12,7 @@ namespace {
 
 /// The components of some vectors as one run of numbers.
 template <class Vector>
-std::span<const typename Vector::value_type> componentsOf(const std::vector<Vector>& vectors) {
+std::span<const typename Vector::value_type> componentsOf(const Array<Vector>& vectors) {
     return {reinterpret_cast<const typename Vector::value_type*>(vectors.data()), vectors.size() * Vector::length()};
 }
 
@@ -30,48 +29,39 @@ bool areFinite(std::span<const Real> numbers) {
 }
 
 template <class Vector>
-void requireFinite(const std::vector<Vector>& vectors, std::string_view what, const Mesh& mesh,
-                   const ByteSource& file) {
-    if (!areFinite(componentsOf(vectors)))
+void requireFinite(const Array<Vector>& vectors, std::string_view what, const Mesh& mesh, const ByteSource& file) {
+    const auto numbers = componentsOf(vectors);
+    if (!allRanges(numbers.size(),
+                   [&](size_t begin, size_t end) { return areFinite(numbers.subspan(begin, end - begin)); }))
         throw Error("mesh-not-finite",
                     fmt::format("{}: mesh \"{}\" has a {} that is NaN or infinite", file.name(), mesh.name, what),
                     "Delete or repair the broken vertices, and export the mesh again.");
 }
 
-void requireIndicesInRange(const Mesh& mesh, const ByteSource& file) {
-    uint32_t highest = 0;
-    for (const uint32_t index : componentsOf(mesh.triangles))
-        highest = std::max(highest, index);
-    if (!mesh.triangles.empty() && highest >= mesh.positions.size())
-        throw malformed(file, "mesh \"{}\" uses vertex index {}, but has {} vertices", mesh.name, highest,
-                        mesh.positions.size());
-}
-
 template <class Attribute>
-void keepOnly(std::vector<Attribute>& values, const std::vector<uint32_t>& kept) {
+void keepOnly(Array<Attribute>& values, const std::vector<uint32_t>& kept) {
     if (values.empty())
         return;
-    std::vector<Attribute> result(kept.size());
+    Array<Attribute> result(kept.size());
     std::transform(kept.begin(), kept.end(), result.begin(), [&](uint32_t index) { return values[index]; });
     values = std::move(result);
 }
 
 } // namespace
 
-void MeshBudget::spend(uint64_t vertices, uint64_t triangles) {
-    requireWithinLimit(file_, std::max(vertices, vertices_ += vertices), kMaxVertices, "vertices");
-    requireWithinLimit(file_, std::max(triangles, triangles_ += triangles), kMaxTriangles, "triangles");
+void MeshBudget::spend(MeshSize size) {
+    // A sum could wrap around.
+    requireWithinLimit(file_, std::max(size.vertices, spent_.vertices += size.vertices), kMaxVertices, "vertices");
+    requireWithinLimit(file_, std::max(size.triangles, spent_.triangles += size.triangles), kMaxTriangles, "triangles");
 }
 
 uint32_t addNode(Scene& scene, Node node, uint32_t depth, const ByteSource& file) {
     requireWithinLimit(file, depth, kMaxNesting, "levels of nodes");
-    requireWithinLimit(file, scene.nodes.size() + 1, kMaxNodes, "nodes");
     scene.nodes.push_back(std::move(node));
     return static_cast<uint32_t>(scene.nodes.size() - 1);
 }
 
 void addInstance(Scene& scene, Instance instance, const ByteSource& file) {
-    requireWithinLimit(file, scene.instances.size() + 1, kMaxInstances, "instances");
     const std::string& name = scene.nodes[instance.node].name;
     if (!areFinite(std::span<const double>(&instance.toWorld[0][0], 16)))
         throw malformed(file, "node \"{}\" has a transform that is NaN or infinite", name);
@@ -90,15 +80,13 @@ bool allFinite(std::span<const float> numbers) {
 
 void finishMeshes(std::span<Mesh> parts, const ByteSource& file) {
     bool normalsComplete = true;
-    for (Mesh& mesh : parts)
-        tbb::parallel_invoke([&] { requireIndicesInRange(mesh, file); },
-                             [&] { normalsComplete &= normaliseNormals(mesh); },
-                             [&] {
-                                 requireFinite(mesh.positions, "position", mesh, file);
-                                 requireFinite(mesh.colors, "vertex colour", mesh, file);
-                                 for (const auto& uvs : mesh.uvSets)
-                                     requireFinite(uvs, "UV", mesh, file);
-                             });
+    for (Mesh& mesh : parts) {
+        requireFinite(mesh.positions, "position", mesh, file);
+        requireFinite(mesh.colors, "vertex colour", mesh, file);
+        for (const auto& uvs : mesh.uvSets)
+            requireFinite(uvs, "UV", mesh, file);
+        normalsComplete &= normaliseNormals(mesh);
+    }
     if (!normalsComplete)
         smoothMissingNormals(parts);
 }

@@ -5,22 +5,23 @@
 #include <grassbake/byte_source.h>
 #include <grassbake/scene.h>
 
-#include <atomic>
-
 namespace grassbake::importer {
 
-/// Counts what a file asks for, so that a reader is stopped before it allocates past the limits.
+struct MeshSize {
+    uint64_t vertices = 0;
+    uint64_t triangles = 0;
+};
+
+/// Sums what a file declares, so that a reader is stopped before it allocates anything past the limits.
 class MeshBudget {
 public:
     explicit MeshBudget(const ByteSource& file) : file_(file) {}
 
-    /// Several threads may call this at once.
-    void spend(uint64_t vertices, uint64_t triangles);
+    void spend(MeshSize size);
 
 private:
     const ByteSource& file_;
-    std::atomic<uint64_t> vertices_ = 0;
-    std::atomic<uint64_t> triangles_ = 0;
+    MeshSize spent_;
 };
 
 /// Appends a node and returns its index. `depth` is 1 for a node without a parent.
@@ -31,7 +32,7 @@ void addInstance(Scene& scene, Instance instance, const ByteSource& file);
 
 [[nodiscard]] bool allFinite(std::span<const float> numbers);
 
-/// Refuses indices out of range and numbers that are not finite, then gives every vertex a unit normal.
+/// Refuses numbers that are not finite, then gives every vertex a unit normal. Indices must be in range.
 /// `parts` are the meshes of one object: missing normals are smoothed across the seams between them.
 void finishMeshes(std::span<Mesh> parts, const ByteSource& file);
 

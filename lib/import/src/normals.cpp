@@ -1,5 +1,7 @@
 #include "normals.h"
 
+#include "parallel.h"
+
 #include <glm/geometric.hpp>
 
 #include <bit>
@@ -83,15 +85,17 @@ bool normaliseNormals(Mesh& mesh) {
         mesh.normals.resize(mesh.positions.size(), glm::vec3(0));
         return mesh.positions.empty();
     }
-    bool complete = true;
-    for (glm::vec3& normal : mesh.normals) {
-        if (std::abs(glm::dot(normal, normal) - 1) < 1e-5f)
-            continue;
-        const auto direction = directionOf(normal);
-        normal = direction.value_or(glm::vec3(0));
-        complete &= direction.has_value();
-    }
-    return complete;
+    return allRanges(mesh.normals.size(), [&](size_t begin, size_t end) {
+        bool complete = true;
+        for (glm::vec3& normal : std::span(mesh.normals).subspan(begin, end - begin)) {
+            if (std::abs(glm::dot(normal, normal) - 1) < 1e-5f)
+                continue;
+            const auto direction = directionOf(normal);
+            normal = direction.value_or(glm::vec3(0));
+            complete &= direction.has_value();
+        }
+        return complete;
+    });
 }
 
 void smoothMissingNormals(std::span<Mesh> parts) {

@@ -3,7 +3,6 @@
 #include "conventions.h"
 #include "import_limits.h"
 #include "input_file.h"
-#include "mesh_checks.h"
 #include "text_cursor.h"
 
 #include <tbb/parallel_pipeline.h>
@@ -23,11 +22,10 @@ public:
     }
 
     /// `linesBefore` moves past the block.
-    void appendTo(ObjContents& whole, uint64_t& linesBefore, MeshBudget& budget, const ByteSource& file) && {
+    void appendTo(ObjContents& whole, uint64_t& linesBefore, const ByteSource& file) && {
         linesBefore += text_.linesPassed();
         if (!fault_.empty())
             throw malformed(file, "line {}: {}", linesBefore + 1, fault_);
-        budget.spend(positions_.size(), faces_.corners.size() - 2 * faces_.cornerCounts.size());
 
         const glm::uvec3 before(whole.positions.size(), whole.uvs.size(), whole.normals.size());
         for (const auto& [corner, kind] : relative_) {
@@ -44,7 +42,6 @@ public:
         append(whole.uvs, uvs_);
         append(whole.normals, normals_);
         whole.faces.push_back(std::move(faces_));
-        requireWithinLimit(file, std::max(whole.uvs.size(), whole.normals.size()), 3 * kMaxTriangles, "UVs or normals");
     }
 
 private:
@@ -162,8 +159,8 @@ std::vector<std::byte> readStatements(const ByteSource& file, uint64_t& offset) 
 } // namespace
 
 ObjContents parseObj(const ByteSource& file) {
+    requireWithinLimit(file, file.size(), kMaxObjBytes, "bytes of OBJ");
     ObjContents contents;
-    MeshBudget budget(file);
     uint64_t offset = byteOrderMarkSize(readStart(file, 3));
     uint64_t lines = 0;
     using Bytes = std::vector<std::byte>;
@@ -174,7 +171,7 @@ ObjContents parseObj(const ByteSource& file) {
         return Bytes();
     };
     const auto parse = [](const Bytes& bytes) { return ObjBlock(asText(bytes)); };
-    const auto gather = [&](ObjBlock block) { std::move(block).appendTo(contents, lines, budget, file); };
+    const auto gather = [&](ObjBlock block) { std::move(block).appendTo(contents, lines, file); };
     tbb::parallel_pipeline(2 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
                            tbb::make_filter<void, Bytes>(tbb::filter_mode::serial_in_order, read) &
                                tbb::make_filter<Bytes, ObjBlock>(tbb::filter_mode::parallel, parse) &

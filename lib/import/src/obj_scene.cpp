@@ -124,7 +124,7 @@ private:
             return false;
         if (std::count(scene_.sideFiles.begin(), scene_.sideFiles.end(), path) != 0)
             return true;
-        const std::string text = readStart(*openFile(scene_.sideFiles.emplace_back(path)), UINT64_MAX);
+        const std::string text = readWhole(*openFile(scene_.sideFiles.emplace_back(path)));
         std::istringstream stream(text.substr(byteOrderMarkSize(text)));
         std::map<std::string, int> indices;
         std::vector<tinyobj::material_t> definitions;
@@ -167,7 +167,7 @@ private:
         }
 
         const auto gather = [&]<class Value>(const std::vector<Value>& values, int kind, Value absent) {
-            std::vector<Value> gathered(values.empty() ? 0 : vertices_.size());
+            Array<Value> gathered(values.empty() ? 0 : vertices_.size());
             for (size_t vertex = 0; vertex < gathered.size(); ++vertex) {
                 const uint32_t index = vertices_[vertex].corner[kind] - 1;
                 gathered[vertex] = index < values.size() ? values[index] : absent;

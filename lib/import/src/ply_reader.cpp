@@ -63,12 +63,14 @@ public:
           text_(asText(bytes_).substr(byteOrderMarkSize(asText(bytes_)))) {}
 
     Scene read() && {
+        requireWithinLimit(file_, file_.size(), kMaxPlyBytes, "bytes of PLY");
         readHeader();
+        MeshBudget budget(file_);
         for (const PlyElement& element : elements_) {
             // Every value takes a byte at least, so this bounds what is allocated.
             if (!element.properties.empty() && element.count > file_.size() / element.properties.size())
                 throw cutOff(file_);
-            budget_.spend(element.name == "vertex" ? element.count : 0, element.name == "face" ? element.count : 0);
+            budget.spend({element.name == "vertex" ? element.count : 0, element.name == "face" ? element.count : 0});
         }
         loadBody();
         for (PlyElement& element : elements_) {
@@ -228,7 +230,7 @@ private:
         const size_t vertexCount = mesh_.positions.size();
         cornersHaveUvs_ = cornerUvs != nullptr;
         if (cornersHaveUvs_)
-            mesh_.uvSets.assign(1, std::vector<glm::vec2>(vertexCount));
+            mesh_.uvSets.assign(1, Array<glm::vec2>(vertexCount, glm::vec2(0)));
         mesh_.triangles.reserve(element.count);
 
         std::vector<uint32_t> polygon;
@@ -243,8 +245,6 @@ private:
             }
             if (cornersHaveUvs_)
                 giveCornersTheirOwnVertices(polygon, cornerUvs->list);
-            if (polygon.size() > 3)
-                budget_.spend(0, polygon.size() - 3);
             addPolygon(mesh_, polygon, file_);
         }
     }
@@ -253,7 +253,6 @@ private:
     void giveCornersTheirOwnVertices(std::vector<uint32_t>& polygon, const std::vector<double>& uvs) {
         if (uvs.size() != 2 * polygon.size())
             throw malformed(file_, "a face has {} corners but {} texture coordinates", polygon.size(), uvs.size());
-        budget_.spend(polygon.size(), 0);
         for (size_t corner = 0; corner < polygon.size(); ++corner) {
             const auto duplicate = [&](auto& values) {
                 if (!values.empty())
@@ -277,7 +276,6 @@ private:
     bool bigEndian_ = false;
     bool cornersHaveUvs_ = false;
     std::vector<PlyElement> elements_;
-    MeshBudget budget_{file_};
     Material material_;
     Mesh mesh_;
 };

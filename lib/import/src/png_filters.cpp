@@ -1,22 +1,17 @@
+// Each byte waits for the one on its left, so one row cannot be vectorised. A diagonal of several rows can: the rows
+// are turned into lanes, each a step behind the one above it, and unfiltered together.
+
 #include "png_filters.h"
 
-#include "input_file.h"
-
-#include <tbb/parallel_for.h>
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <functional>
 
 namespace grassbake::importer {
 namespace {
 
 enum PngFilter : uint8_t { kNoFilter, kSubFilter, kUpFilter, kAverageFilter, kPaethFilter };
-
-/// Consecutive rows, each after its filter's byte.
-struct FilteredRows {
-    uint8_t* start = nullptr;
-    size_t rowBytes = 0;
-
-    [[nodiscard]] uint8_t* row(size_t y) const { return start + y * (rowBytes + 1) + 1; }
-    [[nodiscard]] uint8_t filter(size_t y) const { return row(y)[-1]; }
-};
 
 uint8_t byteDistance(uint8_t a, uint8_t b) {
     return static_cast<uint8_t>(std::max(a, b) - std::min(a, b));
@@ -39,86 +34,113 @@ inline uint8_t prediction(uint8_t filter, uint8_t left, uint8_t up, uint8_t corn
            select(filter == kAverageFilter, average, 0) | select(filter == kPaethFilter, paeth, 0);
 }
 
-constexpr size_t kRowsPerWave = 32;
+constexpr size_t kBlockSide = 16;
 
-/// Each pixel waits for the one on its left, so one row cannot be vectorised. A diagonal of several rows can: the rows
-/// are copied into lanes, each a step behind the one above it, and unfiltered together.
-template <size_t PixelBytes>
-void unfilterWave(const FilteredRows& rows, size_t rowCount, const uint8_t* above) {
-    constexpr size_t kLanes = kRowsPerWave * PixelBytes;
-    constexpr size_t kStepsPerTile = 128;                  // keeps the copies in the first-level cache
-    using Step = std::array<uint8_t, PixelBytes + kLanes>; // starts with a pixel of the row above
-    const size_t width = rows.rowBytes / PixelBytes;
-    std::array<uint8_t, kLanes> filters{};
-    for (size_t lane = 0; lane < rowCount * PixelBytes; ++lane)
-        filters[lane] = rows.filter(lane / PixelBytes);
-
-    // Pixel x of row y belongs to step x + y + 1. The tile starts with the last two steps of the tile before.
-    std::array<Step, 2 + kStepsPerTile> tile{};
-    for (size_t first = 0; first < width + rowCount; first += kStepsPerTile) {
-        const auto forEachPixel = [&](auto* row, size_t lag, const auto& action) {
-            const size_t end = std::min(first + kStepsPerTile, width + lag);
-            for (size_t step = std::max(first, lag); step < end; ++step)
-                action(row + (step - lag) * PixelBytes, &tile[2 + step - first][lag * PixelBytes]);
-        };
-        const auto load = [](const uint8_t* pixel, uint8_t* lanes) { std::memcpy(lanes, pixel, PixelBytes); };
-        const auto store = [](uint8_t* pixel, const uint8_t* lanes) { std::memcpy(pixel, lanes, PixelBytes); };
-        forEachPixel(above, 0, load);
-        for (size_t y = 0; y < rowCount; ++y)
-            forEachPixel(rows.row(y), y + 1, load);
-        // Lanes that have not reached their row yet stay 0, as PNG defines the pixels left of it.
-        for (size_t step = 2; step < tile.size(); ++step) {
-            const Step& before = tile[step - 1];
-            for (size_t lane = 0; lane < kLanes; ++lane)
-                tile[step][PixelBytes + lane] +=
-                    prediction(filters[lane], before[PixelBytes + lane], before[lane], tile[step - 2][lane]);
+/// Swaps the rows and columns of a square of bytes. Four perfect shuffles do that, and compilers vectorise them.
+void transposeBlock(const uint8_t* from, size_t fromPitch, uint8_t* to, size_t toPitch) {
+    using Block = std::array<uint8_t, kBlockSide * kBlockSide>;
+    const auto shuffle = [](const Block& in, Block& out) {
+        for (size_t at = 0; at < in.size() / 2; ++at) {
+            out[2 * at] = in[at];
+            out[2 * at + 1] = in[at + in.size() / 2];
         }
-        for (size_t y = 0; y < rowCount; ++y)
-            forEachPixel(rows.row(y), y + 1, store);
-        std::copy_n(tile.end() - 2, 2, tile.begin());
+    };
+    Block block;
+    Block other;
+    for (size_t y = 0; y < kBlockSide; ++y)
+        std::memcpy(&block[y * kBlockSide], from + y * fromPitch, kBlockSide);
+    for (int pair = 0; pair < 2; ++pair) {
+        shuffle(block, other);
+        shuffle(other, block);
     }
+    for (size_t y = 0; y < kBlockSide; ++y)
+        std::memcpy(to + y * toPitch, &block[y * kBlockSide], kBlockSide);
 }
 
-/// Rows that do not look to the left need no wave.
-void unfilterBand(FilteredRows rows, size_t rowCount, size_t pixelBytes) {
-    constexpr std::array kWaveByPixelBytes{unfilterWave<1>, unfilterWave<2>, unfilterWave<3>, unfilterWave<4>,
-                                           unfilterWave<1>, unfilterWave<6>, unfilterWave<1>, unfilterWave<8>};
-    const size_t rowBytes = rows.rowBytes;
-    const std::vector<uint8_t> zeros(rowBytes);
-    for (const uint8_t* above = zeros.data(); rowCount > 0;) {
-        size_t done = 1;
-        if (uint8_t* row = rows.row(0); rows.filter(0) == kUpFilter) {
-            std::transform(row, row + rowBytes, above, row, std::plus<uint8_t>());
-        } else if (rows.filter(0) != kNoFilter) {
-            done = std::min(rowCount, kRowsPerWave);
-            kWaveByPixelBytes[pixelBytes - 1](rows, done, above);
-        }
-        above = rows.row(done - 1);
-        rows.start += done * (rowBytes + 1);
-        rowCount -= done;
+/// Byte x of row y belongs to step x + y and to lane y. A tile of steps stays in the first-level cache.
+class Wave {
+public:
+    explicit Wave(const FilteredRows& rows) : rows_(rows) {
+        for (size_t y = 0; y < rows.count; ++y)
+            filters_[y] = rows.filter(y);
     }
-}
+
+    void unfilter(const uint8_t* above, size_t pixelBytes) {
+        for (size_t first = 0; first < rows_.rowBytes + rows_.count; first += kTileSteps) {
+            forEachPiece(first, [](const uint8_t* row, uint8_t* piece, size_t size) { std::memcpy(piece, row, size); });
+            forEachBlock(
+                [](uint8_t* pieces, uint8_t* steps) { transposeBlock(pieces, kTileSteps, steps, kStepBytes); });
+            for (size_t step = 0; step < kTileSteps && first + step < rows_.rowBytes; ++step)
+                (lanesOf(step) - kStepBytes)[-1] = above[first + step];
+            for (size_t step = 0; step < kTileSteps; ++step)
+                unfilterStep(lanesOf(step), pixelBytes);
+            forEachBlock(
+                [](uint8_t* pieces, uint8_t* steps) { transposeBlock(steps, kStepBytes, pieces, kTileSteps); });
+            forEachPiece(first, [](uint8_t* row, const uint8_t* piece, size_t size) { std::memcpy(row, piece, size); });
+            std::copy_n(steps_.end() - kKeptSteps * kStepBytes, kKeptSteps * kStepBytes, steps_.begin());
+        }
+    }
+
+private:
+    static constexpr size_t kLanes = FilteredRows::kRowsPerWave;
+    static constexpr size_t kTileSteps = 128;
+    static constexpr size_t kKeptSteps = 9;           ///< of the tile before: a corner is a pixel and a step back
+    static constexpr size_t kStepBytes = 16 + kLanes; ///< the byte before the lanes is of the row above
+
+    uint8_t* lanesOf(size_t step) { return &steps_[(kKeptSteps + step + 1) * kStepBytes - kLanes]; }
+
+    /// Lanes that have not reached their row yet stay 0, as PNG defines the bytes left of it.
+    template <class Action>
+    void forEachPiece(size_t first, const Action& action) {
+        for (size_t y = 0; y < rows_.count; ++y)
+            if (const size_t begin = std::max(first, y), end = std::min(first + kTileSteps, rows_.rowBytes + y);
+                begin < end)
+                action(rows_.row(y) + (begin - y), &pieces_[y * kTileSteps + begin - first], end - begin);
+    }
+
+    template <class Action>
+    void forEachBlock(const Action& action) {
+        for (size_t step = 0; step < kTileSteps; step += kBlockSide)
+            for (size_t lane = 0; lane < kLanes; lane += kBlockSide)
+                action(&pieces_[lane * kTileSteps + step], lanesOf(step) + lane);
+    }
+
+    void unfilterStep(uint8_t* lanes, size_t pixelBytes) const {
+        const uint8_t* left = lanes - pixelBytes * kStepBytes;
+        const uint8_t* up = lanes - kStepBytes - 1;
+        const uint8_t* corner = left - kStepBytes - 1;
+        std::array<uint8_t, kLanes> result; // which cannot overlap the others
+        for (size_t lane = 0; lane < kLanes; ++lane)
+            result[lane] =
+                static_cast<uint8_t>(lanes[lane] + prediction(filters_[lane], left[lane], up[lane], corner[lane]));
+        std::memcpy(lanes, result.data(), kLanes);
+    }
+
+    FilteredRows rows_;
+    alignas(16) std::array<uint8_t, kLanes> filters_{};
+    alignas(16) std::array<uint8_t, kLanes * kTileSteps> pieces_{};                   ///< a tile, row by row
+    alignas(16) std::array<uint8_t, (kKeptSteps + kTileSteps) * kStepBytes> steps_{}; ///< and step by step
+};
 
 } // namespace
 
-void unfilterPng(const Image& image, const ByteSource& file) {
-    const FilteredRows rows{image.samples<uint8_t>(), image.byteSize() / image.height};
-    // A thread can start at any row that does not look upward.
-    constexpr size_t kFewestRowsPerBand = 8 * kRowsPerWave;
-    std::vector<size_t> bandStarts{0};
-    for (size_t y = 0; y < image.height; ++y) {
-        if (rows.filter(y) > kPaethFilter)
-            throw malformed(file, "row {} has an unknown filter", y);
-        if (rows.filter(y) <= kSubFilter && y >= bandStarts.back() + kFewestRowsPerBand)
-            bandStarts.push_back(y);
+bool unfilterPng(const FilteredRows& rows, const uint8_t* above, size_t pixelBytes) {
+    for (size_t top = 0; top < rows.count; top += FilteredRows::kRowsPerWave) {
+        const FilteredRows wave{rows.row(top) - 1, rows.rowBytes,
+                                std::min(rows.count - top, FilteredRows::kRowsPerWave)};
+        bool looksLeft = false;
+        for (size_t y = 0; y < wave.count; ++y) {
+            if (wave.filter(y) > kPaethFilter)
+                return false;
+            looksLeft |= wave.filter(y) != kNoFilter && wave.filter(y) != kUpFilter;
+        }
+        if (looksLeft)
+            Wave(wave).unfilter(above, pixelBytes);
+        for (size_t y = 0; y < wave.count; above = wave.row(y++))
+            if (!looksLeft && wave.filter(y) == kUpFilter)
+                std::transform(above, above + wave.rowBytes, wave.row(y), wave.row(y), std::plus<uint8_t>());
     }
-    bandStarts.push_back(image.height);
-    tbb::parallel_for(size_t{1}, bandStarts.size(), [&](size_t band) {
-        const size_t top = bandStarts[band - 1];
-        unfilterBand({rows.row(top) - 1, rows.rowBytes}, bandStarts[band] - top, rows.rowBytes / image.width);
-    });
-    for (size_t y = 0; y < image.height; ++y)
-        std::memmove(rows.start + y * rows.rowBytes, rows.row(y), rows.rowBytes);
+    return true;
 }
 
 } // namespace grassbake::importer

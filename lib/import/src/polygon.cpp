@@ -11,7 +11,7 @@ namespace {
 /// A polygon in space, seen from its front.
 class Polygon {
 public:
-    Polygon(const std::vector<glm::dvec3>& positions, std::span<const uint32_t> corners)
+    Polygon(const Array<glm::dvec3>& positions, std::span<const uint32_t> corners)
         : positions_(positions), corners_(corners) {
         for (size_t corner = 2; corner < corners.size(); ++corner)
             normal_ += glm::cross(point(corner - 1) - point(0), point(corner) - point(0));
@@ -26,7 +26,7 @@ public:
     }
 
     /// Ear clipping. Where no ear is left, as in a polygon that crosses itself, the rest becomes a fan.
-    void clipEars(std::vector<glm::uvec3>& triangles) const {
+    void clipEars(Array<glm::uvec3>& triangles) const {
         const size_t count = corners_.size();
         std::vector<size_t> previous(count);
         std::vector<size_t> next(count);
@@ -72,7 +72,7 @@ private:
         return glm::dot(normal_, glm::cross(point(b) - point(a), point(c) - point(a)));
     }
 
-    const std::vector<glm::dvec3>& positions_;
+    const Array<glm::dvec3>& positions_;
     std::span<const uint32_t> corners_;
     glm::dvec3 normal_{0};
 };

@@ -1,5 +1,6 @@
 #include "image_readers.h"
 #include "input_file.h"
+#include "parallel.h"
 
 #include <cmath>
 
@@ -37,7 +38,9 @@ Image readRaw(const ByteSource& file, const RawLayout& layout, SampleType usualT
     requireImageSize(file, width, height, bytes, use);
 
     Image image = Image::allocate(static_cast<uint32_t>(width), static_cast<uint32_t>(height), 1, type);
-    file.read(0, {image.pixels.get(), image.byteSize()});
+    forEachRange(image.pixelCount(), [&](size_t begin, size_t end) {
+        file.read(begin * bytes, {image.pixels.get() + begin * bytes, (end - begin) * bytes});
+    });
     if (layout.bigEndian)
         convertFromBigEndian(image);
     return image;

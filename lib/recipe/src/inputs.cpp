@@ -137,10 +137,20 @@ private:
     ImageUses& imageUses(const Path& file) {
         return want(images_, identity(file), [file](const ImageUses& uses) {
             requireFile(file);
-            const Image image = importImage(file);
-            share(image, uses.whole);
+            if (!uses.whole.empty()) {
+                const Image image = importImage(file);
+                share(image, uses.whole);
+                for (const auto& [channel, targets] : uses.channels)
+                    share(extractMap(image, channel, file), targets);
+                return;
+            }
+            std::vector<std::optional<Channel>> channels;
+            channels.reserve(uses.channels.size());
             for (const auto& [channel, targets] : uses.channels)
-                share(extractMap(image, channel, file), targets);
+                channels.push_back(channel);
+            const std::vector<Image> maps = importMaps(file, channels);
+            for (size_t index = 0; index < maps.size(); ++index)
+                share(maps[index], uses.channels.at(channels[index]));
         });
     }
 

@@ -6,6 +6,7 @@
 #include <grassbake/scene.h>
 
 #include <optional>
+#include <span>
 
 namespace grassbake {
 
@@ -24,6 +25,11 @@ namespace grassbake {
 /// One channel of `image` as a one-channel U8 or U16 image; floats are clamped to 0..1.
 /// With no `channel` it takes what varies, and refuses a splat map. `path` is for messages.
 [[nodiscard]] Image extractMap(const Image& image, std::optional<Channel> channel, const std::filesystem::path& path);
+
+/// extractMap() of importImage() for each of `channels`. Most PNGs are reduced as they are decoded, and so take only
+/// the memory of the maps.
+[[nodiscard]] std::vector<Image> importMaps(const std::filesystem::path& path,
+                                            std::span<const std::optional<Channel>> channels);
 
 /// What a headerless .r16, .r32 or .raw file cannot say about itself.
 struct RawLayout {

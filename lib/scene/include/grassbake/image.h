@@ -8,7 +8,7 @@
 namespace grassbake {
 
 /// In samples. The baker numbers a heightmap's triangles in 32 bits.
-constexpr uint32_t kMaxHeightmapSide = 1U << 15;
+constexpr uint32_t kMaxHeightmapSide = (1U << 15) + 1;
 
 enum class SampleType { U8, U16, F32 };
 enum class Channel { Red, Green, Blue, Alpha };

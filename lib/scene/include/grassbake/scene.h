@@ -17,6 +17,17 @@
 
 namespace grassbake {
 
+template <class Value>
+struct UnfilledAllocator : std::allocator<Value> {
+    using std::allocator<Value>::allocator;
+    void construct(Value* place) { ::new (static_cast<void*>(place)) Value; }
+};
+
+/// A vector that leaves new numbers unset unless it is given a value for them, so that the threads which fill a large
+/// one are the first to touch its memory.
+template <class Value>
+using Array = std::vector<Value, UnfilledAllocator<Value>>;
+
 /// A texture that has not been decoded: a file, or bytes that were embedded in the mesh.
 struct TextureSource {
     std::filesystem::path file;
@@ -37,12 +48,12 @@ struct Material {
 /// Triangles of one material, in the mesh's own space. Every number is finite and every index in range.
 struct Mesh {
     std::string name;
-    std::vector<glm::dvec3> positions;
-    std::vector<glm::vec3> normals;             ///< one a position: the file's, or else smoothed from the faces
-    std::vector<std::vector<glm::vec2>> uvSets; ///< each one a position; v = 0 is an image's top row
-    std::vector<glm::vec4> colors;              ///< linear RGBA, one a position, or empty
-    std::vector<glm::uvec3> triangles;          ///< counter-clockwise seen from the front
-    uint32_t material = 0;                      ///< index into Scene::materials
+    Array<glm::dvec3> positions;
+    Array<glm::vec3> normals;             ///< one a position: the file's, or else smoothed from the faces
+    std::vector<Array<glm::vec2>> uvSets; ///< each one a position; v = 0 is an image's top row
+    Array<glm::vec4> colors;              ///< linear RGBA, one a position, or empty
+    Array<glm::uvec3> triangles;          ///< counter-clockwise seen from the front
+    uint32_t material = 0;                ///< index into Scene::materials
 };
 
 struct Node {

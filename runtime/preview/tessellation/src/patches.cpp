@@ -118,7 +118,7 @@ private:
         Mesh& mesh = live.mesh;
         const std::optional<Displacement>& moved = recipe_.ground[live.ground].displacement;
         const double lowestUp = std::cos(glm::radians(layer_.maxSlope)) - 1e-9;
-        std::array<std::vector<glm::uvec3>, 2> byGrowth;
+        std::array<Array<glm::uvec3>, 2> byGrowth;
         for (const glm::uvec3& triangle : mesh.triangles) {
             const glm::dvec3 first = mesh.positions[triangle.x];
             const glm::dvec3 face = glm::cross(mesh.positions[triangle.y] - first, mesh.positions[triangle.z] - first);

@@ -26,7 +26,7 @@ double turnToLongestEdge(const Mesh& mesh, glm::uvec3& triangle) {
 }
 
 void addMidpoint(Mesh& mesh, uint32_t from, uint32_t to) {
-    const auto add = [&]<class Value>(std::vector<Value>& values) {
+    const auto add = [&]<class Value>(Array<Value>& values) {
         if (!values.empty())
             values.push_back((values[from] + values[to]) / typename Value::value_type{2});
     };
@@ -50,7 +50,7 @@ double patchEdgeFor(std::span<const Mesh* const> meshes) {
 
 void splitLongEdges(Mesh& mesh, double longestEdge) {
     std::unordered_map<uint64_t, uint32_t> midpoints;
-    std::vector<glm::uvec3> pending = std::exchange(mesh.triangles, {});
+    Array<glm::uvec3> pending = std::exchange(mesh.triangles, {});
     while (!pending.empty()) {
         glm::uvec3 triangle = pending.back();
         pending.pop_back();

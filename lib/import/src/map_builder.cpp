@@ -1,0 +1,177 @@
+#include "map_builder.h"
+
+#include <grassbake/error.h>
+
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace grassbake::importer {
+namespace {
+
+/// A sample on the scale of a map: integers as they are, floats from 0 to 65535 with NaN as 0.
+template <class Sample>
+auto toMapValue(Sample sample) {
+    if constexpr (std::is_floating_point_v<Sample>)
+        return static_cast<uint16_t>(sample > 0 ? std::min(sample, 1.0f) * 65535 + 0.5f
+                                                : 0); // NOLINT(bugprone-incorrect-roundings): never negative
+    else
+        return sample;
+}
+
+/// Compares each sample with the same one of the next pixel, and with the next few of its own. That treats all samples
+/// alike, so the loop vectorises; a run of whole pixels keeps the channels apart.
+template <class Sample, size_t Channels>
+ChannelSurvey surveyPixels(const Sample* samples, size_t pixelCount) {
+    using Value = decltype(toMapValue(Sample{}));
+    constexpr size_t kRun = 16 * Channels;
+    std::array<std::array<Value, kRun>, Channels + 1> gaps{}; // [n][at]: the widest from sample `at` to `at + n`
+    const size_t count = pixelCount * Channels;
+    for (size_t ahead = 1; ahead <= Channels; ++ahead) {
+        std::array<Value, kRun> widest{};
+        const auto widen = [&](size_t first, size_t at) {
+            const Value a = toMapValue(samples[first + at]);
+            const Value b = toMapValue(samples[first + at + ahead]);
+            widest[at] = std::max(widest[at], static_cast<Value>(std::max(a, b) - std::min(a, b)));
+        };
+        size_t first = 0;
+        for (; first + kRun + ahead <= count; first += kRun)
+            for (size_t at = 0; at < kRun; ++at)
+                widen(first, at);
+        for (size_t at = 0; first + at + ahead < count; ++at)
+            widen(first, at);
+        gaps[ahead] = widest;
+    }
+
+    // Dithering and lossy codecs leave the channels of a grey image this far apart.
+    constexpr Value kNoise = std::numeric_limits<Value>::max() / 255 * 2;
+    ChannelSurvey survey;
+    for (size_t at = 0; at < kRun; ++at) {
+        const size_t channel = at % Channels;
+        survey.first[channel] = toMapValue(samples[channel]);
+        survey.varies |= gaps[Channels][at] != 0 ? 1U << channel : 0;
+        for (size_t other = channel + 1; other < Channels; ++other)
+            survey.differsFrom[channel] |= gaps[other - channel][at] > kNoise ? 1U << other : 0;
+    }
+    return survey;
+}
+
+ChannelSurvey surveyChannels(const Image& image) {
+    return withSampleType(image.type, [&]<class Sample>(Sample) {
+        constexpr std::array kByChannels{surveyPixels<Sample, 2>, surveyPixels<Sample, 3>, surveyPixels<Sample, 4>};
+        return kByChannels[image.channels - 2](image.samples<Sample>(), image.pixelCount());
+    });
+}
+
+bool hasAlpha(uint32_t channels) {
+    return channels % 2 == 0;
+}
+
+void requireOneReading(const ChannelSurvey& survey, uint32_t channels, const std::filesystem::path& path) {
+    const auto refuseIf = [&](bool ambiguous, std::string_view cause) {
+        if (ambiguous)
+            throw Error("map-ambiguous", fmt::format("{}: {}", toUtf8(path), cause),
+                        "Say which channel holds the grass with --channel r, g, b or a (\"channel\" in a recipe).");
+    };
+    refuseIf((survey.differsFrom[survey.likeliest()] & survey.varies) != 0,
+             "several channels vary and disagree, as in a splat map");
+    if (survey.varies != 0)
+        return;
+    constexpr unsigned kGreenAndBlue = 0b110;
+    refuseIf(channels >= 3 && (survey.differsFrom[0] & kGreenAndBlue) != 0,
+             "the image is one flat colour, and not a grey");
+    // A mask that is painted in alpha and then erased is white and wholly transparent.
+    refuseIf(hasAlpha(channels) && survey.first[channels - 1] == 0 && survey.first[0] > 0,
+             "the image is one flat grey, and wholly transparent");
+}
+
+uint32_t channelCalled(Channel channel, uint32_t channels, const std::filesystem::path& path) {
+    if (channel != Channel::Alpha)
+        return channels < 3 ? 0 : static_cast<uint32_t>(channel);
+    if (!hasAlpha(channels))
+        throw Error("map-no-alpha", fmt::format("{}: the image has no alpha channel", toUtf8(path)),
+                    "Save it with alpha, or choose another --channel.");
+    return channels - 1;
+}
+
+template <class Sample, size_t Channels>
+void copyChannel(const Sample* in, size_t count, decltype(toMapValue(Sample{}))* out) {
+    for (size_t pixel = 0; pixel < count; ++pixel)
+        out[pixel] = toMapValue(in[pixel * Channels]);
+}
+
+} // namespace
+
+void ChannelSurvey::include(const ChannelSurvey& other) {
+    varies |= other.varies;
+    for (size_t channel = 0; channel < first.size(); ++channel) {
+        varies |= other.first[channel] != first[channel] ? 1U << channel : 0;
+        differsFrom[channel] |= other.differsFrom[channel];
+    }
+}
+
+uint32_t ChannelSurvey::likeliest() const {
+    return varies == 0 ? 0 : static_cast<uint32_t>(std::countr_zero(varies));
+}
+
+void MapBuilder::begin(const Image& shape) {
+    channels_ = shape.channels;
+    if (wanted_ || channels_ == 1)
+        known_ = channelCalled(wanted_.value_or(Channel::Red), channels_, path_);
+    map_ = Image::allocate(shape.width, shape.height, 1, shape.type == SampleType::U8 ? shape.type : SampleType::U16);
+}
+
+void MapBuilder::take(uint32_t top, const Image& rows) {
+    const Band band{size_t{top} * rows.width, rows.pixelCount(), known_ ? ChannelSurvey() : surveyChannels(rows)};
+    withSampleType(rows.type, [&]<class Sample>(Sample) {
+        constexpr std::array kByChannels{copyChannel<Sample, 1>, copyChannel<Sample, 2>, copyChannel<Sample, 3>,
+                                         copyChannel<Sample, 4>};
+        kByChannels[channels_ - 1](rows.samples<Sample>() + known_.value_or(band.survey.likeliest()), band.pixelCount,
+                                   map_.samples<decltype(toMapValue(Sample{}))>() + band.firstPixel);
+    });
+    const std::lock_guard lock(addingBand_);
+    bands_.push_back(band);
+}
+
+Image MapBuilder::finish() {
+    if (known_)
+        return map_;
+    ChannelSurvey whole = bands_.front().survey;
+    for (const Band& band : bands_)
+        whole.include(band.survey);
+    requireOneReading(whole, channels_, path_);
+    const uint32_t channel = whole.likeliest();
+    for (const auto& [firstPixel, pixelCount, survey] : bands_) {
+        if (survey.likeliest() == channel)
+            continue;
+        if (map_.type == SampleType::U8)
+            std::fill_n(map_.samples<uint8_t>() + firstPixel, pixelCount, static_cast<uint8_t>(survey.first[channel]));
+        else
+            std::fill_n(map_.samples<uint16_t>() + firstPixel, pixelCount, survey.first[channel]);
+    }
+    return map_;
+}
+
+} // namespace grassbake::importer
+
+namespace grassbake {
+
+Image extractMap(const Image& image, std::optional<Channel> channel, const std::filesystem::path& path) {
+    if (image.channels == 1 && image.type != SampleType::F32 && channel != Channel::Alpha)
+        return image;
+    constexpr uint32_t kPixelsPerBand = 1 << 16;
+    const uint32_t bandRows = kPixelsPerBand / image.width + 1;
+    importer::MapBuilder builder(channel, path);
+    builder.begin(image);
+    tbb::parallel_for(0U, image.height, bandRows, [&](uint32_t top) {
+        Image rows = image;
+        rows.height = std::min(bandRows, image.height - top);
+        rows.pixels = {image.pixels, image.pixels.get() + top * (image.byteSize() / image.height)};
+        builder.take(top, rows);
+    });
+    return builder.finish();
+}
+
+} // namespace grassbake
