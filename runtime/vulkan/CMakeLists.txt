@@ -7,7 +7,7 @@ grassbake_library(vulkan
 target_include_directories(grassbake_vulkan SYSTEM PUBLIC $<BUILD_INTERFACE:${VULKAN_INCLUDE_DIR}>)
 target_link_libraries(grassbake_vulkan PUBLIC grassbake::stream $<INSTALL_INTERFACE:Vulkan::Headers> PRIVATE fmt::fmt Threads::Threads)
 
-set(shaders blade.frag blade.vert blade_depth.vert cull_blades.comp cull_chunks.comp pose_blades.comp pyramid.comp
-            pyramid_multisampled.comp upload.comp)
+set(shaders blade.frag blade.vert blade_depth.vert blade_plain.frag blade_plain.vert cull_blades.comp cull_chunks.comp
+            pose_blades.comp pyramid.comp pyramid_multisampled.comp upload.comp)
 list(TRANSFORM shaders PREPEND ${PROJECT_SOURCE_DIR}/shaders/runtime/)
 grassbake_shaders(grassbake_vulkan ${shaders})

@@ -153,7 +153,7 @@ void run(const char* input, const char* output) {
 
     Grass grass(engine, {.framesInFlight = kFramesInFlight});
     grass.tiles().add(file);
-    const gpu::Owned<VkPipeline> material = grass.createPipeline(screen.target);
+    const BladeMaterial material = grass.createMaterial(screen.target);
 
     for (uint32_t number = 0; number < kFrameCount; ++number) {
         VkCommandBuffer commands = commandBuffers[number % kFramesInFlight];

@@ -1,6 +1,6 @@
 // What the three passes of the cull share. cull_chunks queues batches of blades, cull_blades marks each batch's
 // survivors, and pose_blades writes them out. Their order never depends on which workgroup ran first: by level, then
-// by chunk (nearest first), then by rank.
+// by chunk (nearest first), then by batch, then from left to right.
 #include "grassbake/glsl/frame.glsl"
 #include "grassbake/glsl/thinning.h"
 
@@ -23,7 +23,7 @@ layout(binding = 12) QUEUE_ACCESS buffer Queue {
     uint visibleChunks;
     uvec2 batches[]; ///< the chunk, and the batch's number within it
 };
-/// For each batch and level, a bit a blade.
+/// For each word of 32 blades in each batch: a bit a blade, in one component for each level.
 layout(binding = 13) TALLY_ACCESS buffer Masks { uvec4 masks[]; };
 /// Survivors of each level. A bin's sum comes first, then those of its chunks.
 layout(binding = 14) TALLY_ACCESS buffer Sums { uvec4 sums[]; };
@@ -31,10 +31,13 @@ layout(binding = 15) readonly buffer Pyramid { float pyramid[]; };
 
 /// Batches are dispatched in rows, since one dimension of a dispatch may be as short as 65,535.
 const uint kRowBatches = 256u;
+/// Of a workgroup that takes a batch.
+const uint kThreads = 128u;
+const uint kBatchWords = kBatchBlades / 32u;
 
-uint countBits(uvec4 mask) {
-    uvec4 counts = uvec4(bitCount(mask));
-    return counts.x + counts.y + counts.z + counts.w;
+/// This workgroup's place in the queue, which may be past its end.
+uint batchSlot() {
+    return gl_WorkGroupID.y * kRowBatches + gl_WorkGroupID.x;
 }
 
 uint binSum(uint bin) {
@@ -67,6 +70,11 @@ uint groupWord(ResidentChunk chunk, LayerState layer, uint root, uint word) {
 uvec2 loadRoot(ResidentChunk chunk, LayerState layer, uint root) {
     uint word = groupWord(chunk, layer, root, root % kGroupRoots * 2u);
     return uvec2(pool[word], pool[word + 1u]);
+}
+
+/// The root that blade `blade` of a chunk grows on.
+uint rootOf(ResidentChunk chunk, LayerState layer, uint blade) {
+    return layer.tuftBlades > 1u ? blade % chunk.rootCount : blade;
 }
 
 struct Thinning {

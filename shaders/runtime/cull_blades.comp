@@ -1,24 +1,18 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 // Decides whether each blade of a batch is drawn, and at which level. The pass mostly waits for memory, so a thread
-// takes two blades, which puts twice as many batches in flight.
+// asks for several roots before it tests any.
 #define TALLY_ACCESS
 #include "cull.glsl"
 
-layout(local_size_x = kBatchBlades / 2u) in;
-
+const uint kTurns = kBatchBlades / kThreads;
 const uint kCulled = kLevelCount;
 
-shared uint survivors[kLevelCount][4];
+layout(local_size_x = kThreads) in;
 
-uvec2 rootOf(ResidentChunk chunk, LayerState layer, uint blade) {
-    blade = min(blade, chunk.bladeLimit - 1u);
-    return loadRoot(chunk, layer, layer.tuftBlades > 1u ? blade % chunk.rootCount : blade);
-}
+shared uvec4 survivors[kBatchWords];
 
 uint levelOf(ResidentChunk chunk, LayerState layer, uint blade, uvec2 root) {
-    if (blade >= chunk.bladeLimit)
-        return kCulled;
     vec3 position = latticePosition(chunk, layer, rootPosition(root));
     float range = length(position);
     Thinning thinning = thinningAt(chunk, layer, range);
@@ -33,29 +27,33 @@ uint levelOf(ResidentChunk chunk, LayerState layer, uint blade, uvec2 root) {
 }
 
 void main() {
-    uint slot = gl_WorkGroupID.y * kRowBatches + gl_WorkGroupID.x, lane = gl_LocalInvocationID.x;
+    uint slot = batchSlot(), lane = gl_LocalInvocationID.x;
     if (slot >= batchCount)
         return;
-    if (lane < kLevelCount * 4u)
-        survivors[lane / 4u][lane % 4u] = 0u;
+    if (lane < kBatchWords)
+        survivors[lane] = uvec4(0u);
     barrier();
 
     uvec2 batch = batches[slot];
     ResidentChunk chunk = chunks[batch.x];
     LayerState layer = grassLayers[chunk.layer];
-    uvec2 blades = batch.y * kBatchBlades + lane + uvec2(0u, gl_WorkGroupSize.x);
-    uvec2 roots[2] = {rootOf(chunk, layer, blades[0]), rootOf(chunk, layer, blades[1])};
-    for (uint turn = 0u; turn < 2u; ++turn) {
-        uint level = levelOf(chunk, layer, blades[turn], roots[turn]);
+    uint first = batch.y * kBatchBlades, size = min(chunk.bladeLimit - first, kBatchBlades);
+    uvec2 roots[kTurns];
+    for (uint turn = 0u, member = lane; turn < kTurns; ++turn, member += kThreads)
+        roots[turn] = loadRoot(chunk, layer, rootOf(chunk, layer, first + min(member, size - 1u)));
+    for (uint turn = 0u, member = lane; turn < kTurns && member < size; ++turn, member += kThreads) {
+        uint level = levelOf(chunk, layer, first + member, roots[turn]);
         if (level != kCulled)
-            atomicOr(survivors[level][blades[turn] % kBatchBlades / 32u], 1u << (lane % 32u));
+            atomicOr(survivors[member / 32u][level], 1u << (member % 32u));
     }
     barrier();
 
+    if (lane < kBatchWords)
+        masks[slot * kBatchWords + lane] = survivors[lane];
     if (lane < kLevelCount) {
-        uvec4 mask = uvec4(survivors[lane][0], survivors[lane][1], survivors[lane][2], survivors[lane][3]);
-        masks[slot * kLevelCount + lane] = mask;
-        uint count = countBits(mask);
+        uint count = 0u;
+        for (uint word = 0u; word < kBatchWords; ++word)
+            count += bitCount(survivors[word][lane]);
         if (count > 0u) {
             atomicAdd(sums[chunkSum(batch.x)][lane], count);
             atomicAdd(sums[binSum(batch.x / kBinChunks)][lane], count);

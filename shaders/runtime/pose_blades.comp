@@ -1,46 +1,25 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// One thread a blade: grows, bends and cuts each survivor, and writes it to its place in the output.
+// Grows, bends and cuts each survivor of a batch, and writes it to its place in the output.
 #include "cull.glsl"
 
 #include "grassbake/glsl/cuts.h"
 #include "grassbake/glsl/pose.glsl"
+#include "order_blades.glsl"
 
-layout(local_size_x = kBatchBlades) in;
-layout(binding = 7) writeonly buffer Blades { DrawnBlade blades[]; };
+layout(local_size_x = kThreads) in;
+layout(binding = 7) writeonly buffer Blades { uvec4 blades[][3]; };
 layout(binding = 8) writeonly buffer Results { CullResults results; };
 layout(binding = 16) readonly buffer CutTable { CutEntry cutTable[]; };
 layout(binding = 17) readonly buffer CutCells { uint cutCells[]; };
+layout(binding = 20) writeonly buffer Readback { CullResults readback; };
 
-shared uint earlier[kLevelCount]; ///< survivors of each level that come before this batch
-shared uint total[kLevelCount];
 shared uint nearbyTramplers[kMaxTramplers / 32u];
-
-void countEarlier(uint slot, uvec2 batch, uint lane) {
-    uvec4 before = uvec4(0u), all = uvec4(0u);
-    for (uint bin = lane; bin * kBinChunks < grassFrame.chunkCount; bin += kBatchBlades) {
-        uvec4 sum = sums[binSum(bin)];
-        all += sum;
-        before += bin < batch.x / kBinChunks ? sum : uvec4(0u);
-    }
-    if (lane < batch.x % kBinChunks)
-        before += sums[chunkSum(batch.x - 1u - lane)];
-    for (uint back = 1u + lane; back <= batch.y; back += kBatchBlades)
-        for (uint level = 0u; level < kLevelCount; ++level)
-            before[level] += countBits(masks[(slot - back) * kLevelCount + level]);
-
-    for (uint level = 0u; level < kLevelCount; ++level) {
-        if (before[level] > 0u)
-            atomicAdd(earlier[level], before[level]);
-        if (all[level] > 0u)
-            atomicAdd(total[level], all[level]);
-    }
-}
 
 void findTramplers(ResidentChunk chunk, LayerState layer, uint lane) {
     vec3 low, high;
     chunkBox(chunk, layer, low, high);
-    for (uint index = lane; index < grassFrame.tramplerCount; index += kBatchBlades) {
+    for (uint index = lane; index < grassFrame.tramplerCount; index += kThreads) {
         TramplerState trampler = grassTramplers[index];
         if (distance(trampler.centre, clamp(trampler.centre, low, high)) < trampler.radius + layer.look.tuftRadius)
             atomicOr(nearbyTramplers[index / 32u], 1u << (index % 32u));
@@ -92,7 +71,7 @@ PosedBlade pose(ResidentChunk chunk, LayerState layer, uint index) {
     float rank = bladeRank(index, chunk.rootCount * layer.tuftBlades);
     blade.side *= thinning.widening * shrinkage(rank, thinning.threshold);
 
-    uint cut = cutCellAt(blade.base);
+    uint cut = grassFrame.cutTableSize == 0u ? kUncut : cutCellAt(blade.base);
     if ((cut & 255u) != kUncut) {
         float ticks = mod(grassFrame.cutTick - float((cut >> 8u) - 1u), kCutTickPeriod);
         float flights = cut >> 8u == 0u ? 1.0 : ticks / (kCutTicksPerSecond * kClippingSeconds);
@@ -101,50 +80,52 @@ PosedBlade pose(ResidentChunk chunk, LayerState layer, uint index) {
     return blade;
 }
 
-void writeResults(uvec4 first, uvec4 wanted) {
-    uvec4 start = min(first, grassView.capacity), count = min(first + wanted, grassView.capacity) - start;
+CullResults resultsOf(uvec4 wanted) {
+    uvec4 first = levelStarts(wanted);
+    CullResults made;
+    made.firstBlade = min(first, grassView.capacity);
+    made.bladeCount = min(first + wanted, grassView.capacity) - made.firstBlade;
+    made.survivors = first.w + wanted.w;
+    made.visibleChunks = visibleChunks;
+    made.unused = uvec2(0u);
     uint firstIndex = 0u;
     for (uint level = 0u; level < kLevelCount; ++level) {
         uint indices = kRunBlades * 3u * (2u * levelSegments(level) - 1u);
-        results.draws[level] = DrawCommand(indices, (count[level] + kRunBlades - 1u) / kRunBlades, firstIndex, 0, 0u);
+        uint runs = (made.bladeCount[level] + kRunBlades - 1u) / kRunBlades;
+        made.draws[level] = DrawCommand(indices, runs, firstIndex, 0, 0u);
         firstIndex += indices;
     }
-    results.firstBlade = start;
-    results.bladeCount = count;
-    results.survivors = first.w + wanted.w;
-    results.visibleChunks = visibleChunks;
+    return made;
 }
 
 void main() {
-    uint slot = gl_WorkGroupID.y * kRowBatches + gl_WorkGroupID.x, lane = gl_LocalInvocationID.x;
+    uint slot = batchSlot(), lane = gl_LocalInvocationID.x;
     if (slot >= batchCount)
         return;
-    if (lane < kLevelCount)
-        earlier[lane] = total[lane] = 0u;
+    if (lane == 0u) {
+        keyCount = 0u;
+        keyPlaces = levelTotals = uvec4(0u);
+    }
     if (lane < kMaxTramplers / 32u)
         nearbyTramplers[lane] = 0u;
     barrier();
 
     uvec2 batch = batches[slot];
+    ResidentChunk chunk = chunks[batch.x];
+    LayerState layer = grassLayers[chunk.layer];
     countEarlier(slot, batch, lane);
-    findTramplers(chunks[batch.x], grassLayers[chunks[batch.x].layer], lane);
+    gatherKeys(slot, chunk, layer, batch.y * kBatchBlades, lane);
+    if (grassFrame.tramplerCount > 0u)
+        findTramplers(chunk, layer, lane);
     barrier();
-
-    uvec4 first = uvec4(0u, total[0], total[0] + total[1], total[0] + total[1] + total[2]);
     if (slot == 0u && lane == 0u)
-        writeResults(first, uvec4(total[0], total[1], total[2], total[3]));
+        readback = results = resultsOf(levelTotals);
 
-    uvec4 ownBit = uvec4(equal(uvec4(0u, 1u, 2u, 3u), uvec4(lane / 32u))) << (lane % 32u);
-    uvec4 lowerBits = mix(uvec4(0u), ownBit - 1u, lessThanEqual(uvec4(0u, 1u, 2u, 3u), uvec4(lane / 32u)));
-    uint place = grassView.capacity;
-    for (uint level = 0u; level < kLevelCount; ++level) {
-        uvec4 mask = masks[slot * kLevelCount + level];
-        if ((mask & ownBit) != uvec4(0u))
-            place = first[level] + earlier[level] + countBits(mask & lowerBits);
-    }
-    if (place < grassView.capacity) {
-        ResidentChunk chunk = chunks[batch.x];
-        uint index = batch.y * kBatchBlades + lane;
-        blades[place] = packBlade(pose(chunk, grassLayers[chunk.layer], index), batch.x, chunk.layer, index);
+    sortKeys(lane);
+    for (uint rank = lane; rank < keyCount; rank += kThreads) {
+        uint place = keyPlaces[keys[rank] >> kLevelShift] + rank;
+        uint index = batch.y * kBatchBlades + keys[rank] % kBatchBlades;
+        if (place < grassView.capacity)
+            blades[place] = wordsOf(packBlade(pose(chunk, layer, index), batch.x, chunk.layer, index));
     }
 }

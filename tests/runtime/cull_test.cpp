@@ -27,6 +27,34 @@ TEST_F(Cull, DrawsEachBladeOnceWhateverTheirNumber) {
     }
 }
 
+TEST_F(Cull, DrawsByLevelAndEachBatchFromLeftToRight) {
+    plant({{.roots = randomRoots(3000, {0, 0, 0}, 8)}});
+    shot.camera = {{4, 2, 10}, {4, 2, 0}};
+    shot.detail.segmentPixels = 3;
+    const std::vector<CulledBlade> found = blades();
+    ASSERT_GT(found.size(), 2000U);
+    ASSERT_LT(found.front().level, found.back().level);
+    const auto batchOf = [](const CulledBlade& blade) {
+        return std::pair(blade.level, blade.index / glsl::kBatchBlades);
+    };
+    const auto across = [](const CulledBlade& blade) { return blade.base.x / -blade.base.z; };
+    for (size_t at = 1; at < found.size(); ++at) {
+        ASSERT_LE(batchOf(found[at - 1]), batchOf(found[at]));
+        ASSERT_TRUE(batchOf(found[at - 1]) < batchOf(found[at]) || across(found[at - 1]) < across(found[at]) + 1e-4);
+    }
+}
+
+TEST_F(Cull, StatisticsFallToNothingWhenNoChunkIsInSight) {
+    plant({lawn()});
+    for (int frame = 0; frame < 2; ++frame)
+        EXPECT_GT(drawn().drawnBlades, 0U);
+    shot.camera = {{0, 30, 0}, {0, 60, 1}};
+    for (int frame = 0; frame < 2; ++frame) {
+        preview.draw(shot);
+        EXPECT_EQ(grass.statistics().views[0].drawnBlades, 0U);
+    }
+}
+
 TEST_F(Cull, CountsMillionsOfBladesAndKeepsTheNearestWhenTheOutputFills) {
     plant({{{.name = "tufts", .tuftBlades = 64}, randomRoots(70'000, {0, 0, 0}, 64)}});
     shot.camera = {{2, 2, 2}, {30, 0, 30}};

@@ -42,15 +42,15 @@ TEST(Streamer, NearChunksAreWholeAndFarOnesArePrefixes) {
     EXPECT_EQ(pool.last.residentBytes, 0U);
 }
 
-TEST(Streamer, AChunkThatIsPartlyLoadedStaysWithinTheCullsQueue) {
-    // The queue holds 640 blades. Those need all 1,000 roots, of which the first upload brings 960.
-    const StreamLimits limits{.uploadBytes = 30 * kPageBytes, .chunks = 1, .blades = 512};
+TEST(Streamer, AChunkThatIsPartlyLoadedStaysWithinTheBladeLimit) {
+    // About 640 blades may be in range. Those need all 1,000 roots, of which the first upload brings 960.
+    const StreamLimits limits{.uploadBytes = 30 * kPageBytes, .chunks = 1, .blades = 640};
     CpuPool pool(limits);
     pool.streamer.add(Reader(writeGrass({{.roots = randomRoots(1000, {0, 0, 0}, 4)}})));
     pool.streamer.setFocus(kEveryBlade);
     ASSERT_TRUE(pool.streamer.wait() && pool.receive());
     ASSERT_FALSE(pool.last.complete);
-    EXPECT_LE(pool.chunks.at(0).bladeLimit, limits.batches() * glsl::kBatchBlades);
+    EXPECT_LE(pool.chunks.at(0).bladeLimit, limits.blades);
 }
 
 TEST(Streamer, ATeleportFillsInCoarseToFineWithinTheUploadBudget) {
@@ -112,16 +112,20 @@ TEST(Streamer, TooLittleRoomForEveryChunkShortensTheReachAndLeavesNoHole) {
     }
 }
 
-TEST(Streamer, TuftsNeverAskForMoreBatchesThanTheCullCanQueue) {
+TEST(Streamer, TuftsThinToTheBladeLimitAndSoFitTheCullsQueue) {
     const StreamLimits limits{.chunks = 4, .blades = 10'000};
     CpuPool pool(limits);
     pool.streamer.add(Reader(writeGrass({{{.name = "tufts", .tuftBlades = 64}, randomRoots(4000, {0, 0, 0}, 16)}})));
     pool.settle(kEveryBlade);
+    uint32_t blades = 0;
     uint32_t batches = 0;
-    for (const glsl::ResidentChunk& chunk : pool.chunks)
+    for (const glsl::ResidentChunk& chunk : pool.chunks) {
+        blades += chunk.bladeLimit;
         batches += (chunk.bladeLimit + glsl::kBatchBlades - 1) / glsl::kBatchBlades;
+    }
     EXPECT_LE(batches, limits.batches());
-    EXPECT_GT(batches, limits.batches() * 9 / 10);
+    EXPECT_LE(blades, limits.blades);
+    EXPECT_GT(blades, limits.blades * 9 / 10);
     EXPECT_EQ(pool.last.residentBlades, 256'000U);
 }
 

@@ -46,7 +46,7 @@ struct Preview::State {
         : device(owner), gpu(owner.gpu()), options(chosen), target(mainTargetFor(chosen)), grass(gpu, chosen.limits),
           ground(device, grass.descriptorSetLayout(), target, kShadowTarget),
           lines(gpu, target, chosen.limits.framesInFlight), timer(gpu, chosen.limits.framesInFlight),
-          bladePipeline(grass.createPipeline(target)), bladeShadowPipeline(grass.createPipeline(kShadowTarget)),
+          bladeMaterial(grass.createMaterial(target)), shadowMaterial(grass.createMaterial(kShadowTarget)),
           sampler(gpu.createSampler(VK_FILTER_NEAREST, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE)),
           toneMapSet(gpu.createSets(std::array{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER}, 1)),
           skyLayout(gpu.createLayout({grass.descriptorSetLayout()})),
@@ -118,7 +118,7 @@ struct Preview::State {
     void drawBlades(const Guest::Pass& pass) {
         timer.timeCpu([&] {
             grass.draw(pass.commands, pass.isShadow ? kSunView : kCameraView,
-                       pass.isShadow ? bladeShadowPipeline : bladePipeline, pass.camera);
+                       pass.isShadow ? shadowMaterial : bladeMaterial, pass.camera);
             if (guest != nullptr)
                 guest->draw(pass);
         });
@@ -199,7 +199,7 @@ struct Preview::State {
     FrameTimer timer;
     Guest* guest = nullptr;
 
-    gpu::Owned<VkPipeline> bladePipeline, bladeShadowPipeline;
+    BladeMaterial bladeMaterial, shadowMaterial;
     gpu::Owned<VkSampler> sampler;
     gpu::DescriptorSets toneMapSet;
     gpu::Owned<VkPipelineLayout> skyLayout, toneMapLayout;

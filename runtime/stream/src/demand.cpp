@@ -30,17 +30,17 @@ void gatherChunks(Demand& demand, const std::shared_ptr<const Tile>& tile, uint3
 /// Sizes every prefix for a density scale, and says whether they fit.
 bool sizePrefixes(Demand& demand, float scale, const StreamLimits& limits) {
     size_t pages = 0;
-    size_t batches = 0;
+    uint64_t allBlades = 0;
     for (ChunkDemand& wanted : demand.chunks) {
         const uint32_t all = wanted.chunk->rootCount * wanted.layer->tuftBlades;
         const auto blades = static_cast<uint32_t>(static_cast<double>(wanted.threshold * scale) * all) + 1;
         wanted.roots = readablePrefix(*wanted.chunk, blades);
         wanted.blades = std::min(all, wanted.roots < wanted.chunk->rootCount ? wanted.roots : blades);
         pages += size_t{groupsOf(wanted.roots)} * groupPages(*wanted.layer);
-        batches += (wanted.blades + glsl::kBatchBlades - 1) / glsl::kBatchBlades;
+        allBlades += wanted.blades;
     }
     demand.densityScale = scale;
-    return pages <= demand.budgetPages && batches <= limits.batches();
+    return pages <= demand.budgetPages && allBlades <= limits.blades;
 }
 
 /// Keeps the nearest chunks, as many as the tables hold and as can have their first group within `pages`.

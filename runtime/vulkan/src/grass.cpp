@@ -47,10 +47,6 @@ struct Grass::State {
         statistics.views.resize(limits.viewBlades.size());
     }
 
-    [[nodiscard]] size_t readbackOffset(uint32_t slot, size_t view) const {
-        return (slot * limits.viewBlades.size() + view) * sizeof(glsl::CullResults);
-    }
-
     void retire(uint32_t slot) {
         const InFlight finished = std::exchange(inFlight[slot], {});
         if (finished.stagingSlot)
@@ -58,10 +54,8 @@ struct Grass::State {
         if (std::ranges::count(finished.culled, true) == 0)
             return;
         float fullest = 0;
-        for (size_t view = 0; view < finished.culled.size(); ++view) {
-            glsl::CullResults results{};
-            if (finished.culled[view])
-                std::memcpy(&results, &resources.readback.mapped[readbackOffset(slot, view)], sizeof(results));
+        for (uint32_t view = 0; view < finished.culled.size(); ++view) {
+            const glsl::CullResults results = resources.takeResults(slot, view);
             statistics.views[view] = statisticsOf(results);
             fullest = std::max(fullest, static_cast<float>(results.survivors) /
                                             static_cast<float>(std::max(limits.viewBlades[view], 1U)));
@@ -157,6 +151,7 @@ struct Grass::State {
     Streamer streamer; ///< after the staging memory that its thread writes
     Delivery resident;
     std::vector<View> views;
+    bool hasNearShadow = false;
     std::vector<InFlight> inFlight;
     uint32_t frameSlot = 0;
     float fittingDetailScale = 1;
@@ -199,6 +194,7 @@ void Grass::update(VkCommandBuffer commands, const Frame& frame) {
     state.frameSlot = (state.frameSlot + 1) % state.limits.framesInFlight;
     state.retire(state.frameSlot);
     state.views = frame.views;
+    state.hasNearShadow = frame.nearShadow.depth != VK_NULL_HANDLE;
     const float bladePixels = frame.detail.thinsWhenFull ? frame.detail.bladePixels : 0;
     if (std::exchange(state.fittedBladePixels, bladePixels) != bladePixels || bladePixels == 0)
         state.fittingDetailScale = 1;
@@ -262,19 +258,18 @@ void Grass::cull(VkCommandBuffer commands, uint32_t view, Timestamp picked) {
         gpu.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, picked.pool, picked.query);
     use(resources.poseBlades);
     gpu.vkCmdDispatchIndirect(commands, buffers.queue, 0);
-    gpu.barrier(commands, gpu::kCompute, gpu::kAnyAccess);
-
-    const VkBufferCopy region{0, state.readbackOffset(state.frameSlot, view), sizeof(glsl::CullResults)};
-    gpu.vkCmdCopyBuffer(commands, buffers.results, resources.readback, 1, &region);
-    gpu.barrier(commands, gpu::kTransfer, gpu::kHostRead);
+    gpu.barrier(commands, gpu::kCompute, gpu::kAnyAccess | gpu::kHostRead);
 }
 
-gpu::Owned<VkPipeline> Grass::createPipeline(const RenderTarget& target) const {
-    return createBladePipeline(state_->gpu, state_->resources.layout, target);
+BladeMaterial Grass::createMaterial(const RenderTarget& target) const {
+    return state_->resources.createMaterial(state_->gpu, target);
 }
 
-void Grass::draw(VkCommandBuffer commands, uint32_t view, VkPipeline pipeline, const DrawCamera& camera) const {
-    state_->gpu.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+void Grass::draw(VkCommandBuffer commands, uint32_t view, const BladeMaterial& material,
+                 const DrawCamera& camera) const {
+    const bool shadowed = state_->hasNearShadow && material.shadowed != VK_NULL_HANDLE;
+    state_->gpu.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                                  shadowed ? material.shadowed : material.plain);
     state_->bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, view);
     state_->gpu.push(commands, state_->resources.layout, camera);
     drawIndirect(commands, view);

@@ -3,6 +3,8 @@
 #include <blade.frag.h>
 #include <blade.vert.h>
 #include <blade_depth.vert.h>
+#include <blade_plain.frag.h>
+#include <blade_plain.vert.h>
 #include <cull_blades.comp.h>
 #include <cull_chunks.comp.h>
 #include <pose_blades.comp.h>
@@ -10,6 +12,7 @@
 #include <pyramid_multisampled.comp.h>
 #include <upload.comp.h>
 
+#include <cstring>
 #include <future>
 
 namespace grassbake {
@@ -37,8 +40,15 @@ enum BindingIndex : uint32_t {
     kCutCellsBinding,
     kStagingBinding,
     kOccludersBinding,
+    kReadbackBinding,
     kBindingCount
 };
+
+/// Each descriptor set has a place in the readback buffer, at the coarsest alignment that a device may ask for.
+size_t readbackOffset(size_t set) {
+    static_assert(sizeof(glsl::CullResults) <= 256);
+    return 256 * set;
+}
 
 /// For each level in turn, the triangles of one run of blades.
 std::vector<uint16_t> runIndices() {
@@ -99,12 +109,12 @@ void GrassResources::createBuffers(const gpu::Context& gpu, const GrassLimits& l
     pool = make(stream.poolBytes, kStorage);
     cutTable = make(cutTableBytes, kStorage);
     cutCells = make(limits.cutBytes, kStorage);
-    masks = make(batches * glsl::kLevelCount * sizeof(glm::uvec4), kStorage);
+    masks = make(batches * glsl::kLevelCount * glsl::kBatchBlades / 8, kStorage);
     sums = make((stream.chunks / glsl::kBinChunks + 1) * (glsl::kBinChunks + 1) * sizeof(glm::uvec4), kStorage);
     pyramid = make(sizeof(float) * glsl::kPyramidWidth * glsl::kPyramidHeight * 4 / 3, kStorage);
     indices = make(runIndices().size() * sizeof(uint16_t), VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
-    readback =
-        make(limits.framesInFlight * limits.viewBlades.size() * sizeof(glsl::CullResults), 0, gpu::Memory::Readback);
+    readback = make(readbackOffset(limits.framesInFlight * limits.viewBlades.size()), kStorage, gpu::Memory::Readback);
+    std::ranges::fill(readback.mapped, std::byte{0});
     for (const uint32_t blades : limits.viewBlades)
         views.push_back({.queue = make(sizeof(QueueHead) + batches * sizeof(glm::uvec2), kIndirect),
                          .blades = make(blades * sizeof(glsl::DrawnBlade), kStorage),
@@ -113,7 +123,8 @@ void GrassResources::createBuffers(const gpu::Context& gpu, const GrassLimits& l
 
 void GrassResources::createSets(const gpu::Context& gpu, uint32_t framesInFlight) {
     constexpr VkDescriptorType kUniform = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
-    std::vector<VkDescriptorType> types(kBindingCount, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
+    constexpr VkDescriptorType kStorage = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    std::vector<VkDescriptorType> types(kBindingCount, kStorage);
     for (const uint32_t binding : {kFrameBinding, kViewBinding, kTramplersBinding})
         types[binding] = kUniform;
     for (const uint32_t binding : {kWindBinding, kNearShadowBinding, kWideShadowBinding, kOccludersBinding})
@@ -126,7 +137,7 @@ void GrassResources::createSets(const gpu::Context& gpu, uint32_t framesInFlight
                   {{kFrameBinding, constants, kUniform, 0, sizeof(glsl::FrameState)},
                    {kViewBinding, constants, kUniform, viewStateOffset(index % views.size()), sizeof(glsl::ViewState)},
                    {kTramplersBinding, tramplers, kUniform},
-                   {kLayersBinding, constants, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, viewStateOffset(views.size())},
+                   {kLayersBinding, constants, kStorage, viewStateOffset(views.size())},
                    {kBladesBinding, view.blades},
                    {kResultsBinding, view.results},
                    {kChunksBinding, chunks},
@@ -138,7 +149,8 @@ void GrassResources::createSets(const gpu::Context& gpu, uint32_t framesInFlight
                    {kPyramidBinding, pyramid},
                    {kCutTableBinding, cutTable},
                    {kCutCellsBinding, cutCells},
-                   {kStagingBinding, staging}});
+                   {kStagingBinding, staging},
+                   {kReadbackBinding, readback, kStorage, readbackOffset(index), sizeof(glsl::CullResults)}});
     }
 }
 
@@ -160,13 +172,22 @@ void GrassResources::bindImages(const gpu::Context& gpu, const Frame& frame, uin
                {kOccludersBinding, given(occluders.depth), nearest_}});
 }
 
-gpu::Owned<VkPipeline> createBladePipeline(const gpu::Context& gpu, VkPipelineLayout layout,
-                                           const RenderTarget& target) {
-    gpu::GraphicsPipelineInfo info{layout, target, {{VK_SHADER_STAGE_VERTEX_BIT, spirv_blade_depth_vert}}};
-    if (target.colorFormat != VK_FORMAT_UNDEFINED)
-        info.shaders = {{VK_SHADER_STAGE_VERTEX_BIT, spirv_blade_vert},
-                        {VK_SHADER_STAGE_FRAGMENT_BIT, spirv_blade_frag}};
-    return gpu.createPipeline(info);
+glsl::CullResults GrassResources::takeResults(uint32_t frameSlot, uint32_t view) const {
+    const std::span bytes = readback.mapped.subspan(readbackOffset(frameSlot * views.size() + view));
+    glsl::CullResults results;
+    std::memcpy(&results, bytes.data(), sizeof(results));
+    std::memset(bytes.data(), 0, sizeof(results));
+    return results;
+}
+
+BladeMaterial GrassResources::createMaterial(const gpu::Context& gpu, const RenderTarget& target) const {
+    constexpr VkShaderStageFlagBits kVertex = VK_SHADER_STAGE_VERTEX_BIT;
+    constexpr VkShaderStageFlagBits kFragment = VK_SHADER_STAGE_FRAGMENT_BIT;
+    if (target.colorFormat == VK_FORMAT_UNDEFINED)
+        return {gpu.createPipeline({layout, target, {{kVertex, spirv_blade_depth_vert}}})};
+    return {
+        gpu.createPipeline({layout, target, {{kVertex, spirv_blade_plain_vert}, {kFragment, spirv_blade_plain_frag}}}),
+        gpu.createPipeline({layout, target, {{kVertex, spirv_blade_vert}, {kFragment, spirv_blade_frag}}})};
 }
 
 } // namespace grassbake

@@ -30,6 +30,7 @@ class GrassResources {
 public:
     GrassResources(const gpu::Context& gpu, const GrassLimits& limits, size_t cutTableBytes);
 
+    [[nodiscard]] BladeMaterial createMaterial(const gpu::Context& gpu, const RenderTarget& target) const;
     /// Records what must be done once, before the first frame.
     void initialise(const gpu::Context& gpu, VkCommandBuffer commands) const;
     /// Points a view's set for `frameSlot` at the host's images.
@@ -37,6 +38,8 @@ public:
     [[nodiscard]] VkDescriptorSet set(uint32_t frameSlot, uint32_t view) const {
         return sets.sets[frameSlot * views.size() + view];
     }
+    /// What a finished frame's cull found, and then zeros until the next cull that finds any blades.
+    [[nodiscard]] glsl::CullResults takeResults(uint32_t frameSlot, uint32_t view) const;
 
     size_t allocatedBytes = 0;
     gpu::Buffer constants, tramplers;
@@ -58,8 +61,5 @@ private:
     gpu::Texture placeholder_; ///< bound, and never read, where the host gives no image
     gpu::Owned<VkSampler> nearest_, repeating_, comparing_;
 };
-
-[[nodiscard]] gpu::Owned<VkPipeline> createBladePipeline(const gpu::Context& gpu, VkPipelineLayout layout,
-                                                         const RenderTarget& target);
 
 } // namespace grassbake

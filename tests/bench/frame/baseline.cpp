@@ -1,6 +1,6 @@
 #include "baseline.h"
 
-#include <blade.frag.h>
+#include <blade_plain.frag.h>
 
 #include <grassbake/blade.h>
 #include <grassbake/glsl/thinning.h>
@@ -100,7 +100,7 @@ Baseline::Baseline(const Device& device, Preview& preview, const Field& field, c
     drawPipeline_ = gpu.createPipeline(
         {layout_,
          preview.mainTarget(),
-         {{VK_SHADER_STAGE_VERTEX_BIT, technique.vertex}, {VK_SHADER_STAGE_FRAGMENT_BIT, spirv_blade_frag}},
+         {{VK_SHADER_STAGE_VERTEX_BIT, technique.vertex}, {VK_SHADER_STAGE_FRAGMENT_BIT, spirv_blade_plain_frag}},
          technique.topology});
 }
 

@@ -25,16 +25,16 @@ void timeTessellation(const Device& device, Preview& preview, const Recipe& reci
         technique.settings() = settings;
         Samples samples = fly(preview, flown, flight);
 
-        // Counting slows the geometry shader, so it has a flight of its own.
+        // Counting slows the geometry shader, so it has frames of its own: the middle one of each leg.
         technique.settings().countsBlades = true;
         auto sample = samples.frames.begin();
         for (const Leg& leg : flight) {
-            for (const Camera& camera : leg) {
-                flown.camera = camera;
-                preview.draw(flown);
-                const TessellationCounts counts = technique.counts();
+            flown.camera = leg[leg.size() / 2];
+            preview.draw(flown);
+            const TessellationCounts counts = technique.counts();
+            for (size_t frame = 0; frame < leg.size(); ++frame, ++sample) {
                 sample->drawnBlades = counts.blades;
-                (sample++)->triangles = counts.triangles;
+                sample->triangles = counts.triangles;
             }
         }
         report(name, std::move(samples));

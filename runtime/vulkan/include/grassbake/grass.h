@@ -45,6 +45,12 @@ struct DrawCamera {
     glm::vec3 position{0};
 };
 
+/// The built-in material for one RenderTarget. It writes linear colour, and its viewport and scissor are dynamic.
+struct BladeMaterial {
+    gpu::Owned<VkPipeline> plain;
+    gpu::Owned<VkPipeline> shadowed; ///< reads Frame::nearShadow; null for a target without colour
+};
+
 /// A timestamp query for Grass to write.
 struct Timestamp {
     VkQueryPool pool = VK_NULL_HANDLE;
@@ -82,10 +88,9 @@ public:
     /// compute pipeline and sets. `picked` is written between those two steps.
     void cull(VkCommandBuffer commands, uint32_t view, Timestamp picked = {});
 
-    /// The built-in material, which writes linear colour. Its viewport and scissor are dynamic.
-    [[nodiscard]] gpu::Owned<VkPipeline> createPipeline(const RenderTarget& target) const;
-    /// Draws a culled view, inside the host's render pass, with a pipeline from createPipeline().
-    void draw(VkCommandBuffer commands, uint32_t view, VkPipeline pipeline, const DrawCamera& camera) const;
+    [[nodiscard]] BladeMaterial createMaterial(const RenderTarget& target) const;
+    /// Draws a culled view, inside the host's render pass.
+    void draw(VkCommandBuffer commands, uint32_t view, const BladeMaterial& material, const DrawCamera& camera) const;
 
     /// For a material of your own: bind its pipeline and descriptorSet(), whose contents glsl/drawn.glsl declares, and
     /// call drawIndirect(). The set is another one each frame.

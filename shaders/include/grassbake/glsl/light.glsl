@@ -95,4 +95,9 @@ LitVertex lightVertex(Look look, PosedBlade blade, BladeVertex vertex, vec3 view
                      nearShadowPlace(vertex.position));
 }
 
+/// Its colour where there is no near shadow map.
+vec3 typicalColor(LitVertex lit) {
+    return lit.ambient.rgb + lit.sunlit * lit.ambient.w;
+}
+
 #endif

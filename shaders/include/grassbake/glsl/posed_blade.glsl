@@ -24,6 +24,12 @@ DrawnBlade packBlade(PosedBlade blade, uint chunk, uint layer, uint index) {
                       chunk | layer << 16u, index);
 }
 
+/// A record to store. As its fields it would go out four bytes at a time, which takes twice as long.
+uvec4[3] wordsOf(DrawnBlade drawn) {
+    return uvec4[](uvec4(floatBitsToUint(drawn.base), drawn.color), drawn.shape,
+                   uvec4(drawn.shapeEnd, drawn.ground, drawn.source, drawn.index));
+}
+
 PosedBlade unpackBlade(DrawnBlade drawn) {
     vec4 color = unpackUnorm4x8(drawn.color);
     vec4 ends = vec4(unpackHalf2x16(drawn.shape.w), unpackHalf2x16(drawn.shapeEnd));

@@ -10,7 +10,7 @@ GRASS_BEGIN
 const uint kPageWords = 64u;
 const uint kGroupRoots = 64u;
 /// One workgroup of the cull takes a batch of one chunk's blades.
-const uint kBatchBlades = 128u;
+const uint kBatchBlades = 512u;
 /// Survivors are summed over bins of chunks, so that each batch can find its place in the output.
 const uint kBinChunks = 64u;
 const uint kMaxTramplers = 256u;
@@ -111,7 +111,7 @@ struct TramplerState {
     float strength;
 };
 
-/// A blade that survived the cull, posed for this frame. pose.glsl packs it and vertex.glsl unpacks it.
+/// A blade that survived the cull, posed for this frame. posed_blade.glsl packs and unpacks it.
 struct DrawnBlade {
     vec3 base;
     uint color;  ///< square roots of the tip's red, green and blue, then distantness: a byte each
