@@ -8,10 +8,12 @@ add_custom_command(OUTPUT blue_noise_tile.cpp COMMAND generate_tile blue_noise_t
 
 grassbake_library(bake
     src/baker.cpp
+    src/batch_builder.cpp
     src/block_index.cpp
     src/blocker_field.cpp
     src/column_baker.cpp
     src/column_sorter.cpp
+    src/corner_values.cpp
     src/grid.cpp
     src/heightmap_surface.cpp
     src/kernels.cpp

@@ -74,10 +74,10 @@ Window BlockIndex::cellsNear(const Surface& surface, int bits) const {
 }
 
 template <class Visit>
-void BlockIndex::forEachCell(const Surface& surface, uint32_t index, const Triangle& corners, int bits,
-                             const Window& limit, const Visit& visit) const {
-    const double margin = margin_ + surface.sidewaysReach(index, corners);
-    const Rect box{xz(lowCorner(corners)), xz(highCorner(corners))};
+void BlockIndex::forEachCell(const TriangleGroup& group, size_t at, int bits, const Window& limit,
+                             const Visit& visit) const {
+    const double margin = margin_ + group.reach[at];
+    const Rect box = group.footprint(at);
     const Window cells = latticeWindow(box, margin, grid_).cells(bits) & limit;
     if (cells.min == cells.max) {
         visit(cells.min);
@@ -90,7 +90,7 @@ void BlockIndex::forEachCell(const Surface& surface, uint32_t index, const Trian
         Window row = cells;
         if (clipRows) {
             const double rowStart = static_cast<double>(z) * side;
-            const Polygon part = Polygon(corners).clip(2, rowStart - margin, rowStart + side + margin);
+            const Polygon part = Polygon(group.triangle(at)).clip(2, rowStart - margin, rowStart + side + margin);
             if (part.corners().empty())
                 continue;
             const glm::dvec2 across = part.extent(0);
@@ -126,6 +126,7 @@ std::vector<BlockIndex::Entry> BlockIndex::findEntries() const {
     }
 
     tbb::enumerable_thread_specific<std::vector<Entry>> found;
+    tbb::enumerable_thread_specific<TriangleGroup> groups;
     std::atomic<int64_t> largeTriangleEntries = 0;
     tbb::parallel_for(size_t{0}, tasks.size(), [&](size_t taskIndex) {
         const Run task = tasks[taskIndex];
@@ -134,17 +135,23 @@ std::vector<BlockIndex::Entry> BlockIndex::findEntries() const {
         std::vector<Entry>& out = found.local();
         std::array<size_t, 4> latest; // by the block's parity: a triangle's neighbours in space get different slots
         latest.fill(SIZE_MAX);
-        forEachTriangle(surfaces_, {&task, 1}, [&](uint32_t /*surface*/, uint32_t index, const Triangle& corners) {
-            int64_t blockCount = 0;
-            forEachCell(surface, index, corners, blockBits_, limit, [&](glm::ivec2 block) {
-                size_t& slot = latest[static_cast<size_t>((block.x & 1) | (block.y & 1) << 1)];
-                if (slot == SIZE_MAX || out[slot].block != block || !extend(out[slot].run, task.surface, index)) {
-                    slot = out.size();
-                    out.push_back({block, {task.surface, index, 1}});
-                }
-                if (++blockCount % 1024 == 0 && (largeTriangleEntries += 1024) > kMaxLargeTriangleEntries)
-                    throw tooMuchGround(surface);
-            });
+        const auto add = [&](glm::ivec2 block, uint32_t index) {
+            size_t& slot = latest[static_cast<size_t>((block.x & 1) | (block.y & 1) << 1)];
+            if (slot == SIZE_MAX || out[slot].block != block || !extend(out[slot].run, task.surface, index)) {
+                slot = out.size();
+                out.push_back({block, {task.surface, index, 1}});
+            }
+        };
+        TriangleGroup& group = groups.local();
+        forEachGroup(surfaces_, {&task, 1}, group, [&](const Surface& /*surface*/) {
+            for (size_t at = 0; at < group.count; ++at) {
+                int64_t blockCount = 0;
+                forEachCell(group, at, blockBits_, limit, [&](glm::ivec2 block) {
+                    add(block, group.indices[at]);
+                    if (++blockCount % 1024 == 0 && (largeTriangleEntries += 1024) > kMaxLargeTriangleEntries)
+                        throw tooMuchGround(surface);
+                });
+            }
         });
     });
     for (const std::vector<Entry>& part : found)
@@ -162,6 +169,7 @@ void BlockIndex::sortIntoColumns(const Window& columns, std::vector<std::vector<
     const auto found = std::ranges::lower_bound(blocks_, block, columnPrecedes);
     if (found == blocks_.end() || *found != block)
         return;
+    TriangleGroup group;
     const auto blockNumber = static_cast<size_t>(found - blocks_.begin());
     for (size_t runIndex = starts_[blockNumber]; runIndex < starts_[blockNumber + 1]; ++runIndex) {
         const Run run = runs_[runIndex];
@@ -185,12 +193,14 @@ void BlockIndex::sortIntoColumns(const Window& columns, std::vector<std::vector<
         } else if (blockBits_ == grid_.chunkBits || near.min == near.max) {
             listOf(limit.min).push_back(run);
         } else {
-            forEachTriangle(surfaces_, {&run, 1}, [&](uint32_t /*surface*/, uint32_t index, const Triangle& corners) {
-                forEachCell(surface, index, corners, grid_.chunkBits, limit, [&](glm::i64vec2 column) {
-                    std::vector<Run>& list = listOf(column);
-                    if (list.empty() || !extend(list.back(), run.surface, index))
-                        list.push_back({run.surface, index, 1});
-                });
+            forEachGroup(surfaces_, {&run, 1}, group, [&](const Surface& /*surface*/) {
+                for (size_t at = 0; at < group.count; ++at) {
+                    forEachCell(group, at, grid_.chunkBits, limit, [&](glm::i64vec2 column) {
+                        std::vector<Run>& list = listOf(column);
+                        if (list.empty() || !extend(list.back(), run.surface, group.indices[at]))
+                            list.push_back({run.surface, group.indices[at], 1});
+                    });
+                }
             });
         }
     }

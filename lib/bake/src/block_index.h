@@ -24,15 +24,14 @@ public:
 private:
     struct Entry {
         glm::ivec2 block;
-        Run run; ///< for a heightmap, empty: it finds its own triangles
+        Run run; ///< for a heightmap, only the surface: it finds its own triangles
     };
 
     [[nodiscard]] std::vector<Entry> findEntries() const;
 
-    /// Calls `visit(cell)` for the cells within `limit`, of 2^bits steps, that the triangle can put a root in or near.
+    /// Calls `visit(cell)` for the cells within `limit`, of 2^bits steps, that triangle `at` can put a root in or near.
     template <class Visit>
-    void forEachCell(const Surface& surface, uint32_t index, const Triangle& corners, int bits, const Window& limit,
-                     const Visit& visit) const;
+    void forEachCell(const TriangleGroup& group, size_t at, int bits, const Window& limit, const Visit& visit) const;
 
     [[nodiscard]] Window cellsNear(const Surface& surface, int bits) const;
 

@@ -47,8 +47,10 @@ void BlockerField::applyBlocker(const Blocker& blocker, std::span<const Run> run
     const BlockerTriangle shared{
         .below = inSteps(kSinkTolerance), .above = inSteps(blocker.clearance), .measureGap = reach > 0};
     forEachStretch(surfaces_, runs, &Surface::object, [&](std::span<const Run> own) {
-        forEachTriangle(surfaces_, own, [&](uint32_t /*surface*/, uint32_t /*index*/, const Triangle& corners) {
-            measure(corners, reach, shared);
+        forEachGroup(surfaces_, own, group_, [&](const Surface& /*surface*/) {
+            for (size_t at = 0; at < group_.count; ++at)
+                if (const Window cells = cellsNear(group_.footprint(at), reach); !cells.empty())
+                    measure(group_.triangle(at), cells, shared);
         });
         finishObject(own, reach);
     });
@@ -87,8 +89,7 @@ void BlockerField::finishObject(std::span<const Run> runs, double reach) {
 
 Window BlockerField::cellsNear(const Rect& area, double reach) const {
     const Window points = latticeWindow(area, reach + grid_.step, grid_);
-    return Window{points.min - xz(origin_), points.max - xz(origin_)}.cells(grid_.chunkBits - kProbeCellBits) &
-           Window::ofCell({0, 0}, kProbeCellBits);
+    return points.from(xz(origin_)).cells(grid_.chunkBits - kProbeCellBits) & Window::ofCell({0, 0}, kProbeCellBits);
 }
 
 void BlockerField::gatherProbes(std::span<const Run> runs, double reach, Candidates& candidates) {
@@ -137,11 +138,7 @@ void BlockerField::gatherProbes(std::span<const Run> runs, double reach, Candida
 }
 
 /// `triangle` comes with what all of the blocker's triangles share.
-void BlockerField::measure(const Triangle& corners, double reach, BlockerTriangle triangle) {
-    const Window cells = cellsNear({xz(lowCorner(corners)), xz(highCorner(corners))}, reach);
-    if (cells.empty())
-        return;
-
+void BlockerField::measure(const Triangle& corners, const Window& cells, BlockerTriangle triangle) {
     // Three compare-and-swaps sort the corners by height, and each swap turns the winding over.
     std::array<size_t, 3> order{0, 1, 2};
     bool swapped = false;

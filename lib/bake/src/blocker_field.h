@@ -24,12 +24,13 @@ public:
 private:
     void applyBlocker(const Blocker& blocker, std::span<const Run> runs, Candidates& candidates, float* room);
     void gatherProbes(std::span<const Run> runs, double reach, Candidates& candidates);
-    void measure(const Triangle& corners, double reach, BlockerTriangle triangle);
+    void measure(const Triangle& corners, const Window& cells, BlockerTriangle triangle);
     /// Blocks the probes that the object just measured shuts in, and moves its crossings to the blocker's.
     void finishObject(std::span<const Run> runs, double reach);
     /// The cells of the column that are within `reach` metres of `area`.
     [[nodiscard]] Window cellsNear(const Rect& area, double reach) const;
 
+    TriangleGroup group_;
     const Recipe& recipe_;
     const Surfaces& surfaces_;
     const Grid& grid_;

@@ -1,13 +1,14 @@
 #pragma once
 
-#include <cstddef>
+#include <algorithm>
+#include <array>
 #include <cstdint>
-#include <vector>
+#include <memory>
 
 namespace grassbake {
 
 /// Vector code may read and write this many elements past the end of an array.
-constexpr size_t kVectorSlack = 64;
+constexpr size_t kVectorSlack = 16;
 
 /// What every candidate has. A layer's own values follow these.
 enum Lane : uint32_t {
@@ -25,17 +26,19 @@ enum Lane : uint32_t {
 /// Possible roots, as one array of floats for each lane.
 class Candidates {
 public:
-    /// Leaves the values unspecified.
+    /// Leaves the values unspecified. Afterwards `count` may be anything up to `newCount`.
     void reset(size_t newCount, uint32_t newLaneCount) {
         count = newCount;
         laneCount = newLaneCount;
         // An odd number of cache lines, so that the lanes do not compete for the same cache sets.
-        stride_ = ((count + kVectorSlack) / kFloatsPerLine | 1) * kFloatsPerLine + 2 * kFloatsPerLine;
-        if (storage_.size() < stride_ * (laneCount + 1))
-            storage_.resize(stride_ * (laneCount + 1));
+        stride_ = (count + kVectorSlack + kFloatsPerLine - 1) / kFloatsPerLine | 1;
+        if (const size_t needed = stride_ * (laneCount + 1); capacity_ < needed) {
+            capacity_ = std::max(needed, capacity_ * 3 / 2);
+            storage_.reset(new Line[capacity_]);
+        }
     }
 
-    [[nodiscard]] float* operator[](uint32_t lane) { return storage_.data() + lane * stride_; }
+    [[nodiscard]] float* operator[](uint32_t lane) { return reinterpret_cast<float*>(&storage_[lane * stride_]); }
     /// One more lane, for values that are used before any candidate is dropped.
     [[nodiscard]] float* scratch() { return (*this)[laneCount]; }
 
@@ -45,8 +48,11 @@ public:
 private:
     static constexpr size_t kFloatsPerLine = 16;
 
-    size_t stride_ = 0;
-    std::vector<float> storage_;
+    struct alignas(64) Line : std::array<float, kFloatsPerLine> {};
+
+    size_t stride_ = 0; ///< in lines, as is the capacity
+    size_t capacity_ = 0;
+    std::unique_ptr<Line[]> storage_;
 };
 
 } // namespace grassbake

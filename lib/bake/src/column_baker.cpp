@@ -13,10 +13,18 @@ size_t mostColumnRoots(const Grid& grid) {
     return grid.chunkBits > grid.defaultChunkBits ? kMaxChunkRoots : kMaxChunkRoots / 4;
 }
 
+/// The lookup's value for each candidate, before its ramp.
+const float* valuesOf(const Lookup& lookup, Candidates& candidates) {
+    if (!lookup.sampler.image.pixels)
+        return candidates[lookup.lane];
+    kernels::sampleMap(lookup.sampler, candidates, lookup.lane, candidates.scratch());
+    return candidates.scratch();
+}
+
 } // namespace
 
 ColumnBaker::ColumnBaker(const LayerPlan& plan, const LayerIndex& index, double thinning)
-    : plan_(plan), index_(index), scanner_(plan, thinning, [this](const PendingBatch& batch) { growBatch(batch); }),
+    : plan_(plan), index_(index), scanner_(plan, thinning, [this](Batch& batch) { growBatch(batch); }),
       blockerField_(plan.recipe, plan.blockers, plan.grid, plan.tuftRadius), sorter_(plan.info.hasColor) {}
 
 void ColumnBaker::bake(const Window& columns, BakedColumns& out) {
@@ -43,65 +51,56 @@ void ColumnBaker::bake(const Window& columns, BakedColumns& out) {
     out.removed = removed_;
 }
 
-const float* ColumnBaker::valuesOf(const Lookup& lookup) {
-    if (!lookup.sampler.image.pixels)
-        return candidates_[lookup.lane];
-    kernels::sampleMap(lookup.sampler, candidates_, lookup.lane, candidates_.scratch());
-    return candidates_.scratch();
-}
-
-void ColumnBaker::growBatch(const PendingBatch& batch) {
+void ColumnBaker::growBatch(Batch& batch) {
     const GroundRules& rules = plan_.rules[batch.surface->owner];
-    const bool hasTufts = plan_.tuftRadius > 0;
-    candidates_.reset(batch.hitCount, rules.laneCount + (hasTufts ? 1 : 0));
-    kernels::interpolate(batch.pieces, batch.corners.data(), rules.laneCount - kLaneNormalX, batch.hits.data(),
-                         candidates_);
+    Candidates& candidates = batch.candidates;
     if (rules.displacement) {
         const Displacement& settings = *plan_.recipe.ground[batch.surface->owner].displacement;
-        kernels::displace(candidates_, valuesOf(*rules.displacement), rules.displacement->ramp,
+        kernels::displace(candidates, valuesOf(*rules.displacement, candidates), rules.displacement->ramp,
                           static_cast<float>(settings.midpoint),
                           static_cast<float>(settings.strength * plan_.grid.stepsPerMetre));
     }
 
-    const Window inside = Window::ofCell({0, 0}, plan_.grid.chunkBits) &
-                          Window{plan_.grid.region.min - xz(batch.origin), plan_.grid.region.max - xz(batch.origin)};
-    kernels::startFactors(candidates_, inside.min, inside.max);
-    float* const room = hasTufts ? candidates_[rules.laneCount] : nullptr;
-    if (hasTufts)
-        std::fill_n(room, candidates_.count, plan_.tuftRadius);
-    kernels::dropDead(candidates_);
+    const Window inside = Window::ofCell({0, 0}, plan_.grid.chunkBits) & plan_.grid.region.from(xz(batch.origin));
+    kernels::startFactors(candidates, inside.min, inside.max);
+    float* const room = plan_.tuftRadius > 0 ? candidates[rules.laneCount] : nullptr;
+    if (room != nullptr)
+        std::fill_n(room, candidates.count, plan_.tuftRadius);
+    kernels::dropDead(candidates);
 
-    applyRules(rules, batch.origin, room);
+    applyRules(rules, batch, room);
     packRoots(rules, batch, room);
 }
 
-void ColumnBaker::applyRules(const GroundRules& rules, glm::i64vec3 origin, float* room) {
+void ColumnBaker::applyRules(const GroundRules& rules, Batch& batch, float* room) {
+    Candidates& candidates = batch.candidates;
     const auto dropFor = [&](Rule rule) {
-        removed_[static_cast<size_t>(rule)] += static_cast<double>(kernels::dropDead(candidates_));
+        removed_[static_cast<size_t>(rule)] += static_cast<double>(kernels::dropDead(candidates));
     };
     for (const Factor& factor : rules.factors) {
-        const float offset = factor.lookup.lane == kLaneY ? static_cast<float>(origin.y) : 0;
-        kernels::multiplyByRamp(factor.lookup.ramp, valuesOf(factor.lookup), offset, candidates_.count,
-                                candidates_[kLaneFactor]);
+        const float offset = factor.lookup.lane == kLaneY ? static_cast<float>(batch.origin.y) : 0;
+        kernels::multiplyByRamp(factor.lookup.ramp, valuesOf(factor.lookup, candidates), offset, candidates.count,
+                                candidates[kLaneFactor]);
         dropFor(factor.rule);
     }
-    if (!blockersHere_.empty() && candidates_.count > 0) {
-        blockerField_.apply(blockersHere_, origin, candidates_, room);
+    if (!blockersHere_.empty() && candidates.count > 0) {
+        blockerField_.apply(blockersHere_, batch.origin, candidates, room);
         dropFor(Rule::Blocker);
     }
     for (const Factor& factor : rules.factors)
         if (room != nullptr && factor.rule == Rule::Map)
-            keepTuftsOffDarkTexels(factor, candidates_, plan_.tuftRadius, room);
+            keepTuftsOffDarkTexels(factor, candidates, plan_.tuftRadius, room);
 }
 
-void ColumnBaker::packRoots(const GroundRules& rules, const PendingBatch& batch, const float* room) {
+void ColumnBaker::packRoots(const GroundRules& rules, Batch& batch, const float* room) {
     constexpr int64_t kChunksInAKey = int64_t{1} << kKeyChunkBits;
+    Candidates& candidates = batch.candidates;
     const int chunkBits = plan_.grid.chunkBits;
     const int64_t originChunk = batch.origin.y >> chunkBits;
     if (sorter_.size() == 0)
         lowestChunk_ = originChunk - kChunksInAKey / 2;
     if (std::abs(originChunk - lowestChunk_ - kChunksInAKey / 2) > kChunksInAKey / 4 ||
-        sorter_.size() + candidates_.count > mostColumnRoots(plan_.grid))
+        sorter_.size() + candidates.count > mostColumnRoots(plan_.grid))
         throw Error("column-too-full",
                     fmt::format("{}: the ground above ({}, {}) is too tall, or too many layers deep, for this density",
                                 toUtf8(*batch.surface->file), static_cast<double>(batch.origin.x) * plan_.grid.step,
@@ -111,16 +110,16 @@ void ColumnBaker::packRoots(const GroundRules& rules, const PendingBatch& batch,
     const PackSettings settings{.chunkBits = chunkBits,
                                 .firstChunk = static_cast<int32_t>(originChunk - lowestChunk_),
                                 .firstIndex = static_cast<uint32_t>(sorter_.size()),
-                                .size = rules.size ? valuesOf(*rules.size) : nullptr,
+                                .size = rules.size ? valuesOf(*rules.size, candidates) : nullptr,
                                 .sizeRamp = rules.size ? rules.size->ramp : Ramp{},
                                 .room = room,
                                 .taper = static_cast<float>(plan_.layer.taper),
                                 .minSize = static_cast<float>(plan_.layer.minSize),
                                 .tuftRadius = plan_.tuftRadius};
-    const ColumnSorter::Space space = sorter_.append(candidates_.count);
-    kernels::pack(candidates_, settings, space.roots, space.keys);
+    const ColumnSorter::Space space = sorter_.append(candidates.count);
+    kernels::pack(candidates, settings, space.roots, space.keys);
     if (const Sampler* color = rules.colorFor(*batch.surface))
-        kernels::sampleColor(*color, candidates_, rules.colorLane, space.colors);
+        kernels::sampleColor(*color, candidates, rules.colorLane, space.colors);
 }
 
 } // namespace grassbake

@@ -25,18 +25,15 @@ public:
     void bake(const Window& columns, BakedColumns& out);
 
 private:
-    void growBatch(const PendingBatch& batch);
-    void applyRules(const GroundRules& rules, glm::i64vec3 origin, float* room);
-    void packRoots(const GroundRules& rules, const PendingBatch& batch, const float* room);
-    /// The lookup's value for each candidate, before its ramp.
-    const float* valuesOf(const Lookup& lookup);
+    void growBatch(Batch& batch);
+    void applyRules(const GroundRules& rules, Batch& batch, float* room);
+    void packRoots(const GroundRules& rules, Batch& batch, const float* room);
 
     const LayerPlan& plan_;
     const LayerIndex& index_;
     TriangleScanner scanner_;
     BlockerField blockerField_;
     ColumnSorter sorter_;
-    Candidates candidates_;
     std::vector<std::vector<Run>> groundRuns_;
     std::vector<std::vector<Run>> blockerRuns_;
     std::vector<glm::i64vec2> columnOrder_;

@@ -19,14 +19,6 @@ using Triangle = std::array<glm::dvec3, 3>;
     return glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
 }
 
-[[nodiscard]] inline glm::dvec3 lowCorner(const Triangle& corners) {
-    return glm::min(corners[0], glm::min(corners[1], corners[2]));
-}
-
-[[nodiscard]] inline glm::dvec3 highCorner(const Triangle& corners) {
-    return glm::max(corners[0], glm::max(corners[1], corners[2]));
-}
-
 template <class Scalar>
 [[nodiscard]] glm::vec<2, Scalar> xz(glm::vec<3, Scalar> point) {
     return {point.x, point.z};
@@ -54,6 +46,8 @@ struct Window {
         return static_cast<size_t>((point.y - min.y) * (max.x - min.x + 1) + point.x - min.x);
     }
     Window operator&(const Window& other) const { return {glm::max(min, other.min), glm::min(max, other.max)}; }
+    /// The same points, counted from `origin`.
+    [[nodiscard]] Window from(glm::i64vec2 origin) const { return {min - origin, max - origin}; }
     /// The cells, 2^bits on a side, that hold the points.
     [[nodiscard]] Window cells(int bits) const { return {min >> int64_t{bits}, max >> int64_t{bits}}; }
     /// The points of one such cell.
@@ -102,34 +96,6 @@ private:
 
     std::array<glm::dvec3, 9> corners_;
     size_t count_ = 3;
-};
-
-/// Triangles are tested against lattice points in integers, with their corners snapped to 1/16 of a lattice step.
-constexpr int kSubStepBits = 4;
-constexpr int64_t kSubSteps = int64_t{1} << kSubStepBits;
-/// In sub-steps. Up to here the products in an edge function fit in 64 bits.
-constexpr int64_t kLongestEdge = int64_t{1} << 30;
-
-[[nodiscard]] inline int64_t snapToSubSteps(double steps) {
-    return std::llrint(steps * kSubSteps);
-}
-
-/// a × u + b × v + c, which is not negative at the lattice points on the inner side of a triangle's edge.
-struct Edge {
-    int64_t a;
-    int64_t b;
-    int64_t c;
-
-    /// `from` and `to` are in sub-steps, with the inside on their left. A point on the edge itself goes to the side
-    /// that a step toward +u, or else +v, would enter, so two triangles never both take it or both leave it.
-    [[nodiscard]] static Edge between(glm::i64vec2 from, glm::i64vec2 to) {
-        const int64_t a = from.y - to.y;
-        const int64_t b = to.x - from.x;
-        const int64_t losesTies = (a != 0 ? a : b) > 0 ? 0 : 1;
-        return {a, b, (from.x * to.y - from.y * to.x - losesTies) >> kSubStepBits};
-    }
-
-    [[nodiscard]] int64_t at(glm::i64vec2 point) const { return a * point.x + b * point.y + c; }
 };
 
 } // namespace grassbake

@@ -38,13 +38,6 @@ int pinnedExponent(const LayerRecipe& layer, std::string_view what, double side,
 
 } // namespace
 
-Error triangleTooLarge(const std::filesystem::path& file, const Grid& grid) {
-    return {"triangle-too-large",
-            fmt::format("{}: a triangle is over {} m across, too large for this density", toUtf8(file),
-                        double{kLongestEdge} / kSubSteps * grid.step),
-            "Check the mesh's units (--scale), or subdivide it."};
-}
-
 Grid chooseGrid(const LayerRecipe& layer, const std::optional<Rect>& region) {
     const double roots = layer.density / layer.tuftBlades;
     const int defaultChunk = largestSquare(roots, kFullChunkRoots);

@@ -29,8 +29,6 @@ struct Grid {
     return {nearest(area.min - margin), nearest(area.max + margin)};
 }
 
-[[nodiscard]] Error triangleTooLarge(const std::filesystem::path& file, const Grid& grid);
-
 /// Throws if the layer's chunk size or tile side does not suit its density.
 [[nodiscard]] Grid chooseGrid(const LayerRecipe& layer, const std::optional<Rect>& region);
 

@@ -2,23 +2,32 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
+#include "kernels/lanes.h"
 #include "kernels/vectors.h"
 
 #include "kernels/blockers.h"
 #include "kernels/factors.h"
+#include "kernels/interpolate.h"
 #include "kernels/maps.h"
 #include "kernels/pack.h"
+#include "kernels/pieces.h"
 #include "kernels/scan.h"
+#include "kernels/triangles.h"
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace grassbake::kernels {
 
-HWY_EXPORT(scanBand);
+HWY_EXPORT(placeTriangles);
+HWY_EXPORT(placeNormals);
+HWY_EXPORT(projectTriangles);
+HWY_EXPORT(cutPieces);
+HWY_EXPORT(scanPieces);
 HWY_EXPORT(interpolate);
 HWY_EXPORT(sampleMap);
 HWY_EXPORT(sampleColor);
@@ -29,14 +38,28 @@ HWY_EXPORT(dropDead);
 HWY_EXPORT(measureBlocker);
 HWY_EXPORT(pack);
 
-size_t scanBand(const Band& band, const std::array<Edge, 3>& edges, const Window& window, uint32_t rankLimit,
-                TilePoint* hits) {
-    return HWY_DYNAMIC_DISPATCH(scanBand)(band, edges, window, rankLimit, hits);
+void placeTriangles(const glm::dmat4x3& toWorld, TriangleGroup& group) {
+    HWY_DYNAMIC_DISPATCH(placeTriangles)(toWorld, group);
 }
 
-void interpolate(std::span<const Piece> pieces, const glm::vec3* corners, uint32_t varyingCount, const TilePoint* hits,
-                 Candidates& out) {
-    HWY_DYNAMIC_DISPATCH(interpolate)(pieces, corners, varyingCount, hits, out);
+void placeNormals(const glm::mat3& toWorld, const TriangleGroup& group, CornerVectors<float>& normals) {
+    HWY_DYNAMIC_DISPATCH(placeNormals)(toWorld, group, normals);
+}
+
+void projectTriangles(const ProjectSettings& settings, ProjectedGroup& group) {
+    HWY_DYNAMIC_DISPATCH(projectTriangles)(settings, group);
+}
+
+glm::i64vec2 cutPieces(const ProjectedGroup& group, const CutSettings& settings, Pieces& pieces) {
+    return HWY_DYNAMIC_DISPATCH(cutPieces)(group, settings, pieces);
+}
+
+Subset scanPieces(const Pattern& pattern, const Pieces& pieces, Subset left, Hits& hits) {
+    return HWY_DYNAMIC_DISPATCH(scanPieces)(pattern, pieces, left, hits);
+}
+
+void interpolate(const Pieces& pieces, const Hits& hits, Candidates& candidates) {
+    HWY_DYNAMIC_DISPATCH(interpolate)(pieces, hits, candidates);
 }
 
 void sampleMap(const Sampler& map, Candidates& candidates, uint32_t uvLane, float* out) {

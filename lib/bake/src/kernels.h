@@ -3,9 +3,7 @@
 // The baker's inner loops. kernels.cpp is compiled for each vector instruction set, and the best is chosen at run
 // time; all give the same bits. Every array has kVectorSlack spare elements after its end.
 
-#include "candidates.h"
-#include "geometry.h"
-#include "pattern.h"
+#include "projected_group.h"
 
 #include <grassbake/format.h>
 
@@ -13,24 +11,21 @@
 
 namespace grassbake {
 
-/// value = base + perU × du + perV × dv, where (du, dv) is lattice steps from Piece::reference.
-struct Plane {
-    float base;
-    float perU;
-    float perV;
+/// A corner's normal counts as smooth while its cosine to the face's is above this.
+constexpr float kCreaseCosine = 0.7F;
+
+struct ProjectSettings {
+    double stepsPerMetre;
+    double lowestUp;      ///< the Y of the steepest unit normal allowed
+    double pointsPerTile; ///< the threshold for level ground
+    Window column;
 };
 
-/// The part of one triangle that lies in one tile of the pattern, and the points found there.
-struct Piece {
-    size_t hitCount;
-    glm::ivec2 reference; ///< a place in the tile near the triangle
-    glm::uvec3 lanes;     ///< where u, v and the depth along the projection go
-    glm::vec3 origin;     ///< of those three, in whole steps from the batch's origin
-    Plane depth;
-    Plane weight1; ///< of the triangle's second corner
-    Plane weight2;
-    float rankDither;
-    float sharePerRank;
+struct CutSettings {
+    double tileSide; ///< in lattice steps
+    glm::i64vec2 columnCorner;
+    double largeHits;
+    glm::i64vec2 tileStep{0}; ///< from the first tile of each triangle's window to the one to cut
 };
 
 /// clamp(1 + (value - full) × scale, 0, 1)
@@ -77,7 +72,7 @@ enum ProbeLane : uint32_t {
 
 struct BlockerTriangle {
     std::array<glm::vec3, 3> corners; ///< from the lowest to the highest
-    Plane height;                     ///< by X and Z from the first corner
+    glm::vec3 height;                 ///< at the first corner, and its rates along X and Z
     float facing;                     ///< +1 up, -1 down, 0 edge on
     float turn;                       ///< +1 if its inside is left of its edges in (X, Z), else -1
     float below;                      ///< it counts from this far under a probe
@@ -87,15 +82,24 @@ struct BlockerTriangle {
 
 namespace kernels {
 
-/// Appends to `hits` the points of `band` that are below `rankLimit` and inside all three edges. It finds every such
-/// point in `window`, and may find some just outside. Returns how many.
-size_t scanBand(const Band& band, const std::array<Edge, 3>& edges, const Window& window, uint32_t rankLimit,
-                TilePoint* hits);
+/// Sets the group's corners and faces from its local corners.
+void placeTriangles(const glm::dmat4x3& toWorld, TriangleGroup& group);
 
-/// Turns the pieces' hits into candidates. `corners` has, piece by piece, the values at the triangle's corners for
-/// `varyingCount` lanes from kLaneNormalX on.
-void interpolate(std::span<const Piece> pieces, const glm::vec3* corners, uint32_t varyingCount, const TilePoint* hits,
-                 Candidates& out);
+/// Turns local normals into unit normals in the world. One at a crease takes its triangle's.
+void placeNormals(const glm::mat3& toWorld, const TriangleGroup& group, CornerVectors<float>& normals);
+
+/// Sets all that a ProjectedGroup adds to placed triangles. The windows are right for level ones that stay in place.
+void projectTriangles(const ProjectSettings& settings, ProjectedGroup& group);
+
+/// Sets the pieces, but for what only those with hits need. Returns the most tiles across any present one's window.
+glm::i64vec2 cutPieces(const ProjectedGroup& group, const CutSettings& settings, Pieces& pieces);
+
+/// Replaces `hits` with the points on the first pieces of `left`, which is not empty, and returns the pieces still
+/// left. It stops at enough hits, and at a piece that belongs in another batch.
+Subset scanPieces(const Pattern& pattern, const Pieces& pieces, Subset left, Hits& hits);
+
+/// Appends a candidate for each hit.
+void interpolate(const Pieces& pieces, const Hits& hits, Candidates& candidates);
 
 /// Bilinear lookups at each candidate's (u, v), which are in lanes `uvLane` and the next.
 void sampleMap(const Sampler& map, Candidates& candidates, uint32_t uvLane, float* out);

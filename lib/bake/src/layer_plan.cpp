@@ -21,18 +21,47 @@ uint64_t layerHash(const LayerRecipe& layer) {
     return checksum(std::as_bytes(std::span(layer.name)), layer.seed);
 }
 
-bool hasGentleTriangle(const LayerPlan& plan, const Surface& surface) {
+/// Whether `test(at)` holds for any gentle triangle of ground `index`, as it comes into `group`.
+template <class Test>
+bool anyGentleTriangle(const LayerPlan& plan, uint32_t index, ProjectedGroup& group, const Test& test) {
+    const Surface& surface = *plan.ground[index];
     bool found = false;
     surface.forEachRun(surface.footprint(), [&](uint32_t first, uint32_t count) {
-        for (uint32_t index = first; index < first + count && !found; ++index) {
-            Triangle corners;
-            surface.triangles({&index, 1}, &corners);
-            const glm::dvec3 face = faceVector(corners);
-            const double length = glm::length(face);
-            found = length > 0 && plan.isGentle(face, length);
+        for (uint32_t done = 0; done < count && !found; done += kGroupSize) {
+            const Run part{index, first + done, std::min<uint32_t>(count - done, kGroupSize)};
+            forEachGroup(plan.ground, {&part, 1}, group, [&](const Surface& /*surface*/) {
+                kernels::projectTriangles({plan.grid.stepsPerMetre, plan.lowestUp}, group);
+                for (const size_t at : group.gentle)
+                    found = found || test(at);
+            });
         }
     });
     return found;
+}
+
+void checkTriangles(const LayerPlan& plan) {
+    ProjectedGroup group;
+    const auto isTooLarge = [&](size_t at) {
+        const Window box = group.box[at];
+        return std::max(box.max.x - box.min.x, box.max.y - box.min.y) >= kLongestSide;
+    };
+    const double longest = double{kLongestSide} * plan.grid.step;
+    bool canGrow = false;
+    for (uint32_t index = 0; index < plan.ground.size(); ++index) {
+        const Surface& surface = *plan.ground[index];
+        canGrow = canGrow || anyGentleTriangle(plan, index, group, [](size_t /*at*/) { return true; });
+        const glm::dvec3 size = surface.bounds.max - surface.bounds.min + plan.grid.step;
+        if (std::max({size.x, size.y, size.z}) >= longest && anyGentleTriangle(plan, index, group, isTooLarge))
+            throw Error("triangle-too-large",
+                        fmt::format("{}: a triangle is over {} m across, too large for this density",
+                                    toUtf8(*surface.file), longest),
+                        "Check the mesh's units (--scale), or subdivide it.");
+    }
+    if (!canGrow)
+        throw Error("no-ground-faces-up",
+                    fmt::format("{}: no triangle faces within {}° of straight up, so layer \"{}\" has nowhere to grow",
+                                toUtf8(*plan.ground.front()->file), plan.layer.maxSlope, plan.layer.name),
+                    "If the mesh has Z up, pass --up z. To grow on steep or inverted faces, raise --max-slope.");
 }
 
 void checkGround(const LayerPlan& plan) {
@@ -48,11 +77,6 @@ void checkGround(const LayerPlan& plan) {
                         fmt::format("Keep it within {} m, or make the ground a heightmap.",
                                     kFurthestDisplacement * plan.grid.step));
     }
-    if (std::ranges::none_of(plan.ground, [&](const auto& surface) { return hasGentleTriangle(plan, *surface); }))
-        throw Error("no-ground-faces-up",
-                    fmt::format("{}: no triangle faces within {}° of straight up, so layer \"{}\" has nowhere to grow",
-                                toUtf8(*plan.ground.front()->file), plan.layer.maxSlope, plan.layer.name),
-                    "If the mesh has Z up, pass --up z. To grow on steep or inverted faces, raise --max-slope.");
 }
 
 double furthestBlockerReach(const LayerPlan& plan) {
@@ -80,6 +104,7 @@ LayerPlan::LayerPlan(const Recipe& wholeRecipe, const LayerRecipe& layerRecipe, 
       blockers(world.blockers()), rules(makeRules(recipe, layer, ground, grid, info.salt)),
       blockBits(chooseBlockBits(ground, grid)) {
     checkGround(*this);
+    checkTriangles(*this);
 }
 
 LayerIndex::LayerIndex(const LayerPlan& plan)

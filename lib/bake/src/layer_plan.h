@@ -11,9 +11,6 @@ struct LayerPlan {
     /// Throws if the layer cannot grow on this world.
     LayerPlan(const Recipe& wholeRecipe, const LayerRecipe& layerRecipe, const World& world);
 
-    /// Whether a triangle with this faceVector(), of this length, is within the slope limit.
-    [[nodiscard]] bool isGentle(glm::dvec3 face, double length) const { return face.y >= lowestUp * length; }
-
     const Recipe& recipe;
     const LayerRecipe& layer;
     Grid grid;

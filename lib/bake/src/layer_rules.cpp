@@ -2,8 +2,6 @@
 
 #include "made_images.h"
 
-#include <grassbake/exact_math.h>
-
 #include <fmt/core.h>
 
 #include <tuple>
@@ -159,36 +157,14 @@ private:
     GroundRules rules_;
 };
 
-void writeUvs(const std::array<glm::vec2, 3>& uvs, glm::vec3* lanes) {
-    for (int axis = 0; axis < 2; ++axis)
-        lanes[axis] = {clampedUv(uvs[0][axis]), clampedUv(uvs[1][axis]), clampedUv(uvs[2][axis])};
-}
-
-std::array<glm::vec2, 3> projectedUvs(const Varying& varying, const Triangle& corners) {
-    const auto project = [&](size_t corner) { return (xz(corners[corner]) - varying.rectMin) / varying.rectSize; };
-    // Whole repeats are taken off while the numbers are still doubles.
-    const glm::dvec2 repeats = varying.repeat ? glm::floor(project(0)) : glm::dvec2(0);
-    return {project(0) - repeats, project(1) - repeats, project(2) - repeats};
-}
-
-std::array<glm::vec2, 3> textureUvs(const Material& material, const Surface& surface, uint32_t index) {
-    if (material.uvSet >= surface.mesh->uvSets.size() || surface.mesh->uvSets[material.uvSet].empty())
-        return {}; // it has no texture either
-    std::array<glm::vec2, 3> uvs = surface.uvs(index, material.uvSet);
-    for (glm::vec2& uv : uvs)
-        uv = material.uvTransform * glm::vec3(uv, 1);
-    return uvs;
-}
-
-/// The steepest rate, per metre, of the linear function that has `values` at the corners.
-float gradientLength(glm::dvec3 values, const ProjectedTriangle& triangle) {
-    const Triangle& corners = *triangle.corners;
-    const glm::dvec3 turned =
-        (values.y - values.x) * (corners[2] - corners[0]) - (values.z - values.x) * (corners[1] - corners[0]);
-    return static_cast<float>(std::min(glm::length(turned) / triangle.faceLength, 1e9));
-}
-
 } // namespace
+
+const Varying& GroundRules::varyingAt(uint32_t lane) const {
+    const Varying* varying = varyings.data();
+    for (uint32_t first = kFirstLayerLane; first < lane; ++varying)
+        first += varying->laneCount();
+    return *varying;
+}
 
 Ramp rampOf(const Remap& remap) {
     const double width = remap.high - remap.low;
@@ -212,38 +188,6 @@ std::vector<GroundRules> makeRules(const Recipe& recipe, const LayerRecipe& laye
             rules[index] = RulesBuilder(recipe.ground[index], index, std::move(meshes[index]), srgbImages)
                                .build(layer, grid, noise);
     return rules;
-}
-
-void cornerValues(const Recipe& recipe, const GroundRules& rules, const Surface& surface,
-                  const ProjectedTriangle& triangle, glm::vec3* out) {
-    const uint32_t index = triangle.index;
-    const std::array<glm::vec3, 3> normals = surface.normals(index, triangle.face * (1 / triangle.faceLength));
-    for (int axis = 0; axis < 3; ++axis)
-        out[axis] = {normals[0][axis], normals[1][axis], normals[2][axis]};
-
-    glm::vec3* lane = out + (kFirstLayerLane - kLaneNormalX);
-    for (const Varying& varying : rules.varyings) {
-        switch (varying.kind) {
-        case Kind::Uv: writeUvs(surface.uvs(index, varying.index), lane); break;
-        case Kind::Projected: writeUvs(projectedUvs(varying, *triangle.corners), lane); break;
-        case Kind::TextureUv:
-            writeUvs(textureUvs(recipe.ground[surface.owner].scene->materials[surface.mesh->material], surface, index),
-                     lane);
-            break;
-        case Kind::UvPerMetre:
-            for (uint32_t axis = 0; axis < 2; ++axis)
-                lane[axis] = glm::vec3(gradientLength(out[varying.index + axis - kLaneNormalX], triangle));
-            break;
-        case Kind::VertexColor: {
-            const std::array<glm::vec4, 3> colors = surface.colors(index);
-            const auto channel = static_cast<int>(varying.index);
-            *lane = glm::clamp(glm::vec3(colors[0][channel], colors[1][channel], colors[2][channel]), 0.0F, 1.0F);
-            break;
-        }
-        case Kind::Slope: *lane = {acosDegrees(normals[0].y), acosDegrees(normals[1].y), acosDegrees(normals[2].y)};
-        }
-        lane += varying.laneCount();
-    }
 }
 
 } // namespace grassbake

@@ -2,7 +2,6 @@
 
 #include "grid.h"
 #include "kernels.h"
-#include "projected_triangle.h"
 #include "surface.h"
 
 #include <grassbake/baker.h>
@@ -55,6 +54,9 @@ struct GroundRules {
     uint32_t colorLane = 0;
     std::vector<Sampler> colors; ///< none, one for a colour map, or one for each material
 
+    /// The varying whose first lane is `lane`.
+    [[nodiscard]] const Varying& varyingAt(uint32_t lane) const;
+
     /// The colour sampler for a surface of this ground, or null.
     [[nodiscard]] const Sampler* colorFor(const Surface& surface) const {
         return colors.empty() ? nullptr : &colors[colors.size() > 1 ? surface.mesh->material : 0];
@@ -71,9 +73,5 @@ struct GroundRules {
 /// One for each of the recipe's grounds. Throws if one of `surfaces` lacks the UVs or colours that the layer needs.
 [[nodiscard]] std::vector<GroundRules> makeRules(const Recipe& recipe, const LayerRecipe& layer,
                                                  const Surfaces& surfaces, const Grid& grid, uint32_t salt);
-
-/// Writes the values at the triangle's three corners, for each lane from kLaneNormalX to the last varying.
-void cornerValues(const Recipe& recipe, const GroundRules& rules, const Surface& surface,
-                  const ProjectedTriangle& triangle, glm::vec3* out);
 
 } // namespace grassbake

@@ -14,6 +14,7 @@ void Pattern::prepare(LazyBand& lazy, uint32_t count) const {
 }
 
 Band Pattern::makeBand(uint32_t count) const {
+    static_assert(4 * Band::kMostRows * Band::kMostRows >= kTilePoints);
     // Cells are about one spacing wide and two high: few rows cross a small triangle, and each wastes few points.
     const int columnBits = std::min(static_cast<int>(std::bit_width(count - 1)) / 2, tileBits_);
     const int rowBits = columnBits - 1;

@@ -17,6 +17,8 @@ using TilePoint = int64_t;
 
 /// The tile's points below some rank, sorted into a grid so that part of a row is one run in memory.
 struct Band {
+    static constexpr size_t kMostRows = 256;
+
     int rowShift = 0;    ///< a point's row is v >> rowShift
     int columnShift = 0; ///< and its column, u >> columnShift
     int columns = 1;

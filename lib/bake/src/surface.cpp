@@ -1,10 +1,9 @@
 #include "surface.h"
 
+#include "kernels.h"
+
 namespace grassbake {
 namespace {
-
-/// A corner's normal counts as smooth while its cosine to the face's is above this.
-constexpr float kCreaseCosine = 0.7F;
 
 class MeshSurface final : public Surface {
 public:
@@ -13,15 +12,6 @@ public:
         place(transform, meshBounds);
     }
 
-    void triangles(std::span<const uint32_t> indices, Triangle* out) const override {
-        const glm::dmat4x3 transform = toWorld; // a copy cannot alias `out`
-        const glm::dvec3* const positions = mesh->positions.data();
-        for (const uint32_t index : indices) {
-            const glm::uvec3 corners = wound(mesh->triangles[index]);
-            *out++ = {transformed(transform, positions[corners.x]), transformed(transform, positions[corners.y]),
-                      transformed(transform, positions[corners.z])};
-        }
-    }
     [[nodiscard]] std::array<glm::vec2, 3> uvs(uint32_t index, uint32_t set) const override {
         return atCorners(mesh->uvSets[set], index);
     }
@@ -33,8 +23,22 @@ public:
     }
 
 private:
-    [[nodiscard]] std::array<glm::vec3, 3> localNormals(uint32_t index) const override {
-        return atCorners(mesh->normals, index);
+    void setLocalCorners(TriangleGroup& group) const override {
+        gather(mesh->positions, group, group.all(), group.localCorners);
+    }
+    void localNormals(const TriangleGroup& group, Subset wanted, CornerVectors<float>& out) const override {
+        gather(mesh->normals, group, wanted, out);
+    }
+
+    template <class Scalar>
+    void gather(const Array<glm::vec<3, Scalar>>& values, const TriangleGroup& group, Subset wanted,
+                CornerVectors<Scalar>& out) const {
+        for (const size_t at : wanted) {
+            const glm::uvec3 corners = wound(mesh->triangles[group.indices[at]]);
+            out[0].set(at, values[corners.x]);
+            out[1].set(at, values[corners.y]);
+            out[2].set(at, values[corners.z]);
+        }
     }
 
     template <class Value>
@@ -53,30 +57,38 @@ void Surface::place(const glm::dmat4& transform, const WorldBox& localBounds) {
     mirrored_ = glm::dot(toWorld[0], cofactors[0]) < 0;
     const double size = glm::length(cofactors[0]) + glm::length(cofactors[1]) + glm::length(cofactors[2]);
     normalToWorld_ = glm::mat3(cofactors / (mirrored_ ? -size : size));
-    for (int corner = 0; corner < 8; ++corner) {
-        const glm::bvec3 high(corner & 1, corner & 2, corner & 4);
-        const glm::dvec3 point = transformed(toWorld, glm::mix(localBounds.min, localBounds.max, high));
+    for (const glm::dvec3& corner : localBounds.corners()) {
+        const glm::dvec3 point = transformed(toWorld, corner);
         // min and max drop a NaN, which must not pass for a small mesh.
         bounds.include(glm::any(glm::isnan(point)) ? WorldBox{glm::dvec3(-HUGE_VAL), glm::dvec3(HUGE_VAL)}
                                                    : WorldBox{point, point});
     }
 }
 
-std::array<glm::vec3, 3> Surface::normals(uint32_t index, glm::vec3 face) const {
-    std::array<glm::vec3, 3> corners = localNormals(index);
-    for (glm::vec3& normal : corners) {
-        normal = worldNormal(normal);
-        if (const float cosine = glm::dot(normal, face); !(cosine > kCreaseCosine && cosine < 2)) // or not finite
-            normal = face;
-    }
-    return corners;
+void Surface::fetch(TriangleGroup& group) const {
+    setLocalCorners(group);
+    kernels::placeTriangles(toWorld, group);
+    if (displacement == 0)
+        std::fill_n(group.reach.begin(), group.count, 0);
+    else
+        findReach(group);
 }
 
-double Surface::sidewaysShare(uint32_t index, const Triangle& corners) const {
-    float sideways = 0;
-    for (const glm::vec3& normal : normals(index, glm::normalize(faceVector(corners))))
-        sideways = std::max(sideways, glm::length(xz(normal)));
-    return std::min(sideways / kCreaseCosine, 1.0F); // a blend of the normals is at least that long
+void Surface::normals(const TriangleGroup& group, Subset wanted, CornerVectors<float>& out) const {
+    localNormals(group, wanted, out);
+    kernels::placeNormals(normalToWorld_, group, out);
+}
+
+void Surface::findReach(TriangleGroup& group) const {
+    CornerVectors<float> corners;
+    normals(group, group.all(), corners);
+    for (size_t at = 0; at < group.count; ++at) {
+        float sideways = 0;
+        for (const Triples<float>& corner : corners)
+            sideways = std::max(sideways, glm::length(xz(corner[at])));
+        // A blend of the normals is at least as long as that cosine.
+        group.reach[at] = displacement * std::min(sideways / kCreaseCosine, 1.0F);
+    }
 }
 
 std::shared_ptr<Surface> makeMeshSurface(const Mesh& mesh, const WorldBox& meshBounds, const glm::dmat4& toWorld) {

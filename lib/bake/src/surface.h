@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry.h"
+#include "triangle_group.h"
 
 #include <grassbake/format.h>
 
@@ -9,29 +9,12 @@
 
 namespace grassbake {
 
-/// Triangles `first` to `first + count - 1` of one surface.
+/// Triangles `first` to `first + count - 1` of one surface. There is at least one.
 struct Run {
     uint32_t surface;
     uint32_t first;
     uint32_t count;
 };
-
-/// Calls `visit(surface, indices)` with the triangles of `runs`, up to `GroupSize` of one surface at a time.
-template <size_t GroupSize, class Visit>
-void forEachGroup(std::span<const Run> runs, const Visit& visit) {
-    std::array<uint32_t, GroupSize> indices;
-    size_t count = 0;
-    for (const Run& run : runs) {
-        const bool lastOfSurface = &run == &runs.back() || (&run)[1].surface != run.surface;
-        for (uint32_t index = run.first; index < run.first + run.count; ++index) {
-            indices[count++] = index;
-            if (count == GroupSize)
-                visit(run.surface, std::span<const uint32_t>(indices.data(), std::exchange(count, 0)));
-        }
-        if (lastOfSurface && count > 0)
-            visit(run.surface, std::span<const uint32_t>(indices.data(), std::exchange(count, 0)));
-    }
-}
 
 /// Triangles in the world: one instance of a mesh, or a heightmap. Its data stays in the recipe.
 class Surface {
@@ -40,20 +23,15 @@ public:
 
     virtual ~Surface() = default;
 
-    /// In metres. A hole has corners that are not finite.
-    virtual void triangles(std::span<const uint32_t> indices, Triangle* out) const = 0;
+    /// Fills the rest of `group` from its indices.
+    void fetch(TriangleGroup& group) const;
+    /// Smooth unit normals for the `wanted` triangles. One that is over 45° from its face is a crease, and takes the
+    /// face's.
+    void normals(const TriangleGroup& group, Subset wanted, CornerVectors<float>& out) const;
     [[nodiscard]] virtual std::array<glm::vec2, 3> uvs(uint32_t index, uint32_t set) const = 0;
     [[nodiscard]] virtual std::array<glm::vec4, 3> colors(uint32_t index) const = 0;
     /// Visits runs that hold every triangle which reaches into `area`. A mesh has to offer all of its triangles.
     virtual void forEachRun(const Rect& area, const RunVisitor& visit) const = 0;
-
-    /// Smooth unit normals. A corner whose normal is over 45° from the unit `face` normal is a crease, and takes that.
-    [[nodiscard]] std::array<glm::vec3, 3> normals(uint32_t index, glm::vec3 face) const;
-
-    /// How far sideways, in metres, displacement can move a root on this triangle.
-    [[nodiscard]] double sidewaysReach(uint32_t index, const Triangle& corners) const {
-        return displacement == 0 ? 0 : displacement * sidewaysShare(index, corners);
-    }
 
     [[nodiscard]] Rect footprint() const { return {xz(bounds.min), xz(bounds.max)}; }
 
@@ -68,7 +46,9 @@ public:
 protected:
     /// Sets the transform and the bounds.
     void place(const glm::dmat4& transform, const WorldBox& localBounds);
-    [[nodiscard]] virtual std::array<glm::vec3, 3> localNormals(uint32_t index) const = 0;
+    /// A hole has a corner that is not finite.
+    virtual void setLocalCorners(TriangleGroup& group) const = 0;
+    virtual void localNormals(const TriangleGroup& group, Subset wanted, CornerVectors<float>& out) const = 0;
 
     [[nodiscard]] glm::vec3 worldNormal(glm::vec3 local) const { return glm::normalize(normalToWorld_ * local); }
     /// Undoes what a mirroring transform does to the winding.
@@ -77,7 +57,7 @@ protected:
     }
 
 private:
-    [[nodiscard]] double sidewaysShare(uint32_t index, const Triangle& corners) const;
+    void findReach(TriangleGroup& group) const;
 
     glm::mat3 normalToWorld_{1};
     bool mirrored_ = false;
@@ -85,15 +65,21 @@ private:
 
 using Surfaces = std::vector<std::shared_ptr<const Surface>>;
 
-/// Calls `visit(surface, index, corners)` with each triangle of `runs`.
+/// Fills `group` with the triangles of `runs`, as many at a time as it holds, and calls `visit(surface)` each time.
 template <class Visit>
-void forEachTriangle(const Surfaces& surfaces, std::span<const Run> runs, const Visit& visit) {
-    std::array<Triangle, 64> corners;
-    forEachGroup<corners.size()>(runs, [&](uint32_t surface, std::span<const uint32_t> indices) {
-        surfaces[surface]->triangles(indices, corners.data());
-        for (size_t at = 0; at < indices.size(); ++at)
-            visit(surface, indices[at], corners[at]);
-    });
+void forEachGroup(const Surfaces& surfaces, std::span<const Run> runs, TriangleGroup& group, const Visit& visit) {
+    size_t count = 0;
+    for (const Run& run : runs) {
+        const bool lastOfSurface = &run == &runs.back() || (&run)[1].surface != run.surface;
+        for (uint32_t index = run.first, end = run.first + run.count; index < end; ++index) {
+            group.indices[count++] = index;
+            if (count == kGroupSize || (lastOfSurface && index + 1 == end)) {
+                group.count = std::exchange(count, 0);
+                surfaces[run.surface]->fetch(group);
+                visit(*surfaces[run.surface]);
+            }
+        }
+    }
 }
 
 [[nodiscard]] std::shared_ptr<Surface> makeMeshSurface(const Mesh& mesh, const WorldBox& meshBounds,

@@ -1,29 +1,25 @@
 #include "triangle_scanner.h"
 
+#include "corner_values.h"
 #include "map_texels.h"
 
 namespace grassbake {
 namespace {
 
-/// Heights in a batch count from the nearest multiple of 2^22 steps, so that floats hold them exactly.
-constexpr int kBatchHeightBits = 22;
-constexpr size_t kFullBatch = size_t{1} << 15;
 /// With fewer candidates than this in a piece, reading its part of the maps in advance costs more than it saves.
-constexpr int64_t kCandidatesWorthACeiling = 128;
+constexpr double kCandidatesWorthACeiling = 128;
 /// A few points are scanned even under black, so that the report can tell how much the map removed.
 constexpr float kLowestCeiling = 1.0F / 64;
 
-/// The range of one lane over `window`, a part of a tile. `values` are the lane's at the triangle's corners.
-glm::dvec2 rangeOver(glm::dvec3 values, const Piece& piece, const Window& window) {
-    const auto along = [&](float Plane::*term) {
-        return (values.y - values.x) * piece.weight1.*term + (values.z - values.x) * piece.weight2.*term;
-    };
-    const glm::dvec2 slope(along(&Plane::perU), along(&Plane::perV));
-    const glm::dvec2 first = slope * glm::dvec2(window.min - glm::i64vec2(piece.reference));
-    const glm::dvec2 last = slope * glm::dvec2(window.max - glm::i64vec2(piece.reference));
+/// The range over `window` of what has `values` at a triangle's corners. `weight1` and `weight2` are the planes
+/// that weigh its second and third corners.
+glm::dvec2 rangeOver(glm::dvec3 values, glm::dvec3 weight1, glm::dvec3 weight2, const Window& window) {
+    const glm::dvec3 plane = (values.y - values.x) * weight1 + (values.z - values.x) * weight2;
+    const glm::dvec2 first = glm::dvec2(plane.y, plane.z) * glm::dvec2(window.min);
+    const glm::dvec2 last = glm::dvec2(plane.y, plane.z) * glm::dvec2(window.max);
     const glm::dvec2 least = glm::min(first, last);
     const glm::dvec2 most = glm::max(first, last);
-    const glm::dvec2 range = values.x + along(&Plane::base) + glm::dvec2(least.x + least.y, most.x + most.y);
+    const glm::dvec2 range = values.x + plane.x + glm::dvec2(least.x + least.y, most.x + most.y);
     return glm::clamp(range, std::min({values.x, values.y, values.z}), std::max({values.x, values.y, values.z}));
 }
 
@@ -31,174 +27,89 @@ glm::dvec2 rangeOver(glm::dvec3 values, const Piece& piece, const Window& window
 
 void TriangleScanner::scan(glm::i64vec2 column, std::span<const Run> runs, Removed& removed) {
     const Window whole = Window::ofCell(column, plan_.grid.chunkBits);
+    columnCorner_ = whole.min;
     column_ = whole & plan_.grid.region;
-    batch_.origin = {whole.min.x, 0, whole.min.y};
-    forEachGroup<kGroupSize>(runs, [&](uint32_t surface, std::span<const uint32_t> indices) {
-        surface_ = plan_.ground[surface].get();
-        scanGroup(indices, removed);
-    });
-    flush();
+    forEachGroup(plan_.ground, runs, group_, [&](const Surface& surface) { scanGroup(surface, removed); });
+    builder_.flush();
 }
 
-void TriangleScanner::scanGroup(std::span<const uint32_t> indices, Removed& removed) {
+void TriangleScanner::scanGroup(const Surface& surface, Removed& removed) {
     const Grid& grid = plan_.grid;
-    surface_->triangles(indices, corners_.data());
-    for (size_t at = 0; at < indices.size(); ++at)
-        projected_[at].project(indices[at], corners_[at], grid.stepsPerMetre, grid.pointsPerTile * thinning_);
+    kernels::projectTriangles({grid.stepsPerMetre, plan_.lowestUp, grid.pointsPerTile * thinning_, column_}, group_);
+    for (const size_t at : group_.all() - group_.gentle)
+        removed[static_cast<size_t>(Rule::Slope)] += rootsLostToSlope(at);
+    for (const size_t at : surface.displacement == 0 ? group_.gentle - group_.level : group_.gentle)
+        group_.window.set(at, group_.box[at] & searchWindow(at));
 
-    for (const ProjectedTriangle& triangle : std::span(projected_).first(indices.size())) {
-        if (triangle.faceLength == 0)
-            continue;
-        if (!plan_.isGentle(triangle.face, triangle.faceLength)) {
-            const auto& [a, b, c] = *triangle.corners;
-            if (column_.contains(floorToInt(xz(a + b + c) / 3.0 * grid.stepsPerMetre)))
-                removed[static_cast<size_t>(Rule::Slope)] +=
-                    triangle.faceLength / 2 * grid.rootsPerSquareMetre * thinning_;
-            continue;
+    // Each round takes one tile of every triangle's window. A column lies in one tile, so one round is the rule.
+    CutSettings cut{static_cast<double>(1 << grid.tileBits), columnCorner_, kCandidatesWorthACeiling};
+    for (glm::i64vec2 rounds(1); cut.tileStep.y < rounds.y; ++cut.tileStep.y) {
+        for (cut.tileStep.x = 0; cut.tileStep.x < rounds.x; ++cut.tileStep.x) {
+            rounds = glm::max(rounds, kernels::cutPieces(group_, cut, pieces_));
+            scanPieces(surface, removed);
         }
-        if (triangle.isTooLarge())
-            throw triangleTooLarge(*surface_->file, grid);
-        const Window window =
-            triangle.axis == 1 && surface_->displacement == 0 ? triangle.points & column_ : searchWindow(triangle);
-        if (window.empty() || triangle.area == 0)
-            continue;
-        const Window tiles = window.cells(grid.tileBits);
-        for (int64_t v = tiles.min.y; v <= tiles.max.y; ++v)
-            for (int64_t u = tiles.min.x; u <= tiles.max.x; ++u)
-                scanTile(triangle, {u, v}, window, removed);
     }
-    addFoundPieces();
+}
+
+/// A triangle counts in the column that holds its centre.
+double TriangleScanner::rootsLostToSlope(size_t at) const {
+    const auto [a, b, c] = group_.triangle(at);
+    const double area = group_.faceLength[at] / 2;
+    const bool counts = area > 0 && column_.contains(floorToInt(xz(a + b + c) / 3.0 * plan_.grid.stepsPerMetre));
+    return counts ? area * plan_.grid.rootsPerSquareMetre * thinning_ : 0;
 }
 
 /// The lattice (u, v) where a steep or displaced triangle can have points that land in the column.
-Window TriangleScanner::searchWindow(const ProjectedTriangle& triangle) const {
+Window TriangleScanner::searchWindow(size_t at) const {
     constexpr int64_t kRoundingSteps = 2;
     const Grid& grid = plan_.grid;
-    const double reach = surface_->sidewaysReach(triangle.index, *triangle.corners);
-    const int64_t margin = floorToInt(reach * grid.stepsPerMetre) + kRoundingSteps;
+    const int64_t margin = floorToInt(group_.reach[at] * grid.stepsPerMetre) + kRoundingSteps;
     const Window near{column_.min - margin, column_.max + margin};
-    if (triangle.axis == 1)
-        return triangle.points & near;
+    if (group_.axis[at] == 1)
+        return near;
 
     const glm::dvec2 min = glm::dvec2(near.min) * grid.step;
     const glm::dvec2 max = glm::dvec2(near.max) * grid.step;
-    const Polygon part = Polygon(*triangle.corners).clip(0, min.x, max.x).clip(2, min.y, max.y);
+    const Polygon part = Polygon(group_.triangle(at)).clip(0, min.x, max.x).clip(2, min.y, max.y);
     if (part.corners().empty())
         return {{0, 0}, {-1, -1}};
     const glm::i64vec2 heights = floorToInt(part.extent(1) * grid.stepsPerMetre);
-    return triangle.points & Window{triangle.turned(glm::i64vec3(near.min.x, heights.x - kRoundingSteps, near.min.y)),
-                                    triangle.turned(glm::i64vec3(near.max.x, heights.y + kRoundingSteps, near.max.y))};
+    const int along = group_.axis[at] == 0 ? 1 : 0; // u is Z when seen along X, and X when seen along Z
+    return {{near.min[along], heights.x - kRoundingSteps}, {near.max[along], heights.y + kRoundingSteps}};
 }
 
-void TriangleScanner::scanTile(const ProjectedTriangle& triangle, glm::i64vec2 tile, const Window& window,
-                               Removed& removed) {
-    const Grid& grid = plan_.grid;
-    const Window tilePoints = Window::ofCell(tile, grid.tileBits);
-    const Window searched{glm::max(window.min, tilePoints.min) - tilePoints.min,
-                          glm::min(window.max, tilePoints.max) - tilePoints.min};
-    Found part{&triangle, tile, 0};
-    const glm::i64vec2 extent = searched.max - searched.min;
-    const int64_t expectedHits = extent.x * extent.y * static_cast<int64_t>(triangle.threshold) >> 2 * grid.tileBits;
-    const bool isLarge = expectedHits > kCandidatesWorthACeiling;
-    const Ceiling ceiling = isLarge ? findCeiling(part, searched, static_cast<double>(expectedHits)) : Ceiling{};
-
-    prepareBatch(triangle.axis == 1 ? static_cast<int64_t>(triangle.depthAt(tilePoints.min)) : tilePoints.min.y);
-
-    const auto rankLimit = static_cast<uint32_t>(triangle.threshold * ceiling.share) + 1;
-    const Band& band = plan_.pattern.band(rankLimit);
-    if (const size_t needed = batch_.hitCount + band.points.size(); batch_.hits.size() < needed)
-        batch_.hits.resize(needed + kFullBatch);
-    part.hitCount = kernels::scanBand(band, triangle.edgesFrom(tilePoints.min), searched, rankLimit,
-                                      batch_.hits.data() + batch_.hitCount);
-    if (ceiling.share < 1)
-        removed[static_cast<size_t>(ceiling.rule)] += static_cast<double>(part.hitCount) * (1 / ceiling.share - 1);
-    batch_.hitCount += part.hitCount;
-    if (part.hitCount > 0)
-        found_.push_back(part);
+void TriangleScanner::scanPieces(const Surface& surface, Removed& removed) {
+    std::array<Ceiling, kGroupSize> ceilings;
+    for (const size_t at : pieces_.large) {
+        ceilings[at] = findCeiling(surface, at);
+        pieces_.rankLimit[at] = static_cast<int64_t>(group_.threshold[at] * ceilings[at].share) + 1;
+    }
+    for (Subset left = pieces_.present; !left.empty();) {
+        const glm::i64vec3 origin(columnCorner_.x, pieces_.originY[*left], columnCorner_.y);
+        left = kernels::scanPieces(plan_.pattern, pieces_, left, hits_);
+        if (hits_.count > 0)
+            builder_.add(surface, group_, pieces_, hits_, origin);
+        for (const size_t at : hits_.pieces& pieces_.large)
+            if (const auto [share, rule] = ceilings[at]; share < 1)
+                removed[static_cast<size_t>(rule)] += static_cast<double>(hits_.countOn(at)) * (1 / share - 1);
+    }
 }
 
 /// Where the maps are dark all over a piece, fewer ranks need to be looked at.
-TriangleScanner::Ceiling TriangleScanner::findCeiling(const Found& part, const Window& searched, double expectedHits) {
-    const GroundRules& rules = plan_.rules[surface_->owner];
-    const auto isMap = [](const Factor& factor) { return factor.lookup.sampler.image.pixels != nullptr; };
+TriangleScanner::Ceiling TriangleScanner::findCeiling(const Surface& surface, size_t at) const {
+    const GroundRules& rules = plan_.rules[surface.owner];
+    const Window window = pieces_.window[at].from(pieces_.reference[at]);
     Ceiling ceiling;
-    if (std::ranges::none_of(rules.factors, isMap))
-        return ceiling;
-    const Piece piece = makePiece(part);
-    ceilingValues_.resize(rules.laneCount);
-    cornerValues(plan_.recipe, rules, *surface_, *part.triangle, &ceilingValues_[kLaneNormalX]);
     for (const Factor& factor : rules.factors) {
-        if (!isMap(factor))
+        if (factor.lookup.sampler.image.pixels == nullptr)
             continue;
-        const glm::dvec2 u = rangeOver(ceilingValues_[factor.lookup.lane], piece, searched);
-        const glm::dvec2 v = rangeOver(ceilingValues_[factor.lookup.lane + 1], piece, searched);
-        const float own = ceilingOver(factor.lookup, {u.x, v.x}, {u.y, v.y}, 16 * expectedHits);
+        const auto [us, vs] = cornerUvs(rules.varyingAt(factor.lookup.lane), {plan_.recipe, surface, group_}, at);
+        const glm::dvec2 u = rangeOver(us, pieces_.weight1[at], pieces_.weight2[at], window);
+        const glm::dvec2 v = rangeOver(vs, pieces_.weight1[at], pieces_.weight2[at], window);
+        const float own = ceilingOver(factor.lookup, {u.x, v.x}, {u.y, v.y}, 16 * pieces_.expectedHits[at]);
         ceiling = {std::max(ceiling.share * own, kLowestCeiling), own < ceiling.share ? factor.rule : ceiling.rule};
     }
     return ceiling;
-}
-
-// A piece depends on the triangle and the tile alone, or the blades would change with the chunk size and the region.
-Piece TriangleScanner::makePiece(const Found& part) const {
-    const ProjectedTriangle& triangle = *part.triangle;
-    const glm::i64vec2 tileOrigin = part.tile << int64_t{plan_.grid.tileBits};
-    const glm::i64vec2 reference = glm::max(triangle.points.min, tileOrigin);
-    const double depth = triangle.depthAt(reference);
-    const int64_t wholeDepth = floorToInt(depth);
-
-    // The edge across from a corner, scaled by the area, is that corner's weight.
-    const std::array<Edge, 3> edges = triangle.edgesFrom(reference);
-    const double perArea = double{kSubSteps} / static_cast<double>(std::abs(triangle.area));
-    const auto plane = [](glm::vec3 terms) { return Plane{terms.x, terms.y, terms.z}; };
-    return {
-        .hitCount = part.hitCount,
-        .reference = reference - tileOrigin,
-        .lanes = triangle.turned(glm::uvec3(kLaneX, kLaneY, kLaneZ)),
-        .origin = glm::i64vec3(reference, wholeDepth) - triangle.turned(batch_.origin),
-        .depth = plane(glm::dvec3(depth - static_cast<double>(wholeDepth), triangle.slope)),
-        .weight1 = plane(glm::dvec3(edges[1].c, edges[1].a, edges[1].b) * perArea),
-        .weight2 = plane(glm::dvec3(edges[2].c, edges[2].a, edges[2].b) * perArea),
-        // Differs from tile to tile, so that on average even a threshold of a few points keeps its exact share.
-        .rankDither = (static_cast<float>(glsl::hashPlace(part.tile, plan_.info.salt) & 31) + 0.5F) / 32,
-        .sharePerRank = static_cast<float>(1 / triangle.threshold),
-    };
-}
-
-void TriangleScanner::addFoundPieces() {
-    const GroundRules& rules = plan_.rules[surface_->owner];
-    const size_t varyingCount = rules.laneCount - kLaneNormalX;
-    if (const size_t needed = (batch_.pieces.size() + found_.size()) * varyingCount; batch_.corners.size() < needed)
-        batch_.corners.resize(2 * needed);
-    for (const Found& part : found_) {
-        cornerValues(plan_.recipe, rules, *surface_, *part.triangle,
-                     &batch_.corners[batch_.pieces.size() * varyingCount]);
-        batch_.pieces.push_back(makePiece(part));
-    }
-    found_.clear();
-}
-
-/// Starts a new batch unless a piece near lattice Y `height` can join the present one.
-void TriangleScanner::prepareBatch(int64_t height) {
-    const auto sharesRules = [&] {
-        const GroundRules& rules = plan_.rules[surface_->owner];
-        return surface_->owner == batch_.surface->owner && rules.colorFor(*surface_) == rules.colorFor(*batch_.surface);
-    };
-    const int64_t originY = (height + (int64_t{1} << (kBatchHeightBits - 1))) >> kBatchHeightBits << kBatchHeightBits;
-    if (batch_.hitCount > 0 && batch_.hitCount < kFullBatch && originY == batch_.origin.y &&
-        (surface_ == batch_.surface || sharesRules()))
-        return;
-    flush();
-    batch_.surface = surface_;
-    batch_.origin.y = originY;
-}
-
-void TriangleScanner::flush() {
-    if (batch_.hitCount == 0)
-        return;
-    addFoundPieces();
-    sink_(batch_);
-    batch_.pieces.clear();
-    batch_.hitCount = 0;
 }
 
 } // namespace grassbake

@@ -41,7 +41,7 @@ void measureBlocker(const BlockerTriangle& source, const uint32_t* starts, size_
         const size_t end = starts[cellCount];
         for (size_t at = starts[0]; at < end; at += hn::Lanes(kF32)) {
             Floats gap = load(probes[kProbeGapSquared] + at);
-            const auto open = hn::And(gap > splat(0.0F), hn::FirstN(kF32, std::min(end - at, hn::Lanes(kF32))));
+            const auto open = hn::And(gap > splat(0.0F), firstLanes(kF32, end - at));
             const Floats x = load(probes[kProbeX] + at);
             const Floats y = load(probes[kProbeY] + at);
             const Floats z = load(probes[kProbeZ] + at);
@@ -70,7 +70,7 @@ void measureBlocker(const BlockerTriangle& source, const uint32_t* starts, size_
                 hn::And(open, isInside(a, b, middle - low, triangle.turn)),
                 hn::And(isInside(b, c, high - middle, triangle.turn), isInside(c, a, low - high, triangle.turn)));
             if (triangle.facing != 0 && !hn::AllFalse(kF32, covered)) {
-                const Floats height = evaluate(triangle.height, hn::Neg(a.x), hn::Neg(a.z));
+                const Floats height = evaluate(splat(triangle.height), hn::Neg(a.x), hn::Neg(a.z));
                 const Floats crossing = hn::IfThenElseZero(covered, splat(triangle.facing));
                 float* const above = probes[kProbeAbove] + at;
                 float* const below = probes[kProbeBelow] + at;

@@ -39,7 +39,7 @@ size_t dropDead(Candidates& candidates) {
     size_t kept = 0;
     for (size_t at = 0; at < count; at += hn::Lanes(kF32)) {
         const auto alive = hn::And(load(values + kLaneShare * stride + at) < load(values + kLaneFactor * stride + at),
-                                   hn::FirstN(kF32, std::min(count - at, hn::Lanes(kF32))));
+                                   firstLanes(kF32, count - at));
         if (kept != at || !hn::AllTrue(kF32, alive))
             for (float* lane = values; lane < values + laneCount * stride; lane += stride)
                 hn::StoreU(hn::Compress(load(lane + at), alive), kF32, lane + kept);

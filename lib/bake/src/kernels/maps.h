@@ -12,7 +12,7 @@ struct Taps {
 
 HWY_INLINE Taps findTaps(const float* coordinates, size_t remaining, uint32_t texels, bool repeat) {
     // Lanes past the end hold anything at all, and must not steer a gather.
-    Floats at = hn::IfThenElseZero(hn::FirstN(kF32, std::min(remaining, hn::Lanes(kF32))), load(coordinates));
+    Floats at = hn::IfThenElseZero(firstLanes(kF32, remaining), load(coordinates));
     const Ints last = splat(static_cast<int32_t>(texels) - 1);
     if (repeat)
         at = at - hn::Floor(at);

@@ -1,89 +1,100 @@
-// From a triangle's edges to candidates.
+// Finding the pattern's points on pieces of triangles, one point in each lane.
 // No include guard: kernels.cpp includes this once for each instruction set.
 
 namespace grassbake::kernels::HWY_NAMESPACE {
 
-/// `u` and `v` are the low halves of 64-bit lanes.
-HWY_INLINE Longs evaluate(const Edge& edge, Ints u, Ints v) {
-    return hn::MulEven(u, splat(static_cast<int32_t>(edge.a))) + hn::MulEven(v, splat(static_cast<int32_t>(edge.b))) +
-           hn::Set(kI64, edge.c);
-}
+/// Neighbouring points in one row of a band, which may lie on a piece.
+struct Stretch {
+    const TilePoint* points;
+    uint32_t count;
+    uint32_t piece;
+};
 
-/// Narrows `row` to the u that the edges allow somewhere in it.
-HWY_INLINE void narrowRow(const std::array<Edge, 3>& edges, Window& row) {
-    for (const Edge& edge : edges) {
-        const int64_t best = edge.at({0, edge.b > 0 ? row.max.y : row.min.y});
-        if (edge.a > 0)
-            row.min.x = std::max(row.min.x, -best / edge.a);
-        else if (edge.a < 0)
-            row.max.x = std::min(row.max.x, -best / edge.a);
+/// The u of `row` that the edges of piece `at` allow somewhere in it.
+HWY_NOINLINE glm::i64vec2 narrowed(const Pieces& pieces, size_t at, Window row) {
+    for (const Triples<int64_t>& edges : pieces.edges) {
+        const glm::i64vec3 edge = edges[at];
+        const int64_t best = edge.y * (edge.y > 0 ? row.max.y : row.min.y) + edge.z;
+        if (edge.x > 0)
+            row.min.x = std::max(row.min.x, -best / edge.x);
+        else if (edge.x < 0)
+            row.max.x = std::min(row.max.x, -best / edge.x);
     }
+    return {row.min.x, row.max.x};
 }
 
-size_t scanBand(const Band& band, const std::array<Edge, 3>& triangle, const Window& window, uint32_t rankLimit,
-                TilePoint* HWY_RESTRICT hits) {
+/// Appends stretches that hold every wanted point in the window of piece `at`. Returns how many points they hold.
+HWY_INLINE size_t findStretches(const Pattern& pattern, const Pieces& pieces, size_t at, Stretch*& out) {
     constexpr int64_t kCellsWorthNarrowing = 24;
-    const std::array<Edge, 3> edges = triangle; // a copy cannot alias `hits`, and so stays in registers
-    const bool narrow = (window.max.x - window.min.x) >> band.columnShift > kCellsWorthNarrowing;
-    const Longs limit = hn::Set(kI64, TilePoint{rankLimit} << 32);
-    const Longs coordinate = hn::Set(kI64, 0xFFFF);
+    const Band& band = pattern.band(static_cast<uint32_t>(pieces.rankLimit[at]));
+    const Window window = pieces.window[at];
+    const bool isWide = (window.max.x - window.min.x) >> band.columnShift > kCellsWorthNarrowing;
     size_t count = 0;
-    for (int64_t rowIndex = window.min.y >> band.rowShift; rowIndex <= window.max.y >> band.rowShift; ++rowIndex) {
-        Window row{{window.min.x, rowIndex << band.rowShift}, {window.max.x, ((rowIndex + 1) << band.rowShift) - 1}};
-        if (narrow) {
-            narrowRow(edges, row);
-            if (row.empty())
+    for (int64_t row = window.min.y >> band.rowShift; row <= window.max.y >> band.rowShift; ++row) {
+        glm::i64vec2 across(window.min.x, window.max.x);
+        if (HWY_UNLIKELY(isWide)) {
+            const Window rowPoints = Window::ofCell({0, row}, band.rowShift);
+            across = narrowed(pieces, at, {{across.x, rowPoints.min.y}, {across.y, rowPoints.max.y}});
+            if (across.x > across.y)
                 continue;
         }
-        const uint32_t* starts = band.starts.data() + rowIndex * band.columns;
-        const size_t end = starts[(row.max.x >> band.columnShift) + 1];
-        for (size_t at = starts[row.min.x >> band.columnShift]; at < end; at += hn::Lanes(kI64)) {
-            const Longs points = hn::LoadU(kI64, band.points.data() + at);
-            const Ints u = hn::BitCast(kI32, points & coordinate);
-            const Ints v = hn::BitCast(kI32, hn::ShiftRight<16>(points) & coordinate);
-            // The sign bit is set where an edge function is negative, and then where the point is wanted.
-            const Longs outside = evaluate(edges[0], u, v) | evaluate(edges[1], u, v) | evaluate(edges[2], u, v);
-            const Longs wanted = hn::AndNot(outside, points - limit);
-            const auto keep = hn::And(hn::MaskFromVec(hn::BroadcastSignBit(wanted)),
-                                      hn::FirstN(kI64, std::min(end - at, hn::Lanes(kI64))));
-            hn::StoreU(hn::Compress(points, keep), kI64, hits + count);
-            count += hn::CountTrue(kI64, keep);
-        }
+        const uint32_t* const starts = band.starts.data() + row * band.columns;
+        const uint32_t first = starts[across.x >> band.columnShift];
+        const uint32_t end = starts[(across.y >> band.columnShift) + 1];
+        hwy::Prefetch(band.points.data() + first);
+        *out++ = {band.points.data() + first, end - first, static_cast<uint32_t>(at)};
+        count += end - first;
     }
     return count;
 }
 
-void interpolate(std::span<const Piece> pieces, const glm::vec3* corners, uint32_t varyingCount, const TilePoint* hits,
-                 Candidates& out) {
-    float* const shares = out[kLaneShare];
-    float* const varyings = out[kLaneNormalX];
-    const ptrdiff_t stride = out[1] - out[0];
-    size_t start = 0;
-    for (const Piece& piece : pieces) { // each overwrites what the one before it wrote past its end
-        for (size_t at = start; at < start + piece.hitCount; at += hn::Lanes(kF32)) {
-            Ints place;
-            Ints rank;
-            hn::LoadInterleaved2(kI32, reinterpret_cast<const int32_t*>(hits + at), place, rank);
-            const Ints mask = splat(0xFFFF);
-            const Floats du = hn::ConvertTo(kF32, (place & mask) - splat(piece.reference.x));
-            const Floats dv = hn::ConvertTo(kF32, (hn::ShiftRight<16>(place) & mask) - splat(piece.reference.y));
-            const Floats weight1 = saturate(evaluate(piece.weight1, du, dv));
-            const Floats weight2 = saturate(evaluate(piece.weight2, du, dv));
-            hn::StoreU(du + splat(piece.origin.x), kF32, out[piece.lanes.x] + at);
-            hn::StoreU(dv + splat(piece.origin.y), kF32, out[piece.lanes.y] + at);
-            hn::StoreU(hn::Round(evaluate(piece.depth, du, dv)) + splat(piece.origin.z), kF32, out[piece.lanes.z] + at);
-            hn::StoreU((hn::ConvertTo(kF32, rank) + splat(piece.rankDither)) * splat(piece.sharePerRank), kF32,
-                       shares + at);
-            for (uint32_t varying = 0; varying < varyingCount; ++varying) {
-                const Floats first = splat(corners[varying].x);
-                const Floats value = first + (splat(corners[varying].y) - first) * weight1 +
-                                     (splat(corners[varying].z) - first) * weight2;
-                hn::StoreU(value, kF32, varyings + varying * stride + at);
-            }
-        }
-        start += piece.hitCount;
-        corners += varyingCount;
+HWY_INLINE Longs evaluate(const Vector<int64_t>& edge, Longs u, Longs v) {
+    return product(edge.x, u) + product(edge.y, v) + edge.z;
+}
+
+/// Appends the points that lie on the piece, and returns how many.
+HWY_INLINE size_t scanStretch(const Pieces& pieces, Stretch stretch, TilePoint* HWY_RESTRICT hits) {
+    const Vector<int64_t> edgeA = splat(pieces.edges[0][stretch.piece]);
+    const Vector<int64_t> edgeB = splat(pieces.edges[1][stretch.piece]);
+    const Vector<int64_t> edgeC = splat(pieces.edges[2][stretch.piece]);
+    const Longs limit = hn::ShiftLeft<32>(splat(pieces.rankLimit[stretch.piece]));
+    const Longs tag = splat(TilePoint{stretch.piece} << Hits::kPieceShift);
+    size_t count = 0;
+    size_t at = 0;
+    do {
+        const Longs points = hn::LoadU(kI64, stretch.points + at);
+        const Longs u = points & splat(int64_t{0xFFFF});
+        const Longs v = hn::ShiftRight<16>(points) & splat(int64_t{0xFFFF});
+        // The sign bit is set where an edge function is negative, and then where the point is wanted.
+        const Longs outside = evaluate(edgeA, u, v) | evaluate(edgeB, u, v) | evaluate(edgeC, u, v);
+        const Longs wanted = hn::AndNot(outside, points - limit);
+        const auto keep = hn::And(wanted < hn::Zero(kI64), firstLanes(kI64, stretch.count - at));
+        hn::StoreU(hn::Compress(points | tag, keep), kI64, hits + count);
+        count += hn::CountTrue(kI64, keep);
+    } while ((at += hn::Lanes(kI64)) < stretch.count);
+    return count;
+}
+
+// Two short loops overlap their waits for memory far better than one long one.
+Subset scanPieces(const Pattern& pattern, const Pieces& pieces, Subset left, Hits& hits) {
+    std::array<Stretch, 2 * Band::kMostRows> stretches;
+    Stretch* end = stretches.data();
+    const double originY = pieces.originY[*left];
+    for (size_t points = 0; !left.empty() && points < Hits::kEnough && end <= &stretches[Band::kMostRows] &&
+                            pieces.originY[*left] == originY;
+         ++left)
+        points += findStretches(pattern, pieces, *left, end);
+
+    size_t total = 0;
+    Subset withHits;
+    for (const Stretch& stretch : std::span(stretches.data(), end)) {
+        const size_t count = scanStretch(pieces, stretch, hits.points.get() + total);
+        total += count;
+        withHits.bits |= uint64_t{count > 0} << stretch.piece; // no branch, since no processor could predict it
     }
+    hits.count = total;
+    hits.pieces = withHits;
+    return left;
 }
 
 } // namespace grassbake::kernels::HWY_NAMESPACE

@@ -1,0 +1,83 @@
+#include "corner_values.h"
+
+#include <grassbake/exact_math.h>
+
+namespace grassbake {
+namespace {
+
+std::array<glm::vec2, 3> projectedUvs(const Varying& varying, const Triangle& corners) {
+    const auto project = [&](size_t corner) { return (xz(corners[corner]) - varying.rectMin) / varying.rectSize; };
+    // Whole repeats are taken off while the numbers are still doubles.
+    const glm::dvec2 repeats = varying.repeat ? glm::floor(project(0)) : glm::dvec2(0);
+    return {project(0) - repeats, project(1) - repeats, project(2) - repeats};
+}
+
+std::array<glm::vec2, 3> textureUvs(const Recipe& recipe, const Surface& surface, uint32_t index) {
+    const Material& material = recipe.ground[surface.owner].scene->materials[surface.mesh->material];
+    if (material.uvSet >= surface.mesh->uvSets.size() || surface.mesh->uvSets[material.uvSet].empty())
+        return {}; // it has no texture either
+    std::array<glm::vec2, 3> uvs = surface.uvs(index, material.uvSet);
+    for (glm::vec2& uv : uvs)
+        uv = material.uvTransform * glm::vec3(uv, 1);
+    return uvs;
+}
+
+/// The steepest rate, per metre, of the linear function that has `values` at the corners.
+float gradientLength(glm::dvec3 values, const TriangleGroup& group, size_t at) {
+    const auto [a, b, c] = group.triangle(at);
+    const glm::dvec3 turned = (values.y - values.x) * (c - a) - (values.z - values.x) * (b - a);
+    return static_cast<float>(std::min(glm::length(turned) / group.faceLength[at], 1e9));
+}
+
+/// `lane` is the varying's first.
+void setVarying(const Varying& varying, const GroundTriangles& triangles, size_t at, const Pieces& pieces,
+                Triples<float>* lane) {
+    switch (varying.kind) {
+    case Varying::Kind::Uv:
+    case Varying::Kind::Projected:
+    case Varying::Kind::TextureUv: {
+        const auto [u, v] = cornerUvs(varying, triangles, at);
+        lane[0].set(at, u);
+        lane[1].set(at, v);
+        break;
+    }
+    case Varying::Kind::UvPerMetre:
+        for (uint32_t axis = 0; axis < 2; ++axis) {
+            const glm::vec3 corners = pieces.varyings[varying.index + axis - kFirstLayerLane][at];
+            lane[axis].set(at, glm::vec3(gradientLength(corners, triangles.group, at)));
+        }
+        break;
+    case Varying::Kind::VertexColor: {
+        const auto [a, b, c] = triangles.surface.colors(triangles.group.indices[at]);
+        const auto channel = static_cast<int>(varying.index);
+        lane->set(at, glm::clamp(glm::vec3(a[channel], b[channel], c[channel]), 0.0F, 1.0F));
+        break;
+    }
+    case Varying::Kind::Slope: {
+        const auto& [a, b, c] = pieces.normals;
+        lane->set(at, {acosDegrees(a[at].y), acosDegrees(b[at].y), acosDegrees(c[at].y)});
+    }
+    }
+}
+
+} // namespace
+
+std::array<glm::vec3, 2> cornerUvs(const Varying& varying, const GroundTriangles& triangles, size_t at) {
+    const auto& [recipe, surface, group] = triangles;
+    const auto [a, b, c] = varying.kind == Varying::Kind::Uv          ? surface.uvs(group.indices[at], varying.index)
+                           : varying.kind == Varying::Kind::Projected ? projectedUvs(varying, group.triangle(at))
+                                                                      : textureUvs(recipe, surface, group.indices[at]);
+    return {{{clampedUv(a.x), clampedUv(b.x), clampedUv(c.x)}, {clampedUv(a.y), clampedUv(b.y), clampedUv(c.y)}}};
+}
+
+void setVaryings(const GroundRules& rules, const GroundTriangles& triangles, Subset wanted, Pieces& pieces) {
+    pieces.varyings.resize(rules.laneCount - kFirstLayerLane);
+    Triples<float>* lane = pieces.varyings.data();
+    for (const Varying& varying : rules.varyings) {
+        for (const size_t at : wanted)
+            setVarying(varying, triangles, at, pieces, lane);
+        lane += varying.laneCount();
+    }
+}
+
+} // namespace grassbake
