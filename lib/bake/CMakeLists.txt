@@ -27,6 +27,7 @@ grassbake_library(bake
     src/placement.cpp
     src/recipe_settings.cpp
     src/shard.cpp
+    src/shells.cpp
     src/surface.cpp
     src/triangle_scanner.cpp
     src/world.cpp

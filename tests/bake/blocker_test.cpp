@@ -63,10 +63,32 @@ TEST(Blockers, NothingGrowsInsideAClosedOneEvenUnderABridge) {
 TEST(Blockers, WaterUnderTheGroundDoesNotOpenAClosedOne) {
     for (const double level : {-1.0, -5.0}) {
         const Mesh water = terrain({{-5, -5}, {25, 25}}, 1, [=](double, double) { return level; });
-        const auto roots = growAroundObjects({water, closedBox({8, -3, -1}, {12, 9, 21})});
-        EXPECT_EQ(shareBesideRoad(roots, 0, 2), 0) << level;
-        EXPECT_NEAR(shareBesideRoad(roots, 2, 10), 1, 0.01) << level;
+        const Mesh box = closedBox({8, -3, -1}, {12, 9, 21});
+        // One mesh with the water's triangles among the box's; and the box as two materials.
+        Mesh merged = box;
+        const auto first = static_cast<uint32_t>(box.positions.size());
+        merged.positions.insert(merged.positions.end(), water.positions.begin(), water.positions.end());
+        merged.normals.insert(merged.normals.end(), water.normals.begin(), water.normals.end());
+        for (const glm::uvec3 triangle : water.triangles)
+            merged.triangles.insert(merged.triangles.begin() + 5, triangle + first);
+        Mesh top = box;
+        Mesh rest = box;
+        const auto isTop = [&](glm::uvec3 at) {
+            return box.positions[at.x].y + box.positions[at.y].y + box.positions[at.z].y == 27;
+        };
+        std::erase_if(top.triangles, std::not_fn(isTop));
+        ASSERT_EQ(std::erase_if(rest.triangles, isTop), 2U);
+
+        for (const auto& roots :
+             {growAroundObjects({water, box}), growAround({}, {merged}), growAround({}, {top, water, rest})}) {
+            EXPECT_EQ(shareBesideRoad(roots, 0, 2), 0) << level;
+            EXPECT_NEAR(shareBesideRoad(roots, 2, 10), 1, 0.01) << level;
+        }
     }
+}
+
+TEST(Blockers, ABridgeOverABuriedPipeKeepsItsGrass) {
+    EXPECT_NEAR(shareBesideRoad(growAround({}, {roadAt(9), closedBox({8, -3, -1}, {12, -1, 21})}), 0, 2), 1, 0.02);
 }
 
 TEST(Blockers, SeparateObjectsCanCloseOneTogether) {

@@ -5,17 +5,16 @@
 #include <fmt/core.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
-#include <tbb/parallel_sort.h>
 
-#include <atomic>
+#include <unordered_map>
 
 namespace grassbake {
 namespace {
 
 /// Full blocks hold 65,536 roots or more, so this is at least 68 billion roots.
 constexpr int64_t kMaxBlocks = int64_t{1} << 20;
-/// Bounds the index where large triangles overlap each other.
-constexpr int64_t kMaxLargeTriangleEntries = 4 * kMaxBlocks;
+/// Bounds the index where large triangles or heightmaps overlap each other.
+constexpr int64_t kMaxLargeEntries = 4 * kMaxBlocks;
 constexpr uint32_t kTrianglesPerTask = 1U << 13;
 
 Error tooMuchGround(const Surface& surface) {
@@ -24,11 +23,17 @@ Error tooMuchGround(const Surface& surface) {
             "Check the density and the mesh's units (--scale), or bake it in parts with --region."};
 }
 
+void countLargeEntries(int64_t more, std::atomic<int64_t>& total, const Surface& surface) {
+    if (more > kMaxLargeEntries || (total += more) > kMaxLargeEntries)
+        throw tooMuchGround(surface);
+}
+
 int64_t areaOf(const Window& window) {
     const glm::i64vec2 size = glm::clamp(window.max - window.min + int64_t{1}, int64_t{0}, int64_t{INT32_MAX});
     return size.x * size.y;
 }
 
+/// Adds triangle `index` to `run` if it is the next one.
 bool extend(Run& run, uint32_t surface, uint32_t index) {
     const bool follows = run.surface == surface && run.first + run.count == index;
     run.count += follows ? 1 : 0;
@@ -40,37 +45,39 @@ bool extend(Run& run, uint32_t surface, uint32_t index) {
 // Rounding to the lattice moves a root by less than a step, which the margin allows for.
 BlockIndex::BlockIndex(Surfaces surfaces, const Grid& grid, const Window& area, int blockBits, double margin)
     : surfaces_(std::move(surfaces)), grid_(grid), area_(area), blockBits_(blockBits), margin_(margin + grid.step) {
-    std::vector<Entry> entries = findEntries();
-    tbb::parallel_sort(entries, [](const Entry& a, const Entry& b) {
-        if (a.block != b.block)
-            return columnPrecedes(a.block, b.block);
-        return std::tie(a.run.surface, a.run.first) < std::tie(b.run.surface, b.run.first);
-    });
-    runs_.reserve(entries.size());
-    for (const Entry& entry : entries) {
-        if (blocks_.empty() || blocks_.back() != entry.block) {
-            blocks_.push_back(entry.block);
-            starts_.push_back(runs_.size());
+    const std::vector<Entries> found = findEntries();
+
+    // A counting sort by block, which keeps the entries of each in order.
+    std::unordered_map<uint64_t, size_t> counts;
+    const auto countOf = [&](glm::ivec2 block) -> size_t& { return counts[std::bit_cast<uint64_t>(block)]; };
+    for (const Entries& entries : found) {
+        for (const Entry& entry : entries) {
+            if (countOf(entry.block)++ == 0)
+                blocks_.push_back(entry.block);
+            if (std::ssize(blocks_) > kMaxBlocks)
+                throw tooMuchGround(*surfaces_[entry.run.surface]);
         }
-        runs_.push_back(entry.run);
     }
-    starts_.push_back(runs_.size());
-    if (std::ssize(blocks_) > kMaxBlocks)
-        throw tooMuchGround(*surfaces_.front());
+    std::ranges::sort(blocks_, columnPrecedes);
+    starts_ = {0};
+    for (const glm::ivec2 block : blocks_)
+        starts_.push_back(starts_.back() + std::exchange(countOf(block), starts_.back()));
+    runs_.resize(starts_.back());
+    for (const Entries& entries : found)
+        for (const Entry& entry : entries)
+            runs_[countOf(entry.block)++] = entry.run;
 }
 
 Window BlockIndex::covered() const {
-    Window box{area_.max + int64_t{1}, area_.min - int64_t{1}};
-    for (const glm::ivec2 block : blocks_) {
-        const Window points = Window::ofCell(block, blockBits_);
-        box = {glm::min(box.min, points.min), glm::max(box.max, points.max)};
-    }
+    Window box;
+    for (const glm::ivec2 block : blocks_)
+        box.include(Window::ofCell(block, blockBits_));
     return box & area_;
 }
 
 Window BlockIndex::cellsNear(const Surface& surface, int bits) const {
     const Window near = latticeWindow(surface.footprint(), margin_ + surface.displacement, grid_) & area_;
-    return near.empty() ? Window{{0, 0}, {-1, -1}} : near.cells(bits);
+    return near.empty() ? Window() : near.cells(bits);
 }
 
 template <class Visit>
@@ -101,61 +108,61 @@ void BlockIndex::forEachCell(const TriangleGroup& group, size_t at, int bits, co
     }
 }
 
-std::vector<BlockIndex::Entry> BlockIndex::findEntries() const {
-    std::vector<Entry> entries;
+std::vector<BlockIndex::Entries> BlockIndex::findEntries() const {
     std::vector<Run> tasks;
     for (uint32_t index = 0; index < surfaces_.size(); ++index) {
         const Surface& surface = *surfaces_[index];
-        const Window blocks = cellsNear(surface, blockBits_);
-        if (blocks.empty())
+        if (cellsNear(surface, blockBits_).empty())
             continue;
-        if (surface.mesh == nullptr) {
-            if (std::ssize(entries) + areaOf(blocks) > kMaxLargeTriangleEntries)
-                throw tooMuchGround(surface);
-            for (int64_t z = blocks.min.y; z <= blocks.max.y; ++z)
-                for (int64_t x = blocks.min.x; x <= blocks.max.x; ++x)
-                    entries.push_back({{x, z}, {index, 0, 0}});
-            continue;
-        }
-        const auto count = static_cast<uint32_t>(surface.mesh->triangles.size());
-        if (areaOf(blocks) == 1 && count > 0)
-            entries.push_back({blocks.min, {index, 0, count}});
-        else
-            for (uint32_t first = 0; first < count; first += kTrianglesPerTask)
-                tasks.push_back({index, first, std::min(count - first, kTrianglesPerTask)});
+        if (surface.mesh == nullptr)
+            tasks.push_back({index, 0, 0});
+        const auto count = static_cast<uint32_t>(surface.mesh == nullptr ? 0 : surface.mesh->triangles.size());
+        for (uint32_t first = 0; first < count; first += kTrianglesPerTask)
+            tasks.push_back({index, first, std::min(count - first, kTrianglesPerTask)});
     }
 
-    tbb::enumerable_thread_specific<std::vector<Entry>> found;
+    std::vector<Entries> found(tasks.size());
     tbb::enumerable_thread_specific<TriangleGroup> groups;
-    std::atomic<int64_t> largeTriangleEntries = 0;
-    tbb::parallel_for(size_t{0}, tasks.size(), [&](size_t taskIndex) {
-        const Run task = tasks[taskIndex];
-        const Surface& surface = *surfaces_[task.surface];
-        const Window limit = cellsNear(surface, blockBits_);
-        std::vector<Entry>& out = found.local();
-        std::array<size_t, 4> latest; // by the block's parity: a triangle's neighbours in space get different slots
-        latest.fill(SIZE_MAX);
-        const auto add = [&](glm::ivec2 block, uint32_t index) {
-            size_t& slot = latest[static_cast<size_t>((block.x & 1) | (block.y & 1) << 1)];
-            if (slot == SIZE_MAX || out[slot].block != block || !extend(out[slot].run, task.surface, index)) {
-                slot = out.size();
-                out.push_back({block, {task.surface, index, 1}});
-            }
-        };
-        TriangleGroup& group = groups.local();
-        forEachGroup(surfaces_, {&task, 1}, group, [&](const Surface& /*surface*/) {
-            for (size_t at = 0; at < group.count; ++at) {
-                int64_t blockCount = 0;
-                forEachCell(group, at, blockBits_, limit, [&](glm::ivec2 block) {
-                    add(block, group.indices[at]);
-                    if (++blockCount % 1024 == 0 && (largeTriangleEntries += 1024) > kMaxLargeTriangleEntries)
-                        throw tooMuchGround(surface);
-                });
-            }
-        });
+    std::atomic<int64_t> largeEntries = 0;
+    tbb::parallel_for(size_t{0}, tasks.size(), [&](size_t task) {
+        const Surface& surface = *surfaces_[tasks[task].surface];
+        const Window blocks = cellsNear(surface, blockBits_);
+        if (surface.mesh != nullptr && blocks.min != blocks.max) {
+            found[task] = entriesOf(tasks[task], groups.local(), largeEntries);
+            return;
+        }
+        if (blocks.min != blocks.max)
+            countLargeEntries(areaOf(blocks), largeEntries, surface);
+        for (int64_t z = blocks.min.y; z <= blocks.max.y; ++z)
+            for (int64_t x = blocks.min.x; x <= blocks.max.x; ++x)
+                found[task].push_back({{x, z}, tasks[task]});
     });
-    for (const std::vector<Entry>& part : found)
-        entries.insert(entries.end(), part.begin(), part.end());
+    return found;
+}
+
+BlockIndex::Entries BlockIndex::entriesOf(Run run, TriangleGroup& group, std::atomic<int64_t>& largeEntries) const {
+    constexpr int64_t kLarge = 1024;
+    const Window limit = cellsNear(*surfaces_[run.surface], blockBits_);
+    Entries entries;
+    std::array<size_t, 4> latest; // by the block's parity: a triangle's neighbours in space get different slots
+    latest.fill(SIZE_MAX);
+    const auto add = [&](glm::ivec2 block, uint32_t index) {
+        size_t& slot = latest[static_cast<size_t>((block.x & 1) | (block.y & 1) << 1)];
+        if (slot == SIZE_MAX || entries[slot].block != block || !extend(entries[slot].run, run.surface, index)) {
+            slot = entries.size();
+            entries.push_back({block, {run.surface, index, 1}});
+        }
+    };
+    forEachGroup(surfaces_, {&run, 1}, group, [&](const Surface& surface) {
+        for (size_t at = 0; at < group.count; ++at) {
+            int64_t blockCount = 0;
+            forEachCell(group, at, blockBits_, limit, [&](glm::ivec2 block) {
+                add(block, group.indices[at]);
+                if (++blockCount % kLarge == 0)
+                    countLargeEntries(kLarge, largeEntries, surface);
+            });
+        }
+    });
     return entries;
 }
 

@@ -3,6 +3,8 @@
 #include "grid.h"
 #include "surface.h"
 
+#include <atomic>
+
 namespace grassbake {
 
 /// The triangles near each block: a square of a few columns, which is one task for a thread.
@@ -26,8 +28,11 @@ private:
         glm::ivec2 block;
         Run run; ///< for a heightmap, only the surface: it finds its own triangles
     };
+    using Entries = std::vector<Entry>;
 
-    [[nodiscard]] std::vector<Entry> findEntries() const;
+    /// In the order of the surfaces.
+    [[nodiscard]] std::vector<Entries> findEntries() const;
+    [[nodiscard]] Entries entriesOf(Run run, TriangleGroup& group, std::atomic<int64_t>& largeEntries) const;
 
     /// Calls `visit(cell)` for the cells within `limit`, of 2^bits steps, that triangle `at` can put a root in or near.
     template <class Visit>

@@ -12,14 +12,13 @@ constexpr float kUnmeasured = 1e30F;
 constexpr double kSinkTolerance = 0.05;
 
 /// Faces that look opposite ways above and below a probe shut it in. A bridge has nothing below, and keeps its grass.
-bool isShutIn(glm::vec2 crossings) {
-    return crossings.x * crossings.y < 0;
+bool isShutIn(Candidates& probes, ProbeLane crossings, size_t probe) {
+    return probes[crossings][probe] * probes[crossings + 1][probe] < 0;
 }
 
-/// Calls `visit` with each stretch of `runs` whose surfaces have the same `key`, by which they are sorted.
-template <class Visit>
-void forEachStretch(const Surfaces& surfaces, std::span<const Run> runs, uint32_t Surface::*key, const Visit& visit) {
-    const auto keyOf = [&](const Run& run) { return *surfaces[run.surface].*key; };
+/// Calls `visit` with each stretch of `runs` that has one value of `keyOf`, by which they are sorted.
+template <class KeyOf, class Visit>
+void forEachStretch(std::span<const Run> runs, const KeyOf& keyOf, const Visit& visit) {
     for (auto first = runs.begin(); first != runs.end();) {
         const auto end = std::ranges::upper_bound(runs, keyOf(*first), {}, keyOf);
         visit(std::span(first, end));
@@ -32,8 +31,9 @@ void forEachStretch(const Surfaces& surfaces, std::span<const Run> runs, uint32_
 void BlockerField::apply(std::span<const Run> runs, glm::i64vec3 origin, Candidates& candidates, float* room) {
     origin_ = origin;
     probeOrigin_ = origin >> int64_t{kMaxChunkBits} << int64_t{kMaxChunkBits};
-    forEachStretch(surfaces_, runs, &Surface::owner, [&](std::span<const Run> own) {
-        applyBlocker(recipe_.blockers[surfaces_[own.front().surface]->owner], own, candidates, room);
+    const auto ownerOf = [&](const Run& run) { return surfaces_[run.surface]->owner; };
+    forEachStretch(runs, ownerOf, [&](std::span<const Run> own) {
+        applyBlocker(recipe_.blockers[ownerOf(own.front())], own, candidates, room);
     });
 }
 
@@ -46,17 +46,12 @@ void BlockerField::applyBlocker(const Blocker& blocker, std::span<const Run> run
     const auto inSteps = [&](double metres) { return static_cast<float>(std::max(metres * grid_.stepsPerMetre, 1.0)); };
     const BlockerTriangle shared{
         .below = inSteps(kSinkTolerance), .above = inSteps(blocker.clearance), .measureGap = reach > 0};
-    forEachStretch(surfaces_, runs, &Surface::object, [&](std::span<const Run> own) {
-        forEachGroup(surfaces_, own, group_, [&](const Surface& /*surface*/) {
-            for (size_t at = 0; at < group_.count; ++at)
-                if (const Window cells = cellsNear(group_.footprint(at), reach); !cells.empty())
-                    measure(group_.triangle(at), cells, shared);
-        });
-        finishObject(own, reach);
-    });
+    const auto objectOf = [&](const Run& run) { return surfaces_[run.surface]->object; };
+    forEachStretch(runs, objectOf, [&](std::span<const Run> own) { measureObject(own, reach, shared); });
 
     for (size_t probe = 0; probe < probes_.count; ++probe) {
-        const double gap = isShutIn(crossings_[probe]) ? 0 : std::sqrt(probes_[kProbeGapSquared][probe]) * grid_.step;
+        const double gap =
+            isShutIn(probes_, kBlockerCrossings, probe) ? 0 : std::sqrt(probes_[kProbeGapSquared][probe]) * grid_.step;
         const double pastMargin = gap - blocker.margin;
         const uint32_t candidate = candidateOfProbe_[probe];
         if (pastMargin <= blocker.soft)
@@ -66,23 +61,53 @@ void BlockerField::applyBlocker(const Blocker& blocker, std::span<const Run> run
     }
 }
 
-// Each object is also judged alone, or a sheet of water under a rock would cancel the rock's own underside.
-void BlockerField::finishObject(std::span<const Run> runs, double reach) {
-    WorldBox bounds;
-    for (const Run& run : runs)
-        bounds.include(surfaces_[run.surface]->bounds);
-    const Window cells = cellsNear({xz(bounds.min), xz(bounds.max)}, reach);
-    if (cells.empty())
+// Each shell and each object is also judged alone, or a sheet of water under a rock would cancel the rock's underside.
+void BlockerField::measureObject(std::span<const Run> runs, double reach, const BlockerTriangle& shared) {
+    if (surfaces_[runs.front().surface]->shells.empty()) {
+        settle(measureShell(runs, reach, shared), kShellCrossings, kBlockerCrossings);
         return;
-    float* const above = probes_[kProbeAbove];
-    float* const below = probes_[kProbeBelow];
-    float* const gaps = probes_[kProbeGapSquared];
+    }
+    const auto shellOf = [&](const Run& run) { return surfaces_[run.surface]->shells[run.first]; };
+    shellRuns_.clear();
+    for (const Run& run : runs) {
+        for (Run one{run.surface, run.first, 1}; one.first < run.first + run.count; ++one.first) {
+            if (one.first > run.first && shellOf(one) == shellOf(shellRuns_.back()))
+                ++shellRuns_.back().count;
+            else
+                shellRuns_.push_back(one);
+        }
+    }
+    std::ranges::stable_sort(shellRuns_, {}, shellOf);
+    Window touched;
+    forEachStretch(shellRuns_, shellOf, [&](std::span<const Run> shell) {
+        const Window cells = measureShell(shell, reach, shared);
+        settle(cells, kShellCrossings, kObjectCrossings);
+        touched.include(cells);
+    });
+    settle(touched, kObjectCrossings, kBlockerCrossings);
+}
+
+Window BlockerField::measureShell(std::span<const Run> runs, double reach, const BlockerTriangle& shared) {
+    Window touched;
+    forEachGroup(surfaces_, runs, group_, [&](const Surface& /*surface*/) {
+        for (size_t at = 0; at < group_.count; ++at) {
+            if (const Window cells = cellsNear(group_.footprint(at), reach); !cells.empty()) {
+                measure(group_.triangle(at), cells, shared);
+                touched.include(cells);
+            }
+        }
+    });
+    return touched;
+}
+
+void BlockerField::settle(const Window& cells, ProbeLane from, ProbeLane to) {
     for (int64_t z = cells.min.y; z <= cells.max.y; ++z) {
         const uint32_t* const row = starts_.data() + (z << kProbeCellBits);
         for (size_t probe = row[cells.min.x], end = row[cells.max.x + 1]; probe < end; ++probe) {
-            const glm::vec2 own(std::exchange(above[probe], 0.0F), std::exchange(below[probe], 0.0F));
-            gaps[probe] = isShutIn(own) ? 0 : gaps[probe];
-            crossings_[probe] += own;
+            if (isShutIn(probes_, from, probe))
+                probes_[kProbeGapSquared][probe] = 0;
+            for (uint32_t side = 0; side < 2; ++side)
+                probes_[to + side][probe] += std::exchange(probes_[from + side][probe], 0.0F);
         }
     }
 }
@@ -132,12 +157,10 @@ void BlockerField::gatherProbes(std::span<const Run> runs, double reach, Candida
         probes_[kProbeZ][probe] = position[2][index] + offset.z;
     }
     std::fill_n(probes_[kProbeGapSquared], count, kUnmeasured);
-    std::fill_n(probes_[kProbeAbove], count, 0.0F);
-    std::fill_n(probes_[kProbeBelow], count, 0.0F);
-    crossings_.assign(count, glm::vec2(0));
+    for (uint32_t lane = kShellCrossings; lane < kProbeLaneCount; ++lane)
+        std::fill_n(probes_[lane], count, 0.0F);
 }
 
-/// `triangle` comes with what all of the blocker's triangles share.
 void BlockerField::measure(const Triangle& corners, const Window& cells, BlockerTriangle triangle) {
     // Three compare-and-swaps sort the corners by height, and each swap turns the winding over.
     std::array<size_t, 3> order{0, 1, 2};

@@ -24,9 +24,13 @@ public:
 private:
     void applyBlocker(const Blocker& blocker, std::span<const Run> runs, Candidates& candidates, float* room);
     void gatherProbes(std::span<const Run> runs, double reach, Candidates& candidates);
+    /// `shared` holds what all of the blocker's triangles have in common.
+    void measureObject(std::span<const Run> runs, double reach, const BlockerTriangle& shared);
+    /// Returns a window around the cells that it touched.
+    Window measureShell(std::span<const Run> runs, double reach, const BlockerTriangle& shared);
     void measure(const Triangle& corners, const Window& cells, BlockerTriangle triangle);
-    /// Blocks the probes that the object just measured shuts in, and moves its crossings to the blocker's.
-    void finishObject(std::span<const Run> runs, double reach);
+    /// Blocks the probes that the crossings in `from` shut in, and moves those crossings to `to`.
+    void settle(const Window& cells, ProbeLane from, ProbeLane to);
     /// The cells of the column that are within `reach` metres of `area`.
     [[nodiscard]] Window cellsNear(const Rect& area, double reach) const;
 
@@ -42,7 +46,7 @@ private:
     std::vector<uint32_t> starts_; ///< of each cell's probes, row by row, and then the end
     std::vector<uint32_t> nearby_;
     std::vector<uint32_t> candidateOfProbe_;
-    std::vector<glm::vec2> crossings_; ///< each probe's kProbeAbove and kProbeBelow, summed over the objects
+    std::vector<Run> shellRuns_;
 };
 
 } // namespace grassbake

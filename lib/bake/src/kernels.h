@@ -65,9 +65,11 @@ enum ProbeLane : uint32_t {
     kProbeY,
     kProbeZ,
     kProbeGapSquared, ///< across the ground to the blocker's parts that are at the right height; 0 if under one
-    kProbeAbove,      ///< the object's faces above it: +1 for each that faces up, -1 for each that faces down
-    kProbeBelow,
-    kProbeLaneCount,
+    // Crossings take two lanes, for the faces above the probe and those below: +1 for each that faces up, else -1.
+    kShellCrossings,
+    kObjectCrossings = kShellCrossings + 2,
+    kBlockerCrossings = kObjectCrossings + 2,
+    kProbeLaneCount = kBlockerCrossings + 2,
 };
 
 struct BlockerTriangle {

@@ -38,9 +38,10 @@ public:
     const Mesh* mesh = nullptr;                  ///< null for a heightmap
     const std::filesystem::path* file = nullptr; ///< for messages
     uint32_t owner = 0;                          ///< index into Recipe::ground or Recipe::blockers
-    uint32_t object = 0;     ///< of a blocker: the same for the parts of one node, and rising along a list
-    WorldBox bounds;         ///< not tight
-    double displacement = 0; ///< the furthest that it moves a root, in metres
+    uint32_t object = 0;              ///< of a blocker: the same for the parts of one node, and rising along a list
+    std::span<const uint32_t> shells; ///< of a blocker whose object has several: see findShells()
+    WorldBox bounds;                  ///< not tight
+    double displacement = 0;          ///< the furthest that it moves a root, in metres
     glm::dmat4x3 toWorld{1};
 
 protected:

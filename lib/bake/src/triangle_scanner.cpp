@@ -72,7 +72,7 @@ Window TriangleScanner::searchWindow(size_t at) const {
     const glm::dvec2 max = glm::dvec2(near.max) * grid.step;
     const Polygon part = Polygon(group_.triangle(at)).clip(0, min.x, max.x).clip(2, min.y, max.y);
     if (part.corners().empty())
-        return {{0, 0}, {-1, -1}};
+        return {{0, 0}, {-1, -1}}; // an empty window that doubles hold exactly
     const glm::i64vec2 heights = floorToInt(part.extent(1) * grid.stepsPerMetre);
     const int along = group_.axis[at] == 0 ? 1 : 0; // u is Z when seen along X, and X when seen along Z
     return {{near.min[along], heights.x - kRoundingSteps}, {near.max[along], heights.y + kRoundingSteps}};

@@ -73,34 +73,44 @@ void World::addGround(uint32_t owner) {
             add(placeInstance(scene, instance, placement), instance);
 }
 
+void World::addBlockerObjects(uint32_t owner, const Scene& scene, const Placement& placement,
+                              const std::filesystem::path& file) {
+    const std::vector<bool> picked = pickInstances(scene, recipe_.blockers[owner].names);
+    const glm::dmat4 matrix = placement.matrix();
+    for (size_t instance = 0; instance < picked.size();) {
+        std::vector<std::shared_ptr<Surface>> parts;
+        std::vector<const Mesh*> meshes;
+        for (const uint32_t node = scene.instances[instance].node;
+             instance < picked.size() && scene.instances[instance].node == node; ++instance) {
+            if (picked[instance]) {
+                parts.push_back(placeInstance(scene, instance, matrix));
+                meshes.push_back(parts.back()->mesh);
+            }
+        }
+        const auto [shells, isNew] = shells_.try_emplace(meshes);
+        if (isNew)
+            shells->second = findShells(meshes);
+        const auto object = static_cast<uint32_t>(blockers_.size());
+        for (size_t part = 0; part < parts.size(); ++part) {
+            parts[part]->object = object;
+            parts[part]->shells = shells->second[part];
+            blockers_.push_back(owned(parts[part], file, owner));
+        }
+    }
+}
+
 void World::addBlocker(uint32_t owner) {
     const Blocker& blocker = recipe_.blockers[owner];
-    const auto addPicked = [&](const Scene& scene, const Placement& placement, const std::filesystem::path& file) {
-        const std::vector<bool> picked = pickInstances(scene, blocker.names);
-        const glm::dmat4 matrix = placement.matrix();
-        uint32_t object = 0;
-        std::optional<uint32_t> node;
-        for (size_t instance = 0; instance < picked.size(); ++instance) {
-            if (!picked[instance])
-                continue;
-            if (node != scene.instances[instance].node)
-                object = static_cast<uint32_t>(blockers_.size());
-            node = scene.instances[instance].node;
-            const std::shared_ptr<Surface> surface = placeInstance(scene, instance, matrix);
-            surface->object = object;
-            blockers_.push_back(owned(surface, file, owner));
-        }
-    };
     if (blocker.scene) {
         checkPlacement(blocker.placement, blocker.file);
         requireNamesExist(blocker.names, std::array{blocker.scene.get()}, blocker.file);
-        addPicked(*blocker.scene, blocker.placement, blocker.file);
+        addBlockerObjects(owner, *blocker.scene, blocker.placement, blocker.file);
         return;
     }
     requireNamesExist(blocker.names, groundScenes_, recipe_.ground.front().file);
     for (const Ground& ground : recipe_.ground)
         if (!ground.heightmap)
-            addPicked(*ground.scene, ground.placement, ground.file);
+            addBlockerObjects(owner, *ground.scene, ground.placement, ground.file);
 }
 
 Surfaces World::groundFor(const LayerRecipe& layer) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "shells.h"
 #include "surface.h"
 
 namespace grassbake {
@@ -17,12 +18,15 @@ public:
 private:
     void addGround(uint32_t owner);
     void addBlocker(uint32_t owner);
+    void addBlockerObjects(uint32_t owner, const Scene& scene, const Placement& placement,
+                           const std::filesystem::path& file);
     [[nodiscard]] std::shared_ptr<Surface> placeInstance(const Scene& scene, size_t instance,
                                                          const glm::dmat4& placement);
 
     const Recipe& recipe_;
     std::vector<const Scene*> groundScenes_;
     std::map<const Mesh*, WorldBox> meshBounds_;
+    std::map<std::vector<const Mesh*>, std::vector<Shells>> shells_; ///< by the parts of a blocker's object
     Surfaces ground_;
     std::vector<size_t> groundInstances_; ///< for each of ground_, its index in its scene
     Surfaces blockers_;

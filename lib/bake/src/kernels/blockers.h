@@ -42,6 +42,8 @@ void measureBlocker(const BlockerTriangle& source, const uint32_t* starts, size_
         for (size_t at = starts[0]; at < end; at += hn::Lanes(kF32)) {
             Floats gap = load(probes[kProbeGapSquared] + at);
             const auto open = hn::And(gap > splat(0.0F), firstLanes(kF32, end - at));
+            if (hn::AllFalse(kF32, open))
+                continue;
             const Floats x = load(probes[kProbeX] + at);
             const Floats y = load(probes[kProbeY] + at);
             const Floats z = load(probes[kProbeZ] + at);
@@ -72,8 +74,8 @@ void measureBlocker(const BlockerTriangle& source, const uint32_t* starts, size_
             if (triangle.facing != 0 && !hn::AllFalse(kF32, covered)) {
                 const Floats height = evaluate(splat(triangle.height), hn::Neg(a.x), hn::Neg(a.z));
                 const Floats crossing = hn::IfThenElseZero(covered, splat(triangle.facing));
-                float* const above = probes[kProbeAbove] + at;
-                float* const below = probes[kProbeBelow] + at;
+                float* const above = probes[kShellCrossings] + at;
+                float* const below = probes[kShellCrossings + 1] + at;
                 hn::StoreU(load(above) + hn::IfThenElseZero(height > y, crossing), kF32, above);
                 hn::StoreU(load(below) + hn::IfThenZeroElse(height > y, crossing), kF32, below);
                 gap = hn::IfThenZeroElse(hn::And(covered, hn::And(height >= floor, height <= ceiling)), gap);
