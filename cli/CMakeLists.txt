@@ -1,5 +1,4 @@
 find_package(CLI11 CONFIG REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 add_executable(grassbake
     bake.cpp
@@ -34,7 +33,6 @@ target_link_libraries(grassbake PRIVATE
     grassbake::preview
     grassbake::recipe
     grassbake::tessellation
-    PkgConfig::stb
     CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb
 )
 

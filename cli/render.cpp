@@ -1,5 +1,6 @@
 #include "command.h"
 #include "files.h"
+#include "option_checks.h"
 #include "output_guard.h"
 #include "progress_bar.h"
 #include "recipe_flags.h"
@@ -9,12 +10,10 @@
 #include "text.h"
 
 #include <grassbake/inputs.h>
-#include <grassbake/recipe_file.h>
 #include <grassbake/stand_in_ground.h>
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <sstream>
 
 namespace grassbake::cli {
@@ -28,6 +27,7 @@ struct RenderArguments {
     TessellationFlags tessellation;
     std::string resolution = "1280x720";
     uint32_t supersampling = 1;
+    bool isSequence = false; ///< if only of one frame
     uint32_t frames = 1;
     uint32_t framesPerSecond = 30;
     std::string windTexture;
@@ -36,13 +36,10 @@ struct RenderArguments {
 };
 
 VkExtent2D parseResolution(const std::string& text) {
-    VkExtent2D size{};
-    const char* const end = text.data() + text.size();
-    const char* const cross = std::from_chars(text.data(), end, size.width).ptr;
-    if ((*cross != 'x' && *cross != 'X') || std::from_chars(cross + 1, end, size.height).ptr != end ||
-        size.width == 0 || size.height == 0)
+    const auto size = parsePair(text, 'x');
+    if (!size || std::ranges::min(*size) == 0)
         throw Error("usage", fmt::format("--resolution {}: that is not WIDTHxHEIGHT", text), "Write it as 1920x1080.");
-    return size;
+    return {(*size)[0], (*size)[1]};
 }
 
 /// In a sequence, the frame's number takes the place of the last run of # in the name.
@@ -51,10 +48,10 @@ std::filesystem::path framePath(const RenderArguments& arguments, uint32_t frame
     if (!hasExtension(arguments.output, ".png"))
         throw Error("usage", arguments.output + ": pictures are written as PNG",
                     "Give the output a name that ends in .png.");
-    if (arguments.frames == 1)
-        return path;
     std::string name = toUtf8(path.filename());
     const size_t end = name.rfind('#') + 1;
+    if (!arguments.isSequence || (arguments.frames == 1 && end == 0))
+        return path;
     if (end == 0)
         throw Error("usage", arguments.output + ": the name has no place for a frame's number",
                     "Put # for each digit, as in shot_###.png.");
@@ -127,7 +124,7 @@ private:
         if (recipe.ground.empty() && !tessellates)
             return;
         if (const std::filesystem::path& first = input(flags.inputs.front()); flags.namesRecipe())
-            shot_.defaultTo(parsePreviewSettings(readRecipeText(first), first));
+            shot_.defaultTo(first);
         std::ranges::copy(inputFiles(recipe), std::back_inserter(inputs_));
         for (LayerRecipe& layer : std::span(recipe.layers).first(tessellates ? 0 : recipe.layers.size()))
             layer = {.name = layer.name}; // under baked grass, their maps do not show
@@ -177,7 +174,7 @@ private:
             for (; nextCut != cuts.end() && nextCut->seconds.value_or(shot.seconds) <= shot.seconds; ++nextCut)
                 grass.cut(nextCut->cutter, nextCut->seconds);
             preview.settle(shot);
-            writePng(framePath(arguments_, frame), preview.readPicture());
+            writeWhole(framePath(arguments_, frame), encodePng(preview.readPicture()));
             if (arguments_.frames > 1)
                 bar.update(progress);
         }
@@ -251,18 +248,24 @@ Run defineRender(CLI::App& app) {
     add("--resolution", arguments->resolution, "WxH", "In pixels [1280x720]");
     add("--supersample", arguments->supersampling, "N", "Draw N times as wide and high, and average [1]")
         ->check(CLI::Range(1, 4));
-    add("--frames", arguments->frames, "N", "Write a sequence along the cameras' path [1]")
-        ->check(CLI::Range(1, 1'000'000));
-    add("--fps", arguments->framesPerSecond, "N", "Frames a second [30]")->check(CLI::Range(1, 10'000));
+    CLI::Option* frames = add("--frames", arguments->frames, "N", "Write a sequence along the cameras' path [1]")
+                              ->check(CLI::Range(1, 1'000'000));
+    add("--fps", arguments->framesPerSecond, "N", "Frames a second, with --frames [30]")
+        ->check(CLI::Range(1, 10'000))
+        ->needs(frames);
     add("--wind-texture", arguments->windTexture, "IMAGE", "Wind from red and green, in place of noise");
     add("--load-cuts", arguments->cutsToLoad, "FILE", "Start from a saved cut state");
     add("--save-cuts", arguments->cutsToSave, "FILE", "Save the cut state after the last frame");
     arguments->shot.define(app);
     arguments->ground.define(app);
     arguments->tessellation.define(app);
+    refuseEmptyValues(app);
     app.footer(
         "Example: grassbake render meadow.grass --ground meadow.glb --eye=0,~1.7,10 --target=0,~0,0 -o shot.png");
-    return [arguments] { return Renderer(*arguments).run(); };
+    return [arguments, frames] {
+        arguments->isSequence = frames->count() > 0;
+        return Renderer(*arguments).run();
+    };
 }
 
 } // namespace grassbake::cli

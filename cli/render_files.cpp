@@ -4,11 +4,9 @@
 
 #include <grassbake/import.h>
 #include <grassbake/level_scene.h>
-#include <grassbake/platform.h>
 
 #include <fmt/core.h>
 #include <glm/gtc/packing.hpp>
-#include <stb_image_write.h>
 
 namespace grassbake::cli {
 
@@ -42,19 +40,6 @@ gpu::Texture loadWindTexture(const Device& device, const std::filesystem::path& 
         texels[pixel] =
             glm::packUnorm2x8(glm::dvec2(image.value(pixel * image.channels), image.value(pixel * image.channels + 1)));
     return device.upload(std::as_bytes(std::span(texels)), {VK_FORMAT_R8G8_UNORM, {image.width, image.height}});
-}
-
-void writePng(const std::filesystem::path& path, const Image& image) {
-    std::string bytes;
-    const auto keep = [](void* text, void* data, int size) {
-        static_cast<std::string*>(text)->append(static_cast<char*>(data), static_cast<size_t>(size));
-    };
-    if (stbi_write_png_to_func(keep, &bytes, static_cast<int>(image.width), static_cast<int>(image.height),
-                               static_cast<int>(image.channels), image.pixels.get(), 0) == 0)
-        throw std::bad_alloc();
-    OutputFile file(path);
-    file.append(bytes);
-    file.commit();
 }
 
 } // namespace grassbake::cli

@@ -13,7 +13,4 @@ namespace grassbake::cli {
 /// Red and green of an image, for Wind::texture.
 [[nodiscard]] gpu::Texture loadWindTexture(const Device& device, const std::filesystem::path& path);
 
-/// Writes an 8-bit image, whole or not at all.
-void writePng(const std::filesystem::path& path, const Image& image);
-
 } // namespace grassbake::cli

@@ -1,6 +1,9 @@
 #include "render_flags.h"
 
+#include "option_checks.h"
 #include "weather.h"
+
+#include <grassbake/recipe_file.h>
 
 #include <fmt/core.h>
 
@@ -10,7 +13,7 @@ namespace grassbake::cli {
 namespace {
 
 /// The share of the draw distance at which blades begin to fade.
-constexpr float kFadeStart = 0.6F;
+constexpr double kFadeStart = 0.6;
 
 /// A flag's value that is a list of numbers.
 struct ListForm {
@@ -48,24 +51,11 @@ std::vector<double> parseList(const ListForm& list, const std::string& text, con
     return numbers;
 }
 
-float givenOr(const std::optional<double>& flag, float usual) {
-    return static_cast<float>(flag.value_or(usual));
-}
-
 glm::dvec3 pointOf(const std::vector<double>& numbers) {
     return {numbers[0], numbers[1], numbers[2]};
 }
 
 } // namespace
-
-CLI::Validator within(double least, double most) {
-    return {[=](const std::string& text) {
-                double number = 0;
-                const bool fine = CLI::detail::lexical_cast(text, number) && number >= least && number <= most;
-                return fine ? std::string() : fmt::format("{} is not a number from {} to {}", text, least, most);
-            },
-            ""};
-}
 
 void ShotFlags::define(CLI::App& app) {
     const char* group = "Camera (a Y written as ~1.7 is that far above the ground)";
@@ -74,6 +64,11 @@ void ShotFlags::define(CLI::App& app) {
             ->option_text(std::string(type))
             ->allow_extra_args(false)
             ->group(group);
+    };
+    using Settings = PreviewSettings;
+    const auto set = [&](const char* name, double Settings::*setting, const char* type, const char* help) {
+        const auto keep = [this, setting](double value) { given.emplace_back(setting, value); };
+        return app.add_option_function<double>(name, keep, help)->option_text(type)->group(group);
     };
     CLI::Option* eye =
         add(kEye.flag, eyes, kEye.form, "Where the camera is; repeat it for a path [sees all the grass]");
@@ -85,53 +80,43 @@ void ShotFlags::define(CLI::App& app) {
 
     group = "Motion and light";
     add("--time", seconds, "SECONDS", "The time of the first frame [0]")->check(within(-1e9, 1e9));
-    add("--wind", wind, "STRENGTH", "0 is still air and 1 a stiff breeze [0.45]")->check(within(0, 10));
-    add("--wind-direction", windDirection, "BEARING", "Toward which it blows: 0 is -Z and 90 is +X")
+    set("--wind", &Settings::wind, "STRENGTH", "0 is still air and 1 a stiff breeze [0.45]")->check(within(0, 10));
+    set("--wind-direction", &Settings::windDirection, "BEARING", "Toward which it blows: 0 is -Z and 90 is +X")
         ->check(within(-360, 360));
-    add("--wind-speed", windSpeed, "M/S", "At which gusts travel [3]")->check(within(0, 1000));
-    add("--wind-scale", windScale, "METRES", "Across a gust, or the wind texture [7]")->check(within(0.01, 1e5));
+    set("--wind-speed", &Settings::windSpeed, "M/S", "At which gusts travel [3]")->check(within(0, 1000));
+    set("--wind-scale", &Settings::windScale, "METRES", "Across a gust, or the wind texture [7]")
+        ->check(within(0.01, 1e5));
     add(kTrample.flag, tramplers, kTrample.form, "A sphere that presses the grass away; repeats");
     add(kCut.flag, cutters, kCut.form, "Mows a sphere to HEIGHT [0.08]; clippings fly from TIME; repeats");
     add(kSun.flag, sun, kSun.form, "Where the sun is, in degrees");
-    add("--exposure", exposure, "FACTOR", "Brightens the picture [1]")->check(within(0.001, 1000));
+    set("--exposure", &Settings::exposure, "FACTOR", "Brightens the picture [1]")->check(within(0.001, 1000));
     app.add_flag("--no-shadows", noShadows, "Draw no shadows")->group(group);
 
     group = "Detail";
     add("--distance", distance, "METRES", "Where the last blades fade [250, and more from afar]")
         ->check(within(0, 1e7));
     add("--fade-start", fadeStart, "METRES", "Where blades begin to shrink [0.6 of --distance]")->check(within(0, 1e7));
-    add("--segment-pixels", segmentPixels, "PIXELS", "The length of a blade's segments [10]")->check(within(1, 1000));
-    add("--blade-pixels", bladePixels, "PIXELS", "Thin blades out below this width; 0 draws all [1]")
+    set("--segment-pixels", &Settings::segmentPixels, "PIXELS", "The length of a blade's segments [10]")
+        ->check(within(1, 1000));
+    set("--blade-pixels", &Settings::bladePixels, "PIXELS", "Thin blades out below this width; 0 draws all [1]")
         ->check(within(0, 1000));
-    add("--budget", budget, "MB", "Memory for roots; the grass thins evenly to fit")->check(within(0, 1e6));
+    set("--budget", &Settings::budget, "MB", "Memory for roots; the grass thins evenly to fit [100]")
+        ->check(within(0, 100));
     add("--debug", debug, "VIEW", "tree (boxes), level (geometry), chunk, or mask (white on black)")
         ->transform(CLI::IsMember({"tree", "level", "chunk", "mask"}, CLI::ignore_case));
     add(kTreeLevels.flag, treeLevels, kTreeLevels.form, "The levels that --debug tree shows; chunks are 0 [all]");
 }
 
-void ShotFlags::defaultTo(const PreviewSettings& saved) {
-    const PreviewSettings usual;
-    const auto take = [&](std::optional<double>& flag, double PreviewSettings::*setting) {
-        if (!flag && saved.*setting != usual.*setting)
-            flag = saved.*setting;
-    };
-    take(wind, &PreviewSettings::wind);
-    take(windDirection, &PreviewSettings::windDirection);
-    take(windSpeed, &PreviewSettings::windSpeed);
-    take(windScale, &PreviewSettings::windScale);
-    take(exposure, &PreviewSettings::exposure);
-    take(bladePixels, &PreviewSettings::bladePixels);
-    take(segmentPixels, &PreviewSettings::segmentPixels);
-    take(budget, &PreviewSettings::budget);
-    if (sun.empty() && (saved.sunBearing != usual.sunBearing || saved.sunHeight != usual.sunHeight))
-        sun = fmt::format("{},{}", saved.sunBearing, saved.sunHeight);
-
+void ShotFlags::defaultTo(const std::filesystem::path& recipe) {
+    defaults.fadeStart = defaults.fadeEnd = 0; // which no recipe can state
+    defaults = parsePreviewSettings(readRecipeText(recipe), recipe, defaults);
     if (eyes.empty()) // a camera that stands back to see all the grass could be past the fade
         return;
-    take(fadeStart, &PreviewSettings::fadeStart);
-    if (!distance && saved.fadeEnd != usual.fadeEnd) {
-        distance = saved.fadeEnd;
-        fadeStart = fadeStart.value_or(saved.fadeStart);
+    if (!fadeStart && defaults.fadeStart > 0)
+        fadeStart = defaults.fadeStart;
+    if (!distance && defaults.fadeEnd > 0) {
+        distance = defaults.fadeEnd;
+        fadeStart = fadeStart.value_or(PreviewSettings().fadeStart); // as in the viewer
     }
 }
 
@@ -157,27 +142,29 @@ std::vector<Camera> ShotFlags::cameras(const WorldBox& subject, double aspect, c
     return keys;
 }
 
-float ShotFlags::drawDistance(const Camera& camera, const WorldBox& subject) const {
+double ShotFlags::drawDistance(const Camera& camera, const WorldBox& subject) const {
     const double standoff = subject.empty() ? 0 : distanceTo(subject, camera.eye);
     const double furthest = subject.empty() ? 0 : standoff + glm::distance(subject.min, subject.max);
     const double reach = std::max(Detail().fadeEnd + 5 * standoff, eyes.empty() ? furthest / kFadeStart : 0);
-    return givenOr(distance, static_cast<float>(std::min(reach, 1e8)));
+    return distance.value_or(std::min(reach, 1e8));
 }
 
 Shot ShotFlags::shot(const Camera& camera, const WorldBox& subject, std::span<const std::shared_ptr<const Tile>> tiles,
                      const GroundHeight& ground) const {
-    Shot shot{{.seconds = seconds}, camera};
-    shot.shadows = !noShadows;
-    shot.exposure = givenOr(exposure, shot.exposure);
-    shot.wind.strength = givenOr(wind, shot.wind.strength);
-    shot.wind.speed = givenOr(windSpeed, shot.wind.speed);
-    shot.wind.scale = givenOr(windScale, shot.wind.scale);
-    if (windDirection)
-        shot.wind.direction = bearing(*windDirection);
-    if (!sun.empty()) {
-        const std::vector<double> angles = parseList(kSun, sun);
-        shot.light.toSun = directionAt(angles[0], angles[1]);
+    PreviewSettings settings = defaults;
+    for (const auto& [setting, value] : given)
+        settings.*setting = value;
+    if (sun) {
+        const std::vector<double> angles = parseList(kSun, *sun);
+        settings.sunBearing = angles[0];
+        settings.sunHeight = angles[1];
     }
+    settings.fadeEnd = drawDistance(camera, subject);
+    settings.fadeStart = fadeStart.value_or(kFadeStart * settings.fadeEnd);
+
+    Shot shot = shotWith(settings, camera, subject);
+    shot.seconds = seconds;
+    shot.shadows = !noShadows;
     for (const std::string& text : tramplers) {
         const std::vector<double> numbers = parseList(kTrample, text, ground);
         if (numbers[3] < 0 || numbers.back() < 0)
@@ -186,14 +173,6 @@ Shot ShotFlags::shot(const Camera& camera, const WorldBox& subject, std::span<co
         shot.tramplers.push_back({pointOf(numbers), static_cast<float>(numbers[3]),
                                   numbers.size() > 4 ? static_cast<float>(numbers[4]) : Trampler().strength});
     }
-
-    shot.detail.bladePixels = givenOr(bladePixels, 1);
-    shot.detail.segmentPixels = givenOr(segmentPixels, 10);
-    shot.detail.fadeEnd = drawDistance(camera, subject);
-    shot.detail.fadeStart = std::min(givenOr(fadeStart, kFadeStart * shot.detail.fadeEnd), shot.detail.fadeEnd);
-    shot.light.hazeDensity = hazeFrom(subject.empty() ? 0 : distanceTo(subject, camera.eye));
-    if (budget)
-        shot.detail.memoryBudget = static_cast<size_t>(*budget * 1e6);
 
     shot.debugView = debug == "level"   ? DebugView::Level
                      : debug == "chunk" ? DebugView::Chunk

@@ -10,9 +10,6 @@ namespace grassbake::cli {
 /// The height of the ground at an X and Z, for a Y that is written with a ~ before it.
 using GroundHeight = std::function<double(glm::dvec2)>;
 
-/// Refuses NaN too, which CLI::Range lets through.
-[[nodiscard]] CLI::Validator within(double least, double most);
-
 /// A cut, and when it is made. Without a time it has always been there.
 struct TimedCut {
     Cutter cutter;
@@ -27,24 +24,24 @@ struct ShotFlags {
     bool topDown = false;
 
     double seconds = 0;
-    std::optional<double> wind, windDirection, windSpeed, windScale;
-    std::string sun;
+    PreviewSettings defaults{.bladePixels = 1, .budget = 100};       ///< its fade is not used
+    std::vector<std::pair<double PreviewSettings::*, double>> given; ///< by flags, in place of those
+    std::optional<std::string> sun;
     std::vector<std::string> tramplers;
     std::vector<std::string> cutters;
-    std::optional<double> distance, fadeStart, bladePixels, segmentPixels, budget;
+    std::optional<double> distance, fadeStart;
     bool noShadows = false;
-    std::optional<double> exposure;
     std::string debug;
     std::optional<std::string> treeLevels;
 
     void define(CLI::App& app);
-    /// Where a flag was not given, takes what the artist has changed in a recipe's "preview".
-    void defaultTo(const PreviewSettings& saved);
+    /// Where a flag was not given, takes what a recipe's "preview" states.
+    void defaultTo(const std::filesystem::path& recipe);
 
     /// The cameras that the path goes through. Where the flags leave it open, they look at `subject`.
     [[nodiscard]] std::vector<Camera> cameras(const WorldBox& subject, double aspect, const GroundHeight& ground) const;
     /// Unless it is given, it grows as the camera stands back from `subject`.
-    [[nodiscard]] float drawDistance(const Camera& camera, const WorldBox& subject) const;
+    [[nodiscard]] double drawDistance(const Camera& camera, const WorldBox& subject) const;
     /// The picture from one camera, at the first frame's time.
     [[nodiscard]] Shot shot(const Camera& camera, const WorldBox& subject,
                             std::span<const std::shared_ptr<const Tile>> tiles, const GroundHeight& ground) const;

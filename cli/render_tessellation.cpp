@@ -1,7 +1,7 @@
 #include "render_tessellation.h"
 
 #include "files.h"
-#include "render_flags.h"
+#include "option_checks.h"
 #include "text.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "app.h"
 
+#include "files.h"
 #include "panels.h"
-#include "render_files.h"
 #include "text.h"
 
 #include <GLFW/glfw3.h>
@@ -185,7 +185,7 @@ void App::screenshot() {
     try {
         const std::filesystem::path path = unusedPath(levelPath().stem() += "_shot.png");
         stage.preview().settle(shot());
-        cli::writePng(path, stage.preview().readPicture());
+        cli::writeWhole(path, encodePng(stage.preview().readPicture()));
         tell("Wrote " + toUtf8(path));
     } catch (const Error& error) {
         tell(headline(error));

@@ -1,7 +1,9 @@
 #include "arguments.h"
 
 #include "files.h"
+#include "option_checks.h"
 #include "recipe_flags.h"
+#include "text.h"
 
 #include <grassbake/error.h>
 #include <grassbake/recipe_file.h>
@@ -13,6 +15,13 @@ namespace {
 
 Error misuse(const std::string& cause) {
     return {"usage", cause, "See grassview --help."};
+}
+
+glm::ivec2 parseWindowSize(const std::string& text) {
+    const auto size = cli::parsePair(text, 'x');
+    if (!size || std::ranges::min(*size) < 64 || std::ranges::max(*size) > 16384)
+        throw misuse(fmt::format("--window {}: that is not WIDTHxHEIGHT, each from 64 to 16384", text));
+    return {(*size)[0], (*size)[1]};
 }
 
 /// The first option that was given among some groups of the help.
@@ -86,8 +95,7 @@ std::optional<Arguments> parseArguments(int argc, char** argv) {
 
     Arguments arguments;
     std::vector<std::string> inputs;
-    std::string compare, output, technique;
-    std::pair<int, int> size{arguments.options.size.x, arguments.options.size.y};
+    std::string compare, output, technique, window;
     cli::GroundFlags ground;
     cli::LayerFlags layers;
     const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
@@ -99,12 +107,13 @@ std::optional<Arguments> parseArguments(int argc, char** argv) {
     add("-o,--output", output, "OUT.grass", "Also write the bake here at each save");
     add("--technique", technique, "NAME", "baked, or tessellation, which needs no bake [baked]")
         ->transform(CLI::IsMember({"baked", "tessellation"}, CLI::ignore_case));
-    add("--window", size, "WxH", "The window's size [1440x900]")->delimiter('x')->check(CLI::Range(64, 16384));
+    add("--window", window, "WxH", "The window's size [1440x900]");
     add("--ui-scale", arguments.options.uiScale, "FACTOR", "Enlarges the panels, beyond the display's own scale [1]")
-        ->check(CLI::Range(0.5, 4.0));
+        ->check(cli::within(0.5, 4));
     ground.define(app);
     layers.define(app);
     add("--blocker", ground.blockers, "MESH", "Keeps grass away from this mesh; repeats")->group("Grass");
+    cli::refuseEmptyValues(app);
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -113,9 +122,8 @@ std::optional<Arguments> parseArguments(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         throw misuse(error.what());
     }
-    if (!std::isfinite(arguments.options.uiScale))
-        throw misuse("--ui-scale is not a number");
-    arguments.options.size = {size.first, size.second};
+    if (!window.empty())
+        arguments.options.size = parseWindowSize(window);
     arguments.options.tessellates = technique == "tessellation";
     arguments.sources.compare = pathFromUtf8(compare);
     arguments.sources.output = pathFromUtf8(output);

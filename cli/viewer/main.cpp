@@ -17,11 +17,10 @@ int main(int argc, char** argv) {
         viewer::Session session(arguments->sources, !arguments->options.tessellates);
         viewer::App(session, arguments->options).run();
         return 0;
-    } catch (const Error& error) {
-        std::fprintf(stderr, "error[%s]: %s\n  %s\n", error.id().c_str(), cli::printable(error.what()).c_str(),
+    } catch (const std::exception&) {
+        const Error error = caughtError();
+        std::fprintf(stderr, "%s\n  %s\n", cli::printable(viewer::headline(error)).c_str(),
                      cli::printable(error.remedy()).c_str());
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "error[unexpected]: %s\n", cli::printable(error.what()).c_str());
     }
     return kTrouble;
 }

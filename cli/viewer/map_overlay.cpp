@@ -39,11 +39,10 @@ MapOverlay::MapOverlay(const Device& device, const RenderTarget& target) : devic
 }
 
 MapOverlay::MeshBuffers MapOverlay::upload(const Mesh& mesh) const {
-    const bool hasUvs = map_.uvSet < mesh.uvSets.size() && !mesh.uvSets[map_.uvSet].empty();
     const glm::dvec3 origin = mesh.positions.front();
     std::vector<MapVertex> vertices(mesh.positions.size());
     for (size_t index = 0; index < vertices.size(); ++index)
-        vertices[index] = {mesh.positions[index] - origin, hasUvs ? mesh.uvSets[map_.uvSet][index] : glm::vec2(0)};
+        vertices[index] = {mesh.positions[index] - origin, mesh.uv(map_.uvSet, index)};
     return {origin, device_.upload(std::as_bytes(std::span(vertices)), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT),
             device_.upload(std::as_bytes(std::span(mesh.triangles)), VK_BUFFER_USAGE_INDEX_BUFFER_BIT)};
 }

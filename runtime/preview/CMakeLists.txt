@@ -11,6 +11,7 @@ grassbake_library(preview
     src/line_drawer.cpp
     src/lines.cpp
     src/passes.cpp
+    src/picture.cpp
     src/preview.cpp
     src/reference_cull.cpp
     src/root_sample.cpp

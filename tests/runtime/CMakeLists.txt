@@ -3,7 +3,8 @@ grassbake_test(stream SOURCES cut_test.cpp flight_test.cpp streamer_test.cpp LIB
 
 # These draw on whatever device there is, under the validation layer. Any message from it fails them.
 grassbake_test(runtime
-    SOURCES blade_test.cpp commands_test.cpp cull_test.cpp gpu_check_test.cpp preview_test.cpp stage.cpp
+    SOURCES blade_test.cpp commands_test.cpp cull_test.cpp gpu_check_test.cpp limits_test.cpp preview_test.cpp
+            stage.cpp
     LIBRARIES grassbake::import grassbake::preview nlohmann_json::nlohmann_json)
 grassbake_shaders(runtime_test own_material.frag own_material.vert)
 target_compile_definitions(runtime_test PRIVATE
@@ -18,3 +19,6 @@ grassbake_test(tessellation
     LIBRARIES grassbake::tessellation nlohmann_json::nlohmann_json)
 add_dependencies(tessellation_test grassbake)
 set_property(TEST tessellation APPEND PROPERTY ENVIRONMENT GRASSBAKE_VULKAN_VALIDATION=1)
+
+# Objects that outlive their device are reported too late to throw.
+set_tests_properties(runtime tessellation PROPERTIES FAIL_REGULAR_EXPRESSION "VUID-")

@@ -23,7 +23,9 @@ protected:
 
     [[nodiscard]] CommandResult render(std::vector<std::string> arguments) const {
         arguments.insert(arguments.begin(), {"render", "lawn.grass", "--resolution", "96x54"});
-        return runGrassbake(folder, arguments);
+        CommandResult result = runGrassbake(folder, arguments);
+        EXPECT_THAT(result.err, testing::Not(HasSubstr("VUID-")));
+        return result;
     }
 
     TempFolder folder;
@@ -81,6 +83,25 @@ TEST_F(Commands, RenderStartsFromTheRecipesPreviewAndFlagsOverrideIt) {
     EXPECT_EQ(nlohmann::json::parse(fromAfar.out)["blades_drawn"], 5120);
 }
 
+TEST_F(Commands, RenderTakesAPreviewValueThatIsTheViewersDefault) {
+    folder.write("level.json", R"({"ground": "ground.obj", "preview": {"blade_pixels": 1.5, "fade_end": 250}})");
+    folder.write("silent.json", R"({"ground": "ground.obj", "preview": {"wind": 1}})");
+    const auto drawn = [&](std::vector<std::string> arguments) {
+        arguments.insert(arguments.end(), {"--target=0,0,0", "--fov=10", "--no-shadows", "-o", "a.png", "--json"});
+        return nlohmann::json::parse(render(arguments).out)["blades_drawn"].get<int>();
+    };
+    const int stated = drawn({"--ground=level.json", "--eye=0,30,30"});
+    EXPECT_EQ(stated, drawn({"--ground=silent.json", "--eye=0,30,30", "--blade-pixels=1.5"}));
+    EXPECT_LT(stated, drawn({"--ground=silent.json", "--eye=0,30,30"}));
+    EXPECT_EQ(drawn({"--ground=level.json", "--eye=0,200,200"}), 0);
+}
+
+TEST_F(Commands, RenderNumbersASequenceOfOneFrame) {
+    const CommandResult result = render({"--frames=1", "--fps=24", "--no-shadows", "-o", "shot_##.png"});
+    ASSERT_EQ(result.status, 0) << result.err;
+    EXPECT_TRUE(exists(folder / "shot_00.png"));
+}
+
 TEST_F(Commands, RenderKeepsItsWarningsUnderJson) {
     folder.write("ground.mtl", "newmtl soil\nmap_Kd lost.png\n");
     folder.write("ground.obj", "mtllib ground.mtl\nusemtl soil\n" + readText(folder / "ground.obj"));
@@ -108,6 +129,14 @@ TEST_F(Commands, RenderNamesWhatIsWrongAndWritesNothing) {
         {{"-o", "a.png", "--trample=0,0,0,-1"}, "radius"},
         {{"-o", "a.png", "--wind=nan"}, "not a number from 0 to 10"},
         {{"-o", "a.png", "--frames=2"}, "no place for a frame's number"},
+        {{"-o", "a.png", "--fps=24"}, "--fps requires --frames"},
+        {{"-o", "a#.png", "--frames=1000001"}, "1 to 1000000"},
+        {{"-o", "a.png", "--supersample=5"}, "1 to 4"},
+        {{"-o", "a.png", "--budget=101"}, "not a number from 0 to 100"},
+        {{"-o", "a.png", "--load-cuts", ""}, "--load-cuts: it is empty"},
+        {{"-o", "a.png", "--save-cuts", ""}, "--save-cuts: it is empty"},
+        {{"-o", "a.png", "--wind-texture", ""}, "--wind-texture: it is empty"},
+        {{"-o", "a.png", "--sun", ""}, "--sun: it is empty"},
         {{"-o", "a.png", "--load-cuts", "lawn.grass"}, "not a valid cut state"},
         {{"-o", "a.png", "--save-cuts", "lawn.grass"}, "also an input"},
         {{"-o", "a.png", "--save-cuts", "./a.png"}, "would replace a picture"},

@@ -134,11 +134,6 @@ TEST_F(Cull, RootsOfAnyBitsDrawSafely) {
     EXPECT_LE(view.drawnBlades, 3U * 9000);
 }
 
-TEST_F(Cull, NonsenseInAFrameIsRefused) {
-    shot.detail.fadeEnd = NAN;
-    EXPECT_THAT(errorOf([&] { preview.draw(shot); }), testing::HasSubstr("frame-invalid"));
-}
-
 TEST_F(Thinning, KeepsTheCoverageWithFarFewerBladesOnEveryLevel) {
     plant({{{.name = "tufts", .tuftBlades = 4}, randomRoots(15'000, {-30, 0, -55}, 60)}});
     preview.resize({480, 270});

@@ -2,6 +2,8 @@
 
 #include <grassbake/cut_cache.h>
 
+#include <cstring>
+
 namespace grassbake::test {
 namespace {
 
@@ -39,11 +41,30 @@ TEST(CutField, MemoryFollowsTheAreaCutAndRegrowingGivesItBack) {
 TEST(CutField, ABadCutterIsRefusedAndChangesNothing) {
     CutField field;
     const std::array everywhere{WorldBox{glm::dvec3(-1e3), glm::dvec3(1e3)}};
-    for (const Cutter& cutter :
-         {Cutter{.radius = 1e9}, Cutter{.radius = NAN}, Cutter{.centre = {NAN, 0, 0}}, Cutter{.height = -1}})
+    for (const Cutter& cutter : {Cutter{.radius = 256.1}, Cutter{.centre = {1.001e8, 0, 0}}, Cutter{.radius = NAN},
+                                 Cutter{.centre = {NAN, 0, 0}}, Cutter{.height = -1}})
         EXPECT_THAT(errorOf([&] { field.cut(cutter, everywhere); }), HasSubstr("cut-range"));
     EXPECT_THAT(errorOf([&] { field.cut({.radius = 100}, everywhere); }), HasSubstr("cut-limit"));
     EXPECT_EQ(field.bricks().size(), 0U);
+}
+
+TEST(CutField, TheHighestFurthestAndWidestAreTaken) {
+    const glm::dvec3 far(0.999e8, 1, 0);
+    const std::array ground{WorldBox{far - 1.0, far + 1.0}};
+    CutField field;
+    field.cut({far, kMaxCutterRadius, 10}, ground);
+    EXPECT_EQ(field.heightAt(far), 2.54);
+    field.regrow(far + glm::dvec3(kMaxCutterRadius + 10, 0, 0), kMaxCutterRadius);
+    EXPECT_EQ(field.heightAt(far), 2.54);
+    field.regrow(far, kMaxCutterRadius);
+    EXPECT_EQ(field.bricks().size(), 0U);
+}
+
+TEST(CutState, OneWithTooManyBricksIsRefusedByItsHeader) {
+    MemoryFile file(CutField().save());
+    const uint32_t bricks = kMaxCutBricks + 1;
+    std::memcpy(&file.bytes[12], &bricks, sizeof(bricks));
+    EXPECT_THAT(errorOf([&] { return CutField::load(file); }), HasSubstr("too many bricks"));
 }
 
 TEST(CutField, ACutIsFreshOnlyWhileItsClippingsFly) {

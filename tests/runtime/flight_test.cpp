@@ -7,11 +7,35 @@
 #include <atomic>
 #include <cstdlib>
 
+#ifdef __has_feature
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define SANITIZER_KEEPS_THE_HEAP
+#endif
+#endif
+
+#ifdef SANITIZER_KEEPS_THE_HEAP
+
+#include <sanitizer/allocator_interface.h>
+
+namespace {
+
+size_t heldBytes() {
+    return __sanitizer_get_current_allocated_bytes();
+}
+
+} // namespace
+
+#else
+
 namespace {
 
 /// Bytes that this program holds from operator new. Each block starts with its size.
 std::atomic<size_t> heapBytes;
 constexpr size_t kBlockHeader = alignof(std::max_align_t);
+
+size_t heldBytes() {
+    return heapBytes;
+}
 
 } // namespace
 
@@ -45,6 +69,8 @@ void operator delete(void* memory, size_t) noexcept {
     operator delete(memory);
 }
 
+#endif
+
 namespace grassbake::test {
 namespace {
 
@@ -53,6 +79,7 @@ TEST(Flight, TenThousandFramesWithTeleportsAndCutsHoldMemoryFlat) {
     constexpr size_t kPoolBytes = 96 << 10;
     const std::array ground{WorldBox{{0, 0, 0}, {64, 0, 64}}};
     const Reader file(squareFile());
+    const size_t heapAtStart = heldBytes();
     CpuPool pool({.poolBytes = kPoolBytes, .uploadBytes = 16 << 10, .chunks = 256});
     TileId tile = pool.streamer.add(file);
     CutField cuts;
@@ -84,11 +111,12 @@ TEST(Flight, TenThousandFramesWithTeleportsAndCutsHoldMemoryFlat) {
         }
         if (step == kLapFrames - 1) {
             pool.settle(focus);
-            heapAfterLap.push_back(heapBytes);
+            heapAfterLap.push_back(heldBytes());
         }
     }
     EXPECT_GT(pool.uploadedPages * kPageBytes, 100 * kPoolBytes) << "too little was streamed to show anything";
     EXPECT_GT(cuts.bricks().size(), 64U);
+    EXPECT_GT(heapAfterLap[1], heapAtStart + kPoolBytes) << "the heap is not being counted";
     EXPECT_LT(heapAfterLap.back(), heapAfterLap[1] + (16 << 10));
 }
 

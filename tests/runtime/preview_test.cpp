@@ -160,8 +160,8 @@ TEST(Camera, FramesABoxTightly) {
     const WorldBox box{{5e6, 0, -30}, {5e6 + 80, 9, 10}};
     const Camera camera = frameBox(box, {1, -1, -2}, 1.5, 40);
     double furthest = 0;
-    for (int corner = 0; corner < 8; ++corner) {
-        const glm::dvec4 clip = camera.toClip(1.5, camera.eye) * glm::dvec4(boxCorner(box, corner) - camera.eye, 1);
+    for (const glm::dvec3 corner : box.corners()) {
+        const glm::dvec4 clip = camera.toClip(1.5, camera.eye) * glm::dvec4(corner - camera.eye, 1);
         furthest = std::max({furthest, std::abs(clip.x) / clip.w, std::abs(clip.y) / clip.w});
     }
     EXPECT_NEAR(furthest, 1, 1e-6);

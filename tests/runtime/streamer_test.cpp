@@ -227,7 +227,29 @@ TEST(Streamer, ALookIsHeldToItsRanges) {
 }
 
 TEST(Streamer, LimitsOutOfRangeAreRefused) {
-    EXPECT_THAT(errorOf([] { return Streamer({.poolBytes = 100}, {}).storedBlades(); }), HasSubstr("runtime-limits"));
+    const StreamLimits most{size_t{2} << 30, size_t{256} << 20, 65'536, 1U << 30};
+    EXPECT_NO_THROW(most.check());
+    for (const StreamLimits& limits : {StreamLimits{.poolBytes = 100},
+                                       {.poolBytes = most.poolBytes + 1},
+                                       {.uploadBytes = 100},
+                                       {.uploadBytes = most.uploadBytes + 1},
+                                       {.chunks = 0},
+                                       {.chunks = most.chunks + 1},
+                                       {.blades = most.blades + 1}})
+        EXPECT_THAT(errorOf([&] { return Streamer(limits, {}).storedBlades(); }), HasSubstr("runtime-limits"));
+}
+
+TEST(Streamer, OfTooManyLayersTheNearestStayAndTheReachShortens) {
+    CpuPool pool({.poolBytes = 4 << 20, .chunks = 2048});
+    const Reader near(writeGrass({{.roots = randomRoots(1, {0, 0, 0}, 4)}}));
+    pool.streamer.add(Reader(writeGrass({{.roots = randomRoots(1, {100, 0, 0}, 4)}})));
+    for (uint32_t tile = 0; tile < kMaxResidentLayers; ++tile)
+        pool.streamer.add(near);
+    pool.settle(kEveryBlade);
+    EXPECT_EQ(pool.last.layers.size(), kMaxResidentLayers);
+    EXPECT_EQ(std::ranges::count(pool.chunks, glm::ivec3(0), &glsl::ResidentChunk::cell), kMaxResidentLayers);
+    EXPECT_LT(pool.last.reach, 100);
+    EXPECT_EQ(pool.wrongRoots(), 0U);
 }
 
 } // namespace

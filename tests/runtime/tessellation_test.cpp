@@ -223,6 +223,21 @@ TEST_F(Tessellated, SteepFacesAreDrawnButGrowNothing) {
     EXPECT_EQ(technique->patchCount(), 4U);
 }
 
+TEST_F(Tessellated, TooManyTrianglesAndTooLargeAMapAreRefused) {
+    Recipe recipe = squareRecipe(1);
+    const uint32_t tooWide = device().gpu().properties.limits.maxImageDimension2D + 1;
+    const Image strip = makeImage(tooWide, 1, 1, SampleType::U8, [](uint32_t, uint32_t, uint32_t) { return 1; });
+    recipe.layers[0].visibility = {{.file = "map.png", .images = {strip}}};
+    EXPECT_THAT(errorOf([&] { show(recipe); }), HasSubstr("map-too-large"));
+
+    recipe = squareRecipe(1);
+    Scene tiled = *recipe.ground[0].scene;
+    tiled.meshes[0].triangles.resize(1 << 15, {0, 1, 2});
+    tiled.instances.resize((1 << 10) + 1);
+    recipe.ground[0].scene = std::make_shared<Scene>(std::move(tiled));
+    EXPECT_THAT(errorOf([&] { show(recipe); }), HasSubstr("tessellation-too-large"));
+}
+
 TEST(TessellationDevice, OneWithoutTheStagesIsNamed) {
     EXPECT_THAT(errorOf([] { Tessellation::requireStages(false, "Small GPU"); }),
                 HasSubstr("no-tessellation: Small GPU lacks the tessellation and geometry shaders"));

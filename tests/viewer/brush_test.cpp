@@ -127,6 +127,26 @@ TEST_F(Painting, GroundWithNoMapAndNoUvsGetsAProjectedOne) {
     EXPECT_TRUE(heldIsTheCommandsBake());
 }
 
+TEST_F(Painting, TheMapMadeForAVastGroundIs4096TexelsAcross) {
+    folder.write("ground.glb", glbOf({makeGrid({.size = {2000, 20}, .cells = 2})}));
+    open(R"({"ground": "ground.glb", "layers": {"density": 0.1}})");
+    stroke(hardBrush(BrushMode::Erase, 5), {10, 0, 10});
+    EXPECT_EQ(session->recipe().layers[0].visibility.at(0).images[0].width, 4096U);
+}
+
+TEST(History, PastItsLimitForgetsTheOldestStrokes) {
+    const auto canvas = std::make_shared<viewer::Canvas>("map.png", std::nullopt, flatMap(0));
+    viewer::History history(3 * sizeof(uint16_t) * viewer::Canvas::kTileSide * viewer::Canvas::kTileSide);
+    for (uint16_t value = 1; value <= 5; ++value) {
+        history.original(canvas, {0, 0});
+        canvas->setSample({0, 0}, value);
+        history.endStroke();
+    }
+    while (history.canUndo())
+        history.undo();
+    EXPECT_EQ(canvas->sample({0, 0}), 2);
+}
+
 TEST_F(Painting, UndoAndRedoGiveBackTheSameBytes) {
     folder.write("map.png", pngOf(flatMap(0.6)));
     openField(R"("visibility": "map.png")");

@@ -65,11 +65,7 @@ protected:
 
     [[nodiscard]] const Reader& grass() const { return session->grass().value().reader; }
 
-    [[nodiscard]] std::string held() const {
-        std::string bytes(grass().source().size(), '\0');
-        grass().source().read(0, std::as_writable_bytes(std::span(bytes)));
-        return bytes;
-    }
+    [[nodiscard]] std::string held() const { return readWhole(grass().source()); }
 
     /// Whether the held bytes are those of a whole bake of the painted maps.
     [[nodiscard]] bool heldIsAWholeBake() const {

@@ -149,6 +149,13 @@ TEST_F(Sessions, ALevelMadeOfFlagsGetsARecipeOnlyWhenItNeedsOne) {
     EXPECT_TRUE(readText(folder / "out.grass") == held());
 }
 
+TEST(HeldBake, PastFourGibibytesIsRefusedWithWhatToDo) {
+    viewer::PiecedFile file;
+    const std::array<std::byte, 8> bytes{};
+    EXPECT_NO_THROW(file.write((uint64_t{4} << 30) - 8, bytes));
+    EXPECT_THAT(errorOf([&] { file.write(file.size(), bytes); }), testing::HasSubstr("bake it to a file"));
+}
+
 TEST_F(Sessions, TheOutputNeverReplacesAnInput) {
     openField(R"("seed": 1)");
     const std::string mesh = readText(folder / "ground.glb");

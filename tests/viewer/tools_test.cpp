@@ -86,9 +86,8 @@ TEST_F(UsingTools, AWalkerFollowsTheGroundAndAnOrbitKeepsItsTarget) {
     });
     navigator.frame(grass().directory().worldBounds(), 1.5);
     const Camera framed = navigator.camera();
-    for (int corner = 0; corner < 8; ++corner) {
-        const glm::dvec4 clip =
-            framed.toClip(1.5, {}) * glm::dvec4(boxCorner(grass().directory().worldBounds(), corner), 1);
+    for (const glm::dvec3 corner : grass().directory().worldBounds().corners()) {
+        const glm::dvec4 clip = framed.toClip(1.5, {}) * glm::dvec4(corner, 1);
         EXPECT_LT(std::max(std::abs(clip.x), std::abs(clip.y)), 1.0001 * clip.w);
     }
     navigator.turn({0.1, 0.05});

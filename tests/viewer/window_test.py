@@ -247,6 +247,10 @@ class WindowTest(unittest.TestCase):
             (["missing.json"], "missing.json"),
             (["lawn.json", "--density", "3"], "Put the setting in the recipe"),
             (["lawn.obj", "--ground", "lawn.obj"], "--ground goes with a baked file"),
+            (["lawn.json", "--compare", ""], "--compare: it is empty"),
+            (["lawn.json", "--window", "800x9"], "each from 64 to 16384"),
+            (["lawn.json", "--ui-scale", "nan"], "not a number from 0.5 to 4"),
+            (["lawn.json", "--window", "800X600"], r"error\[no-window\]"),
             (["lawn.json"], r"error\[no-window\]"),
         ):
             result = self.run_program("env", "-u", "DISPLAY", BIN / "grassview", *arguments)

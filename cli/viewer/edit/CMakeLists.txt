@@ -2,6 +2,7 @@
 find_package(TIFF REQUIRED)
 find_package(tinyexr CONFIG REQUIRED)
 find_library(TIFFXX_LIBRARY tiffxx REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 add_library(grassview_edit STATIC
     ../../render_files.cpp

@@ -43,9 +43,9 @@ void Canvas::setSample(glm::ivec2 texel, uint16_t value) {
 
     const glm::uvec2 place(texel / kSide);
     const size_t tile = place.y * tilesAcross(image.width) + place.x;
-    if (changes_[tile].min.x > changes_[tile].max.x)
+    if (changes_[tile].empty())
         changedTiles_.push_back(tile);
-    changes_[tile].include({texel, texel});
+    changes_[tile].include(texel);
     painted_.reset();
 }
 
@@ -109,7 +109,7 @@ bool History::endStroke() {
     size_t tiles = 0;
     for (const Stroke& stroke : done_)
         tiles += stroke.size();
-    for (; done_.size() > 1 && tiles * kSide * kSide * sizeof(uint16_t) > kMaxBytes; done_.pop_front())
+    for (; done_.size() > 1 && tiles * kSide * kSide * sizeof(uint16_t) > maxBytes_; done_.pop_front())
         tiles -= done_.front().size();
     return true;
 }

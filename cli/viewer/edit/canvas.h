@@ -1,5 +1,6 @@
 #pragma once
 
+#include <grassbake/box.h>
 #include <grassbake/recipe.h>
 
 #include <deque>
@@ -7,16 +8,7 @@
 
 namespace grassbake::viewer {
 
-/// Texels of an image, both ends included.
-struct TexelBox {
-    glm::ivec2 min{INT32_MAX};
-    glm::ivec2 max{INT32_MIN};
-
-    void include(const TexelBox& other) {
-        min = glm::min(min, other.min);
-        max = glm::max(max, other.max);
-    }
-};
+using TexelBox = Box<2, int>;
 
 /// One channel of a map file that is being painted. The baker shares its pixels.
 class Canvas {
@@ -53,10 +45,10 @@ private:
     std::vector<size_t> changedTiles_;
 };
 
-/// Undo and redo, by tiles. Past kMaxBytes the oldest strokes are forgotten.
+/// Undo and redo, by tiles. Past `maxBytes` the oldest strokes are forgotten.
 class History {
 public:
-    static constexpr size_t kMaxBytes = size_t{512} << 20;
+    explicit History(size_t maxBytes = size_t{512} << 20) : maxBytes_(maxBytes) {}
 
     /// A texel as it was before the stroke in progress. Call this before changing it.
     uint16_t original(const std::shared_ptr<Canvas>& canvas, glm::ivec2 texel);
@@ -86,6 +78,7 @@ private:
     static void forEachTexel(const Key& tile, const Visit& visit);
     static void replay(std::deque<Stroke>& from, std::deque<Stroke>& to);
 
+    size_t maxBytes_;
     Stroke current_;
     const Stroke::value_type* lastTile_ = nullptr;
     std::deque<Stroke> done_, undone_;

@@ -81,16 +81,6 @@ Image converted(const Image& image, SampleType type, uint32_t channels) {
     return copy;
 }
 
-std::string bytesOfFile(const Path& path) {
-    std::error_code missing;
-    if (!std::filesystem::exists(path, missing))
-        return {};
-    const auto file = openFile(path);
-    std::string bytes(file->size(), '\0');
-    file->read(0, std::as_writable_bytes(std::span(bytes)));
-    return bytes;
-}
-
 /// Changes only the painted texels, since a float file holds more than its canvas does.
 void applyPaint(const Image& stored, std::span<const Canvas* const> canvases) {
     std::vector<std::pair<Image, std::vector<uint32_t>>> before;
@@ -117,7 +107,8 @@ Error changedOnDisk(const Path& map) {
 MapFile paintMapFile(std::span<const Canvas* const> canvases, bool overwrite) {
     const Canvas& first = *canvases.front();
     MapFile file{first.file, first.file, FileStamp(first.file)};
-    const std::string original = bytesOfFile(first.file);
+    std::error_code missing;
+    const std::string original = std::filesystem::exists(first.file, missing) ? readWhole(*openFile(first.file)) : "";
     if (first.isNew && original.empty()) {
         file.bytes = encodePng(first.image);
         return file;

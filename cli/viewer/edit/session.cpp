@@ -102,18 +102,6 @@ Session::~Session() {
         job_.wait();
 }
 
-Error Session::caughtError() {
-    try {
-        throw;
-    } catch (const Error& error) {
-        return error;
-    } catch (const std::bad_alloc&) {
-        return {"out-of-memory", "there is not enough memory", "Lower the density, or free some."};
-    } catch (const std::exception& error) {
-        return {"unexpected", error.what(), "Please report this, with what was being done."};
-    }
-}
-
 void Session::want(Work work) {
     // A cancelled job's work is owed by the next.
     wanted_ = std::max({wanted_, work, running_});
@@ -143,7 +131,7 @@ void Session::startJob() {
             });
         } catch (const Cancelled&) {
             job->cancelled = true;
-        } catch (const std::exception&) {
+        } catch (const std::exception&) { // no fault in a bake may take the unsaved work with it
             job->error = caughtError();
         }
         return std::move(job);

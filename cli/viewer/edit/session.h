@@ -88,8 +88,6 @@ private:
     using Command = std::function<bool()>;
 
     // session.cpp
-    /// The Error for whatever is being caught. No fault in a bake or a save may take the unsaved work with it.
-    [[nodiscard]] static Error caughtError();
     void want(Work work);
     void startJob();
     void takeJob();

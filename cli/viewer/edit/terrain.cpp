@@ -1,7 +1,6 @@
 #include "terrain.h"
 
-#include <grassbake/error.h>
-#include <grassbake/names.h>
+#include <grassbake/camera.h>
 
 #include <glm/gtc/bitfield.hpp>
 #include <tbb/parallel_for.h>
@@ -12,32 +11,14 @@ namespace {
 
 constexpr size_t kLeafTriangles = 16;
 
-glm::dmat3 absolute(const glm::dmat3& matrix) {
-    return {glm::abs(matrix[0]), glm::abs(matrix[1]), glm::abs(matrix[2])};
-}
-
-WorldBox transformed(const WorldBox& box, const glm::dmat4& matrix) {
-    const glm::dvec3 centre = matrix * glm::dvec4((box.min + box.max) / 2.0, 1);
-    const glm::dvec3 half = absolute(matrix) * (box.max - box.min) / 2.0 + 1e-6;
-    return {centre - half, centre + half};
-}
-
-bool hasUvs(const Mesh& mesh, size_t set) {
-    return set < mesh.uvSets.size() && !mesh.uvSets[set].empty();
-}
-
 /// In the mesh's own space.
 Facet facetOf(const Mesh& mesh, glm::uvec3 triangle, size_t uvSet) {
-    Facet facet{{mesh.positions[triangle.x], mesh.positions[triangle.y], mesh.positions[triangle.z]}, {}};
-    if (hasUvs(mesh, uvSet))
-        facet.uvs = {mesh.uvSets[uvSet][triangle.x], mesh.uvSets[uvSet][triangle.y], mesh.uvSets[uvSet][triangle.z]};
-    return facet;
+    return {{mesh.positions[triangle.x], mesh.positions[triangle.y], mesh.positions[triangle.z]},
+            {mesh.uv(uvSet, triangle.x), mesh.uv(uvSet, triangle.y), mesh.uv(uvSet, triangle.z)}};
 }
 
 std::vector<uint32_t> inZOrder(const Mesh& mesh) {
-    WorldBox all;
-    for (const glm::dvec3 position : mesh.positions)
-        all.include({position, position});
+    const WorldBox all = boundsOf(mesh);
     const glm::dvec3 span = all.max - all.min;
     const double scale = 65535 / std::max({span.x, span.y, span.z, 1e-9});
     std::vector<std::pair<uint64_t, uint32_t>> keys(mesh.triangles.size());
@@ -160,15 +141,10 @@ Terrain::Terrain(const Recipe& recipe, std::shared_ptr<const Scene> scene)
 }
 
 std::vector<std::pair<size_t, size_t>> Terrain::partsOf(const Recipe& recipe, size_t layer) const {
-    const NameFilter& names = recipe.layers[layer].names;
-    std::vector<std::vector<bool>> picked;
-    picked.reserve(recipe.ground.size());
-    for (const Ground& ground : recipe.ground) // a heightmap has no names
-        picked.push_back(ground.scene ? pickInstances(*ground.scene, names) : std::vector{names.include.empty()});
+    const GrowingParts grows(recipe, recipe.layers[layer]);
     std::vector<std::pair<size_t, size_t>> found;
     for (size_t part = 0; part < parts_.size(); ++part)
-        if (const auto& source = parts_[part].source;
-            source && !source->blocks && picked[source->ground][source->instance])
+        if (const auto& source = parts_[part].source; source && grows(*source))
             found.emplace_back(part, source->ground);
     return found;
 }
@@ -191,7 +167,7 @@ void Terrain::forEachFacet(size_t part, const MapLookup& map, const std::functio
             const glm::dvec2 size = glm::abs(map.rect->max - map.rect->min);
             patch.uvs = {glm::min(from, to), glm::max(from, to)};
             patch.uvRate = 1 / std::min(size.x, size.y);
-        } else if (hasUvs(mesh, map.uvSet)) {
+        } else if (mesh.hasUvs(map.uvSet)) {
             const MeshIndex::UvBounds& bounds = index.uvs[map.uvSet][node];
             patch.uvs = {bounds.min, bounds.max};
             patch.uvRate = bounds.rate * stretch;

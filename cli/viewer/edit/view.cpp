@@ -25,18 +25,12 @@ std::string tessellationArguments(const TessellationSettings& settings) {
 } // namespace
 
 Shot shotOf(const View& view, const PreviewSettings& settings, const Camera& camera, const WorldBox& subject) {
-    Shot shot{{.seconds = view.seconds, .tramplers = view.tramplers, .debugView = view.debugView}, camera, view.frozen};
+    Shot shot = cli::shotWith(settings, camera, subject);
+    shot.seconds = view.seconds;
+    shot.tramplers = view.tramplers;
+    shot.debugView = view.debugView;
+    shot.cullCamera = view.frozen;
     shot.shadows = view.shadows;
-    shot.exposure = static_cast<float>(settings.exposure);
-    shot.wind = {cli::bearing(settings.windDirection), static_cast<float>(settings.wind),
-                 static_cast<float>(settings.windSpeed), static_cast<float>(settings.windScale)};
-    shot.light.toSun = cli::directionAt(settings.sunBearing, settings.sunHeight);
-    shot.light.hazeDensity = cli::hazeFrom(subject.empty() ? 0 : distanceTo(subject, camera.eye));
-    shot.detail = {.fadeStart = static_cast<float>(std::min(settings.fadeStart, settings.fadeEnd)),
-                   .fadeEnd = static_cast<float>(settings.fadeEnd),
-                   .bladePixels = static_cast<float>(settings.bladePixels),
-                   .segmentPixels = static_cast<float>(settings.segmentPixels),
-                   .memoryBudget = static_cast<size_t>(settings.budget * 1e6)};
     return shot;
 }
 

@@ -77,6 +77,12 @@ std::vector<LevelPart> levelParts(const Recipe& recipe) {
     return parts;
 }
 
+GrowingParts::GrowingParts(const Recipe& recipe, const LayerRecipe& layer) {
+    for (const Ground& ground : recipe.ground) // a heightmap has no names
+        picked_.push_back(ground.scene ? pickInstances(*ground.scene, layer.names)
+                                       : std::vector{layer.names.include.empty()});
+}
+
 Scene levelScene(const Recipe& recipe, uint32_t heightmapCells) {
     Scene level;
     for (const Ground& ground : recipe.ground) {

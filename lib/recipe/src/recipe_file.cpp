@@ -6,10 +6,9 @@
 namespace grassbake {
 namespace {
 
-recipe::Level parseLevel(std::string_view text, const std::filesystem::path& path) {
+recipe::Level parseLevel(std::string_view text, const std::filesystem::path& path, recipe::Level level = {}) {
     const recipe::Source source{text, path};
     const recipe::Value root = recipe::parseJson(source);
-    recipe::Level level;
     recipe::levelForm().read({source, root, ""}, level);
     return level;
 }
@@ -30,8 +29,9 @@ Recipe parseRecipe(std::string_view text, const std::filesystem::path& path) {
     return parseLevel(text, path).recipe;
 }
 
-PreviewSettings parsePreviewSettings(std::string_view text, const std::filesystem::path& path) {
-    return parseLevel(text, path).preview;
+PreviewSettings parsePreviewSettings(std::string_view text, const std::filesystem::path& path,
+                                     const PreviewSettings& unstated) {
+    return parseLevel(text, path, {.preview = unstated}).preview;
 }
 
 std::string recipeText(const Recipe& source, const std::filesystem::path& path) {

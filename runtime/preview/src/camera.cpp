@@ -47,8 +47,8 @@ Camera frameBox(const WorldBox& box, glm::dvec3 direction, double aspect, double
     const glm::dvec2 slope = glm::dvec2(aspect, 1) * halfHeight(fieldOfView);
     glm::dvec2 upper(-HUGE_VAL);
     glm::dvec2 lower(-HUGE_VAL);
-    for (int corner = 0; corner < 8; ++corner) {
-        const glm::dvec3 local = (boxCorner(subject, corner) - centre) * axes;
+    for (const glm::dvec3 corner : subject.corners()) {
+        const glm::dvec3 local = (corner - centre) * axes;
         upper = glm::max(upper, local.z * slope + glm::dvec2(local));
         lower = glm::max(lower, local.z * slope - glm::dvec2(local));
     }
@@ -73,7 +73,7 @@ double grassHeightAt(std::span<const Reader> files, glm::dvec2 place) {
                         return; // the streamer reports it
                     }
                     for (const PackedRoot root : data.roots) {
-                        const glm::dvec3 point = glm::dvec3(decode.latticePoint(root)) * layer.latticeStep();
+                        const glm::dvec3 point = decode.position(root);
                         if (const double range = rangeOf({point, point}); range < nearest) {
                             nearest = range;
                             height = point.y;

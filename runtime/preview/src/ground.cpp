@@ -17,16 +17,6 @@ constexpr std::array kSceneBindings{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, kTexture,
 constexpr std::array kMaterialBindings{kTexture};
 constexpr uint32_t kLargestTexture = 4096;
 
-/// False only if all of a box is beyond one side of the picture, or behind the camera.
-bool maybeInPicture(const glm::dmat4& toClip, const WorldBox& box) {
-    glm::bvec4 allOutside(true);
-    for (int corner = 0; corner < 8; ++corner) {
-        const glm::dvec4 clip = toClip * glm::dvec4(boxCorner(box, corner), 1);
-        allOutside = allOutside && glm::greaterThan(glm::dvec4(clip.x, -clip.x, clip.y, -clip.y), glm::dvec4(clip.w));
-    }
-    return !glm::any(allOutside);
-}
-
 } // namespace
 
 GroundDrawer::GroundDrawer(const Device& device, VkDescriptorSetLayout grassLayout, const RenderTarget& main,
@@ -122,12 +112,8 @@ void GroundDrawer::set(std::span<const GroundPart> parts) {
             const PlacedMesh& mesh = meshes_[firstMesh + instance.mesh];
             const glm::dmat4 toWorld = glm::translate(part.toWorld * instance.toWorld, mesh.centre);
             placements_.push_back({firstMesh + instance.mesh, toWorld});
-            for (const GroundCluster& cluster : mesh.clusters) {
-                for (int corner = 0; corner < 8; ++corner) {
-                    const glm::dvec3 point = toWorld * glm::dvec4(boxCorner(cluster.bounds, corner), 1);
-                    bounds_.include({point, point});
-                }
-            }
+            for (const GroundCluster& cluster : mesh.clusters)
+                bounds_.include(transformed(cluster.bounds, toWorld));
         }
     }
     vertices_ = device_.upload(std::as_bytes(std::span(geometry.vertices)), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);

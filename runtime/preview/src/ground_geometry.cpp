@@ -1,20 +1,29 @@
 #include "ground_geometry.h"
 
+#include <glm/gtc/matrix_access.hpp>
+
 #include <utility>
 
 namespace grassbake {
 
+bool maybeInPicture(const glm::dmat4& toClip, const WorldBox& box, double reach) {
+    const auto row = [&](int index) { return glm::row(toClip, index); };
+    const std::array sides{row(3) + row(0), row(3) - row(0), row(3) + row(1), row(3) - row(1)};
+    return std::ranges::all_of(sides, [&](glm::dvec4 side) {
+        const glm::dvec3 inward(side);
+        const glm::dvec3 deepest = glm::mix(box.min, box.max, glm::greaterThan(inward, glm::dvec3(0)));
+        return glm::dot(inward, deepest) + side.w >= -reach * glm::length(inward);
+    });
+}
+
 GroundMesh GroundGeometry::add(const Mesh& mesh, const Material& material) {
     constexpr double kClusterTriangles = 8192;
-    WorldBox box;
-    for (const glm::dvec3& position : mesh.positions)
-        box.include({position, position});
+    const WorldBox box = boundsOf(mesh);
     GroundMesh placed{.centre = (box.min + box.max) / 2.0, .firstVertex = static_cast<int32_t>(vertices.size())};
     for (size_t index = 0; index < mesh.positions.size(); ++index) {
-        const glm::vec2 uv = material.uvSet < mesh.uvSets.size() ? mesh.uvSets[material.uvSet][index] : glm::vec2(0);
         vertices.push_back(
             {mesh.positions[index] - placed.centre, glm::packSnorm4x8(glm::vec4(mesh.normals[index], 0)),
-             material.uvTransform * glm::vec3(uv, 1),
+             material.uvTransform * glm::vec3(mesh.uv(material.uvSet, index), 1),
              mesh.colors.empty() ? UINT32_MAX : glm::packUnorm4x8(glm::sqrt(glm::max(mesh.colors[index], 0.0F)))});
     }
 
@@ -40,7 +49,7 @@ GroundMesh GroundGeometry::add(const Mesh& mesh, const Material& material) {
         triangles[(cluster.firstIndex + cluster.indexCount) / 3] = triangle;
         cluster.indexCount += 3;
         for (const uint32_t corner : {triangle.x, triangle.y, triangle.z})
-            cluster.bounds.include({mesh.positions[corner] - placed.centre, mesh.positions[corner] - placed.centre});
+            cluster.bounds.include(mesh.positions[corner] - placed.centre);
     }
     std::erase_if(placed.clusters, [](const GroundCluster& cluster) { return cluster.indexCount == 0; });
     return placed;

@@ -19,6 +19,9 @@ struct GroundCluster {
     uint32_t indexCount = 0;
 };
 
+/// False only if all that is within `reach` of a box is beyond one side of the picture.
+[[nodiscard]] bool maybeInPicture(const glm::dmat4& toClip, const WorldBox& box, double reach = 0);
+
 /// Its vertices are floats from its centre, which keeps them precise far from the origin.
 struct GroundMesh {
     glm::dvec3 centre{0};

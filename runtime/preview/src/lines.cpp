@@ -5,10 +5,11 @@
 namespace grassbake {
 
 void appendBox(std::vector<Line>& lines, const WorldBox& box, glm::vec3 color) {
-    for (int corner = 0; corner < 8; ++corner)
-        for (const int axis : {1, 2, 4})
+    const auto corners = box.corners();
+    for (size_t corner = 0; corner < corners.size(); ++corner)
+        for (const size_t axis : {1U, 2U, 4U})
             if ((corner & axis) == 0)
-                lines.push_back({boxCorner(box, corner), boxCorner(box, corner | axis), color});
+                lines.push_back({corners[corner], corners[corner | axis], color});
 }
 
 void appendTree(std::vector<Line>& lines, const Layer& layer, int lowest, int highest, glm::dvec3 eye, double range) {

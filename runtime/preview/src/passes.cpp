@@ -1,5 +1,7 @@
 #include "passes.h"
 
+#include <screen.vert.h>
+
 namespace grassbake {
 
 void beginPass(const gpu::Context& gpu, VkCommandBuffer commands, const PassTargets& targets) {
@@ -32,6 +34,16 @@ void beginPass(const gpu::Context& gpu, VkCommandBuffer commands, const PassTarg
                               0, 1};
     gpu.vkCmdSetViewport(commands, 0, 1, &viewport);
     gpu.vkCmdSetScissor(commands, 0, 1, &area);
+}
+
+gpu::Owned<VkPipeline> screenPipeline(const gpu::Context& gpu, VkPipelineLayout layout, const RenderTarget& target,
+                                      std::span<const uint32_t> fragmentShader) {
+    return gpu.createPipeline(
+        {.layout = layout,
+         .target = target,
+         .shaders = {{VK_SHADER_STAGE_VERTEX_BIT, spirv_screen_vert}, {VK_SHADER_STAGE_FRAGMENT_BIT, fragmentShader}},
+         .testsDepth = target.depthFormat != VK_FORMAT_UNDEFINED,
+         .writesDepth = false});
 }
 
 void bindGraphics(const gpu::Context& gpu, VkCommandBuffer commands, VkPipeline pipeline, VkPipelineLayout layout,

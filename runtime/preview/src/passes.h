@@ -10,6 +10,7 @@ constexpr VkImageLayout kUndefined = VK_IMAGE_LAYOUT_UNDEFINED;
 constexpr VkImageLayout kSampled = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
 constexpr VkImageLayout kColorTarget = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
 constexpr VkImageLayout kDepthTarget = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
+constexpr VkImageUsageFlags kSampledDepth = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
 
 /// Attachments in kColorTarget and kDepthTarget. Any may be null.
 struct PassTargets {
@@ -21,6 +22,11 @@ struct PassTargets {
 
 /// Begins dynamic rendering over the whole of the targets.
 void beginPass(const gpu::Context& gpu, VkCommandBuffer commands, const PassTargets& targets);
+
+/// For three vertices, which cover the picture wherever nothing has been drawn.
+[[nodiscard]] gpu::Owned<VkPipeline> screenPipeline(const gpu::Context& gpu, VkPipelineLayout layout,
+                                                    const RenderTarget& target,
+                                                    std::span<const uint32_t> fragmentShader);
 
 void bindGraphics(const gpu::Context& gpu, VkCommandBuffer commands, VkPipeline pipeline, VkPipelineLayout layout,
                   const std::vector<VkDescriptorSet>& sets);

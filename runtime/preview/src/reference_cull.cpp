@@ -23,7 +23,7 @@ public:
 
         for (uint32_t index = 0; index < blades; ++index) {
             const PackedRoot root = data_.roots[index % chunk.rootCount];
-            const glm::dvec3 position = glm::dvec3(decode.latticePoint(root)) * layer.latticeStep() - view_.camera.eye;
+            const glm::dvec3 position = decode.position(root) - view_.camera.eye;
             const double range = glm::length(position);
             const float wanted = glsl::rankThreshold(fullDistance, static_cast<float>(range));
             const float threshold = wanted * view_.densityScale;

@@ -1,9 +1,10 @@
 #pragma once
 
-// Where the sun's two shadow maps look.
-
 #include <grassbake/camera.h>
+#include <grassbake/frame.h>
+#include <grassbake/gpu.h>
 
+#include <functional>
 #include <optional>
 
 namespace grassbake {
@@ -16,17 +17,36 @@ struct SunView {
 
     /// From metres from `origin`, with depth 0 nearest the sun.
     [[nodiscard]] glm::dmat4 toClip(glm::dvec3 origin) const;
-    [[nodiscard]] float texelSize(uint32_t mapSize) const {
-        return static_cast<float>(2 * std::max(halfSize.x, halfSize.y) / mapSize);
-    }
     bool operator==(const SunView&) const = default;
 };
 
-[[nodiscard]] SunView sunViewOfBox(glm::dvec3 toSun, const WorldBox& box);
+/// The sun's two maps: a wide one of all the ground, and a near one for the grass. Each is made when first needed.
+class ShadowMaps {
+public:
+    static constexpr RenderTarget kTarget{.depthFormat = VK_FORMAT_D16_UNORM};
 
-/// Takes in the grass that is nearest in the camera's picture, given about how far that is from the eye. It moves by
-/// whole texels, so shadows do not crawl. None if the blades would be too small to cast any.
-[[nodiscard]] std::optional<SunView> sunViewNearCamera(glm::dvec3 toSun, const Camera& camera, double nearestGrass,
-                                                       uint32_t mapSize);
+    /// `size` is that of the near map.
+    ShadowMaps(const gpu::Context& gpu, uint32_t size) : gpu_(gpu), size_(size) {}
+
+    /// Gives `frame` the maps that it calls for. `nearestGrass` is about how far that is from the eye.
+    void aim(Frame& frame, const Camera& camera, const WorldBox& ground, double nearestGrass);
+    /// Calls `drawGround` with the map's matrix, unless the map is good as it is: it lasts until the sun moves.
+    void drawWide(VkCommandBuffer commands, const Frame& frame,
+                  const std::function<void(const glm::dmat4&)>& drawGround);
+    void drawNear(VkCommandBuffer commands, const std::function<void()>& drawGrass) const {
+        draw(commands, near_, drawGrass);
+    }
+    void groundChanged() { drawnWideView_.reset(); }
+
+private:
+    ShadowMap shadowOf(gpu::Texture& map, uint32_t size, const SunView& view, glm::dvec3 eye, float biasTexels) const;
+    void draw(VkCommandBuffer commands, const gpu::Texture& map, const std::function<void()>& casters) const;
+
+    const gpu::Context& gpu_;
+    uint32_t size_;
+    gpu::Texture near_, wide_;
+    SunView wideView_;
+    std::optional<SunView> drawnWideView_;
+};
 
 } // namespace grassbake

@@ -79,7 +79,7 @@ std::optional<GroundPart> standInGround(std::span<const Reader> files, const Wor
     sample.read([&](const RootSample::Part& part, const ChunkData& data) {
         const BladeDecoder decode(*part.layer, *part.chunk);
         for (const PackedRoot root : data.roots) {
-            const glm::dvec3 point = glm::dvec3(decode.latticePoint(root)) * part.layer->latticeStep();
+            const glm::dvec3 point = decode.position(root);
             if (glsl::rootNormal(root).y < 0.2F)
                 ++steep;
             else if (distanceTo(sample.bounds, point) == 0)

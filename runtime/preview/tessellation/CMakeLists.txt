@@ -1,4 +1,4 @@
-grassbake_library(tessellation src/patches.cpp src/split_mesh.cpp src/tessellation.cpp)
+grassbake_library(tessellation src/patch_drawer.cpp src/patches.cpp src/split_mesh.cpp src/tessellation.cpp)
 # A part of the preview, in a library of its own because it also needs the baker's view of a recipe.
 target_include_directories(grassbake_tessellation PRIVATE
     ../src ../../vulkan/src ${PROJECT_SOURCE_DIR}/shaders/preview ${PROJECT_SOURCE_DIR}/shaders/tessellation)

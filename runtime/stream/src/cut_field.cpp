@@ -108,17 +108,27 @@ void CutField::cut(const Cutter& cutter, std::span<const WorldBox> grass, std::o
 
 void CutField::regrow(glm::dvec3 centre, double radius) {
     checkSphere(centre, radius);
-    forBricks(centre, radius, {centre - radius, centre + radius}, [&](glm::ivec3 brick) {
-        const auto entry = bricks_.find(brick);
-        if (entry == bricks_.end())
-            return;
-        forCells(brick, centre, radius, [&](uint32_t index) { entry->second[index] = glsl::kUncut; });
+    // The cost follows the sphere's volume or all that is cut, whichever is less.
+    std::vector<glm::ivec3> inside;
+    if (std::pow(2 * radius / kBrickSide, 3) < static_cast<double>(bricks_.size())) {
+        forBricks(centre, radius, {centre - radius, centre + radius}, [&](glm::ivec3 brick) {
+            if (bricks_.contains(brick))
+                inside.push_back(brick);
+        });
+    } else {
+        for (const auto& entry : bricks_)
+            if (brickMeets(entry.first, centre, radius))
+                inside.push_back(entry.first);
+    }
+    for (const glm::ivec3 brick : inside) {
+        Cells& cells = bricks_.at(brick);
+        forCells(brick, centre, radius, [&](uint32_t index) { cells[index] = glsl::kUncut; });
         markChanged(brick);
-        if (allUncut(entry->second)) {
-            bricks_.erase(entry);
+        if (allUncut(cells)) {
+            bricks_.erase(brick);
             fresh_.erase(brick);
         }
-    });
+    }
 }
 
 std::optional<double> CutField::heightAt(glm::dvec3 point) const {

@@ -10,18 +10,6 @@
 namespace grassbake {
 namespace {
 
-const StreamLimits& checked(const StreamLimits& limits) {
-    constexpr size_t kOneGroup = 3 * kPageBytes;
-    if (limits.poolBytes < kOneGroup || limits.poolBytes > size_t{1} << 31 || limits.uploadBytes < kOneGroup ||
-        limits.uploadBytes > size_t{1} << 28 || limits.chunks < 1 || limits.chunks > kMaxResidentChunks ||
-        limits.blades > 1U << 30)
-        throw Error("runtime-limits", "the streaming limits are out of range",
-                    fmt::format("Give a pool of {0} bytes to 2 GiB, uploads of {0} bytes to 256 MiB, 1 to {1} chunks "
-                                "and at most 2^30 blades.",
-                                kOneGroup, kMaxResidentChunks));
-    return limits;
-}
-
 std::shared_ptr<const Tile> openTile(TileId id, uint64_t opening, Reader file) {
     auto tile = std::make_shared<Tile>(Tile{id, opening, std::move(file), {}});
     for (const Layer& layer : tile->file.layers())
@@ -30,6 +18,16 @@ std::shared_ptr<const Tile> openTile(TileId id, uint64_t opening, Reader file) {
 }
 
 } // namespace
+
+void StreamLimits::check() const {
+    constexpr size_t kOneGroup = 3 * kPageBytes;
+    if (poolBytes < kOneGroup || poolBytes > size_t{1} << 31 || uploadBytes < kOneGroup ||
+        uploadBytes > size_t{1} << 28 || chunks < 1 || chunks > kMaxResidentChunks || blades > 1U << 30)
+        throw Error("runtime-limits", "the streaming limits are out of range",
+                    fmt::format("Give a pool of {0} bytes to 2 GiB, uploads of {0} bytes to 256 MiB, 1 to {1} chunks "
+                                "and at most 2^30 blades.",
+                                kOneGroup, kMaxResidentChunks));
+}
 
 /// The mutex is never held while a file is read.
 struct Streamer::Worker {
@@ -118,8 +116,10 @@ struct Streamer::Worker {
     std::thread thread;
 };
 
-Streamer::Streamer(const StreamLimits& limits, std::span<std::byte> staging)
-    : worker_(std::make_unique<Worker>(checked(limits), staging)) {}
+Streamer::Streamer(const StreamLimits& limits, std::span<std::byte> staging) {
+    limits.check();
+    worker_ = std::make_unique<Worker>(limits, staging);
+}
 
 Streamer::~Streamer() {
     worker_->change([&] { worker_->stopping = true; });

@@ -32,7 +32,9 @@ void checkFrame(const Frame& frame, const GrassLimits& limits) {
     require(detail.fadeStart >= 0 && detail.fadeEnd >= 0 && detail.fadeEnd < 1e9F, "Give fade distances of 0 or more.");
     require(detail.bladePixels >= 0 && detail.bladePixels < 1e9F && detail.segmentPixels > 0,
             "Give a blade width of 0 pixels or more, and a segment length above 0.");
-    require(frame.wind.scale > 0, "Give the wind a scale above 0.");
+    const Wind& wind = frame.wind;
+    require(wind.scale > 0 && std::isfinite(wind.scale + wind.strength + wind.speed + glm::length(wind.direction)),
+            "Give the wind finite numbers, and a scale above 0.");
     require(frame.views.size() <= limits.viewBlades.size(), "Give GrassLimits::viewBlades an entry for each view.");
 }
 
@@ -73,11 +75,10 @@ glsl::FrameState frameState(const Frame& frame, const Delivery& resident) {
 }
 
 glsl::ViewState viewState(const View& view, uint32_t capacity) {
-    const bool occludes = view.culls && view.occluders.depth != VK_NULL_HANDLE;
     glsl::ViewState state{.toClip = view.toClip,
                           .capacity = capacity,
                           .coarsestLevel = std::min(view.coarsestLevel, glsl::kLevelCount - 1),
-                          .nearSign = occludes ? (view.occluders.reversedDepth ? 1.0F : -1.0F) : 0.0F};
+                          .nearSign = occludes(view) ? (view.occluders.reversedDepth ? 1.0F : -1.0F) : 0.0F};
     state.finestLevel = std::min(view.finestLevel, state.coarsestLevel);
 
     const auto row = [&](int index) { return glm::row(view.toClip, index); };

@@ -9,6 +9,11 @@ namespace grassbake {
 /// Throws Error for numbers that would make nonsense of streaming or culling.
 void checkFrame(const Frame& frame, const GrassLimits& limits);
 
+/// Whether the view is culled by a depth pyramid.
+[[nodiscard]] inline bool occludes(const View& view) {
+    return view.culls && view.occluders.depth != VK_NULL_HANDLE;
+}
+
 [[nodiscard]] glsl::FrameState frameState(const Frame& frame, const Delivery& resident);
 [[nodiscard]] glsl::ViewState viewState(const View& view, uint32_t capacity);
 [[nodiscard]] glsl::LayerState layerState(const Frame& frame, const LayerInfo& layer, const Look& look,

@@ -1,15 +1,14 @@
+#include "detail_fitter.h"
 #include "frame_state.h"
 #include "grass_resources.h"
 
-#include <grassbake/cut_cache.h>
 #include <grassbake/tree.h>
-
-#include <cstring>
 
 namespace grassbake {
 namespace {
 
 const GrassLimits& checkedLimits(const GrassLimits& limits) {
+    limits.stream.check();
     if (limits.framesInFlight < 1 || limits.framesInFlight > 8 || limits.viewBlades.empty() ||
         limits.cutBytes < sizeof(CutField::Cells) || limits.cutBytes > kMaxCutBricks * sizeof(CutField::Cells))
         throw Error("runtime-limits", "the runtime's limits are out of range",
@@ -39,73 +38,28 @@ struct Grass::State {
     };
 
     State(const HostDevice& device, const GrassLimits& grassLimits)
-        : limits(checkedLimits(grassLimits)), gpu(device),
+        : limits(checkedLimits(grassLimits)),
           cutCache(static_cast<uint32_t>(limits.cutBytes / sizeof(CutField::Cells))),
-          resources(gpu, limits, cutCache.table().size_bytes()), streamer(limits.stream, resources.staging.mapped),
+          resources(device, limits, cutCache.table().size_bytes()), streamer(limits.stream, resources.staging()),
           inFlight(limits.framesInFlight) {
-        statistics.allocatedBytes = resources.allocatedBytes;
+        statistics.allocatedBytes = resources.allocatedBytes();
         statistics.views.resize(limits.viewBlades.size());
     }
 
-    void retire(uint32_t slot) {
-        const InFlight finished = std::exchange(inFlight[slot], {});
+    void retire(uint32_t finishedSlot) {
+        const InFlight finished = std::exchange(inFlight[finishedSlot], {});
         if (finished.stagingSlot)
             streamer.release(*finished.stagingSlot);
         if (std::ranges::count(finished.culled, true) == 0)
             return;
         float fullest = 0;
-        for (uint32_t view = 0; view < finished.culled.size(); ++view) {
-            const glsl::CullResults results = resources.takeResults(slot, view);
+        for (uint32_t view = 0; view < statistics.views.size(); ++view) {
+            const glsl::CullResults results = resources.takeResults(finishedSlot, view);
             statistics.views[view] = statisticsOf(results);
             fullest = std::max(fullest, static_cast<float>(results.survivors) /
                                             static_cast<float>(std::max(limits.viewBlades[view], 1U)));
         }
-        // Detail falls at once to what fits, and comes back slowly.
-        float& scale = fittingDetailScale;
-        if (fullest > 1)
-            scale = std::clamp(0.85F * finished.detailScale / fullest, 1e-4F, scale);
-        else if (fullest * scale < 0.8F * finished.detailScale)
-            scale = std::min(1.0F, scale * (fullest < 0.4F ? 1.05F : 1.01F));
-    }
-
-    void bind(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t view) const {
-        VkDescriptorSet set = resources.set(frameSlot, view);
-        gpu.vkCmdBindDescriptorSets(commands, point, resources.layout, 0, 1, &set, 0, nullptr);
-    }
-
-    void receive(VkCommandBuffer commands, Delivery delivery) {
-        resident = std::move(delivery);
-        inFlight[frameSlot].stagingSlot = resident.slot;
-        const SlotLayout layout(limits.stream);
-        const size_t start = resident.slot * layout.size;
-        const auto copy = [&](VkBuffer target, size_t offset, size_t size) {
-            const VkBufferCopy region{start + offset, 0, size};
-            if (size > 0)
-                gpu.vkCmdCopyBuffer(commands, resources.staging, target, 1, &region);
-        };
-        copy(resources.chunks, 0, resident.chunkCount * sizeof(glsl::ResidentChunk));
-        copy(resources.pageList, layout.pageList, resident.pageListLength * sizeof(uint32_t));
-        if (resident.uploadedPages == 0)
-            return;
-        bind(commands, VK_PIPELINE_BIND_POINT_COMPUTE, 0);
-        gpu.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, resources.upload);
-        gpu.push(commands, resources.layout,
-                 glm::uvec3((start + layout.targets) / sizeof(uint32_t), (start + layout.pages) / sizeof(uint32_t),
-                            resident.uploadedPages));
-        gpu.vkCmdDispatch(commands, std::min(resident.uploadedPages, 65535U), 1, 1);
-    }
-
-    void uploadCuts(VkCommandBuffer commands, const Frame& frame) {
-        cuts.advance(frame.seconds);
-        const CutCache::Changes changes = cutCache.update(cuts, frame.eye);
-        for (const auto& [slot, cells] : changes.slots)
-            gpu.update(commands, resources.cutCells, gpu::bytesOf(*cells), slot * sizeof(*cells));
-        if (changes.wholeTable)
-            gpu.update(commands, resources.cutTable, std::as_bytes(cutCache.table()));
-        else
-            for (const uint32_t entry : changes.entries)
-                gpu.update(commands, resources.cutTable, gpu::bytesOf(cutCache.table()[entry]),
-                           entry * sizeof(glsl::CutEntry));
+        fitter.learn(finished.detailScale, fullest);
     }
 
     /// The tables may be a few frames old. A look takes effect at once all the same, as does closing a tile.
@@ -119,45 +73,30 @@ struct Grass::State {
         return state;
     }
 
-    void uploadConstants(VkCommandBuffer commands, const Frame& frame) {
-        const std::vector<glsl::TramplerState> tramplers = tramplerStates(frame);
-        gpu.update(commands, resources.tramplers, std::as_bytes(std::span(tramplers)));
-
-        glsl::FrameState state = frameState(frame, resident);
-        state.tramplerCount = static_cast<uint32_t>(tramplers.size());
-        state.cutTableSize = cutCache.empty() ? 0 : static_cast<uint32_t>(cutCache.table().size());
-        statistics.drawDistance = state.fadeEnd;
-
-        const size_t firstLayer = viewStateOffset(limits.viewBlades.size());
-        std::vector<std::byte> bytes(firstLayer + resident.layers.size() * sizeof(glsl::LayerState));
-        const auto put = [&](size_t offset, const auto& record) {
-            std::memcpy(&bytes[offset], &record, sizeof(record));
-        };
-        put(0, state);
-        for (size_t view = 0; view < views.size(); ++view) {
-            put(viewStateOffset(view), viewState(views[view], limits.viewBlades[view]));
-            gpu.update(commands, resources.views[view].queue, gpu::bytesOf(QueueHead{}));
-        }
-        for (size_t layer = 0; layer < resident.layers.size(); ++layer)
-            put(firstLayer + layer * sizeof(glsl::LayerState), currentLayerState(frame, resident.layers[layer]));
-        gpu.update(commands, resources.constants, bytes);
+    [[nodiscard]] FrameConstants constantsOf(const Frame& frame) const {
+        FrameConstants constants{.frame = frameState(frame, resident), .tramplers = tramplerStates(frame)};
+        constants.frame.tramplerCount = static_cast<uint32_t>(constants.tramplers.size());
+        constants.frame.cutTableSize = cutCache.empty() ? 0 : static_cast<uint32_t>(cutCache.table().size());
+        for (size_t view = 0; view < frame.views.size(); ++view)
+            constants.views.push_back(viewState(frame.views[view], limits.viewBlades[view]));
+        for (const Delivery::TileLayer& layer : resident.layers)
+            constants.layers.push_back(currentLayerState(frame, layer));
+        return constants;
     }
 
     const GrassLimits limits;
-    const gpu::Context gpu;
     CutField cuts;
     CutCache cutCache;
     GrassResources resources;
     Streamer streamer; ///< after the staging memory that its thread writes
     Delivery resident;
+    DetailFitter fitter;
+    GrassStatistics statistics;
+
+    std::vector<InFlight> inFlight;
+    uint32_t slot = 0; ///< of the frame last begun, as are the rest
     std::vector<View> views;
     bool hasNearShadow = false;
-    std::vector<InFlight> inFlight;
-    uint32_t frameSlot = 0;
-    float fittingDetailScale = 1;
-    float fittedBladePixels = 0; ///< what that scale was found for
-    bool initialised = false;
-    GrassStatistics statistics;
 };
 
 Grass::Grass(const HostDevice& device, const GrassLimits& limits) : state_(std::make_unique<State>(device, limits)) {}
@@ -190,32 +129,32 @@ void Grass::cut(const Cutter& cutter, std::optional<double> seconds) {
 
 void Grass::update(VkCommandBuffer commands, const Frame& frame) {
     State& state = *state_;
+    GrassStatistics& statistics = state.statistics;
     checkFrame(frame, state.limits);
-    state.frameSlot = (state.frameSlot + 1) % state.limits.framesInFlight;
-    state.retire(state.frameSlot);
+    state.slot = (state.slot + 1) % state.limits.framesInFlight;
+    state.retire(state.slot);
     state.views = frame.views;
     state.hasNearShadow = frame.nearShadow.depth != VK_NULL_HANDLE;
-    const float bladePixels = frame.detail.thinsWhenFull ? frame.detail.bladePixels : 0;
-    if (std::exchange(state.fittedBladePixels, bladePixels) != bladePixels || bladePixels == 0)
-        state.fittingDetailScale = 1;
-    state.statistics.detailScale = state.fittingDetailScale;
-    state.inFlight[state.frameSlot] = {.culled = std::vector<bool>(state.limits.viewBlades.size()),
-                                       .detailScale = state.statistics.detailScale};
-    for (uint32_t view = 0; view < std::max<size_t>(frame.views.size(), 1); ++view) // uploads use the first set
-        state.resources.bindImages(state.gpu, frame, state.frameSlot, view);
+    statistics.detailScale = state.fitter.scaleFor(frame.detail);
+    State::InFlight& kept = state.inFlight[state.slot];
+    kept = {.culled = std::vector<bool>(frame.views.size()), .detailScale = statistics.detailScale};
 
-    // Past this barrier no earlier frame reads the pool or the tables, so their memory can be reused.
-    state.gpu.barrier(commands, gpu::kAnyAccess, gpu::kTransfer | gpu::kCompute);
-    if (!std::exchange(state.initialised, true))
-        state.resources.initialise(state.gpu, commands);
+    GrassResources& resources = state.resources;
+    resources.bindImages(frame, state.slot);
+    resources.beginUploads(commands);
     state.streamer.setFocus({frame.eye, frame.focalPixels, frame.detail});
-    if (std::optional<Delivery> delivery = state.streamer.take())
-        state.receive(commands, std::move(*delivery));
-    state.uploadCuts(commands, frame);
-    state.uploadConstants(commands, frame);
-    state.gpu.barrier(commands, gpu::kTransfer | gpu::kCompute, gpu::kAnyAccess);
+    if (std::optional<Delivery> delivery = state.streamer.take()) {
+        state.resident = std::move(*delivery);
+        kept.stagingSlot = state.resident.slot;
+        resources.upload(commands, state.slot, state.resident);
+    }
+    state.cuts.advance(frame.seconds);
+    resources.upload(commands, state.cutCache, state.cutCache.update(state.cuts, frame.eye));
+    const FrameConstants constants = state.constantsOf(frame);
+    resources.upload(commands, constants);
+    resources.endUploads(commands);
 
-    GrassStatistics& statistics = state.statistics;
+    statistics.drawDistance = constants.frame.fadeEnd;
     statistics.storedBlades = state.streamer.storedBlades();
     statistics.residentBlades = state.resident.residentBlades;
     statistics.residentChunks = state.resident.chunkCount;
@@ -227,76 +166,43 @@ void Grass::update(VkCommandBuffer commands, const Frame& frame) {
 
 void Grass::cull(VkCommandBuffer commands, uint32_t view, Timestamp picked) {
     State& state = *state_;
-    std::vector<bool>& culled = state.inFlight[state.frameSlot].culled;
+    std::vector<bool>& culled = state.inFlight[state.slot].culled;
     // A second cull would queue every batch again, past the end of the queue.
-    if (view >= state.views.size() || culled.empty() || culled[view])
+    if (view >= culled.size() || culled[view])
         throw std::logic_error("Grass::cull takes each view of the last update() once");
     culled[view] = true;
-
-    const gpu::Context& gpu = state.gpu;
-    const GrassResources& resources = state.resources;
-    const ViewBuffers& buffers = resources.views[view];
-    const auto use = [&](VkPipeline pipeline) {
-        gpu.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-    };
-    state.bind(commands, VK_PIPELINE_BIND_POINT_COMPUTE, view);
-
-    if (const Occluders& occluders = state.views[view].occluders;
-        state.views[view].culls && occluders.depth != VK_NULL_HANDLE) {
-        use(occluders.samples == VK_SAMPLE_COUNT_1_BIT ? resources.buildPyramid : resources.buildPyramidMultisampled);
-        gpu.push(commands, resources.layout, static_cast<int32_t>(occluders.samples));
-        gpu.vkCmdDispatch(commands, glsl::kPyramidWidth / 16, glsl::kPyramidHeight / 16, 1);
-        gpu.barrier(commands, gpu::kCompute, gpu::kCompute);
-    }
-    use(resources.cullChunks);
-    gpu.vkCmdDispatch(commands, state.resident.chunkCount / 64 + 1, 1, 1);
-    gpu.barrier(commands, gpu::kCompute, gpu::kCompute | gpu::kIndirect);
-    use(resources.cullBlades);
-    gpu.vkCmdDispatchIndirect(commands, buffers.queue, 0);
-    gpu.barrier(commands, gpu::kCompute, gpu::kCompute);
-    if (picked.pool != VK_NULL_HANDLE)
-        gpu.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, picked.pool, picked.query);
-    use(resources.poseBlades);
-    gpu.vkCmdDispatchIndirect(commands, buffers.queue, 0);
-    gpu.barrier(commands, gpu::kCompute, gpu::kAnyAccess | gpu::kHostRead);
+    state.resources.cull(commands, state.slot, view, state.views[view], state.resident.chunkCount, picked);
 }
 
 BladeMaterial Grass::createMaterial(const RenderTarget& target) const {
-    return state_->resources.createMaterial(state_->gpu, target);
+    return state_->resources.createMaterial(target);
 }
 
 void Grass::draw(VkCommandBuffer commands, uint32_t view, const BladeMaterial& material,
                  const DrawCamera& camera) const {
     const bool shadowed = state_->hasNearShadow && material.shadowed != VK_NULL_HANDLE;
-    state_->gpu.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
-                                  shadowed ? material.shadowed : material.plain);
-    state_->bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, view);
-    state_->gpu.push(commands, state_->resources.layout, camera);
+    state_->resources.bindMaterial(commands, state_->slot, view, shadowed ? material.shadowed : material.plain, camera);
     drawIndirect(commands, view);
 }
 
 void Grass::drawIndirect(VkCommandBuffer commands, uint32_t view) const {
-    state_->gpu.vkCmdBindIndexBuffer(commands, state_->resources.indices, 0, VK_INDEX_TYPE_UINT16);
-    for (uint32_t level = 0; level < glsl::kLevelCount; ++level)
-        state_->gpu.vkCmdDrawIndexedIndirect(commands, culledBuffers(view).results, level * sizeof(glsl::DrawCommand),
-                                             1, 0);
+    state_->resources.draw(commands, view);
 }
 
 VkDescriptorSetLayout Grass::descriptorSetLayout() const {
-    return state_->resources.sets.layout;
+    return state_->resources.setLayout();
 }
 
 VkDescriptorSet Grass::descriptorSet(uint32_t view) const {
-    return state_->resources.set(state_->frameSlot, view);
+    return state_->resources.set(state_->slot, view);
 }
 
 CulledBuffers Grass::culledBuffers(uint32_t view) const {
-    const ViewBuffers& buffers = state_->resources.views.at(view);
-    return {buffers.blades, buffers.results};
+    return state_->resources.culled(view);
 }
 
 VkBuffer Grass::residentChunks() const {
-    return state_->resources.chunks;
+    return state_->resources.chunks();
 }
 
 std::span<const Delivery::TileLayer> Grass::residentLayers() const {
@@ -305,7 +211,7 @@ std::span<const Delivery::TileLayer> Grass::residentLayers() const {
 
 void Grass::framesFinished() {
     for (uint32_t age = 1; age <= state_->limits.framesInFlight; ++age)
-        state_->retire((state_->frameSlot + age) % state_->limits.framesInFlight);
+        state_->retire((state_->slot + age) % state_->limits.framesInFlight);
 }
 
 bool Grass::waitForStreaming() {

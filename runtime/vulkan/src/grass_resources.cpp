@@ -44,14 +44,35 @@ enum BindingIndex : uint32_t {
     kBindingCount
 };
 
-/// Each descriptor set has a place in the readback buffer, at the coarsest alignment that a device may ask for.
-size_t readbackOffset(size_t set) {
-    static_assert(sizeof(glsl::CullResults) <= 256);
-    return 256 * set;
+} // namespace
+
+GrassResources::GrassResources(const HostDevice& device, const GrassLimits& limits, size_t cutTableBytes)
+    : gpu_(device), stagingLayout_(limits.stream),
+      placeholder_(gpu_.createTexture({VK_FORMAT_D16_UNORM, {1, 1}, VK_IMAGE_USAGE_SAMPLED_BIT})),
+      nearest_(gpu_.createSampler(VK_FILTER_NEAREST, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE)),
+      repeating_(gpu_.createSampler(VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_REPEAT)),
+      comparing_(gpu_.createSampler(VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, true)) {
+    createBuffers(limits, cutTableBytes);
+    createSets(limits.framesInFlight);
+    layout_ = gpu_.createLayout({sets_.layout});
+
+    // With a cold driver cache, compiling these is most of the time to the first picture.
+    const std::pair<gpu::Owned<VkPipeline>&, std::span<const uint32_t>> pipelines[] = {
+        {upload_, spirv_upload_comp},
+        {buildPyramid_, spirv_pyramid_comp},
+        {buildPyramidMultisampled_, spirv_pyramid_multisampled_comp},
+        {cullChunks_, spirv_cull_chunks_comp},
+        {cullBlades_, spirv_cull_blades_comp},
+        {poseBlades_, spirv_pose_blades_comp}};
+    std::vector<std::future<void>> jobs;
+    for (const auto& pipeline : pipelines)
+        jobs.push_back(
+            std::async(std::launch::async, [&] { pipeline.first = gpu_.createPipeline(layout_, pipeline.second); }));
+    for (std::future<void>& job : jobs)
+        job.get();
 }
 
-/// For each level in turn, the triangles of one run of blades.
-std::vector<uint16_t> runIndices() {
+std::vector<uint16_t> GrassResources::runIndices() {
     std::vector<uint16_t> indices;
     for (uint32_t level = 0; level < glsl::kLevelCount; ++level)
         for (uint32_t blade = 0; blade < glsl::kRunBlades; ++blade)
@@ -61,67 +82,45 @@ std::vector<uint16_t> runIndices() {
     return indices;
 }
 
-} // namespace
-
-GrassResources::GrassResources(const gpu::Context& gpu, const GrassLimits& limits, size_t cutTableBytes)
-    : placeholder_(gpu.createTexture({VK_FORMAT_D16_UNORM, {1, 1}, VK_IMAGE_USAGE_SAMPLED_BIT})),
-      nearest_(gpu.createSampler(VK_FILTER_NEAREST, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE)),
-      repeating_(gpu.createSampler(VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_REPEAT)),
-      comparing_(gpu.createSampler(VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, true)) {
-    createBuffers(gpu, limits, cutTableBytes);
-    createSets(gpu, limits.framesInFlight);
-    layout = gpu.createLayout({sets.layout});
-
-    // With a cold driver cache, compiling these is most of the time to the first picture.
-    const std::pair<gpu::Owned<VkPipeline>&, std::span<const uint32_t>> pipelines[] = {
-        {upload, spirv_upload_comp},
-        {buildPyramid, spirv_pyramid_comp},
-        {buildPyramidMultisampled, spirv_pyramid_multisampled_comp},
-        {cullChunks, spirv_cull_chunks_comp},
-        {cullBlades, spirv_cull_blades_comp},
-        {poseBlades, spirv_pose_blades_comp}};
-    std::vector<std::future<void>> jobs;
-    for (const auto& pipeline : pipelines)
-        jobs.push_back(
-            std::async(std::launch::async, [&] { pipeline.first = gpu.createPipeline(layout, pipeline.second); }));
-    for (std::future<void>& job : jobs)
-        job.get();
+size_t GrassResources::setIndex(uint32_t slot, uint32_t view) const {
+    if (view >= views_.size())
+        throw std::out_of_range("GrassLimits::viewBlades has no entry for this view");
+    return slot * views_.size() + view;
 }
 
-void GrassResources::createBuffers(const gpu::Context& gpu, const GrassLimits& limits, size_t cutTableBytes) {
+void GrassResources::createBuffers(const GrassLimits& limits, size_t cutTableBytes) {
     constexpr VkBufferUsageFlags kUniform = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
     constexpr VkBufferUsageFlags kStorage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
     constexpr VkBufferUsageFlags kIndirect = kStorage | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
     const auto make = [&](size_t size, VkBufferUsageFlags usage, gpu::Memory memory = gpu::Memory::Device) {
-        allocatedBytes += size;
-        return gpu.createBuffer(size, usage, memory);
+        allocatedBytes_ += size;
+        return gpu_.createBuffer(size, usage, memory);
     };
     const StreamLimits& stream = limits.stream;
-    const SlotLayout slot(stream);
     const size_t batches = stream.batches();
 
-    constants = make(viewStateOffset(limits.viewBlades.size()) + kMaxResidentLayers * sizeof(glsl::LayerState),
-                     kUniform | kStorage);
-    tramplers = make(glsl::kMaxTramplers * sizeof(glsl::TramplerState), kUniform);
-    staging = make(slot.size * (limits.framesInFlight + 1), kStorage, gpu::Memory::Upload);
-    chunks = make(slot.pageList, kStorage);
-    pageList = make(slot.targets - slot.pageList, kStorage);
-    pool = make(stream.poolBytes, kStorage);
-    cutTable = make(cutTableBytes, kStorage);
-    cutCells = make(limits.cutBytes, kStorage);
-    masks = make(batches * glsl::kLevelCount * glsl::kBatchBlades / 8, kStorage);
-    sums = make((stream.chunks / glsl::kBinChunks + 1) * (glsl::kBinChunks + 1) * sizeof(glm::uvec4), kStorage);
-    pyramid = make(sizeof(float) * glsl::kPyramidWidth * glsl::kPyramidHeight * 4 / 3, kStorage);
-    indices = make(runIndices().size() * sizeof(uint16_t), VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
-    readback = make(readbackOffset(limits.framesInFlight * limits.viewBlades.size()), kStorage, gpu::Memory::Readback);
-    std::ranges::fill(readback.mapped, std::byte{0});
+    constants_ = make(viewStateOffset(limits.viewBlades.size()) + kMaxResidentLayers * sizeof(glsl::LayerState),
+                      kUniform | kStorage);
+    tramplers_ = make(glsl::kMaxTramplers * sizeof(glsl::TramplerState), kUniform);
+    staging_ = make(stagingLayout_.size * (limits.framesInFlight + 1), kStorage, gpu::Memory::Upload);
+    chunks_ = make(stagingLayout_.pageList, kStorage);
+    pageList_ = make(stagingLayout_.targets - stagingLayout_.pageList, kStorage);
+    pool_ = make(stream.poolBytes, kStorage);
+    cutTable_ = make(cutTableBytes, kStorage);
+    cutCells_ = make(limits.cutBytes, kStorage);
+    masks_ = make(batches * glsl::kLevelCount * glsl::kBatchBlades / 8, kStorage);
+    sums_ = make((stream.chunks / glsl::kBinChunks + 1) * (glsl::kBinChunks + 1) * sizeof(glm::uvec4), kStorage);
+    pyramid_ = make(sizeof(float) * glsl::kPyramidWidth * glsl::kPyramidHeight * 4 / 3, kStorage);
+    indices_ = make(runIndices().size() * sizeof(uint16_t), VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
+    readback_ = make(limits.framesInFlight * limits.viewBlades.size() * kAlignment, kStorage, gpu::Memory::Readback);
+    std::ranges::fill(readback_.mapped, std::byte{0});
     for (const uint32_t blades : limits.viewBlades)
-        views.push_back({.queue = make(sizeof(QueueHead) + batches * sizeof(glm::uvec2), kIndirect),
-                         .blades = make(blades * sizeof(glsl::DrawnBlade), kStorage),
-                         .results = make(sizeof(glsl::CullResults), kIndirect)});
+        views_.push_back({.queue = make(sizeof(QueueHead) + batches * sizeof(glm::uvec2), kIndirect),
+                          .blades = make(blades * sizeof(glsl::DrawnBlade), kStorage),
+                          .results = make(sizeof(glsl::CullResults), kIndirect)});
 }
 
-void GrassResources::createSets(const gpu::Context& gpu, uint32_t framesInFlight) {
+void GrassResources::createSets(uint32_t framesInFlight) {
     constexpr VkDescriptorType kUniform = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
     constexpr VkDescriptorType kStorage = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     std::vector<VkDescriptorType> types(kBindingCount, kStorage);
@@ -129,65 +128,59 @@ void GrassResources::createSets(const gpu::Context& gpu, uint32_t framesInFlight
         types[binding] = kUniform;
     for (const uint32_t binding : {kWindBinding, kNearShadowBinding, kWideShadowBinding, kOccludersBinding})
         types[binding] = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
-    sets = gpu.createSets(types, framesInFlight * static_cast<uint32_t>(views.size()));
+    sets_ = gpu_.createSets(types, framesInFlight * static_cast<uint32_t>(views_.size()));
 
-    for (size_t index = 0; index < sets.sets.size(); ++index) {
-        const ViewBuffers& view = views[index % views.size()];
-        gpu.write(sets.sets[index],
-                  {{kFrameBinding, constants, kUniform, 0, sizeof(glsl::FrameState)},
-                   {kViewBinding, constants, kUniform, viewStateOffset(index % views.size()), sizeof(glsl::ViewState)},
-                   {kTramplersBinding, tramplers, kUniform},
-                   {kLayersBinding, constants, kStorage, viewStateOffset(views.size())},
-                   {kBladesBinding, view.blades},
-                   {kResultsBinding, view.results},
-                   {kChunksBinding, chunks},
-                   {kPageListBinding, pageList},
-                   {kPoolBinding, pool},
-                   {kQueueBinding, view.queue},
-                   {kMasksBinding, masks},
-                   {kSumsBinding, sums},
-                   {kPyramidBinding, pyramid},
-                   {kCutTableBinding, cutTable},
-                   {kCutCellsBinding, cutCells},
-                   {kStagingBinding, staging},
-                   {kReadbackBinding, readback, kStorage, readbackOffset(index), sizeof(glsl::CullResults)}});
+    for (size_t index = 0; index < sets_.sets.size(); ++index) {
+        const size_t view = index % views_.size();
+        gpu_.write(sets_.sets[index],
+                   {{kFrameBinding, constants_, kUniform, 0, sizeof(glsl::FrameState)},
+                    {kViewBinding, constants_, kUniform, viewStateOffset(view), sizeof(glsl::ViewState)},
+                    {kTramplersBinding, tramplers_, kUniform},
+                    {kLayersBinding, constants_, kStorage, viewStateOffset(views_.size())},
+                    {kBladesBinding, views_[view].blades},
+                    {kResultsBinding, views_[view].results},
+                    {kChunksBinding, chunks_},
+                    {kPageListBinding, pageList_},
+                    {kPoolBinding, pool_},
+                    {kQueueBinding, views_[view].queue},
+                    {kMasksBinding, masks_},
+                    {kSumsBinding, sums_},
+                    {kPyramidBinding, pyramid_},
+                    {kCutTableBinding, cutTable_},
+                    {kCutCellsBinding, cutCells_},
+                    {kStagingBinding, staging_},
+                    {kReadbackBinding, readback_, kStorage, index * kAlignment, sizeof(glsl::CullResults)}});
     }
 }
 
-void GrassResources::initialise(const gpu::Context& gpu, VkCommandBuffer commands) const {
-    const std::vector<uint16_t> triangles = runIndices();
-    gpu.update(commands, indices, std::as_bytes(std::span(triangles)));
-    for (const ViewBuffers& view : views)
-        gpu.update(commands, view.results, gpu::bytesOf(glsl::CullResults{}));
-    gpu.transition(commands, placeholder_, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
-}
-
-void GrassResources::bindImages(const gpu::Context& gpu, const Frame& frame, uint32_t frameSlot, uint32_t view) const {
-    const auto given = [&](VkImageView image) { return image == VK_NULL_HANDLE ? placeholder_.view : image; };
-    const Occluders occluders = view < frame.views.size() ? frame.views[view].occluders : Occluders{};
-    gpu.write(set(frameSlot, view),
-              {{kWindBinding, given(frame.wind.texture), frame.wind.texture == VK_NULL_HANDLE ? nearest_ : repeating_},
-               {kNearShadowBinding, given(frame.nearShadow.depth), comparing_},
-               {kWideShadowBinding, given(frame.wideShadow.depth), comparing_},
-               {kOccludersBinding, given(occluders.depth), nearest_}});
-}
-
-glsl::CullResults GrassResources::takeResults(uint32_t frameSlot, uint32_t view) const {
-    const std::span bytes = readback.mapped.subspan(readbackOffset(frameSlot * views.size() + view));
-    glsl::CullResults results;
-    std::memcpy(&results, bytes.data(), sizeof(results));
-    std::memset(bytes.data(), 0, sizeof(results));
-    return results;
-}
-
-BladeMaterial GrassResources::createMaterial(const gpu::Context& gpu, const RenderTarget& target) const {
-    constexpr VkShaderStageFlagBits kVertex = VK_SHADER_STAGE_VERTEX_BIT;
-    constexpr VkShaderStageFlagBits kFragment = VK_SHADER_STAGE_FRAGMENT_BIT;
+BladeMaterial GrassResources::createMaterial(const RenderTarget& target) const {
+    const auto colored = [&](std::span<const uint32_t> vertex, std::span<const uint32_t> fragment) {
+        return gpu_.createPipeline(
+            {layout_, target, {{VK_SHADER_STAGE_VERTEX_BIT, vertex}, {VK_SHADER_STAGE_FRAGMENT_BIT, fragment}}});
+    };
     if (target.colorFormat == VK_FORMAT_UNDEFINED)
-        return {gpu.createPipeline({layout, target, {{kVertex, spirv_blade_depth_vert}}})};
-    return {
-        gpu.createPipeline({layout, target, {{kVertex, spirv_blade_plain_vert}, {kFragment, spirv_blade_plain_frag}}}),
-        gpu.createPipeline({layout, target, {{kVertex, spirv_blade_vert}, {kFragment, spirv_blade_frag}}})};
+        return {gpu_.createPipeline({layout_, target, {{VK_SHADER_STAGE_VERTEX_BIT, spirv_blade_depth_vert}}})};
+    return {colored(spirv_blade_plain_vert, spirv_blade_plain_frag), colored(spirv_blade_vert, spirv_blade_frag)};
+}
+
+void GrassResources::bindImages(const Frame& frame, uint32_t slot) const {
+    const auto given = [&](VkImageView image) { return image == VK_NULL_HANDLE ? placeholder_.view : image; };
+    VkSampler windSampler = frame.wind.texture == VK_NULL_HANDLE ? nearest_ : repeating_;
+    for (uint32_t view = 0; view < std::max<size_t>(frame.views.size(), 1); ++view) { // uploads use the first set
+        const Occluders occluders = view < frame.views.size() ? frame.views[view].occluders : Occluders{};
+        gpu_.write(set(slot, view), {{kWindBinding, given(frame.wind.texture), windSampler},
+                                     {kNearShadowBinding, given(frame.nearShadow.depth), comparing_},
+                                     {kWideShadowBinding, given(frame.wideShadow.depth), comparing_},
+                                     {kOccludersBinding, given(occluders.depth), nearest_}});
+    }
+}
+
+glsl::CullResults GrassResources::takeResults(uint32_t slot, uint32_t view) const {
+    std::byte* const bytes = &readback_.mapped[setIndex(slot, view) * kAlignment];
+    glsl::CullResults results;
+    std::memcpy(&results, bytes, sizeof(results));
+    std::memset(bytes, 0, sizeof(results));
+    return results;
 }
 
 } // namespace grassbake

@@ -1,65 +1,97 @@
 #pragma once
 
+#include <grassbake/cut_cache.h>
 #include <grassbake/grass.h>
 
 namespace grassbake {
 
-/// The head of the Queue block in cull.glsl.
-struct QueueHead {
-    VkDispatchIndirectCommand workgroups{0, 0, 1};
-    uint32_t batchCount = 0;
-    uint32_t visibleChunks = 0;
-    uint32_t padding = 0;
+/// What the shaders are told of a frame.
+struct FrameConstants {
+    glsl::FrameState frame;
+    std::vector<glsl::ViewState> views;
+    std::vector<glsl::LayerState> layers;
+    std::vector<glsl::TramplerState> tramplers;
 };
 
-/// The constants of a frame go up in one piece: its FrameState, each ViewState, and then, as if at one view more, the
-/// LayerStates. No device asks for a coarser alignment than this.
-[[nodiscard]] constexpr size_t viewStateOffset(size_t view) {
-    static_assert(sizeof(glsl::FrameState) <= 512 && sizeof(glsl::ViewState) <= 256);
-    return 512 + 256 * view;
-}
-
-struct ViewBuffers {
-    gpu::Buffer queue;
-    gpu::Buffer blades;
-    gpu::Buffer results;
-};
-
-/// Every Vulkan object that Grass owns. The shaders in shaders/runtime say what each buffer holds.
+/// Every Vulkan object that Grass owns, and the commands on them. The shaders in shaders/runtime say what each buffer
+/// holds. Each view has a descriptor set for each frame in flight, and frames take those slots in turn.
 class GrassResources {
 public:
-    GrassResources(const gpu::Context& gpu, const GrassLimits& limits, size_t cutTableBytes);
+    GrassResources(const HostDevice& device, const GrassLimits& limits, size_t cutTableBytes);
 
-    [[nodiscard]] BladeMaterial createMaterial(const gpu::Context& gpu, const RenderTarget& target) const;
-    /// Records what must be done once, before the first frame.
-    void initialise(const gpu::Context& gpu, VkCommandBuffer commands) const;
-    /// Points a view's set for `frameSlot` at the host's images.
-    void bindImages(const gpu::Context& gpu, const Frame& frame, uint32_t frameSlot, uint32_t view) const;
-    [[nodiscard]] VkDescriptorSet set(uint32_t frameSlot, uint32_t view) const {
-        return sets.sets[frameSlot * views.size() + view];
-    }
+    [[nodiscard]] BladeMaterial createMaterial(const RenderTarget& target) const;
+    /// Points a slot's sets at the host's images.
+    void bindImages(const Frame& frame, uint32_t slot) const;
     /// What a finished frame's cull found, and then zeros until the next cull that finds any blades.
-    [[nodiscard]] glsl::CullResults takeResults(uint32_t frameSlot, uint32_t view) const;
+    [[nodiscard]] glsl::CullResults takeResults(uint32_t slot, uint32_t view) const;
 
-    size_t allocatedBytes = 0;
-    gpu::Buffer constants, tramplers;
-    gpu::Buffer staging, chunks, pageList, pool;
-    gpu::Buffer cutTable, cutCells;
-    gpu::Buffer masks, sums, pyramid; ///< scratch, which views use in turn
-    gpu::Buffer indices;
-    gpu::Buffer readback; ///< the results of each view of each frame in flight
-    std::vector<ViewBuffers> views;
+    [[nodiscard]] VkDescriptorSetLayout setLayout() const { return sets_.layout; }
+    [[nodiscard]] VkDescriptorSet set(uint32_t slot, uint32_t view) const { return sets_.sets[setIndex(slot, view)]; }
+    [[nodiscard]] CulledBuffers culled(uint32_t view) const { return {views_.at(view).blades, views_[view].results}; }
+    [[nodiscard]] VkBuffer chunks() const { return chunks_; }
+    [[nodiscard]] std::span<std::byte> staging() const { return staging_.mapped; }
+    [[nodiscard]] size_t allocatedBytes() const { return allocatedBytes_; }
 
-    gpu::DescriptorSets sets;
-    gpu::Owned<VkPipelineLayout> layout;
-    gpu::Owned<VkPipeline> upload, buildPyramid, buildPyramidMultisampled, cullChunks, cullBlades, poseBlades;
+    // grass_commands.cpp
+    /// The uploads of a frame go between these two.
+    void beginUploads(VkCommandBuffer commands);
+    void endUploads(VkCommandBuffer commands) const;
+    void upload(VkCommandBuffer commands, uint32_t slot, const Delivery& delivery) const;
+    void upload(VkCommandBuffer commands, const CutCache& cache, const CutCache::Changes& changes) const;
+    void upload(VkCommandBuffer commands, const FrameConstants& constants) const;
+    void cull(VkCommandBuffer commands, uint32_t slot, uint32_t view, const View& sight, uint32_t chunkCount,
+              Timestamp picked) const;
+    void bindMaterial(VkCommandBuffer commands, uint32_t slot, uint32_t view, VkPipeline pipeline,
+                      const DrawCamera& camera) const;
+    void draw(VkCommandBuffer commands, uint32_t view) const;
 
 private:
-    void createBuffers(const gpu::Context& gpu, const GrassLimits& limits, size_t cutTableBytes);
-    void createSets(const gpu::Context& gpu, uint32_t framesInFlight);
+    struct ViewBuffers {
+        gpu::Buffer queue;
+        gpu::Buffer blades;
+        gpu::Buffer results;
+    };
+    /// The head of the Queue block in cull.glsl.
+    struct QueueHead {
+        VkDispatchIndirectCommand workgroups{0, 0, 1};
+        uint32_t batchCount = 0;
+        uint32_t visibleChunks = 0;
+        uint32_t padding = 0;
+    };
 
+    /// No device asks more of a descriptor's offset.
+    static constexpr size_t kAlignment = 256;
+    static_assert(sizeof(glsl::FrameState) <= 2 * kAlignment && sizeof(glsl::ViewState) <= kAlignment &&
+                  sizeof(glsl::CullResults) <= kAlignment);
+    /// The constants of a frame go up in one piece: its FrameState, each ViewState, and then, as if at one view more,
+    /// the LayerStates.
+    [[nodiscard]] static size_t viewStateOffset(size_t view) { return (2 + view) * kAlignment; }
+    /// For each level in turn, the triangles of one run of blades.
+    [[nodiscard]] static std::vector<uint16_t> runIndices();
+    [[nodiscard]] size_t setIndex(uint32_t slot, uint32_t view) const;
+
+    void createBuffers(const GrassLimits& limits, size_t cutTableBytes);
+    void createSets(uint32_t framesInFlight);
+    void bindSet(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t slot, uint32_t view) const;
+
+    const gpu::Context gpu_;
+    const SlotLayout stagingLayout_;
+    size_t allocatedBytes_ = 0;
+    bool initialised_ = false;
+
+    gpu::Buffer constants_, tramplers_;
+    gpu::Buffer staging_, chunks_, pageList_, pool_;
+    gpu::Buffer cutTable_, cutCells_;
+    gpu::Buffer masks_, sums_, pyramid_; ///< scratch, which views use in turn
+    gpu::Buffer indices_;
+    gpu::Buffer readback_; ///< the results of each set's cull
+    std::vector<ViewBuffers> views_;
     gpu::Texture placeholder_; ///< bound, and never read, where the host gives no image
     gpu::Owned<VkSampler> nearest_, repeating_, comparing_;
+
+    gpu::DescriptorSets sets_;
+    gpu::Owned<VkPipelineLayout> layout_;
+    gpu::Owned<VkPipeline> upload_, buildPyramid_, buildPyramidMultisampled_, cullChunks_, cullBlades_, poseBlades_;
 };
 
 } // namespace grassbake

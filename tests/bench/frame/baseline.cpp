@@ -42,7 +42,7 @@ Field::Field(const Reader& file) : layer(file.layers().at(0)), bounds(file.direc
         file.read(layer, chunk, data);
         const BladeDecoder decode(layer, chunk);
         for (const PackedRoot root : data.roots)
-            roots.push_back({glm::dvec3(decode.latticePoint(root)) * layer.latticeStep(), root.y});
+            roots.push_back({decode.position(root), root.y});
     }
 }
 
@@ -69,7 +69,7 @@ Sight::Sight(const Frame& frame) : eye_(frame.eye), range_(frame.detail.fadeEnd)
 
 bool Sight::sees(const Box& box) const {
     const glm::vec3 nearest = glm::clamp(eye_, box.min, box.max) - eye_;
-    if (box.min.x > box.max.x || glm::dot(nearest, nearest) > range_ * range_)
+    if (box.empty() || glm::dot(nearest, nearest) > range_ * range_)
         return false;
     const glm::vec4 centre((box.min + box.max) * 0.5F - eye_, 1);
     return std::ranges::all_of(planes_, [&](glm::vec4 plane) {

@@ -21,12 +21,7 @@ struct Field {
     std::vector<PlainRoot> roots;
 };
 
-struct Box {
-    glm::vec3 min{HUGE_VALF};
-    glm::vec3 max{-HUGE_VALF};
-
-    void include(const Box& other) { *this = {glm::min(min, other.min), glm::max(max, other.max)}; }
-};
+using Box = grassbake::Box<3, float>;
 
 /// The roots' indices, sorted by the cell that they are in.
 struct Cells {

@@ -20,4 +20,16 @@ struct LevelPart {
 /// One for each of levelScene()'s first instances, up to those of the blockers that have files.
 [[nodiscard]] std::vector<LevelPart> levelParts(const Recipe& recipe);
 
+/// Says whether a layer's names let it grow on a part.
+class GrowingParts {
+public:
+    GrowingParts(const Recipe& recipe, const LayerRecipe& layer);
+    [[nodiscard]] bool operator()(const LevelPart& part) const {
+        return !part.blocks && picked_[part.ground][part.instance];
+    }
+
+private:
+    std::vector<std::vector<bool>> picked_;
+};
+
 } // namespace grassbake

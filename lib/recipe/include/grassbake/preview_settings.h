@@ -34,7 +34,8 @@ struct PreviewField {
 
 [[nodiscard]] std::span<const PreviewField> previewFields();
 
-/// As parseRecipe(), for this part of it.
-[[nodiscard]] PreviewSettings parsePreviewSettings(std::string_view text, const std::filesystem::path& path);
+/// As parseRecipe(), for this part of it. What the recipe does not state is taken from `unstated`.
+[[nodiscard]] PreviewSettings parsePreviewSettings(std::string_view text, const std::filesystem::path& path,
+                                                   const PreviewSettings& unstated = {});
 
 } // namespace grassbake

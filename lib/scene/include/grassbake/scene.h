@@ -54,6 +54,12 @@ struct Mesh {
     Array<glm::vec4> colors;              ///< linear RGBA, one a position, or empty
     Array<glm::uvec3> triangles;          ///< counter-clockwise seen from the front
     uint32_t material = 0;                ///< index into Scene::materials
+
+    [[nodiscard]] bool hasUvs(size_t set) const { return set < uvSets.size() && !uvSets[set].empty(); }
+    /// (0, 0) without that set.
+    [[nodiscard]] glm::vec2 uv(size_t set, size_t vertex) const {
+        return hasUvs(set) ? uvSets[set][vertex] : glm::vec2(0);
+    }
 };
 
 struct Node {

@@ -27,9 +27,12 @@ struct Camera {
 /// The height of the root nearest to an X and Z as seen from above, to stand a camera on. 0 if there is no grass.
 [[nodiscard]] double grassHeightAt(std::span<const Reader> files, glm::dvec2 place);
 
-/// Corner 0 to 7 of a box: bits 0, 1 and 2 choose the upper X, Y and Z.
-[[nodiscard]] inline glm::dvec3 boxCorner(const WorldBox& box, int corner) {
-    return glm::mix(box.min, box.max, glm::bvec3(corner & 1, corner & 2, corner & 4));
+/// Around a box that is not empty, after an affine transform, with a micrometre to spare for rounding.
+[[nodiscard]] inline WorldBox transformed(const WorldBox& box, const glm::dmat4& matrix) {
+    const glm::dmat3 spread(glm::abs(matrix[0]), glm::abs(matrix[1]), glm::abs(matrix[2]));
+    const glm::dvec3 centre = matrix * glm::dvec4((box.min + box.max) / 2.0, 1);
+    const glm::dvec3 half = spread * (box.max - box.min) / 2.0 + 1e-6;
+    return {centre - half, centre + half};
 }
 
 } // namespace grassbake

@@ -3,8 +3,8 @@
 #include "ground.h"
 #include "split_mesh.h"
 
+#include <grassbake/baker.h>
 #include <grassbake/level_scene.h>
-#include <grassbake/names.h>
 
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/gtc/packing.hpp>
@@ -12,7 +12,8 @@
 namespace grassbake {
 namespace {
 
-constexpr size_t kMostGrowingTriangles = size_t{32} << 20;
+constexpr size_t kMostGrowingTriangles = size_t{1} << 25;
+constexpr uint32_t kHeightmapCells = 1024;
 
 /// A mesh in world space that grows grass or is displaced.
 struct LiveMesh {
@@ -21,18 +22,30 @@ struct LiveMesh {
     bool grows;
 };
 
-/// For each of a ground's instances in levelScene() that is no blocker: whether the layer grows on it.
-std::vector<bool> growingInstances(const Recipe& recipe, const Ground& ground, const LayerRecipe& layer) {
+/// What becomes of an instance of levelScene(). Scenery stays an instance, and is not tessellated.
+enum class Use { Scenery, Displaced, Growing };
+
+size_t trianglesOf(const Ground& ground, size_t instance) {
     if (ground.heightmap)
-        return {layer.names.include.empty()};
-    const std::vector<bool> shown = pickInstances(*ground.scene, ground.names);
-    const std::vector<bool> blocks = pickBlockers(*ground.scene, recipe.blockers);
-    const std::vector<bool> picked = pickInstances(*ground.scene, layer.names);
-    std::vector<bool> grows;
-    for (size_t index = 0; index < shown.size(); ++index)
-        if (shown[index] && !blocks[index])
-            grows.push_back(picked[index]);
-    return grows;
+        return 2 * std::min(ground.heightmap->heights.pixelCount(), size_t{kHeightmapCells} * kHeightmapCells);
+    return ground.scene->meshes[ground.scene->instances[instance].mesh].triangles.size();
+}
+
+/// For each of levelParts(). Throws Error if too many triangles would be tessellated.
+std::vector<Use> usesOf(const Recipe& recipe, const LayerRecipe& layer) {
+    const GrowingParts grows(recipe, layer);
+    std::vector<Use> uses;
+    size_t triangles = 0;
+    for (const LevelPart& part : levelParts(recipe)) {
+        const Ground& ground = recipe.ground[part.ground];
+        const bool isDisplaced = ground.displacement && !part.blocks;
+        uses.push_back(grows(part) ? Use::Growing : isDisplaced ? Use::Displaced : Use::Scenery);
+        triangles += uses.back() == Use::Scenery ? 0 : trianglesOf(ground, part.instance);
+    }
+    if (triangles > kMostGrowingTriangles)
+        throw Error("tessellation-too-large", "the ground has over 33 million triangles to tessellate",
+                    "Preview a part of it, or bake it and render the .grass file.");
+    return uses;
 }
 
 glm::vec2 scaleAndOffset(const Remap& remap) {
@@ -45,17 +58,17 @@ glm::vec2 uvOf(const MapLookup* map, const Mesh& mesh, size_t vertex) {
         const glm::dvec2 place(mesh.positions[vertex].x, mesh.positions[vertex].z);
         return (place - map->rect->min) / (map->rect->max - map->rect->min);
     }
-    const bool hasUvs = map != nullptr && map->uvSet < mesh.uvSets.size() && !mesh.uvSets[map->uvSet].empty();
-    return hasUvs ? mesh.uvSets[map->uvSet][vertex] : glm::vec2(0);
+    return map != nullptr ? mesh.uv(map->uvSet, vertex) : glm::vec2(0);
 }
 
 class PatchBuilder {
 public:
-    PatchBuilder(Patches& out, const Recipe& recipe, const LayerRecipe& layer, double latticeStep,
-                 std::span<const Image> textures)
-        : out_(out), recipe_(recipe), layer_(layer), latticeStep_(latticeStep), textures_(textures) {}
+    PatchBuilder(Patches& out, const Recipe& recipe, std::span<const Image> textures)
+        : out_(out), recipe_(recipe), layer_(recipe.layers.front()), uses_(usesOf(recipe, layer_)),
+          textures_(textures) {}
 
     void build() && {
+        out_.layer = Baker(recipe_).layerInfo(0);
         Recipe undisplaced = recipe_;
         for (size_t index = 0; index < recipe_.ground.size(); ++index) {
             const std::optional<Displacement> moved = std::exchange(undisplaced.ground[index].displacement, {});
@@ -63,7 +76,7 @@ public:
                                                         : PatchMap{});
             out_.maps.push_back(moved ? PatchMap{moved->map.images.at(0), moved->map.repeat} : PatchMap{});
         }
-        Scene level = levelScene(undisplaced);
+        Scene level = levelScene(undisplaced, kHeightmapCells);
         out_.materials = std::move(level.materials);
 
         std::vector<LiveMesh> live = sortInstances(level);
@@ -84,23 +97,13 @@ private:
 
     /// Adds the instances that are only scenery, which stay instances, and returns the others.
     std::vector<LiveMesh> sortInstances(const Scene& level) {
-        std::vector<std::vector<bool>> grows(level.nodes.size());
-        for (size_t index = 0; index < recipe_.ground.size(); ++index)
-            grows[index] = growingInstances(recipe_, recipe_.ground[index], layer_);
-        std::vector<size_t> seen(level.nodes.size());
         std::vector<LiveMesh> live;
         std::map<uint32_t, size_t> sceneryGroups;
-        size_t triangles = 0;
-        for (const Instance& instance : level.instances) {
+        for (size_t index = 0; index < level.instances.size(); ++index) {
+            const Instance& instance = level.instances[index];
             const Mesh& mesh = level.meshes[instance.mesh];
-            const size_t index = seen[instance.node]++;
-            if (index < grows[instance.node].size() &&
-                (grows[instance.node][index] || recipe_.ground[instance.node].displacement)) {
-                triangles += mesh.triangles.size();
-                if (triangles > kMostGrowingTriangles)
-                    throw Error("tessellation-too-large", "the ground has over 32 million triangles to tessellate",
-                                "Preview a part of it, or bake it and render the .grass file.");
-                live.push_back({inWorldSpace(mesh, instance.toWorld), instance.node, grows[instance.node][index]});
+            if (const Use use = index < uses_.size() ? uses_[index] : Use::Scenery; use != Use::Scenery) {
+                live.push_back({inWorldSpace(mesh, instance.toWorld), instance.node, use == Use::Growing});
                 continue;
             }
             const auto [group, isNew] = sceneryGroups.try_emplace(instance.mesh, out_.groups.size());
@@ -132,7 +135,8 @@ private:
                 continue;
             PatchGroup& group = addGroup(mesh);
             group.grows = grows;
-            group.state.latticeCentre = glm::i64vec2(glm::dvec2(group.centre.x, group.centre.z) / latticeStep_);
+            group.state.latticeCentre =
+                glm::i64vec2(glm::dvec2(group.centre.x, group.centre.z) / out_.layer.latticeStep());
             if (grows) {
                 group.visibility = 1 + 2 * size_t{live.ground};
                 group.state.visibilityRamp = scaleAndOffset(visibility() != nullptr ? visibility()->remap : Remap{});
@@ -171,19 +175,18 @@ private:
         const glm::dmat4& placement = group.placements.emplace_back(glm::translate(toWorld, group.centre));
         const double moved = glsl::furthestDisplacement(group.state);
         for (const GroundCluster& cluster : group.clusters) {
-            for (int corner = 0; corner < 8; ++corner) {
-                const glm::dvec3 point = placement * glm::dvec4(boxCorner(cluster.bounds, corner), 1);
-                out_.bounds.include({point - moved, point + moved});
-                if (group.grows)
-                    out_.rootBounds.include({point - moved, point + moved});
-            }
+            const WorldBox placed = transformed(cluster.bounds, placement);
+            const WorldBox displaced{placed.min - moved, placed.max + moved};
+            out_.bounds.include(displaced);
+            if (group.grows)
+                out_.rootBounds.include(displaced);
         }
     }
 
     Patches& out_;
     const Recipe& recipe_;
     const LayerRecipe& layer_;
-    double latticeStep_;
+    std::vector<Use> uses_;
     std::span<const Image> textures_;
     GroundGeometry geometry_; ///< all the triangles, and the vertices of the last mesh
 };
@@ -201,8 +204,8 @@ double displacementAt(const PatchMap& map, const glsl::PatchPart& part, glm::dve
 
 } // namespace
 
-Patches::Patches(const Recipe& recipe, const LayerRecipe& layer, double latticeStep, std::span<const Image> textures) {
-    PatchBuilder(*this, recipe, layer, latticeStep, textures).build();
+Patches::Patches(const Recipe& recipe, std::span<const Image> textures) {
+    PatchBuilder(*this, recipe, textures).build();
 }
 
 double Patches::heightAt(glm::dvec2 place) const {

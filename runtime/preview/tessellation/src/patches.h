@@ -31,12 +31,13 @@ struct PatchGroup : GroundMesh {
 };
 
 struct Patches {
-    /// `textures` and the groups' materials follow levelScene(). `latticeStep` is the layer's.
-    Patches(const Recipe& recipe, const LayerRecipe& layer, double latticeStep, std::span<const Image> textures);
+    /// `recipe` has one layer. `textures` and the groups' materials follow levelScene().
+    Patches(const Recipe& recipe, std::span<const Image> textures);
 
     /// As Tessellation::groundHeightAt().
     [[nodiscard]] double heightAt(glm::dvec2 place) const;
 
+    LayerInfo layer; ///< as a bake would have it, so that clumps and patches fall in the same places
     std::vector<PatchVertex> vertices;
     std::vector<glm::uvec3> triangles;
     std::vector<PatchGroup> groups;

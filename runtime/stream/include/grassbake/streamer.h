@@ -33,6 +33,8 @@ struct StreamLimits {
     uint32_t chunks = 1U << 15;           ///< with more in range, the draw distance shortens
     uint32_t blades = 1U << 23;           ///< with more in range all around the eye, grass thins evenly
 
+    /// Throws Error if any is out of range.
+    void check() const;
     /// The most batches that the chunks of one delivery can queue for the cull.
     [[nodiscard]] uint32_t batches() const { return blades / glsl::kBatchBlades + chunks; }
 };

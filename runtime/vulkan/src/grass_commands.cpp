@@ -1,0 +1,110 @@
+// Everything that Grass records.
+
+#include "frame_state.h"
+#include "grass_resources.h"
+
+#include <cstring>
+
+namespace grassbake {
+
+void GrassResources::bindSet(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t slot, uint32_t view) const {
+    gpu_.vkCmdBindDescriptorSets(commands, point, layout_, 0, 1, &sets_.sets[setIndex(slot, view)], 0, nullptr);
+}
+
+void GrassResources::beginUploads(VkCommandBuffer commands) {
+    // Past this barrier no earlier frame reads the pool or the tables, so their memory can be reused.
+    gpu_.barrier(commands, gpu::kAnyAccess, gpu::kTransfer | gpu::kCompute);
+    if (std::exchange(initialised_, true))
+        return;
+    const std::vector<uint16_t> triangles = runIndices();
+    gpu_.update(commands, indices_, std::as_bytes(std::span(triangles)));
+    for (const ViewBuffers& view : views_)
+        gpu_.update(commands, view.results, gpu::bytesOf(glsl::CullResults{}));
+    gpu_.transition(commands, placeholder_, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+}
+
+void GrassResources::endUploads(VkCommandBuffer commands) const {
+    gpu_.barrier(commands, gpu::kTransfer | gpu::kCompute, gpu::kAnyAccess);
+}
+
+void GrassResources::upload(VkCommandBuffer commands, uint32_t slot, const Delivery& delivery) const {
+    const size_t start = delivery.slot * stagingLayout_.size;
+    const auto copy = [&](VkBuffer target, size_t offset, size_t size) {
+        const VkBufferCopy region{start + offset, 0, size};
+        if (size > 0)
+            gpu_.vkCmdCopyBuffer(commands, staging_, target, 1, &region);
+    };
+    copy(chunks_, 0, delivery.chunkCount * sizeof(glsl::ResidentChunk));
+    copy(pageList_, stagingLayout_.pageList, delivery.pageListLength * sizeof(uint32_t));
+    if (delivery.uploadedPages == 0)
+        return;
+    bindSet(commands, VK_PIPELINE_BIND_POINT_COMPUTE, slot, 0);
+    gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, upload_);
+    gpu_.push(commands, layout_,
+              glm::uvec3((start + stagingLayout_.targets) / sizeof(uint32_t),
+                         (start + stagingLayout_.pages) / sizeof(uint32_t), delivery.uploadedPages));
+    gpu_.vkCmdDispatch(commands, std::min(delivery.uploadedPages, 65535U), 1, 1);
+}
+
+void GrassResources::upload(VkCommandBuffer commands, const CutCache& cache, const CutCache::Changes& changes) const {
+    for (const auto& [slot, cells] : changes.slots)
+        gpu_.update(commands, cutCells_, gpu::bytesOf(*cells), slot * sizeof(*cells));
+    if (changes.wholeTable)
+        gpu_.update(commands, cutTable_, std::as_bytes(cache.table()));
+    else
+        for (const uint32_t entry : changes.entries)
+            gpu_.update(commands, cutTable_, gpu::bytesOf(cache.table()[entry]), entry * sizeof(glsl::CutEntry));
+}
+
+void GrassResources::upload(VkCommandBuffer commands, const FrameConstants& constants) const {
+    const auto layers = std::as_bytes(std::span(constants.layers));
+    std::vector<std::byte> bytes(viewStateOffset(views_.size()));
+    bytes.insert(bytes.end(), layers.begin(), layers.end());
+    std::memcpy(bytes.data(), &constants.frame, sizeof(constants.frame));
+    for (size_t view = 0; view < constants.views.size(); ++view) {
+        std::memcpy(&bytes[viewStateOffset(view)], &constants.views[view], sizeof(glsl::ViewState));
+        gpu_.update(commands, views_[view].queue, gpu::bytesOf(QueueHead{}));
+    }
+    gpu_.update(commands, constants_, bytes);
+    gpu_.update(commands, tramplers_, std::as_bytes(std::span(constants.tramplers)));
+}
+
+void GrassResources::cull(VkCommandBuffer commands, uint32_t slot, uint32_t view, const View& sight,
+                          uint32_t chunkCount, Timestamp picked) const {
+    const auto use = [&](VkPipeline pipeline) {
+        gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    };
+    bindSet(commands, VK_PIPELINE_BIND_POINT_COMPUTE, slot, view);
+    if (occludes(sight)) {
+        use(sight.occluders.samples == VK_SAMPLE_COUNT_1_BIT ? buildPyramid_ : buildPyramidMultisampled_);
+        gpu_.push(commands, layout_, static_cast<int32_t>(sight.occluders.samples));
+        gpu_.vkCmdDispatch(commands, glsl::kPyramidWidth / 16, glsl::kPyramidHeight / 16, 1);
+        gpu_.barrier(commands, gpu::kCompute, gpu::kCompute);
+    }
+    use(cullChunks_);
+    gpu_.vkCmdDispatch(commands, chunkCount / 64 + 1, 1, 1);
+    gpu_.barrier(commands, gpu::kCompute, gpu::kCompute | gpu::kIndirect);
+    use(cullBlades_);
+    gpu_.vkCmdDispatchIndirect(commands, views_[view].queue, 0);
+    gpu_.barrier(commands, gpu::kCompute, gpu::kCompute);
+    if (picked.pool != VK_NULL_HANDLE)
+        gpu_.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, picked.pool, picked.query);
+    use(poseBlades_);
+    gpu_.vkCmdDispatchIndirect(commands, views_[view].queue, 0);
+    gpu_.barrier(commands, gpu::kCompute, gpu::kAnyAccess | gpu::kHostRead);
+}
+
+void GrassResources::bindMaterial(VkCommandBuffer commands, uint32_t slot, uint32_t view, VkPipeline pipeline,
+                                  const DrawCamera& camera) const {
+    bindSet(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, slot, view);
+    gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+    gpu_.push(commands, layout_, camera);
+}
+
+void GrassResources::draw(VkCommandBuffer commands, uint32_t view) const {
+    gpu_.vkCmdBindIndexBuffer(commands, indices_, 0, VK_INDEX_TYPE_UINT16);
+    for (uint32_t level = 0; level < glsl::kLevelCount; ++level)
+        gpu_.vkCmdDrawIndexedIndirect(commands, culled(view).results, level * sizeof(glsl::DrawCommand), 1, 0);
+}
+
+} // namespace grassbake

@@ -1,0 +1,89 @@
+#include "stage.h"
+
+namespace grassbake::test {
+namespace {
+
+using testing::HasSubstr;
+using Limits = Stage;
+
+TEST_F(Limits, ThoseOutOfRangeAreRefused) {
+    const uint32_t largestView = device().gpu().properties.limits.maxStorageBufferRange / sizeof(glsl::DrawnBlade);
+    for (const GrassLimits& limits : {GrassLimits{.stream = {.blades = UINT32_MAX}},
+                                      {.viewBlades = {}},
+                                      {.viewBlades = {largestView + 1}},
+                                      {.cutBytes = 0},
+                                      {.cutBytes = (size_t{512} << 20) + 1},
+                                      {.framesInFlight = 0},
+                                      {.framesInFlight = 9}})
+        EXPECT_THAT(errorOf([&] { const Grass refused(device().gpu(), limits); }), HasSubstr("runtime-limits"));
+}
+
+TEST_F(Limits, NonsenseInAFrameIsRefused) {
+    const Shot sound = shot;
+    for (float* number : {&shot.detail.fadeEnd, &shot.detail.bladePixels, &shot.wind.strength, &shot.wind.speed}) {
+        *number = NAN;
+        EXPECT_THAT(errorOf([&] { preview.draw(shot); }), HasSubstr("frame-invalid"));
+        shot = sound;
+    }
+}
+
+TEST_F(Limits, AViewThatTheyDoNotHaveIsRefused) {
+    EXPECT_THROW(static_cast<void>(grass.descriptorSet(2)), std::out_of_range);
+    EXPECT_THROW(static_cast<void>(grass.culledBuffers(2)), std::out_of_range);
+}
+
+TEST_F(Limits, APictureLargerThanTheDevicesImagesIsRefusedAndTheOldOneKept) {
+    const uint32_t tooLong = device().gpu().properties.limits.maxImageDimension2D + 1;
+    for (const VkExtent2D size : {VkExtent2D{tooLong, 1}, {1, tooLong}, {0, 1}})
+        EXPECT_THAT(errorOf([&] { preview.resize(size); }), HasSubstr("picture-size"));
+    EXPECT_EQ(picture().width, kSize.width);
+}
+
+TEST_F(Limits, AGroundTextureOfAnyWidthIsReduced) {
+    GroundPart ground = squareGround({-8, 0, -8}, 16);
+    Image& halves = ground.textures.emplace_back(Image::allocate(100'000, 1, 3, SampleType::U8));
+    for (uint32_t x = 0; x < halves.width; ++x)
+        halves.samples<glm::u8vec3>()[x] = x < halves.width / 2 ? glm::u8vec3(255, 0, 0) : glm::u8vec3(0, 0, 255);
+    preview.setGround({&ground, 1});
+    for (const double x : {-4.0, 4.0}) {
+        shot.camera = {{x, 2, 0}, {x, 0, 0}};
+        const glm::dvec3 color = meanColor(picture());
+        EXPECT_GT(x < 0 ? color.r - color.b : color.b - color.r, 0.5) << x;
+    }
+}
+
+/// What the validation layer finds left over when a device is destroyed after `use`.
+std::string leftoversOf(const std::function<void(const Device&)>& use) {
+    auto own = std::make_unique<Device>(DeviceOptions{.validation = true});
+    use(*own);
+    testing::internal::CaptureStderr();
+    own.reset();
+    return testing::internal::GetCapturedStderr();
+}
+
+TEST(VulkanObjects, AreAllDestroyedAndTheirMemoryFreed) {
+    const auto drawEverything = [](const Device& own) {
+        Preview preview(own, {.size = {32, 18}, .shadowSize = 64, .limits = {.viewBlades = {8192, 8192}}});
+        const GroundPart ground = squareGround({-8, 0, -8}, 16);
+        preview.setGround({&ground, 1});
+        preview.grass().tiles().add(Reader(writeGrass({lawn()})));
+        preview.grass().cut({});
+        preview.settle({.lines = {{{0, 0, 0}, {0, 1, -3}, {1, 1, 1}}}});
+        EXPECT_GT(preview.grass().statistics().views[1].drawnBlades, 0U);
+        preview.resize({16, 9});
+        preview.setGround({&ground, 1});
+        // This one fails with half of its buffers made.
+        EXPECT_THROW(Grass(own.gpu(), {.viewBlades = {1, UINT32_MAX}}), Error);
+    };
+    EXPECT_EQ(leftoversOf(drawEverything), "");
+
+    const auto forgetMemory = [](const Device& own) {
+        const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, 256, 0};
+        VkDeviceMemory memory = VK_NULL_HANDLE;
+        gpu::check(own.gpu().vkAllocateMemory(own.gpu().device, &info, nullptr, &memory), "allocate");
+    };
+    EXPECT_THAT(leftoversOf(forgetMemory), HasSubstr("has not been destroyed"));
+}
+
+} // namespace
+} // namespace grassbake::test
