@@ -42,8 +42,8 @@ double frameCost(const Sample& sample) {
 void printHeading() {
     fmt::print(
         "\n| Mean milliseconds | Resident | Drawn | Triangles | CPU | Upload | Cull | Pose | Draw | Shadow | GPU | "
-        "CPU + GPU | Median | 99% |\n|---|{}\n",
-        "--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
+        "CPU + GPU | Median | 99% | Slowest |\n|---|{}\n",
+        "--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
 }
 
 Samples printRow(std::string_view name, Samples samples) {
@@ -53,9 +53,10 @@ Samples printRow(std::string_view name, Samples samples) {
     for (const auto part : {&FrameTimes::cpu, &FrameTimes::upload, &FrameTimes::cull, &FrameTimes::pose,
                             &FrameTimes::draw, &FrameTimes::shadow})
         fmt::print("| {:.3f} ", samples.mean([&](const Sample& sample) { return sample.times.*part; }));
-    fmt::print("| {:.3f} | {:.3f} | {:.3f} | {:.3f} |\n",
+    fmt::print("| {:.3f} | {:.3f} | {:.3f} | {:.3f} | {:.3f} |\n",
                samples.mean([](const Sample& sample) { return sample.times.grass(); }), samples.mean(frameCost),
-               samples.percentile(0.5, frameCost), samples.percentile(0.99, frameCost));
+               samples.percentile(0.5, frameCost), samples.percentile(0.99, frameCost),
+               samples.percentile(1, frameCost));
     std::fflush(stdout);
     return samples;
 }
