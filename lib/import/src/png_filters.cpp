@@ -1,5 +1,5 @@
 // Each byte waits for the one on its left, so one row cannot be vectorised. A diagonal of several rows can: the rows
-// are turned into lanes, each a step behind the one above it, and unfiltered together.
+// are turned into lanes, each a little behind the one above it, and unfiltered together.
 
 #include "png_filters.h"
 
@@ -13,25 +13,15 @@ namespace {
 
 enum PngFilter : uint8_t { kNoFilter, kSubFilter, kUpFilter, kAverageFilter, kPaethFilter };
 
-uint8_t byteDistance(uint8_t a, uint8_t b) {
-    return static_cast<uint8_t>(std::max(a, b) - std::min(a, b));
-}
-
-/// What a filter subtracted. It keeps to bytes and has no branches, so that a loop over it vectorises.
-inline uint8_t prediction(uint8_t filter, uint8_t left, uint8_t up, uint8_t corner) {
-    const auto select = [](bool condition, uint8_t yes, uint8_t no) {
-        const auto mask = static_cast<uint8_t>(-int{condition});
-        return static_cast<uint8_t>((yes & mask) | (no & ~mask));
-    };
-    // Paeth takes the neighbour nearest to left + up - corner. Unless the corner lies between the other two, it is
-    // the furthest.
-    const uint8_t toLeft = byteDistance(up, corner);
-    const uint8_t toUp = byteDistance(left, corner);
-    const uint8_t toCorner = select((left >= corner) == (up >= corner), 255, byteDistance(toLeft, toUp));
-    const uint8_t paeth = select(toLeft <= std::min(toUp, toCorner), left, select(toUp <= toCorner, up, corner));
-    const auto average = static_cast<uint8_t>((left & up) + ((left ^ up) >> 1));
-    return select(filter == kSubFilter, left, 0) | select(filter == kUpFilter, up, 0) |
-           select(filter == kAverageFilter, average, 0) | select(filter == kPaethFilter, paeth, 0);
+/// The neighbour nearest to left + up - corner. It keeps to bytes, so that a loop over it vectorises well.
+inline uint8_t paeth(uint8_t left, uint8_t up, uint8_t corner) {
+    const uint8_t low = std::min(left, up);
+    const uint8_t high = std::max(left, up);
+    const uint8_t between = std::min(std::max(corner, low), high);
+    const auto toLow = static_cast<uint8_t>(high - between);
+    const auto toHigh = static_cast<uint8_t>(between - low);
+    const uint8_t nearest = toLow <= static_cast<uint8_t>(toHigh / 2) ? low : between;
+    return toHigh <= static_cast<uint8_t>(toLow / 2) ? high : nearest;
 }
 
 constexpr size_t kBlockSide = 16;
@@ -57,21 +47,27 @@ void transposeBlock(const uint8_t* from, size_t fromPitch, uint8_t* to, size_t t
         std::memcpy(to + y * toPitch, &block[y * kBlockSide], kBlockSide);
 }
 
-/// Byte x of row y belongs to step x + y and to lane y. A tile of steps stays in the first-level cache.
+/// Byte x of row y belongs to step x + kLag × y and to lane y. A tile of steps stays in the first-level cache.
 class Wave {
 public:
     explicit Wave(const FilteredRows& rows) : rows_(rows) {
-        for (size_t y = 0; y < rows.count; ++y)
-            filters_[y] = rows.filter(y);
+        for (size_t y = 0; y < rows.count; ++y) {
+            const auto maskIf = [](bool condition) { return condition ? uint8_t{255} : uint8_t{0}; };
+            const uint8_t filter = rows.filter(y);
+            usesLeft_[y] = maskIf(filter == kSubFilter || filter == kPaethFilter);
+            usesUp_[y] = maskIf(filter == kUpFilter || filter == kPaethFilter);
+            usesAverage_[y] = maskIf(filter == kAverageFilter);
+            anyAverage_ |= filter == kAverageFilter;
+        }
     }
 
     void unfilter(const uint8_t* above, size_t pixelBytes) {
-        for (size_t first = 0; first < rows_.rowBytes + rows_.count; first += kTileSteps) {
+        for (size_t first = 0; first < rows_.rowBytes + kLag * rows_.count; first += kTileSteps) {
             forEachPiece(first, [](const uint8_t* row, uint8_t* piece, size_t size) { std::memcpy(piece, row, size); });
             forEachBlock(
                 [](uint8_t* pieces, uint8_t* steps) { transposeBlock(pieces, kTileSteps, steps, kStepBytes); });
             for (size_t step = 0; step < kTileSteps && first + step < rows_.rowBytes; ++step)
-                (lanesOf(step) - kStepBytes)[-1] = above[first + step];
+                (lanesOf(step) - kLag * kStepBytes)[-1] = above[first + step];
             for (size_t step = 0; step < kTileSteps; ++step)
                 unfilterStep(lanesOf(step), pixelBytes);
             forEachBlock(
@@ -84,7 +80,8 @@ public:
 private:
     static constexpr size_t kLanes = FilteredRows::kRowsPerWave;
     static constexpr size_t kTileSteps = 128;
-    static constexpr size_t kKeptSteps = 9;           ///< of the tile before: a corner is a pixel and a step back
+    static constexpr size_t kLag = 3;                 ///< with less, reading the row above waits for its store
+    static constexpr size_t kKeptSteps = 8 + kLag;    ///< of the tile before, as far back as a corner can be
     static constexpr size_t kStepBytes = 16 + kLanes; ///< the byte before the lanes is of the row above
 
     uint8_t* lanesOf(size_t step) { return &steps_[(kKeptSteps + step + 1) * kStepBytes - kLanes]; }
@@ -92,10 +89,12 @@ private:
     /// Lanes that have not reached their row yet stay 0, as PNG defines the bytes left of it.
     template <class Action>
     void forEachPiece(size_t first, const Action& action) {
-        for (size_t y = 0; y < rows_.count; ++y)
-            if (const size_t begin = std::max(first, y), end = std::min(first + kTileSteps, rows_.rowBytes + y);
-                begin < end)
-                action(rows_.row(y) + (begin - y), &pieces_[y * kTileSteps + begin - first], end - begin);
+        for (size_t y = 0; y < rows_.count; ++y) {
+            const size_t begin = std::max(first, kLag * y);
+            const size_t end = std::min(first + kTileSteps, kLag * y + rows_.rowBytes);
+            if (begin < end)
+                action(rows_.row(y) + (begin - kLag * y), &pieces_[y * kTileSteps + begin - first], end - begin);
+        }
     }
 
     template <class Action>
@@ -107,17 +106,22 @@ private:
 
     void unfilterStep(uint8_t* lanes, size_t pixelBytes) const {
         const uint8_t* left = lanes - pixelBytes * kStepBytes;
-        const uint8_t* up = lanes - kStepBytes - 1;
-        const uint8_t* corner = left - kStepBytes - 1;
+        const uint8_t* up = lanes - kLag * kStepBytes - 1;
+        const uint8_t* corner = left - kLag * kStepBytes - 1;
         std::array<uint8_t, kLanes> result; // which cannot overlap the others
+        // Paeth of one neighbour and two zeros is that neighbour, so it serves every filter but one.
         for (size_t lane = 0; lane < kLanes; ++lane)
-            result[lane] =
-                static_cast<uint8_t>(lanes[lane] + prediction(filters_[lane], left[lane], up[lane], corner[lane]));
+            result[lane] = lanes[lane] + paeth(left[lane] & usesLeft_[lane], up[lane] & usesUp_[lane],
+                                               corner[lane] & usesLeft_[lane] & usesUp_[lane]);
+        if (anyAverage_)
+            for (size_t lane = 0; lane < kLanes; ++lane)
+                result[lane] += static_cast<uint8_t>((left[lane] + up[lane]) / 2 & usesAverage_[lane]);
         std::memcpy(lanes, result.data(), kLanes);
     }
 
     FilteredRows rows_;
-    alignas(16) std::array<uint8_t, kLanes> filters_{};
+    bool anyAverage_ = false;
+    alignas(16) std::array<uint8_t, kLanes> usesLeft_{}, usesUp_{}, usesAverage_{};
     alignas(16) std::array<uint8_t, kLanes * kTileSteps> pieces_{};                   ///< a tile, row by row
     alignas(16) std::array<uint8_t, (kKeptSteps + kTileSteps) * kStepBytes> steps_{}; ///< and step by step
 };
