@@ -12,7 +12,7 @@ target_link_libraries(test_support PUBLIC grassbake::format GTest::gtest_main GT
 # Writers of meshes and images, for the tests that feed the baker.
 if(GRASSBAKE_TOOLS)
     pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
-    target_sources(test_support PRIVATE support/mesh_files.cpp)
+    target_sources(test_support PRIVATE support/fbx_files.cpp support/mesh_files.cpp)
     target_link_libraries(test_support PUBLIC grassbake::scene PRIVATE PkgConfig::deflate)
 endif()
 

@@ -25,7 +25,15 @@ set(image_sources
     src/raw_reader.cpp
     src/stb_reader.cpp
     src/tiff_reader.cpp)
+set(fbx_sources
+    src/fbx_array.cpp
+    src/fbx_document.cpp
+    src/fbx_file.cpp
+    src/fbx_material.cpp
+    src/fbx_mesh.cpp
+    src/fbx_scene.cpp)
 set(gltf_sources
+    src/base64.cpp
     src/gltf_accessor.cpp
     src/gltf_document.cpp
     src/gltf_draco.cpp
@@ -45,11 +53,11 @@ set(mesh_sources
     src/obj_scene.cpp
     src/ply_reader.cpp
     src/polygon.cpp)
-grassbake_library(import ${image_sources} ${gltf_sources} ${mesh_sources})
+grassbake_library(import ${image_sources} ${fbx_sources} ${gltf_sources} ${mesh_sources})
 
 # One unity file a family, since each has heavy headers of its own.
 set_target_properties(grassbake_import PROPERTIES UNITY_BUILD_MODE GROUP)
-foreach(family image gltf mesh)
+foreach(family image fbx gltf mesh)
     set_source_files_properties(${${family}_sources} PROPERTIES UNITY_GROUP ${family})
 endforeach()
 

@@ -4,7 +4,7 @@
 
 #include "image_readers.h"
 #include "mesh_readers.h"
-#include "support/mesh_files.h"
+#include "support/fbx_files.h"
 
 #include <libdeflate.h>
 #include <tbb/task_arena.h>
@@ -124,6 +124,26 @@ Seeds objSeeds() {
         "f -1//1 -2//1 \\\r\n-3//1\r\n"};
 }
 
+/// No texture's file is opened until it is decoded.
+void runFbx(std::string_view input) {
+    checkScene([&] { return importer::readFbx(*fileOf(input), kNoFolder); });
+}
+
+Seeds fbxSeeds() {
+    const Mesh square = test::makeGrid({.cells = 1});
+    return {test::binaryFbx(test::fbxSectionsOf(square, false, "image")),
+            test::binaryFbx(test::fbxSectionsOf(square, true, "image"), 7500),
+            R"(; a comment
+Objects: { Geometry: 1, "Geometry::a", "Mesh" { Vertices: *12 { a: 0,0,0,0,0,2,2,0,2,2,1e0,0 }
+PolygonVertexIndex: *7 { a: 0,1,2,-4,0,1,-3 }
+LayerElementNormal: 0 { MappingInformationType: "AllSame" Normals: *3 { a: 0,1,0 } }
+LayerElementColor: 0 { MappingInformationType: "ByVertice" Colors: *4 { a: 1,1,1,1 } ColorIndex: *4 { a: 0,0,-1,0 } }
+LayerElementMaterial: 0 { MappingInformationType: "ByPolygon" Materials: *2 { a: 0,1 } } }
+Model: 2, "Model::b" { Properties70: { P: "RotationActive","","","",1 P: "Lcl Rotation","","","",9,0,0 } }
+Material: 3 { } Texture: 4 { FileName: "a" } Video: 5 { Filename: "a" Content: , "c29p" } }
+Connections: { C: "OO",2,0 C: "OO",1,2 C: "OO",3,2 C: "OP",4,3,"DiffuseColor" })"};
+}
+
 /// A PNG as it is, or the 13 bytes of a header and then the filtered rows, which get their checksums here.
 void runPng(std::string_view input) {
     constexpr size_t kHeaderBytes = 13;
@@ -155,6 +175,7 @@ Seeds pngSeeds() {
 } // namespace
 
 const Target kGltfTarget{"gltf", gltfSeeds, runGltf};
+const Target kFbxTarget{"fbx", fbxSeeds, runFbx};
 const Target kPlyTarget{"ply", plySeeds, runPly};
 const Target kObjTarget{"obj", objSeeds, runObj};
 const Target kPngTarget{"png", pngSeeds, runPng};

@@ -19,10 +19,11 @@ struct Target {
 };
 
 extern const Target kGrassTarget, kCApiTarget, kStreamTarget, kCutsTarget, kRecipeTarget, kHeightsTarget, kGltfTarget,
-    kPlyTarget, kObjTarget, kPngTarget;
+    kFbxTarget, kPlyTarget, kObjTarget, kPngTarget;
 
-inline const std::array kTargets{&kGrassTarget,   &kCApiTarget, &kStreamTarget, &kCutsTarget, &kRecipeTarget,
-                                 &kHeightsTarget, &kGltfTarget, &kPlyTarget,    &kObjTarget,  &kPngTarget};
+inline const std::array kTargets{&kGrassTarget,  &kCApiTarget,    &kStreamTarget, &kCutsTarget,
+                                 &kRecipeTarget, &kHeightsTarget, &kGltfTarget,   &kFbxTarget,
+                                 &kPlyTarget,    &kObjTarget,     &kPngTarget};
 
 /// Ends the process if the promise is broken.
 void promise(bool kept, const char* what);

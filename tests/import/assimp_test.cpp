@@ -8,46 +8,8 @@ namespace {
 
 using OtherFormats = ImportTest;
 
-/// A mirrored 2 × 2 square on the XY plane, lifted by 3, in a Z-up file whose unit is 50 cm.
-const std::string kFbxSquare = R"(; FBX 7.4.0 project file
-FBXHeaderExtension: {
-    FBXVersion: 7400
-}
-GlobalSettings: {
-    Properties70: {
-        P: "UpAxis", "int", "Integer", "",2
-        P: "UpAxisSign", "int", "Integer", "",1
-        P: "FrontAxis", "int", "Integer", "",1
-        P: "FrontAxisSign", "int", "Integer", "",-1
-        P: "CoordAxis", "int", "Integer", "",0
-        P: "CoordAxisSign", "int", "Integer", "",1
-        P: "UnitScaleFactor", "double", "Number", "",50
-    }
-}
-Objects: {
-    Geometry: 10, "Geometry::Square", "Mesh" {
-        Vertices: *12 {
-            a: 0,0,0,2,0,0,2,2,0,0,2,0
-        }
-        PolygonVertexIndex: *4 {
-            a: 0,1,2,-4
-        }
-    }
-    Model: 20, "Model::Lawn", "Mesh" {
-        Version: 232
-        Properties70: {
-            P: "Lcl Translation", "Lcl Translation", "", "A",0,0,3
-            P: "Lcl Scaling", "Lcl Scaling", "", "A",-1,1,1
-        }
-    }
-}
-Connections: {
-    C: "OO",20,0
-    C: "OO",10,20
-}
-)";
-
-/// The same square. `library` holds nodes that the scene's one node may instance through `contents`.
+/// A mirrored 2 × 2 square on the XY plane, lifted by 3, in a Z-up file whose unit is 50 cm. `library` holds nodes that
+/// the scene's one node may instance through `contents`.
 std::string colladaSquare(std::string_view contents = R"(<instance_geometry url="#square"/>)",
                           std::string_view library = "") {
     return fmt::format(R"(<?xml version="1.0"?>
@@ -71,12 +33,32 @@ std::string colladaSquare(std::string_view contents = R"(<instance_geometry url=
 }
 
 TEST_F(OtherFormats, UnitsAxesAndMirroringAreApplied) {
-    for (const Scene& scene : {sceneOf("lawn.FBX", kFbxSquare), sceneOf("lawn.dae", colladaSquare())}) {
-        EXPECT_NEAR(surfaceOf(scene).areaFromAbove, 1, 1e-6);
-        EXPECT_TRUE(isNear(surfaceOf(scene).centroid, {-0.5, 1.5, -0.5}));
-        EXPECT_EQ(scene.nodes.at(scene.instances.at(0).node).name, "Lawn");
-        EXPECT_TRUE(scene.sideFiles.empty());
-    }
+    const Scene scene = sceneOf("lawn.DAE", colladaSquare());
+    EXPECT_NEAR(surfaceOf(scene).areaFromAbove, 1, 1e-6);
+    EXPECT_TRUE(isNear(surfaceOf(scene).centroid, {-0.5, 1.5, -0.5}));
+    EXPECT_EQ(scene.nodes.at(scene.instances.at(0).node).name, "Lawn");
+    EXPECT_TRUE(scene.sideFiles.empty());
+}
+
+TEST_F(OtherFormats, ColladaTexturesAreFoundAndKeepTheirMapping) {
+    const std::string libraries = R"(<library_images>
+<image id="picture"><init_from>C:\Art\SOIL.png</init_from></image></library_images>
+<library_effects><effect id="look"><profile_COMMON><technique sid="common"><lambert><diffuse>
+  <texture texture="picture" texcoord="UV"><extra><technique profile="MAYA">
+    <wrapU>FALSE</wrapU><repeatU>4</repeatU><repeatV>2</repeatV></technique></extra></texture>
+</diffuse></lambert></technique></profile_COMMON></effect></library_effects>
+<library_materials><material id="soil" name="Soil"><instance_effect url="#look"/></material></library_materials>)";
+    std::string file = colladaSquare(R"(<instance_geometry url="#square"><bind_material><technique_common>
+  <instance_material symbol="top" target="#soil"/></technique_common></bind_material></instance_geometry>)");
+    file = replaced(file, "<polylist", R"(<polylist material="top")");
+    folder.write("soil.png", pngOf(makeImage(3, 2, 3, SampleType::U8, [](auto...) { return 1; })));
+    const Scene scene = sceneOf("lawn.dae", replaced(file, "<library_nodes>", libraries + "<library_nodes>"));
+
+    const Material& material = scene.materials.at(scene.meshes.at(0).material);
+    EXPECT_EQ(material.name, "Soil");
+    EXPECT_EQ(importTexture(material.baseColorTexture, "lawn.dae").width, 3u);
+    EXPECT_TRUE(isNear(material.uvTransform * glm::vec3(1, 0, 1), {4, -1}));
+    EXPECT_FALSE(material.repeat);
 }
 
 TEST_F(OtherFormats, InstancesShareTheirMesh) {
@@ -103,30 +85,10 @@ TEST_F(OtherFormats, ColladaThatWouldNeverEndIsRefused) {
     EXPECT_THAT(refusalOf("deep.dae", colladaSquare(nested)), StartsWith("input-too-large"));
 }
 
-TEST_F(OtherFormats, FbxNodeCyclesAreRefused) {
-    EXPECT_THAT(refusalOf("text.fbx", replaced(kFbxSquare, "10,20", "20, 20")), HasSubstr("cycle"));
-
-    std::string binary = std::string("Kaydara FBX Binary  \0\x1A\0", 23) + bytesOf<uint32_t>({7400});
-    const auto record = [](size_t offset, const std::string& name, const std::string& properties, size_t childBytes) {
-        const std::string body = static_cast<char>(name.size()) + name + properties;
-        const size_t end = offset + 12 + body.size() + childBytes;
-        return bytesOf<uint32_t>({static_cast<uint32_t>(end), 0, static_cast<uint32_t>(properties.size())}) + body;
-    };
-    const auto addSection = [&](const std::string& section, const std::string& name, const std::string& properties) {
-        const std::string entry = record(binary.size() + 13 + section.size(), name, properties, 0);
-        binary += record(binary.size(), section, "", entry.size()) + entry;
-    };
-    const std::string id = "L" + bytesOf<int64_t>({20});
-    addSection("Objects", "Model", id);
-    addSection("Connections", "C", "S" + bytesOf<uint32_t>({2}) + "OO" + id + id);
-    EXPECT_THAT(refusalOf("binary.fbx", binary), HasSubstr("cycle"));
-    EXPECT_THAT(refusalOf("binary.fbx", binary.substr(0, binary.size() - 1)), HasSubstr("cut off"));
-}
-
 TEST_F(OtherFormats, MapCoordinatesAreRefusedRatherThanRounded) {
     const std::string far =
-        replaced(kFbxSquare, "0,0,0,2,0,0,2,2,0,0,2,0", "0,5400000.1,0,2,5400000.1,0,2,5400002.1,0,0,5400002.1,0");
-    EXPECT_THAT(refusalOf("utm.fbx", far), StartsWith("mesh-imprecise"));
+        replaced(colladaSquare(), "0 0 0 2 0 0 2 2 0 0 2 0", "0 5400000.1 0 2 5400000.1 0 2 5400002.1 0 0 5400002.1 0");
+    EXPECT_THAT(refusalOf("utm.dae", far), StartsWith("mesh-imprecise"));
 }
 
 TEST_F(OtherFormats, ExportsOfAHillMatchItAndTheirCutsAreRefused) {

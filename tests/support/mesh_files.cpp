@@ -115,6 +115,14 @@ std::string pngChunk(std::string_view type, std::string_view data) {
     return bigEndianWord(data.size()) + body + bigEndianWord(libdeflate_crc32(0, body.data(), body.size()));
 }
 
+std::string deflated(std::string_view bytes) {
+    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+        libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+    std::string stream(libdeflate_zlib_compress_bound(compressor.get(), bytes.size()), '\0');
+    stream.resize(libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), stream.data(), stream.size()));
+    return stream;
+}
+
 std::string pngOf(const Image& image, const std::vector<uint8_t>& filters) {
     const size_t sampleSize = sampleBytes(image.type);
     const auto pixelBytes = static_cast<int64_t>(image.channels * sampleSize);
@@ -132,19 +140,14 @@ std::string pngOf(const Image& image, const std::vector<uint8_t>& filters) {
             rows.push_back(static_cast<uint8_t>(byteAt(x, y) - prediction));
         }
     }
-    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-        libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-    std::string deflated(libdeflate_zlib_compress_bound(compressor.get(), rows.size()), '\0');
-    deflated.resize(
-        libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), deflated.data(), deflated.size()));
-
+    const std::string data = deflated({reinterpret_cast<const char*>(rows.data()), rows.size()});
     constexpr std::array<uint8_t, 5> kColorTypeByChannels{0, 0, 4, 2, 6};
     const std::string header =
         bigEndianWord(image.width) + bigEndianWord(image.height) +
         bytesOf<uint8_t>({static_cast<uint8_t>(8 * sampleSize), kColorTypeByChannels.at(image.channels), 0, 0, 0});
-    const size_t half = deflated.size() / 2; // most encoders split their data too
-    return "\x89PNG\r\n\x1A\n" + pngChunk("IHDR", header) + pngChunk("IDAT", deflated.substr(0, half)) +
-           pngChunk("IDAT", deflated.substr(half)) + pngChunk("IEND", "");
+    const size_t half = data.size() / 2; // most encoders split their data too
+    return "\x89PNG\r\n\x1A\n" + pngChunk("IHDR", header) + pngChunk("IDAT", data.substr(0, half)) +
+           pngChunk("IDAT", data.substr(half)) + pngChunk("IEND", "");
 }
 
 } // namespace grassbake::test

@@ -36,6 +36,9 @@ struct GridShape {
 
 [[nodiscard]] std::string pngChunk(std::string_view type, std::string_view data);
 
+/// As a zlib stream.
+[[nodiscard]] std::string deflated(std::string_view bytes);
+
 /// The bytes of some numbers or vectors, as they lie in memory.
 template <class Value, class Allocator = std::allocator<Value>>
 [[nodiscard]] std::string bytesOf(const std::vector<Value, Allocator>& values) {

@@ -34,24 +34,6 @@ public:
     }
 };
 
-/// Assimp leaves an FBX file's axes and units in the metadata.
-glm::dmat4 fbxToWorld(const aiScene& scene, const ByteSource& file) {
-    const auto setting = [&]<class Value>(const std::string& key, Value value) {
-        if (scene.mMetaData != nullptr)
-            scene.mMetaData->Get(key, value);
-        return value;
-    };
-    // A float or a double, by Assimp's release.
-    const double centimetres = setting("UnitScaleFactor", double{setting("UnitScaleFactor", 1.0f)});
-    glm::dmat3 axes(0);
-    for (const auto& [row, name] : {std::pair{0, "CoordAxis"}, {1, "UpAxis"}, {2, "FrontAxis"}})
-        if (const int32_t column = setting(name, int32_t{row}); column >= 0 && column < 3)
-            axes[column][row] = setting(name + std::string("Sign"), int32_t{1}) < 0 ? -1 : 1;
-    if (glm::dot(glm::cross(axes[0], axes[1]), axes[2]) == 0 || !(centimetres > 0))
-        throw malformed(file, "its axes or its unit make no sense");
-    return glm::dmat4(axes * (centimetres / 100));
-}
-
 glm::dmat4 matrixOf(const aiMatrix4x4& m) {
     return {m.a1, m.b1, m.c1, m.d1, m.a2, m.b2, m.c2, m.d2, m.a3, m.b3, m.c3, m.d3, m.a4, m.b4, m.c4, m.d4};
 }
@@ -64,18 +46,13 @@ public:
     Scene read() && {
         for (const aiMaterial* material : std::span(source_.mMaterials, source_.mNumMaterials))
             scene_.materials.push_back(convertMaterial(*material));
-        // Some releases of Assimp put an FBX file's axes in the root, and others do not.
-        const aiNode& root = *source_.mRootNode;
-        visit(root, Node::kNoParent, extension_ == ".fbx" ? fbxToWorld(source_, file_) : matrixOf(root.mTransformation),
-              1);
+        visit(*source_.mRootNode, Node::kNoParent, matrixOf(source_.mRootNode->mTransformation), 1);
         return std::move(scene_);
     }
 
 private:
     void visit(const aiNode& node, uint32_t parent, const glm::dmat4& toWorld, uint32_t depth) {
-        const std::string name = node.mName.C_Str();
-        const bool onlyAPivot = node.mNumMeshes == 0 && name.find("_$AssimpFbx$_") != std::string::npos;
-        const uint32_t self = onlyAPivot ? parent : addNode(scene_, {name, parent}, depth, file_);
+        const uint32_t self = addNode(scene_, {node.mName.C_Str(), parent}, depth, file_);
 
         const size_t firstNew = scene_.meshes.size();
         for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
@@ -90,7 +67,7 @@ private:
         }
         finishMeshes(std::span(scene_.meshes).subspan(firstNew), file_);
         for (const aiNode* child : std::span(node.mChildren, node.mNumChildren))
-            visit(*child, self, toWorld * matrixOf(child->mTransformation), onlyAPivot ? depth : depth + 1);
+            visit(*child, self, toWorld * matrixOf(child->mTransformation), depth + 1);
     }
 
     Mesh convertMesh(const aiMesh& source) {
@@ -189,7 +166,7 @@ void requireFloatsSuffice(const Scene& scene, const ByteSource& file) {
                     fmt::format("{}: the mesh lies {:.0f} km from its origin, and this format is read in single "
                                 "precision, which would move its vertices by centimetres or more",
                                 file.name(), distance / 1000),
-                    "Export it as OBJ, PLY or glTF, or export it near the origin and place it with a recipe.");
+                    "Export it as OBJ, PLY, FBX or glTF, or export it near the origin and place it with a recipe.");
 }
 
 } // namespace
@@ -207,9 +184,6 @@ Scene readWithAssimp(const ByteSource& file, const std::filesystem::path& path) 
     assimp.SetIOHandler(files); // takes ownership
     assimp.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     assimp.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
-    for (const char* unused :
-         {AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, AI_CONFIG_IMPORT_FBX_READ_CAMERAS, AI_CONFIG_IMPORT_FBX_READ_LIGHTS})
-        assimp.SetPropertyBool(unused, false);
     const aiScene* source = assimp.ReadFile(toUtf8(path), aiProcess_ValidateDataStructure);
     if (source == nullptr)
         throw malformed(file, "it cannot be read as {}: {:.200}", extension, assimp.GetErrorString());

@@ -201,15 +201,11 @@ void GltfDocument::parse(std::string_view text) {
 }
 
 std::vector<std::byte> GltfDocument::decodeDataUri(const std::string& uri) const {
-    std::vector<unsigned char> bytes;
-    std::string mediaType;
-    // tinygltf knows only a few media types.
-    if (const size_t comma = uri.find(";base64,");
-        comma == std::string::npos ||
-        !tinygltf::DecodeDataURI(&bytes, mediaType, "data:application/octet-stream" + uri.substr(comma), 0, false))
+    constexpr std::string_view kMark = ";base64,";
+    const size_t mark = uri.find(kMark);
+    if (mark == std::string::npos)
         throw malformed(*file_, "a data URI is not base64");
-    const auto decoded = std::as_bytes(std::span(bytes));
-    return {decoded.begin(), decoded.end()};
+    return decodeBase64(std::string_view(uri).substr(mark + kMark.size()), *file_);
 }
 
 std::vector<ByteRange> GltfDocument::openBuffers(const ByteRange& binaryChunk) {

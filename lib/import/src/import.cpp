@@ -81,6 +81,8 @@ Scene readSceneFile(const std::shared_ptr<const ByteSource>& file, const std::fi
         throw unsupported(*file, "text in UTF-16", "Save it as UTF-8.");
     if (extension == ".gltf" || extension == ".glb" || extension == ".vrm")
         return readGltf(file, path.parent_path());
+    if (extension == ".fbx")
+        return readFbx(*file, path.parent_path());
     if (extension == ".obj")
         return readObj(*file, path.parent_path());
     if (extension == ".ply")

@@ -1,10 +1,29 @@
 #include "inflater.h"
 
+#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
 #include <utility>
 
 namespace grassbake::importer {
+namespace {
+
+/// ISA-L's assembly returns with the upper halves of the vector registers in use. Until they are cleared, SSE code on
+/// the thread runs at less than half its speed.
+void clearUpperHalves() {
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(__AVX__)
+    if (__builtin_cpu_supports("avx"))
+        asm volatile("vzeroupper");
+#endif
+}
+
+} // namespace
+
+uint32_t withCrcOf(uint32_t crc, std::span<const std::byte> bytes) {
+    crc = crc32_gzip_refl(crc, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+    clearUpperHalves();
+    return crc;
+}
 
 Inflater::Inflater(Supply supply) : supply_(std::move(supply)), state_(std::make_unique<inflate_state>()) {
     isal_inflate_init(state_.get());
@@ -27,6 +46,7 @@ bool Inflater::read(std::span<std::byte> out) {
         const std::pair before(state.avail_in, state.avail_out);
         damaged_ = isal_inflate(&state) != ISAL_DECOMP_OK ||
                    (before == std::pair(state.avail_in, state.avail_out) && state.block_state != ISAL_BLOCK_FINISH);
+        clearUpperHalves();
     }
     return !damaged_ && state.avail_out == 0;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
@@ -8,6 +9,9 @@
 struct inflate_state;
 
 namespace grassbake::importer {
+
+/// Continues a CRC-32 as zlib and PNG have it, which starts at 0.
+[[nodiscard]] uint32_t withCrcOf(uint32_t crc, std::span<const std::byte> bytes);
 
 /// Inflates a zlib stream a piece at a time, so that neither its bytes nor the result need ever be whole in memory.
 class Inflater {

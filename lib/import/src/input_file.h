@@ -12,6 +12,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 namespace grassbake::importer {
 
@@ -57,6 +58,9 @@ template <class Number>
         std::reverse(copy.begin(), copy.end());
     return std::bit_cast<Number>(copy);
 }
+
+/// `file` is blamed for text that is not base64.
+[[nodiscard]] std::vector<std::byte> decodeBase64(std::string_view text, const ByteSource& file);
 
 /// Where the file that a mesh in `folder` calls `name` lies. Takes names as Windows tools write them: with
 /// backslashes, in another letter case, or with the folders of the machine that exported them.

@@ -11,6 +11,7 @@ namespace grassbake::importer {
 /// Reads .gltf or .glb, whichever the bytes are.
 [[nodiscard]] Scene readGltf(const std::shared_ptr<const ByteSource>& file, const std::filesystem::path& folder);
 
+[[nodiscard]] Scene readFbx(const ByteSource& file, const std::filesystem::path& folder);
 [[nodiscard]] Scene readObj(const ByteSource& file, const std::filesystem::path& folder);
 [[nodiscard]] Scene readPly(const ByteSource& file, const std::filesystem::path& folder);
 

@@ -54,10 +54,12 @@ private:
 
     bool parseLine() {
         const std::string_view keyword = text_.word();
-        if (keyword == "f")
+        if (keyword.size() == 1 && keyword[0] == 'f')
             return parseFace();
-        if (keyword == "v" || keyword == "vt" || keyword == "vn")
-            return parseVertexData(keyword);
+        if (keyword.size() == 1 && keyword[0] == 'v')
+            return parseVertexData('v');
+        if (keyword.size() == 2 && keyword[0] == 'v' && (keyword[1] == 't' || keyword[1] == 'n'))
+            return parseVertexData(keyword[1]);
         // Skipping a vertex that hides behind a no-break space would shift every later index.
         if (std::any_of(keyword.begin(), keyword.end(), [](char letter) { return (letter & 0x80) != 0; }))
             return fail("a keyword in ASCII, then a plain space");
@@ -68,9 +70,10 @@ private:
         return true;
     }
 
-    bool parseVertexData(std::string_view keyword) {
+    /// `letter` is the last of v, vt or vn.
+    bool parseVertexData(char letter) {
         std::array<double, 7> numbers{0, 0, 0, 0, 0, 0, 1}; // x y z r g b a
-        const size_t fewest = keyword == "vt" ? 1 : 3;
+        const size_t fewest = letter == 't' ? 1 : 3;
         size_t count = 0;
         for (; count < fewest || (count < numbers.size() && text_.findWord()); ++count) {
             const auto number = text_.number<double>();
@@ -78,9 +81,9 @@ private:
                 return fail(text_.findWord() ? "a number with a decimal point" : "another number");
             numbers[count] = *number;
         }
-        if (keyword == "vt") {
+        if (letter == 't') {
             uvs_.push_back(uvFromBottomUp(numbers[0], numbers[1]));
-        } else if (keyword == "vn") {
+        } else if (letter == 'n') {
             normals_.emplace_back(numbers[0], numbers[1], numbers[2]);
         } else {
             if (count >= 6) {
@@ -145,9 +148,10 @@ size_t endOfWholeLines(std::string_view text) {
 }
 
 /// Reads whole statements from `offset`, which moves past them.
-std::vector<std::byte> readStatements(const ByteSource& file, uint64_t& offset) {
+Array<std::byte> readStatements(const ByteSource& file, uint64_t& offset) {
     constexpr uint64_t kLongestLine = 1 << 20;
-    std::vector<std::byte> bytes = readBytes(file, offset, std::min(kLongestLine, file.size() - offset));
+    Array<std::byte> bytes(std::min(kLongestLine, file.size() - offset));
+    file.read(offset, bytes);
     if (offset + bytes.size() < file.size())
         bytes.resize(endOfWholeLines(asText(bytes)));
     if (bytes.empty())
@@ -163,7 +167,7 @@ ObjContents parseObj(const ByteSource& file) {
     ObjContents contents;
     uint64_t offset = byteOrderMarkSize(readStart(file, 3));
     uint64_t lines = 0;
-    using Bytes = std::vector<std::byte>;
+    using Bytes = Array<std::byte>;
     const auto read = [&](tbb::flow_control& control) {
         if (offset < file.size())
             return readStatements(file, offset);

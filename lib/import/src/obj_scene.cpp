@@ -3,8 +3,10 @@
 #include "mesh_checks.h"
 #include "mesh_readers.h"
 #include "obj_parser.h"
+#include "parallel.h"
 #include "polygon.h"
 #include "text_cursor.h"
+#include "welder.h"
 
 #include <grassbake/platform.h>
 
@@ -21,12 +23,11 @@ namespace {
 class ObjSceneReader {
 public:
     ObjSceneReader(const ByteSource& file, std::filesystem::path folder)
-        : file_(file), folder_(std::move(folder)), contents_(parseObj(file)) {}
+        : file_(file), folder_(std::move(folder)), contents_(parseObj(file)), welder_(contents_.positions.size()) {}
 
     Scene read() && {
         for (const ObjContents::Faces& faces : contents_.faces)
             sortIntoParts(faces);
-        newestVertex_.resize(contents_.positions.size(), kNoVertex);
         std::map<uint32_t, size_t> meshesOfObject;
         for (const auto& [key, runs] : parts_) {
             addInstance(scene_, {.mesh = static_cast<uint32_t>(scene_.meshes.size()), .node = key.node}, file_);
@@ -47,8 +48,6 @@ public:
     }
 
 private:
-    static constexpr uint32_t kNoVertex = UINT32_MAX;
-
     struct PartKey {
         uint32_t object = 0;
         uint32_t node = 0;
@@ -168,18 +167,19 @@ private:
 
         const auto gather = [&]<class Value>(const std::vector<Value>& values, int kind, Value absent) {
             Array<Value> gathered(values.empty() ? 0 : vertices_.size());
-            for (size_t vertex = 0; vertex < gathered.size(); ++vertex) {
-                const uint32_t index = vertices_[vertex].corner[kind] - 1;
-                gathered[vertex] = index < values.size() ? values[index] : absent;
-            }
+            forEachRange(gathered.size(), [&](size_t begin, size_t end) {
+                for (size_t vertex = begin; vertex < end; ++vertex) {
+                    const uint32_t index = vertices_[vertex][kind] - 1;
+                    gathered[vertex] = index < values.size() ? values[index] : absent;
+                }
+            });
             return gathered;
         };
         mesh.colors = gather(contents_.colors, 0, glm::vec4(1));
         mesh.normals = gather(contents_.normals, 2, glm::vec3(0));
         if (key.hasUvs)
             mesh.uvSets.push_back(gather(contents_.uvs, 1, glm::vec2(0)));
-        for (const Vertex& vertex : vertices_)
-            newestVertex_[vertex.corner.x - 1] = kNoVertex;
+        welder_.restart();
         vertices_.clear();
         return mesh;
     }
@@ -191,26 +191,16 @@ private:
                 throw malformed(file_, "a face uses {} index {}, but the file has {}", what, index, count);
         };
         requireInRange(corner.x, contents_.positions.size(), "vertex");
-        uint32_t& newest = newestVertex_[corner.x - 1];
         if (hasUvs != (corner.y != 0))
             throw malformed(file_, "a face has UVs at only some of its corners");
-
-        constexpr int kLongestSearch = 16; // past it a duplicate vertex is harmless, and a search is quadratic
-        uint32_t vertex = newest;
-        for (int step = 0; step < kLongestSearch && vertex != kNoVertex; ++step, vertex = vertices_[vertex].older)
-            if (vertices_[vertex].corner == corner)
-                return vertex;
-        requireInRange(corner.y, contents_.uvs.size(), "UV");
-        requireInRange(corner.z, contents_.normals.size(), "normal");
-        vertices_.push_back({corner, newest});
-        mesh.positions.push_back(contents_.positions[corner.x - 1]);
-        return newest = static_cast<uint32_t>(vertices_.size() - 1);
+        const auto agrees = [&](uint32_t vertex) { return vertices_[vertex] == corner; };
+        return welder_.vertexAt(corner.x - 1, agrees, [&] {
+            requireInRange(corner.y, contents_.uvs.size(), "UV");
+            requireInRange(corner.z, contents_.normals.size(), "normal");
+            vertices_.push_back(corner);
+            mesh.positions.push_back(contents_.positions[corner.x - 1]);
+        });
     }
-
-    struct Vertex {
-        ObjContents::Corner corner;
-        uint32_t older; ///< the previous vertex with this position
-    };
 
     const ByteSource& file_;
     std::filesystem::path folder_;
@@ -222,8 +212,8 @@ private:
     std::map<std::string, uint32_t> materials_;
     std::map<std::string, Material> library_;
     std::map<PartKey, std::vector<FaceRun>> parts_;
-    std::vector<Vertex> vertices_;       ///< of the mesh being built
-    std::vector<uint32_t> newestVertex_; ///< by position, in that mesh
+    Welder welder_;
+    std::vector<ObjContents::Corner> vertices_; ///< of the mesh being built
     Scene scene_;
 };
 

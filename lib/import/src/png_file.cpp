@@ -1,17 +1,9 @@
 #include "png_file.h"
 
+#include "inflater.h"
 #include "input_file.h"
 
-#include <isa-l/crc.h>
-
 namespace grassbake::importer {
-namespace {
-
-uint32_t withCrcOf(uint32_t crc, std::span<const std::byte> bytes) {
-    return crc32_gzip_refl(crc, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
-}
-
-} // namespace
 
 PngFile::PngFile(const ByteSource& file) : file_(file) {
     nextChunk();

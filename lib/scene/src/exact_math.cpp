@@ -38,6 +38,17 @@ glm::dvec2 cosSinDegrees(double degrees) {
     return result;
 }
 
+glm::dmat4 rotationAbout(int axis, double degrees) {
+    const glm::dvec2 turn = cosSinDegrees(degrees);
+    const int first = (axis + 1) % 3;
+    const int second = (axis + 2) % 3;
+    glm::dmat4 rotation(1);
+    rotation[first][first] = rotation[second][second] = turn.x;
+    rotation[first][second] = turn.y;
+    rotation[second][first] = -turn.y;
+    return rotation;
+}
+
 double acosDegrees(double cosine) {
     // Halving the angle twice brings its sine to where the arcsine series converges in a few terms.
     const double halfCosine = std::sqrt((1 + std::min(std::abs(cosine), 1.0)) / 2);

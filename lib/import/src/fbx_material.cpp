@@ -1,0 +1,78 @@
+#include "fbx_material.h"
+
+#include "conventions.h"
+#include "input_file.h"
+
+namespace grassbake::importer {
+namespace {
+
+std::string_view fileNameOf(const FbxRecord& textureOrVideo) {
+    for (const char* key : {"RelativeFilename", "FileName", "Filename"})
+        if (const std::string_view name = textureOrVideo[key].text(); !name.empty())
+            return name;
+    return {};
+}
+
+/// A text file holds them as one or more strings of base64.
+std::vector<std::byte> embeddedBytes(const FbxRecord& content, const ByteSource& file) {
+    std::vector<std::byte> bytes = readBytes(file, content.array().offset, content.array().storedBytes);
+    for (size_t piece = 0; piece < content.values.size(); ++piece)
+        if (const std::string_view text = content.text(piece); !text.empty())
+            std::ranges::copy(decodeBase64(text, file), std::back_inserter(bytes));
+    return bytes;
+}
+
+} // namespace
+
+FbxMaterials::FbxMaterials(const FbxDocument& document, std::filesystem::path folder)
+    : document_(document), folder_(std::move(folder)) {
+    // Of several videos that name one file, only one need hold it.
+    for (const FbxRecord& video : document.root()["Objects"].children)
+        if (const FbxRecord& content = video["Content"];
+            video.name == "Video" && (content.array().count > 0 || !content.text().empty()))
+            contents_.emplace(fileNameOf(video), &content);
+}
+
+Material FbxMaterials::convert(const FbxRecord& source, std::span<const std::string_view> uvSets) {
+    const FbxProperties surface = document_.propertiesOf(source);
+    Material material{
+        .name = FbxDocument::nameOf(source),
+        .baseColor = clampedColor(surface.vector("DiffuseColor", glm::dvec3(1)) * surface.number("DiffuseFactor", 1))};
+    const FbxRecord* texture = colorTextureOf(source);
+    if (texture == nullptr || fileNameOf(*texture).empty())
+        return material;
+
+    const FbxProperties mapping = document_.propertiesOf(*texture);
+    setTexture(material, textureCalled(fileNameOf(*texture)), glm::vec2(mapping.vector("Scaling", glm::dvec3(1))),
+               glm::vec2(mapping.vector("Translation")));
+    if (const auto set = std::ranges::find(uvSets, mapping.find("UVSet").text(FbxProperties::kFirstValue));
+        set != uvSets.end())
+        material.uvSet = static_cast<uint32_t>(set - uvSets.begin());
+    material.repeat = mapping.number("WrapModeU", 0) == 0;
+    return material;
+}
+
+const FbxRecord* FbxMaterials::colorTextureOf(const FbxRecord& material) const {
+    for (const char* slot : {"Maya|baseColor", "Maya|TEX_color_map", "3dsMax|Parameters|base_color_map",
+                             "3dsMax|main|base_color_map", "DiffuseColor", "Maya|DiffuseTexture"}) {
+        std::vector<const FbxRecord*> textures = document_.linked(material, "Texture", slot);
+        if (const auto stacks = document_.linked(material, "LayeredTexture", slot); textures.empty() && !stacks.empty())
+            textures = document_.linked(*stacks.front(), "Texture");
+        if (!textures.empty())
+            return textures.front();
+    }
+    return nullptr;
+}
+
+const TextureSource& FbxMaterials::textureCalled(std::string_view name) {
+    TextureSource& texture = textures_[name];
+    if (!texture.empty())
+        return texture;
+    if (const auto content = contents_.find(name); content != contents_.end())
+        texture.embedded = std::make_shared<std::vector<std::byte>>(embeddedBytes(*content->second, document_.file()));
+    else
+        texture.file = findSideFile(folder_, std::string(name));
+    return texture;
+}
+
+} // namespace grassbake::importer

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "fbx_document.h"
+
+namespace grassbake::importer {
+
+/// Converts materials, and shares each texture among those that use it.
+class FbxMaterials {
+public:
+    FbxMaterials(const FbxDocument& document, std::filesystem::path folder);
+
+    /// `uvSets` are the names of those of a mesh that uses it.
+    [[nodiscard]] Material convert(const FbxRecord& material, std::span<const std::string_view> uvSets);
+
+private:
+    [[nodiscard]] const FbxRecord* colorTextureOf(const FbxRecord& material) const;
+    [[nodiscard]] const TextureSource& textureCalled(std::string_view name);
+
+    const FbxDocument& document_;
+    std::filesystem::path folder_;
+    std::map<std::string_view, const FbxRecord*> contents_; ///< of the embedded files, by name
+    std::map<std::string_view, TextureSource> textures_;
+};
+
+} // namespace grassbake::importer

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "import_limits.h"
+#include "input_file.h"
+
+#include <unordered_map>
+
+namespace grassbake::importer {
+
+/// Nodes that may have several parents. A scene holds a copy of such a node for each path to it.
+template <class Id>
+class NodeGraph {
+public:
+    explicit NodeGraph(const ByteSource& file) : file_(file) {}
+
+    void link(const Id& parent, const Id& child) { entry(parent).children.push_back(&entry(child)); }
+    void place(const Id& node, uint64_t instances) { entry(node).instances += instances; }
+
+    /// Refuses a cycle, and copies that would pass the limits.
+    void requireSound() {
+        for (Entry* node : inOrder_)
+            measure(*node, 1);
+    }
+
+private:
+    /// Once it is measured, its counts are of it and all below it.
+    struct Entry {
+        std::vector<Entry*> children;
+        uint64_t instances = 0;
+        uint64_t nodes = 0;
+        uint64_t levels = 0; ///< 0 until it is measured
+    };
+
+    Entry& entry(const Id& node) {
+        const auto [found, added] = entries_.try_emplace(node);
+        if (added)
+            inOrder_.push_back(&found->second);
+        return found->second;
+    }
+
+    void measure(Entry& node, uint64_t level) {
+        if (node.levels > 0)
+            return;
+        requireWithinLimit(file_, level, kMaxNesting, "levels of nodes");
+        if (std::exchange(node.nodes, 1) != 0)
+            throw malformed(file_, "its nodes form a cycle");
+        uint64_t levelsBelow = 0;
+        for (Entry* child : node.children) {
+            measure(*child, level + 1);
+            node.nodes += child->nodes;
+            node.instances += child->instances;
+            levelsBelow = std::max(levelsBelow, child->levels);
+        }
+        node.levels = levelsBelow + 1;
+        requireWithinLimit(file_, node.nodes, kMaxNodes, "nodes");
+        requireWithinLimit(file_, node.instances, kMaxInstances, "instances");
+        requireWithinLimit(file_, node.levels, kMaxNesting, "levels of nodes");
+    }
+
+    const ByteSource& file_;
+    std::unordered_map<Id, Entry> entries_;
+    std::vector<Entry*> inOrder_; ///< so that which fault is reported does not depend on addresses
+};
+
+} // namespace grassbake::importer
