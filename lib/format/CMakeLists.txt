@@ -9,11 +9,13 @@ grassbake_library(format
     src/layout.cpp
     src/look.cpp
     src/merge.cpp
+    src/os.cpp
+    src/output_file.cpp
     src/platform.cpp
     src/reader.cpp
     src/tree.cpp
     src/writer.cpp)
-set_source_files_properties(src/platform.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # <windows.h> has many macros
+set_source_files_properties(src/os.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # <windows.h> has many macros
 set_source_files_properties(src/blade.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # it has options of its own
 target_include_directories(grassbake_format PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/shaders/include>)
 target_include_directories(grassbake_format SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

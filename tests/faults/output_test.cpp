@@ -93,7 +93,7 @@ protected:
 
     /// Until the process has made a file or ended. Nothing can go wrong before that, and most of a run lies there.
     void awaitWriting(Process& process) const {
-        while (process.running() && std::distance(fs::directory_iterator(out), {}) == std::ssize(before))
+        while (process.running() && !process.hasFileIn(out))
             std::this_thread::sleep_for(std::chrono::microseconds(100));
     }
 
@@ -108,12 +108,13 @@ protected:
         return contentsOf(out);
     }
 
-    /// Signals runs at random moments until `count` have died of it, and shows `inspect` what each run left.
-    void interrupt(int signal, int count, const std::function<void(const Contents&)>& inspect) {
+    /// Signals runs at random moments until `count` have died of it. They are the arguments of `wrapper`, if any.
+    void interrupt(int signal, int count, Words wrapper = {}) {
+        std::ranges::copy(words(1), std::back_inserter(wrapper));
         for (int died = 0, runs = 0; died < count && !HasFailure(); ++runs) {
             ASSERT_LT(runs, 50 * count) << "the runs keep ending before the signal";
             restore();
-            Process process(words(1));
+            Process process(wrapper);
             awaitWriting(process);
             std::this_thread::sleep_for(writingTime * std::uniform_real_distribution(0.0, 1.0)(random));
             process.send(signal);
@@ -123,7 +124,11 @@ protected:
             writingTime *= status == 0 ? 0.8 : 1.05; // keeps the end of the run in range as the machine's load changes
             const Contents left = contentsOf(out);
             EXPECT_TRUE(holds(left, after) || (status != 0 && holds(left, before))) << "run " << runs;
-            inspect(left);
+            // A kill that cannot be caught may fall between naming the finished file and moving it into place.
+            for (const auto& [name, hash] : left)
+                EXPECT_TRUE(before.contains(name) || after.contains(name) ||
+                            (signal == SIGKILL && std::ranges::count(after, hash, &Contents::value_type::second) > 0))
+                    << name;
         }
     }
 
@@ -146,14 +151,20 @@ protected:
     std::mt19937 random{1};
 };
 
-TEST_P(Output, SurvivesKillsAndCtrlCLeavesNoTemporaryFile) {
-    interrupt(SIGKILL, 40, [](const Contents&) {});
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-        interrupt(signal, 2, [&](const Contents& left) {
-            for (const auto& file : left)
-                EXPECT_TRUE(before.contains(file.first) || after.contains(file.first)) << file.first;
-        });
-    }
+TEST_P(Output, SurvivesKillsAndLeavesNoPartialFile) {
+    interrupt(SIGKILL, 40);
+    interrupt(SIGINT, 2);
+}
+
+TEST_P(Output, CtrlCRemovesATemporaryFileThatHasAName) {
+    // Without /proc a file cannot be nameless, just as on a network drive.
+    const Words withoutProc{"/usr/bin/env", "unshare", "-rm", "sh", "-c", R"(mount -t tmpfs none /proc && exec "$@")", "sh"};
+    Words probe = withoutProc;
+    probe.insert(probe.end(), {GRASSBAKE_PROGRAM, "--version"});
+    if (runProgram(folder, probe).status != 0)
+        GTEST_SKIP() << "this machine lets no test mount a file system, or a sanitizer needs /proc";
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP})
+        interrupt(signal, 2, withoutProc);
 }
 
 TEST_P(Output, SurvivesASizeLimitAndAReadOnlyFolder) {

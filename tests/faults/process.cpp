@@ -48,6 +48,15 @@ bool Process::running() {
     return !status_;
 }
 
+bool Process::hasFileIn(const std::filesystem::path& folder) const {
+    namespace fs = std::filesystem;
+    std::error_code gone;
+    for (fs::directory_iterator open("/proc/" + std::to_string(id_) + "/fd", gone); open != fs::directory_iterator(); open.increment(gone))
+        if (fs::equivalent(fs::read_symlink(*open, gone).parent_path(), folder, gone))
+            return true;
+    return false;
+}
+
 void Process::send(int signal) {
     if (running())
         kill(id_, signal);

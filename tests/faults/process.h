@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +18,8 @@ public:
     Process& operator=(const Process&) = delete;
 
     [[nodiscard]] bool running();
+    /// Whether it has a file of `folder` open, with a name or without.
+    [[nodiscard]] bool hasFileIn(const std::filesystem::path& folder) const;
     void send(int signal);
     /// The exit status, or minus the signal that ended it.
     int wait();

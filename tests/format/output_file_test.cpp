@@ -2,6 +2,10 @@
 
 #include <grassbake/platform.h>
 
+#include <atomic>
+#include <random>
+#include <thread>
+
 namespace grassbake::test {
 namespace {
 
@@ -23,6 +27,30 @@ TEST(OutputFile, LeavesThePreviousFileAndNothingElseUnlessCommitted) {
     std::string seen(3, ' ');
     before->read(0, std::as_writable_bytes(std::span(seen)));
     EXPECT_EQ(seen, "old") << "a reader keeps the file that it opened";
+}
+
+TEST(OutputFile, TakesWritesFromManyThreadsOnADiskAndInMemory) {
+    constexpr size_t kPieceBytes = 100'003;
+    std::string whole(300 * kPieceBytes, 0);
+    std::ranges::generate(whole, [random = std::minstd_rand()]() mutable { return static_cast<char>(random()); });
+    for (const fs::path& parent : {fs::temp_directory_path(), fs::path("/dev/shm")}) {
+        const TempFolder folder(parent);
+        const fs::path path = folder.write("out.grass", "old");
+        fs::permissions(path, fs::perms::owner_all);
+        OutputFile output(path);
+        std::atomic<size_t> next = 0;
+        std::vector<std::jthread> threads(8);
+        for (std::jthread& thread : threads) {
+            thread = std::jthread([&] {
+                for (size_t at = 0; (at = next.fetch_add(kPieceBytes)) < whole.size();)
+                    output.write(at, std::as_bytes(std::span(whole)).subspan(at, kPieceBytes));
+            });
+        }
+        threads.clear();
+        output.commit();
+        EXPECT_TRUE(readText(path) == whole) << parent;
+        EXPECT_EQ(fs::status(path).permissions(), fs::perms::owner_all);
+    }
 }
 
 TEST(OutputFile, WritesThroughALinkAndRefusesWhatIsNotAFile) {

@@ -81,7 +81,7 @@ inline const std::vector<TestRoot>& squareOfRoots() {
 }
 
 inline std::shared_ptr<MemoryFile> squareFile() {
-    static const MemoryFile kFile = *writeGrass({{.roots = squareOfRoots()}});
+    static const std::vector<std::byte> kFile = writeGrass({{.roots = squareOfRoots()}})->bytes;
     return std::make_shared<MemoryFile>(kFile);
 }
 

@@ -8,8 +8,8 @@
 
 namespace grassbake::test {
 
-TempFolder::TempFolder()
-    : path_(std::filesystem::temp_directory_path() / fmt::format("grassbake-test-{:08x}", std::random_device()())) {
+TempFolder::TempFolder(const std::filesystem::path& parent)
+    : path_(parent / fmt::format("grassbake-test-{:08x}", std::random_device()())) {
     std::filesystem::create_directory(path_);
 }
 

@@ -12,7 +12,7 @@ namespace grassbake::test {
 /// A fresh folder that is removed with the object.
 class TempFolder {
 public:
-    TempFolder();
+    explicit TempFolder(const std::filesystem::path& parent = std::filesystem::temp_directory_path());
     ~TempFolder();
     TempFolder(const TempFolder&) = delete;
     TempFolder& operator=(const TempFolder&) = delete;

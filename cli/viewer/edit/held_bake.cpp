@@ -48,6 +48,7 @@ void PiecedFile::borrow(uint64_t offset, const std::shared_ptr<const ByteSource>
 void PiecedFile::insert(Piece piece) {
     if (piece.size == 0)
         return;
+    const std::scoped_lock lock(inserting_);
     size_ = std::max(size_, piece.offset + piece.size);
     const auto place = std::ranges::upper_bound(pieces_, piece.offset, {}, &Piece::offset);
     pieces_.insert(place, std::move(piece));

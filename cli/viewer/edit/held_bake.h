@@ -36,6 +36,7 @@ private:
 
     std::vector<Piece> pieces_; ///< by offset
     uint64_t size_ = 0;
+    std::mutex inserting_;
 };
 
 /// An open .grass file whose chunks another can borrow.

@@ -12,32 +12,46 @@ namespace {
 
 constexpr uint32_t kMaxShards = 100'000;
 
-/// Bakes `count` windows of columns side by side, and gives them to `consume` one at a time, in order.
+/// Takes baked columns, one call at a time and in order. It may return work that uses them, to be done side by side.
+using Consume = std::function<std::function<void()>(size_t number, const BakedColumns&)>;
+
+/// Bakes `count` windows of columns side by side.
 void bakeInOrder(const LayerPlan& plan, const LayerIndex& index, double thinning, size_t count,
-                 const std::function<Window(size_t)>& columnsOf,
-                 const std::function<void(size_t, const BakedColumns&)>& consume) {
-    std::vector<BakedColumns> inFlight(static_cast<size_t>(3 * tbb::this_task_arena::max_concurrency()));
+                 const std::function<Window(size_t)>& columnsOf, const Consume& consume) {
+    struct Task {
+        size_t number = 0;
+        BakedColumns baked;
+        std::function<void()> rest;
+    };
+    std::vector<Task> ring(static_cast<size_t>(3 * tbb::this_task_arena::max_concurrency()));
     tbb::enumerable_thread_specific<ColumnBaker> bakers(std::cref(plan), std::cref(index), thinning);
     size_t next = 0;
     const auto start = [&](tbb::flow_control& flow) {
         if (next == count)
             flow.stop();
-        return next++;
+        Task* const task = &ring[next % ring.size()];
+        task->number = next++;
+        return task;
     };
-    const auto bake = [&](size_t number) {
-        bakers.local().bake(columnsOf(number), inFlight[number % inFlight.size()]);
-        return number;
+    const auto stage = [](tbb::filter_mode mode, auto work) {
+        return tbb::make_filter<Task*, Task*>(mode, [work](Task* task) {
+            work(*task);
+            return task;
+        });
     };
-    const auto finish = [&](size_t number) { consume(number, inFlight[number % inFlight.size()]); };
-    tbb::parallel_pipeline(inFlight.size(),
-                           tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, start) &
-                               tbb::make_filter<size_t, size_t>(tbb::filter_mode::parallel, bake) &
-                               tbb::make_filter<size_t, void>(tbb::filter_mode::serial_in_order, finish));
+    using enum tbb::filter_mode;
+    tbb::parallel_pipeline(
+        ring.size(),
+        tbb::make_filter<void, Task*>(serial_in_order, start) &
+            stage(parallel, [&](Task& task) { bakers.local().bake(columnsOf(task.number), task.baked); }) &
+            stage(serial_in_order, [&](Task& task) { task.rest = consume(task.number, task.baked); }) &
+            stage(parallel, [](Task& task) { task.rest ? task.rest() : void(); }) &
+            tbb::make_filter<Task*, void>(serial_in_order, [](Task*) {})); // so that the ring's next slot is free
 }
 
 /// Bakes `blocks` of a layer, and reports what a bake without `thinning` would have made.
 LayerReport bakeBlocks(const LayerPlan& plan, const LayerIndex& index, std::span<const glm::ivec2> blocks,
-                       double thinning, const std::function<void(const ChunkBatch&, double done)>& consume) {
+                       double thinning, const Consume& consume) {
     LayerReport report{.name = plan.info.name};
     uint64_t roots = 0;
     Removed removed{};
@@ -49,7 +63,7 @@ LayerReport bakeBlocks(const LayerPlan& plan, const LayerIndex& index, std::span
                 roots += chunk.rootCount;
             report.chunks += baked.chunks.chunks().size();
             std::ranges::transform(removed, baked.removed, removed.begin(), std::plus());
-            consume(baked.chunks, static_cast<double>(number + 1) / static_cast<double>(blocks.size()));
+            return consume(number, baked);
         });
     const auto toBlades = [&](double thinnedRoots) {
         return static_cast<uint64_t>(std::llround(thinnedRoots / thinning)) * plan.info.tuftBlades;
@@ -70,13 +84,14 @@ LayerReport estimateLayer(const LayerPlan& plan, const BakeOptions& options, uin
     for (double thinning = std::clamp(kEnoughTilePoints / plan.grid.pointsPerTile, kThinnest, 1.0);;) {
         double roots = 0;
         uint64_t layerBytes = 0;
-        LayerReport report = bakeBlocks(plan, index, blocks, thinning, [&](const ChunkBatch& batch, double /*done*/) {
-            for (const Chunk& chunk : batch.chunks()) {
+        LayerReport report = bakeBlocks(plan, index, blocks, thinning, [&](size_t /*number*/, const BakedColumns& baked) {
+            for (const Chunk& chunk : baked.chunks.chunks()) {
                 roots += chunk.rootCount;
                 layerBytes +=
                     kDirectoryBytesPerChunk +
                     chunkBytes(static_cast<uint32_t>(std::llround(chunk.rootCount / thinning)), plan.info.hasColor);
             }
+            return nullptr;
         });
         if (roots >= kEnoughRoots || thinning == 1) {
             bytes += layerBytes;
@@ -128,14 +143,16 @@ BakeReport Baker::bake(ByteSink& sink, const BakeOptions& options) {
         writer.beginLayer(plan->info);
         const LayerIndex index(*plan);
         const auto blocks = blocksOfShard(*plan, index, options.shardIndex, options.shardCount);
-        report.layers.push_back(bakeBlocks(*plan, index, blocks, 1, [&](const ChunkBatch& batch, double done) {
-            writer.append(batch);
-            for (const Chunk& chunk : batch.chunks())
+        report.layers.push_back(bakeBlocks(*plan, index, blocks, 1, [&](size_t number, const BakedColumns& baked) {
+            const uint64_t offset = writer.place(baked.chunks.chunks());
+            for (const Chunk& chunk : baked.chunks.chunks())
                 report.blades += uint64_t{chunk.rootCount} * plan->info.tuftBlades;
             checkBudget(state_->recipe, report.blades, writer.size());
+            const double done = static_cast<double>(number + 1) / static_cast<double>(blocks.size());
             if (options.progress)
                 options.progress((static_cast<double>(report.layers.size()) + done) /
                                  static_cast<double>(state_->plans.size()));
+            return [&, offset] { sink.write(offset, baked.chunks.bytes()); };
         }));
     }
     std::optional<Shard> shard;
@@ -176,7 +193,7 @@ ChunkBatch Baker::bakeColumns(size_t layer, const Rect& area) {
     ChunkBatch chunks;
     bakeInOrder(
         plan, *index, 1, parts.size(), [&](size_t number) { return parts[number]; },
-        [&](size_t /*number*/, const BakedColumns& baked) { chunks.add(baked.chunks); });
+        [&](size_t /*number*/, const BakedColumns& baked) { chunks.add(baked.chunks); return nullptr; });
     return chunks;
 }
 

@@ -68,14 +68,15 @@ void Writer::beginLayer(LayerInfo info) {
     directory_.layers.push_back({std::move(info), {}, {}});
 }
 
-void Writer::append(std::span<const Chunk> chunks, std::span<const std::byte> bytes) {
+uint64_t Writer::place(std::span<const Chunk> chunks) {
     Layer& layer = directory_.layers.back();
-    sink_.write(end_, bytes);
+    const uint64_t start = end_;
     for (Chunk chunk : chunks) {
         chunk.offset = end_;
         end_ += chunkBytes(chunk.rootCount, layer.hasColor);
         layer.chunks.push_back(chunk);
     }
+    return start;
 }
 
 Directory Writer::finish(std::optional<Shard> shard) {

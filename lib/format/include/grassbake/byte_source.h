@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <vector>
@@ -26,7 +27,8 @@ class ByteSink {
 public:
     virtual ~ByteSink() = default;
 
-    /// Writes all of `bytes` or throws Error. The sink grows as needed.
+    /// Writes all of `bytes` or throws Error. The sink grows as needed. Several threads may call this at once, for
+    /// ranges that do not overlap.
     virtual void write(uint64_t offset, std::span<const std::byte> bytes) = 0;
 };
 
@@ -42,6 +44,9 @@ public:
     void write(uint64_t offset, std::span<const std::byte> data) override;
 
     std::vector<std::byte> bytes;
+
+private:
+    std::mutex writing_;
 };
 
 /// Bytes that belong to someone else, and outlive this.

@@ -13,7 +13,8 @@ namespace grassbake {
 [[nodiscard]] std::shared_ptr<const ByteSource> openFile(const std::filesystem::path& path);
 
 /// A file that takes the place of `path` whole or not at all. Until commit() the bytes go to a temporary file
-/// beside it, which the destructor removes. A symbolic link at `path` is followed.
+/// in the same folder, which the destructor removes. Where the system allows, that has no name, so that even a killed
+/// process leaves nothing. A symbolic link at `path` is followed.
 class OutputFile final : public ByteSink {
 public:
     explicit OutputFile(const std::filesystem::path& path);
@@ -23,9 +24,9 @@ public:
 
     void write(uint64_t offset, std::span<const std::byte> bytes) override;
     /// Writes after the furthest byte written so far.
-    void append(std::span<const std::byte> bytes) { write(size_, bytes); }
+    void append(std::span<const std::byte> bytes) { write(size(), bytes); }
     void append(std::string_view text) { append(std::as_bytes(std::span(text))); }
-    [[nodiscard]] uint64_t size() const { return size_; }
+    [[nodiscard]] uint64_t size() const;
 
     /// Syncs the bytes to disk and renames the file into place.
     void commit();
@@ -34,7 +35,6 @@ private:
     struct Temporary;
     std::filesystem::path path_;
     std::unique_ptr<Temporary> temporary_;
-    uint64_t size_ = 0;
 };
 
 /// Makes Ctrl-C and termination signals remove uncommitted OutputFiles before the process ends.

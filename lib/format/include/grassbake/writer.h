@@ -5,7 +5,7 @@
 
 namespace grassbake {
 
-/// Chunks of one layer, encoded and ready to write. Threads fill batches side by side; one thread writes them.
+/// Chunks of one layer, encoded and ready to write. Threads fill batches side by side.
 class ChunkBatch {
 public:
     /// Adds the chunk at `cell`. There are 1 to kMaxChunkRoots roots, in thinning order, and as many colours or none.
@@ -32,14 +32,17 @@ public:
     /// Starts the next layer.
     void beginLayer(LayerInfo info);
 
-    /// Adds chunks to the current layer, in the order of chunkPrecedes(). `bytes` is their data, end to end.
-    void append(std::span<const Chunk> chunks, std::span<const std::byte> bytes);
+    /// Adds chunks to the current layer, in the order of chunkPrecedes(), and returns where in the sink their data must
+    /// go, end to end. Any thread may write it there.
+    [[nodiscard]] uint64_t place(std::span<const Chunk> chunks);
+    /// Places chunks and writes their data.
+    void append(std::span<const Chunk> chunks, std::span<const std::byte> bytes) { sink_.write(place(chunks), bytes); }
     void append(const ChunkBatch& batch) { append(batch.chunks(), batch.bytes()); }
 
     /// Builds the trees, writes the directory and the header, and returns what the file holds.
     Directory finish(std::optional<Shard> shard = std::nullopt);
 
-    /// Bytes written so far; after finish(), the size of the file.
+    /// Bytes placed so far; after finish(), the size of the file.
     [[nodiscard]] uint64_t size() const { return end_; }
 
 private:

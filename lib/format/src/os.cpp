@@ -1,0 +1,219 @@
+#include "os.h"
+
+#include <csignal>
+
+#ifdef _WIN32
+#include <io.h>
+#include <windows.h>
+#else
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
+#ifdef __linux__
+#include <linux/magic.h>
+#include <sys/mman.h>
+#include <sys/vfs.h>
+#endif
+
+namespace grassbake::os {
+
+namespace fs = std::filesystem;
+
+#ifdef _WIN32
+
+namespace {
+
+OVERLAPPED at(uint64_t offset) {
+    OVERLAPPED place{};
+    place.Offset = static_cast<DWORD>(offset);
+    place.OffsetHigh = static_cast<DWORD>(offset >> 32);
+    return place;
+}
+
+} // namespace
+
+std::error_code lastError() {
+    return {static_cast<int>(GetLastError()), std::system_category()};
+}
+
+Handle openToRead(const fs::path& path) {
+    return CreateFileW(path.c_str(), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, nullptr, OPEN_EXISTING,
+                       FILE_ATTRIBUTE_NORMAL, nullptr);
+}
+
+Handle createNew(const fs::path& path) {
+    return CreateFileW(path.c_str(), GENERIC_WRITE, FILE_SHARE_DELETE, nullptr, CREATE_NEW, FILE_ATTRIBUTE_NORMAL,
+                       nullptr);
+}
+
+int64_t sizeOf(Handle file) {
+    LARGE_INTEGER size;
+    return GetFileSizeEx(file, &size) ? size.QuadPart : -1;
+}
+
+int64_t readSome(Handle file, uint64_t offset, std::byte* out, size_t size) {
+    OVERLAPPED place = at(offset);
+    DWORD done = 0;
+    return ReadFile(file, out, static_cast<DWORD>(size), &done, &place) ? int64_t{done} : -1;
+}
+
+int64_t writeSome(Handle file, uint64_t offset, const std::byte* bytes, size_t size) {
+    OVERLAPPED place = at(offset);
+    DWORD done = 0;
+    return WriteFile(file, bytes, static_cast<DWORD>(size), &done, &place) ? int64_t{done} : -1;
+}
+
+void setPermissions(Handle /*file*/, fs::perms /*permissions*/) {} // a new file takes its folder's
+
+bool sync(Handle file) {
+    return FlushFileBuffers(file) != 0;
+}
+
+void close(Handle file) {
+    CloseHandle(file);
+}
+
+void remove(const fs::path::value_type* path) {
+    DeleteFileW(path);
+}
+
+bool isTerminal(int descriptor) {
+    return _isatty(descriptor) != 0;
+}
+
+AnyFunction vulkanEntryPoint() {
+    const HMODULE loader = LoadLibraryW(L"vulkan-1.dll");
+    return loader == nullptr ? nullptr : reinterpret_cast<AnyFunction>(GetProcAddress(loader, "vkGetInstanceProcAddr"));
+}
+
+std::vector<int> interruptSignals() {
+    return {SIGINT, SIGTERM};
+}
+
+#else
+
+std::error_code lastError() {
+    return {errno, std::system_category()};
+}
+
+Handle openToRead(const fs::path& path) {
+    return ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+}
+
+Handle createNew(const fs::path& path) {
+    return ::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+}
+
+int64_t sizeOf(Handle file) {
+    return ::lseek(file, 0, SEEK_END);
+}
+
+int64_t readSome(Handle file, uint64_t offset, std::byte* out, size_t size) {
+    return ::pread(file, out, size, static_cast<off_t>(offset));
+}
+
+int64_t writeSome(Handle file, uint64_t offset, const std::byte* bytes, size_t size) {
+    return ::pwrite(file, bytes, size, static_cast<off_t>(offset));
+}
+
+void setPermissions(Handle file, fs::perms permissions) {
+    ::fchmod(file, static_cast<mode_t>(permissions));
+}
+
+bool sync(Handle file) {
+    return ::fsync(file) == 0;
+}
+
+void close(Handle file) {
+    ::close(file);
+}
+
+void remove(const fs::path::value_type* path) {
+    ::unlink(path);
+}
+
+bool isTerminal(int descriptor) {
+    return ::isatty(descriptor) != 0;
+}
+
+AnyFunction vulkanEntryPoint() {
+    void* loader = ::dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
+    return loader == nullptr ? nullptr : reinterpret_cast<AnyFunction>(::dlsym(loader, "vkGetInstanceProcAddr"));
+}
+
+std::vector<int> interruptSignals() {
+    return {SIGINT, SIGTERM, SIGHUP};
+}
+
+#endif
+
+#ifdef __linux__
+
+namespace {
+
+/// The only way for a user without privileges to refer to a nameless file.
+const char* const kOpenFiles = "/proc/self/fd/";
+
+} // namespace
+
+Handle createNameless(const fs::path& folder) {
+    return ::access(kOpenFiles, X_OK) == 0 ? ::open(folder.c_str(), O_RDWR | O_TMPFILE | O_CLOEXEC, 0666) : kNoHandle;
+}
+
+bool giveName(Handle nameless, const fs::path& path) {
+    const std::string source = kOpenFiles + std::to_string(nameless);
+    return ::linkat(AT_FDCWD, source.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+bool livesInMemory(Handle file) {
+    struct statfs system {};
+    return ::fstatfs(file, &system) == 0 && system.f_type == TMPFS_MAGIC;
+}
+
+bool resize(Handle file, uint64_t size) {
+    return ::ftruncate(file, static_cast<off_t>(size)) == 0;
+}
+
+std::shared_ptr<std::byte> map(Handle file, uint64_t offset, size_t size) {
+    void* const start = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, static_cast<off_t>(offset));
+    if (start == MAP_FAILED)
+        return nullptr;
+    return {static_cast<std::byte*>(start), [size](std::byte* bytes) { ::munmap(bytes, size); }};
+}
+
+bool populate(std::byte* bytes, size_t size) {
+    const size_t intoPage = reinterpret_cast<uintptr_t>(bytes) % static_cast<size_t>(::getpagesize());
+    return ::madvise(bytes - intoPage, size + intoPage, MADV_POPULATE_WRITE) == 0;
+}
+
+#else
+
+Handle createNameless(const fs::path& /*folder*/) {
+    return kNoHandle;
+}
+
+bool giveName(Handle /*nameless*/, const fs::path& /*path*/) {
+    return false;
+}
+
+bool livesInMemory(Handle /*file*/) {
+    return false;
+}
+
+bool resize(Handle /*file*/, uint64_t /*size*/) {
+    return false;
+}
+
+std::shared_ptr<std::byte> map(Handle /*file*/, uint64_t /*offset*/, size_t /*size*/) {
+    return nullptr;
+}
+
+bool populate(std::byte* /*bytes*/, size_t /*size*/) {
+    return false;
+}
+
+#endif
+
+} // namespace grassbake::os
