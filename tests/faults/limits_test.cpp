@@ -28,6 +28,7 @@ TEST_F(Limits, OfBakes) {
     expectBakeRefusal("ground.glb --scale 1e4", "too-many-blades");
     folder.write("flat.r16", std::string(size_t{2} * 33 * 33, '\0'));
     expectBakeRefusal("flat.r16 --size 1e6 1e6", "too-many-blades");
+    expectBakeRefusal("ground.glb --scale 1e5 --region 0 0 1 1", "triangle-too-large");
     expectFileRefused("stacked.obj", "v 0 0 0\nv 0 0 40\nv 40 0 0\n" + repeated("f 1 2 3\n", 100'000),
                       "column-too-full");
 }

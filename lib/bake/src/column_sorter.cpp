@@ -8,12 +8,10 @@ ColumnSorter::Space ColumnSorter::append(size_t count) {
     if (roots_.size() < size_ + kVectorSlack) {
         const size_t room = size_ * 3 / 2 + kVectorSlack;
         roots_.resize(room);
-        colors_.resize(room);
+        colors_.resize(hasColor_ ? room : 0);
         keys_.resize(room);
-        sortedRoots_.resize(room);
-        sortedColors_.resize(room);
     }
-    return {roots_.data() + start, colors_.data() + start, keys_.data() + start};
+    return {roots_.data() + start, hasColor_ ? colors_.data() + start : nullptr, keys_.data() + start};
 }
 
 void ColumnSorter::writeChunks(glm::ivec3 lowestCell, ChunkBatch& out) {
@@ -33,6 +31,8 @@ void ColumnSorter::writeChunks(glm::ivec3 lowestCell, ChunkBatch& out) {
         tie = end;
     }
 
+    sortedRoots_.resize(roots_.size());
+    sortedColors_.resize(colors_.size());
     for (size_t at = 0; at < size_; ++at)
         sortedRoots_[at] = roots_[indexOf(keys[at])];
     for (size_t at = 0; hasColor_ && at < size_; ++at)

@@ -14,7 +14,7 @@ public:
     /// Where to write `count` more roots, with kVectorSlack to spare.
     struct Space {
         PackedRoot* roots;
-        PackedColor* colors;
+        PackedColor* colors; ///< null without colour
         SortKey* keys;
     };
 

@@ -37,7 +37,7 @@ public:
         const glm::dvec3 scale(source_.flipX ? -spacing.x : spacing.x, 1, source_.flipZ ? -spacing.y : spacing.y);
         const glm::dmat4 transform = glm::scale(glm::translate(ground.placement.matrix(), origin), scale);
         const glm::dvec2 heights = heightRange();
-        place(transform, {{0, heights.x, 0}, {last_.x, heights.y, last_.y}});
+        place(transform, {{0, heights.x, 0}, {last_.x, heights.y, last_.y}}, {1, heights.y - heights.x, 1});
         toLocal_ = glm::dmat4x3(glm::inverse(transform));
     }
 

@@ -43,15 +43,16 @@ void checkTriangles(const LayerPlan& plan) {
     ProjectedGroup group;
     const auto isTooLarge = [&](size_t at) {
         const Window box = group.box[at];
-        return std::max(box.max.x - box.min.x, box.max.y - box.min.y) >= kLongestSide;
+        const double margin = group.reach[at] + 4 * plan.grid.step; // for rounding, as in the scan
+        return std::max(box.max.x - box.min.x, box.max.y - box.min.y) >= kLongestSide &&
+               !(latticeWindow(group.footprint(at), margin, plan.grid) & plan.grid.region).empty();
     };
     const double longest = double{kLongestSide} * plan.grid.step;
     bool canGrow = false;
     for (uint32_t index = 0; index < plan.ground.size(); ++index) {
         const Surface& surface = *plan.ground[index];
         canGrow = canGrow || anyGentleTriangle(plan, index, group, [](size_t /*at*/) { return true; });
-        const glm::dvec3 size = surface.bounds.max - surface.bounds.min + plan.grid.step;
-        if (std::max({size.x, size.y, size.z}) >= longest && anyGentleTriangle(plan, index, group, isTooLarge))
+        if (surface.longestSide + plan.grid.step >= longest && anyGentleTriangle(plan, index, group, isTooLarge))
             throw Error("triangle-too-large",
                         fmt::format("{}: a triangle is over {} m across, too large for this density",
                                     toUtf8(*surface.file), longest),

@@ -9,7 +9,7 @@ class MeshSurface final : public Surface {
 public:
     MeshSurface(const Mesh& source, const WorldBox& meshBounds, const glm::dmat4& transform) {
         mesh = &source;
-        place(transform, meshBounds);
+        place(transform, meshBounds, meshBounds.max - meshBounds.min);
     }
 
     [[nodiscard]] std::array<glm::vec2, 3> uvs(uint32_t index, uint32_t set) const override {
@@ -50,13 +50,16 @@ private:
 
 } // namespace
 
-void Surface::place(const glm::dmat4& transform, const WorldBox& localBounds) {
+void Surface::place(const glm::dmat4& transform, const WorldBox& localBounds, glm::dvec3 triangleSize) {
     toWorld = glm::dmat4x3(transform);
     const glm::dmat3 cofactors(glm::cross(toWorld[1], toWorld[2]), glm::cross(toWorld[2], toWorld[0]),
                                glm::cross(toWorld[0], toWorld[1]));
     mirrored_ = glm::dot(toWorld[0], cofactors[0]) < 0;
     const double size = glm::length(cofactors[0]) + glm::length(cofactors[1]) + glm::length(cofactors[2]);
     normalToWorld_ = glm::mat3(cofactors / (mirrored_ ? -size : size));
+    const glm::dvec3 spans =
+        glm::dmat3(glm::abs(toWorld[0]), glm::abs(toWorld[1]), glm::abs(toWorld[2])) * triangleSize;
+    longestSide = std::max({spans.x, spans.y, spans.z});
     for (const glm::dvec3& corner : localBounds.corners()) {
         const glm::dvec3 point = transformed(toWorld, corner);
         // min and max drop a NaN, which must not pass for a small mesh.

@@ -41,12 +41,13 @@ public:
     uint32_t object = 0;              ///< of a blocker: the same for the parts of one node, and rising along a list
     std::span<const uint32_t> shells; ///< of a blocker whose object has several: see findShells()
     WorldBox bounds;                  ///< not tight
+    double longestSide = 0;           ///< no triangle spans more than this along any axis, in metres
     double displacement = 0;          ///< the furthest that it moves a root, in metres
     glm::dmat4x3 toWorld{1};
 
 protected:
-    /// Sets the transform and the bounds.
-    void place(const glm::dmat4& transform, const WorldBox& localBounds);
+    /// Sets the transform and the bounds. No triangle's box is larger than `triangleSize`, in the surface's own space.
+    void place(const glm::dmat4& transform, const WorldBox& localBounds, glm::dvec3 triangleSize);
     /// A hole has a corner that is not finite.
     virtual void setLocalCorners(TriangleGroup& group) const = 0;
     virtual void localNormals(const TriangleGroup& group, Subset wanted, CornerVectors<float>& out) const = 0;
