@@ -76,6 +76,22 @@ TEST(Determinism, TheChunkSizeChangesNoBlade) {
     }
 }
 
+TEST(Determinism, NorDoesItWhereTrianglesSpanManyTilesAndBatchHeights) {
+    for (const uint32_t cells : {3U, 60U}) {
+        Recipe recipe = recipeOn(terrain({{-30, -20}, {30, 25}}, cells, hills), 40);
+        recipe.ground[0].placement = {.rotate = {50, 0, 0}, .translate = {0, 2048, 0}};
+        LayerRecipe& layer = recipe.layers[0];
+        layer.maxSlope = 180;
+        layer.tileSide = 4;
+        layer.chunkSize = 2;
+        const auto roots = rootsOf(recipe);
+        EXPECT_NEAR(countWhere(roots, [](glm::dvec3 at) { return at.y > 2048; }) / static_cast<double>(roots.size()),
+                    0.5, 0.2);
+        layer.chunkSize = 16;
+        EXPECT_TRUE(setOf(rootsOf(recipe)) == setOf(roots)) << cells;
+    }
+}
+
 TEST(Determinism, TheOrderOfTrianglesChangesNoByte) {
     Recipe recipe = everyFeature();
     const auto before = bakeFile(recipe);

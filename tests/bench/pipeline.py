@@ -1,7 +1,6 @@
 #!/usr/bin/python3
 """Times diff, validate, merge, export and the C API on a tmpfs, beside cat, cp and dd. Prints Markdown tables."""
 
-import argparse
 import ctypes
 import json
 import statistics
@@ -11,7 +10,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from bake import Bench, density, described, print_heading, print_row
+from harness import Bench, bench_from_arguments, density, described, print_heading, print_row
 from PIL import Image
 
 BLADE_BYTES = 72  # sizeof(GrassbakeBlade)
@@ -128,17 +127,10 @@ SUITES: dict[str, Callable[[Bench, Inputs], None]] = {"diff": diff, "copy": copy
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", type=Path)
-    parser.add_argument("scenes", type=Path, help="filled by make_scenes.py")
-    parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}; all by default")
-    parser.add_argument("--runs", type=int, default=3)
-    args = parser.parse_args()
-    with tempfile.TemporaryDirectory(dir="/dev/shm") as scratch, tempfile.TemporaryDirectory(dir="/dev/shm") as baked:
-        bench = Bench(args.program.resolve(), args.scenes, Path(scratch), args.runs, "")
+    with bench_from_arguments(__doc__, SUITES) as (bench, suites), tempfile.TemporaryDirectory(dir="/dev/shm") as baked:
         inputs = Inputs(bench, Path(baked))
-        for suite in args.suites or SUITES:
-            SUITES[suite](bench, inputs)
+        for suite in suites:
+            suite(bench, inputs)
 
 
 if __name__ == "__main__":

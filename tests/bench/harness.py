@@ -1,0 +1,111 @@
+"""What the benchmarks share: their arguments, timing whole processes, floors, and Markdown tables."""
+
+import argparse
+import gzip
+import re
+import struct
+import subprocess
+import tempfile
+import time
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from operator import attrgetter
+from pathlib import Path
+from typing import TypeVar
+
+Suite = TypeVar("Suite", bound=Callable[..., None])
+
+# Blades for each unit of density, under the scene's mask, as make_scenes.py prints them.
+MASKED_AREA = {"field": 6934.0, "valley": 813589.7, "quad": 171393.2, "planet": 21458.0}
+
+
+def density(scene: str, millions: float) -> str:
+    return f"{millions * 1e6 / MASKED_AREA[scene]:.6g}"
+
+
+def as_gzip(png: Path) -> Path:
+    """The PNG's compressed pixels, bit for bit, in a gzip file beside it."""
+    data, at, stream = png.read_bytes(), 8, bytearray()
+    while at < len(data):
+        size, kind = struct.unpack_from(">I4s", data, at)
+        if kind == b"IDAT":
+            stream += data[at + 8 : at + 8 + size]
+        at += size + 12
+    rows = zlib.decompress(stream)
+    path = png.with_suffix(".gz")
+    path.write_bytes(gzip.compress(b"")[:10] + stream[2:-4] + struct.pack("<II", zlib.crc32(rows), len(rows)))
+    return path
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    peak_megabytes: float
+    stdout: str
+
+
+@dataclass(frozen=True)
+class Bench:
+    program: Path
+    scenes: Path
+    scratch: Path
+    runs: int
+    only: str
+
+    def once(self, command: list[str]) -> Timing:
+        for old in self.scratch.iterdir():
+            old.unlink()
+        start = time.perf_counter()
+        # GNU time is small, so the peak is not that of the Python process that it was forked from.
+        done = subprocess.run(
+            ["time", "-f", "%M", *command], cwd=self.scenes, capture_output=True, text=True, check=True
+        )
+        return Timing(time.perf_counter() - start, int(done.stderr.split()[-1]) * 1024 / 1e6, done.stdout)
+
+    def medians(self, *commands: list[str]) -> list[Timing]:
+        """Takes turns, so that a noisy machine treats the commands alike."""
+        rounds = [[self.once(command) for command in commands] for _ in range(self.runs)]
+        return [sorted(timings, key=attrgetter("seconds"))[self.runs // 2] for timings in zip(*rounds)]
+
+    def floor(self, arguments: str, size: int) -> list[str]:
+        """On one thread: reads the files named, also in a recipe, inflates the PNGs, and writes `size` zeros."""
+        recipes = [(self.scenes / word).read_text() for word in arguments.split() if word.endswith(".json")]
+        files = {self.scenes / name for name in re.findall(r"\w+\.\w+", " ".join([arguments, *recipes]))}
+        steps = [
+            f"igzip -dc {as_gzip(file).name}" if file.suffix == ".png" else f"cat {file.name}"
+            for file in sorted(files)
+            if file.exists()
+        ]
+        steps.append(f"dd if=/dev/zero of={self.scratch}/zeros bs=1M count={size} iflag=count_bytes status=none")
+        return ["sh", "-ec", " >/dev/null; ".join(steps)]
+
+
+@contextmanager
+def bench_from_arguments(description: str, suites: Mapping[str, Suite]) -> Iterator[tuple[Bench, list[Suite]]]:
+    """Gives the bench that the command line asks for, with a scratch folder on a tmpfs, and the suites to run."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("program", type=Path)
+    parser.add_argument("scenes", type=Path, help="filled by make_scenes.py and make_shapes.py")
+    parser.add_argument("suites", nargs="*", help=f"any of {', '.join(suites)}; all by default")
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--only", default="", help="of the shapes, only those with this text in their name")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as scratch:
+        bench = Bench(args.program.resolve(), args.scenes, Path(scratch), args.runs, args.only)
+        yield bench, [suites[name] for name in args.suites or suites]
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def print_heading(*cells: str) -> None:
+    print()
+    print_row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def described(timing: Timing) -> str:
+    return f"{timing.seconds:.3g} s, {timing.peak_megabytes:,.0f} MB"
