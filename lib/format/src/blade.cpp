@@ -2,7 +2,9 @@
 #if defined(__clang__)
 // Clang passes a trivial GLM vector as a <2 x float>, which stops its vectoriser even after inlining. This makes them
 // non-trivial, and so changes how they are passed: no function that takes or returns one may be left out of line here.
+#ifndef __clang_analyzer__ // which would ask for references in their place
 #define GLM_FORCE_CTOR_INIT
+#endif
 #pragma clang attribute push(__attribute__((always_inline)), apply_to = function)
 #elif defined(__GNUC__)
 // With these GCC turns every branch into a selection.

@@ -3,6 +3,8 @@
 #include "input_file.h"
 #include "text_cursor.h"
 
+#include <glm/gtc/vec1.hpp>
+
 namespace grassbake::importer {
 namespace {
 
@@ -60,20 +62,16 @@ bool readFbxNumbers(const ByteSource& file, const FbxArray& array, std::span<Num
                                  : array.type == 'f' && decodeFbxNumbers<float>(file, array, out);
 }
 
+/// An element as the vector of its numbers.
 template <class Element>
-auto firstComponent(const Element& element) {
-    if constexpr (std::is_integral_v<Element>)
-        return element;
-    else
-        return element.x;
-}
+using AsVector = std::conditional_t<std::is_integral_v<Element>, glm::vec<1, int32_t>, Element>;
 
 } // namespace
 
 template <class Element>
 Array<Element> readFbxArray(const ByteSource& file, const FbxRecord& record) {
-    using Number = decltype(firstComponent(Element()));
-    constexpr size_t kComponents = sizeof(Element) / sizeof(Number);
+    using Number = typename AsVector<Element>::value_type;
+    constexpr auto kComponents = static_cast<size_t>(AsVector<Element>::length());
     const FbxArray array = record.array();
     const bool fits = array.encoding == FbxArray::Encoding::Zlib
                           ? array.count * array.elementBytes() <= array.storedBytes * Inflater::kBestRatio

@@ -60,13 +60,8 @@ public:
     /// The number that starts here, correctly rounded whatever the locale.
     template <class Number>
     std::optional<Number> leadingNumber() {
-        skip('+');
         Number value{};
-        const auto [end, error] = std::from_chars(at_, end_, value);
-        if (error != std::errc())
-            return std::nullopt;
-        at_ = end;
-        return value;
+        return read(value) ? std::optional(value) : std::nullopt;
     }
 
     /// The line's next word, if all of it is a number. Otherwise the cursor stays before the word.
@@ -74,13 +69,21 @@ public:
     std::optional<Number> number() {
         skipBlanks();
         const char* start = at_;
-        if (const auto value = leadingNumber<Number>(); value && atWordEnd())
+        if (Number value{}; read(value) && atWordEnd())
             return value;
         at_ = start;
         return std::nullopt;
     }
 
 private:
+    template <class Number>
+    bool read(Number& value) {
+        skip('+');
+        const auto [end, error] = std::from_chars(at_, end_, value);
+        at_ = error == std::errc() ? end : at_;
+        return error == std::errc();
+    }
+
     static bool isBlank(char letter) { return letter == ' ' || letter == '\t'; }
     static bool isLineEnd(char letter) { return letter == '\n' || letter == '\r'; }
 
