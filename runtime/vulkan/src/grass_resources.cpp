@@ -160,7 +160,8 @@ BladeMaterial GrassResources::createMaterial(const RenderTarget& target) const {
     };
     if (target.colorFormat == VK_FORMAT_UNDEFINED)
         return {gpu_.createPipeline({layout_, target, {{VK_SHADER_STAGE_VERTEX_BIT, spirv_blade_depth_vert}}})};
-    return {colored(spirv_blade_plain_vert, spirv_blade_plain_frag), colored(spirv_blade_vert, spirv_blade_frag)};
+    auto shadowed = std::async(std::launch::async, [&] { return colored(spirv_blade_vert, spirv_blade_frag); });
+    return {colored(spirv_blade_plain_vert, spirv_blade_plain_frag), shadowed.get()};
 }
 
 void GrassResources::bindImages(const Frame& frame, uint32_t slot) const {
