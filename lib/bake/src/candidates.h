@@ -34,7 +34,7 @@ public:
         stride_ = (count + kVectorSlack + kFloatsPerLine - 1) / kFloatsPerLine | 1;
         if (const size_t needed = stride_ * (laneCount + 1); capacity_ < needed) {
             capacity_ = std::max(needed, capacity_ * 3 / 2);
-            storage_.reset(new Line[capacity_]);
+            storage_ = std::make_unique_for_overwrite<Line[]>(capacity_);
         }
     }
 

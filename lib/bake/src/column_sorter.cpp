@@ -41,7 +41,7 @@ void ColumnSorter::writeChunks(glm::ivec3 lowestCell, ChunkBatch& out) {
         const SortKey chunk = chunkOf(keys[start]);
         const auto end = static_cast<size_t>(std::ranges::upper_bound(keys, chunk, {}, chunkOf) - keys.begin());
         out.add(lowestCell + glm::ivec3(0, chunk, 0), {sortedRoots_.data() + start, end - start},
-                {sortedColors_.data() + start, hasColor_ ? end - start : 0});
+                hasColor_ ? std::span(sortedColors_).subspan(start, end - start) : std::span<PackedColor>());
         start = end;
     }
 }

@@ -19,8 +19,8 @@ constexpr hn::ScalableTag<uint32_t> kU32;
 constexpr hn::ScalableTag<int64_t> kI64;
 static_assert(hn::MaxLanes(kF32) <= kVectorSlack);
 
-template <class Scalar>
-requires std::is_arithmetic_v<Scalar> HWY_INLINE LanesOf<Scalar> splat(Scalar value) {
+template <class Scalar, class = std::enable_if_t<std::is_arithmetic_v<Scalar>>> // Clang 14 tries `requires` too late
+HWY_INLINE LanesOf<Scalar> splat(Scalar value) {
     return hn::Set(hn::ScalableTag<Scalar>(), value);
 }
 
