@@ -1,4 +1,5 @@
 #include "command.h"
+#include "option_checks.h"
 #include "text.h"
 
 #include <grassbake/error.h>
@@ -59,6 +60,7 @@ int runCommandLine(int argc, char** argv) {
         CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
         subcommand->footer("");
         runs[subcommand] = command.define(*subcommand);
+        refuseEmptyValues(*subcommand);
         subcommand->add_flag("--json")->description("Print one JSON object on stdout");
     }
 

@@ -1,6 +1,5 @@
 #include "command.h"
 #include "files.h"
-#include "option_checks.h"
 #include "output_guard.h"
 #include "progress_bar.h"
 #include "recipe_flags.h"
@@ -259,7 +258,6 @@ Run defineRender(CLI::App& app) {
     arguments->shot.define(app);
     arguments->ground.define(app);
     arguments->tessellation.define(app);
-    refuseEmptyValues(app);
     app.footer(
         "Example: grassbake render meadow.grass --ground meadow.glb --eye=0,~1.7,10 --target=0,~0,0 -o shot.png");
     return [arguments, frames] {

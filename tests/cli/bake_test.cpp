@@ -151,6 +151,14 @@ TEST_F(BakeCommand, AFlagWithNothingToActOnIsRefused) {
     expectRefusal({"level.json", "ground.glb"}, "must be the only input");
 }
 
+TEST_F(BakeCommand, AnUnsetVariableDoesNotPassForAFlagLeftOut) {
+    for (const std::string flag : {"--density", "--seed", "--depfile", "--visibility", "--max-size"}) {
+        const CommandResult result = bake({"ground.glb", flag, "", "-o", "out.grass"});
+        EXPECT_EQ(result.status, 2) << flag;
+        EXPECT_THAT(result.err, StartsWith("error[usage]: " + flag));
+    }
+}
+
 TEST_F(BakeCommand, AShardIsIOfNFromOne) {
     for (const char* shard :
          {"2", "2/", "/3", "0/3", "4/3", "1/0", "-1/3", "1/3x", "1.5/3", "1/2/3", "4294967297/3", ""})

@@ -7,6 +7,8 @@
 
 #include <sky.frag.h>
 
+#include <future>
+
 namespace grassbake {
 namespace {
 
@@ -26,10 +28,14 @@ struct Preview::State {
           grass(gpu, options.limits),
           ground(device, grass.descriptorSetLayout(), picture.target(), ShadowMaps::kTarget),
           lines(gpu, picture.target(), options.limits.framesInFlight), timer(gpu, options.limits.framesInFlight),
-          bladeMaterial(grass.createMaterial(picture.target())),
-          shadowMaterial(grass.createMaterial(ShadowMaps::kTarget)),
-          skyLayout(gpu.createLayout({grass.descriptorSetLayout()})),
-          skyPipeline(screenPipeline(gpu, skyLayout, picture.target(), spirv_sky_frag)) {}
+          skyLayout(gpu.createLayout({grass.descriptorSetLayout()})) {
+        // With a cold driver cache, compiling is most of the time to the first picture.
+        auto forBlades = std::async(std::launch::async, [&] { return grass.createMaterial(picture.target()); });
+        auto forShadows = std::async(std::launch::async, [&] { return grass.createMaterial(ShadowMaps::kTarget); });
+        skyPipeline = screenPipeline(gpu, skyLayout, picture.target(), spirv_sky_frag);
+        bladeMaterial = forBlades.get();
+        shadowMaterial = forShadows.get();
+    }
 
     [[nodiscard]] bool guestHasGround() const { return guest != nullptr && !guest->groundBounds().empty(); }
     [[nodiscard]] WorldBox groundBounds() const { return guestHasGround() ? guest->groundBounds() : ground.bounds(); }
