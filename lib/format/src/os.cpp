@@ -188,6 +188,10 @@ bool populate(std::byte* bytes, size_t size) {
     return ::madvise(bytes - intoPage, size + intoPage, MADV_POPULATE_WRITE) == 0;
 }
 
+void adviseHugePages(void* memory, size_t size) {
+    ::madvise(memory, size, MADV_HUGEPAGE);
+}
+
 #else
 
 Handle createNameless(const fs::path& /*folder*/) {
@@ -213,6 +217,8 @@ std::shared_ptr<std::byte> map(Handle /*file*/, uint64_t /*offset*/, size_t /*si
 bool populate(std::byte* /*bytes*/, size_t /*size*/) {
     return false;
 }
+
+void adviseHugePages(void* /*memory*/, size_t /*size*/) {}
 
 #endif
 

@@ -45,6 +45,9 @@ void remove(const std::filesystem::path::value_type* path);
 /// Gives mapped bytes their pages. A full disk fails this, where a bare store would crash.
 [[nodiscard]] bool populate(std::byte* bytes, size_t size);
 
+/// `memory` starts on a page. Only Linux takes the advice.
+void adviseHugePages(void* memory, size_t size);
+
 /// The signals that ask a program to end.
 [[nodiscard]] std::vector<int> interruptSignals();
 [[nodiscard]] bool isTerminal(int descriptor);

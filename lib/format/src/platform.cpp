@@ -56,6 +56,12 @@ std::shared_ptr<const ByteSource> openFile(const fs::path& path) {
     return std::make_shared<DiskFile>(path);
 }
 
+void preferHugePages(void* memory, size_t size) {
+    constexpr size_t kHugePage = size_t{2} << 20;
+    if (std::align(kHugePage, kHugePage, memory, size) != nullptr)
+        os::adviseHugePages(memory, size / kHugePage * kHugePage);
+}
+
 bool stderrIsTerminal() {
     return os::isTerminal(2);
 }

@@ -41,6 +41,9 @@ private:
 /// For programs; a library must leave its host's signals alone.
 void removeTemporariesOnInterrupt();
 
+/// A hint for memory that is about to be filled. Faulting in small pages is a third of the time to load a large mesh.
+void preferHugePages(void* memory, size_t size);
+
 [[nodiscard]] bool stderrIsTerminal();
 
 using AnyFunction = void (*)();

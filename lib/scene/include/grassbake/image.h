@@ -1,5 +1,7 @@
 #pragma once
 
+#include <grassbake/platform.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -32,6 +34,7 @@ struct Image {
     [[nodiscard]] static Image allocate(uint32_t width, uint32_t height, uint32_t channels, SampleType type) {
         Image image{width, height, channels, type, nullptr};
         image.pixels.reset(new std::byte[image.byteSize() + kPadding]);
+        preferHugePages(image.pixels.get(), image.byteSize());
         return image;
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <grassbake/box.h>
+#include <grassbake/platform.h>
 
 #include <glm/mat3x2.hpp>
 #include <glm/mat4x4.hpp>
@@ -20,6 +21,12 @@ namespace grassbake {
 template <class Value>
 struct UnfilledAllocator : std::allocator<Value> {
     using std::allocator<Value>::allocator;
+
+    [[nodiscard]] Value* allocate(size_t count) {
+        Value* const values = std::allocator<Value>::allocate(count);
+        preferHugePages(values, count * sizeof(Value));
+        return values;
+    }
     void construct(Value* place) { ::new (static_cast<void*>(place)) Value; }
 };
 
