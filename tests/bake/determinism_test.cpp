@@ -101,6 +101,21 @@ TEST(Determinism, TheOrderOfTrianglesChangesNoByte) {
     EXPECT_TRUE(bakeFile(recipe)->bytes == before->bytes);
 }
 
+TEST(Determinism, RoundingInACeilingsNormalsChangesNoByte) {
+    const auto bakeCeiling = [](glm::vec3 normal) {
+        Mesh ceiling = terrain({{0, 0}, {4, 4}});
+        for (glm::uvec3& triangle : ceiling.triangles)
+            std::swap(triangle.y, triangle.z);
+        std::ranges::fill(ceiling.normals, normal);
+        Recipe recipe = recipeOn(ceiling, 40);
+        recipe.layers[0].maxSlope = 180;
+        return bakeFile(recipe)->bytes;
+    };
+    EXPECT_TRUE(bakeCeiling({1e-7, -1, 1e-7}) == bakeCeiling({-1e-7, -1, -1e-7}));
+    EXPECT_TRUE(bakeCeiling({1e-7, -1, -0.3}) == bakeCeiling({-1e-7, -1, -0.3}));
+    EXPECT_FALSE(bakeCeiling({0, -1, 0.3}) == bakeCeiling({0, -1, -0.3}));
+}
+
 TEST(Determinism, OtherLayersLeaveALayerAlone) {
     Recipe recipe = everyFeature();
     const RootSet sedge = setOf(rootsOf(recipe, 1));

@@ -13,7 +13,13 @@ HWY_INLINE Ints encodeNormal(Floats x, Floats y, Floats z) {
     const Floats u = hn::IfThenElse(below, hn::CopySign(one - hn::Abs(upperV), x), upperU);
     const Floats v = hn::IfThenElse(below, hn::CopySign(one - hn::Abs(upperU), z), upperV);
     const Floats zero = splat(float{glsl::kRootNormalZero});
-    return hn::NearestInt(u * zero + zero) | hn::ShiftLeft<7>(hn::NearestInt(v * zero + zero));
+    const Ints middle = splat(int32_t{glsl::kRootNormalZero});
+    const Ints stepsU = hn::NearestInt(u * zero + zero) - middle;
+    const Ints stepsV = hn::NearestInt(v * zero + zero) - middle;
+    // On the map's rim two codes mean one direction. Taking the positive one keeps a stray -0 out of a diff.
+    const Ints codeU = middle + hn::IfThenElse(hn::Abs(stepsV) == middle, hn::Abs(stepsU), stepsU);
+    const Ints codeV = middle + hn::IfThenElse(hn::Abs(stepsU) == middle, hn::Abs(stepsV), stepsV);
+    return codeU | hn::ShiftLeft<7>(codeV);
 }
 
 void pack(Candidates& candidates, const PackSettings& settings, PackedRoot* roots, SortKey* keys) {
