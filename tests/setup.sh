@@ -9,7 +9,6 @@ build_packages=(
     glslang-tools
     libassimp-dev
     libcli11-dev
-    libdeflate-dev
     libdraco-dev
     libfmt-dev
     libglfw3-dev
@@ -39,6 +38,7 @@ build_packages=(
 test_packages=(
     git
     groff-base
+    libdeflate-dev
     libgmock-dev
     libgtest-dev
     librapidcheck-dev
