@@ -158,7 +158,8 @@ TEST_P(Output, SurvivesKillsAndLeavesNoPartialFile) {
 
 TEST_P(Output, CtrlCRemovesATemporaryFileThatHasAName) {
     // Without /proc a file cannot be nameless, just as on a network drive.
-    const Words withoutProc{"/usr/bin/env", "unshare", "-rm", "sh", "-c", R"(mount -t tmpfs none /proc && exec "$@")", "sh"};
+    const Words withoutProc{
+        "/usr/bin/env", "unshare", "-rm", "sh", "-c", R"(mount -t tmpfs none /proc && exec "$@")", "sh"};
     Words probe = withoutProc;
     probe.insert(probe.end(), {GRASSBAKE_PROGRAM, "--version"});
     if (runProgram(folder, probe).status != 0)

@@ -51,7 +51,8 @@ bool Process::running() {
 bool Process::hasFileIn(const std::filesystem::path& folder) const {
     namespace fs = std::filesystem;
     std::error_code gone;
-    for (fs::directory_iterator open("/proc/" + std::to_string(id_) + "/fd", gone); open != fs::directory_iterator(); open.increment(gone))
+    for (fs::directory_iterator open("/proc/" + std::to_string(id_) + "/fd", gone); open != fs::directory_iterator();
+         open.increment(gone))
         if (fs::equivalent(fs::read_symlink(*open, gone).parent_path(), folder, gone))
             return true;
     return false;

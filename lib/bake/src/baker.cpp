@@ -84,15 +84,16 @@ LayerReport estimateLayer(const LayerPlan& plan, const BakeOptions& options, uin
     for (double thinning = std::clamp(kEnoughTilePoints / plan.grid.pointsPerTile, kThinnest, 1.0);;) {
         double roots = 0;
         uint64_t layerBytes = 0;
-        LayerReport report = bakeBlocks(plan, index, blocks, thinning, [&](size_t /*number*/, const BakedColumns& baked) {
-            for (const Chunk& chunk : baked.chunks.chunks()) {
-                roots += chunk.rootCount;
-                layerBytes +=
-                    kDirectoryBytesPerChunk +
-                    chunkBytes(static_cast<uint32_t>(std::llround(chunk.rootCount / thinning)), plan.info.hasColor);
-            }
-            return nullptr;
-        });
+        LayerReport report =
+            bakeBlocks(plan, index, blocks, thinning, [&](size_t /*number*/, const BakedColumns& baked) {
+                for (const Chunk& chunk : baked.chunks.chunks()) {
+                    roots += chunk.rootCount;
+                    layerBytes +=
+                        kDirectoryBytesPerChunk +
+                        chunkBytes(static_cast<uint32_t>(std::llround(chunk.rootCount / thinning)), plan.info.hasColor);
+                }
+                return nullptr;
+            });
         if (roots >= kEnoughRoots || thinning == 1) {
             bytes += layerBytes;
             return report;
@@ -193,7 +194,10 @@ ChunkBatch Baker::bakeColumns(size_t layer, const Rect& area) {
     ChunkBatch chunks;
     bakeInOrder(
         plan, *index, 1, parts.size(), [&](size_t number) { return parts[number]; },
-        [&](size_t /*number*/, const BakedColumns& baked) { chunks.add(baked.chunks); return nullptr; });
+        [&](size_t /*number*/, const BakedColumns& baked) {
+            chunks.add(baked.chunks);
+            return nullptr;
+        });
     return chunks;
 }
 
