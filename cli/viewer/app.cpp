@@ -63,7 +63,7 @@ void App::frame(std::span<const Event> events, double seconds) {
     view.seconds += view.paused ? 0 : seconds;
     session.update();
     followSession();
-    const bool overScene = drag_ == Drag::Tool || (drag_ == Drag::None && !ImGui::GetIO().WantCaptureMouse);
+    const bool overScene = drag_ == Drag::Tool || (drag_ == Drag::None && !panelsTake(pointer_));
     tools.hover(overScene ? std::optional(pointerRay()) : std::nullopt);
 
     stage.preview().draw(shot());

@@ -1,4 +1,4 @@
-#include "app.h"
+#include "panels.h"
 
 #include <GLFW/glfw3.h>
 #include <fmt/core.h>
@@ -72,7 +72,7 @@ Ray App::pointerRay() const {
 }
 
 void App::handle(const Event& event) {
-    const bool onScene = !ImGui::GetIO().WantCaptureMouse && question == Question::None;
+    const bool onScene = !panelsTake(pointer_) && question == Question::None;
     switch (event.kind) {
     case Event::Kind::Key: handleKey(event); break;
     case Event::Kind::Move: handleMove(event.value); break;

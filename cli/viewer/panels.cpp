@@ -6,6 +6,7 @@
 #include <grassbake/color.h>
 
 #include <fmt/core.h>
+#include <imgui_internal.h>
 
 namespace grassbake::viewer {
 namespace {
@@ -199,6 +200,16 @@ void drawQuestion(App& app) {
 }
 
 } // namespace
+
+bool panelsTake(glm::dvec2 pointer) {
+    const ImVec2 size = ImGui::GetIO().DisplaySize;
+    const ImVec2 at(static_cast<float>(pointer.x) * size.x, static_cast<float>(pointer.y) * size.y);
+    return ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) || // a click outside closes it
+           std::ranges::any_of(ImGui::GetCurrentContext()->Windows, [&](const ImGuiWindow* window) {
+               return window->WasActive && !window->IsFallbackWindow &&
+                      (window->Flags & ImGuiWindowFlags_NoMouseInputs) == 0 && window->OuterRectClipped.Contains(at);
+           });
+}
 
 void drawPanels(App& app) {
     drawToolOutlines(app);

@@ -7,6 +7,10 @@ namespace grassbake::viewer {
 /// Everything that Dear ImGui draws in a frame.
 void drawPanels(App& app);
 
+/// Whether a click at `pointer`, 0..1 across the window, belongs to the panels. Dear ImGui says so only for where the
+/// pointer was at the start of a frame, and a pen can move and press within one.
+[[nodiscard]] bool panelsTake(glm::dvec2 pointer);
+
 /// The tabs on the right: Grass, Scene, View and Stats.
 void drawInspector(App& app);
 

@@ -132,9 +132,9 @@ void Screen::startPanels(float scale) {
     applyTheme(scale, static_cast<float>(size_.width) / static_cast<float>(std::max(units.x, 1)));
 
     const VkDescriptorPoolSize font{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
-    pool_ =
-        gpu.create(vkCreateDescriptorPool, vkDestroyDescriptorPool,
-                   VkDescriptorPoolCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 1, &font});
+    pool_ = gpu.create(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+                       VkDescriptorPoolCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr,
+                                                  VK_DESCRIPTOR_POOL_CREATE_FREE_DESCRIPTOR_SET_BIT, 1, 1, &font});
     ImGui_ImplVulkan_InitInfo info{.Instance = gpu.instance,
                                    .PhysicalDevice = gpu.physicalDevice,
                                    .Device = gpu.device,
@@ -146,8 +146,10 @@ void Screen::startPanels(float scale) {
                                    .MSAASamples = VK_SAMPLE_COUNT_1_BIT,
                                    .CheckVkResultFn = [](VkResult result) { gpu::check(result, "draw the panels"); }};
     ImGui_ImplVulkan_Init(&info, pass_);
+#if IMGUI_VERSION_NUM < 19000 // later versions upload the font themselves
     device_.run([](VkCommandBuffer commands) { ImGui_ImplVulkan_CreateFontsTexture(commands); });
     ImGui_ImplVulkan_DestroyFontUploadObjects();
+#endif
 }
 
 bool Screen::begin() {
