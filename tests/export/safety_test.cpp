@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <future>
 #include <thread>
 
 namespace grassbake::test {
@@ -57,10 +58,11 @@ TEST(ExportSafety, TwoExportsAtOnceLeaveAManifestWithItsBuffer) {
     const auto exportShare = [&](double fraction) { exportGrass(file, folder / "out.json", {.fraction = fraction}); };
     for (int round = 0; round < 200; ++round) {
         exportShare(1);
-        std::thread replacing(exportShare, 0.5); // removes the buffer that the other writes again
+        auto replacing =
+            std::async(std::launch::async, exportShare, 0.5); // removes the buffer that the other writes again
         std::this_thread::sleep_for(std::chrono::microseconds(round * 5));
         exportShare(1);
-        replacing.join();
+        replacing.get();
         const auto manifest = nlohmann::json::parse(readText(folder / "out.json"));
         ASSERT_TRUE(exists(folder / manifest["buffer"].get<std::string>())) << "in round " << round;
     }

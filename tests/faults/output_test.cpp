@@ -124,10 +124,13 @@ protected:
             writingTime *= status == 0 ? 0.8 : 1.05; // keeps the end of the run in range as the machine's load changes
             const Contents left = contentsOf(out);
             EXPECT_TRUE(holds(left, after) || (status != 0 && holds(left, before))) << "run " << runs;
-            // A kill that cannot be caught may fall between naming the finished file and moving it into place.
+            // A kill that cannot be caught may fall in the moment when a whole file, new or old, has a temporary name.
+            const auto isWhole = [&](size_t hash) {
+                const auto hashOf = &Contents::value_type::second;
+                return std::ranges::count(before, hash, hashOf) + std::ranges::count(after, hash, hashOf) > 0;
+            };
             for (const auto& [name, hash] : left)
-                EXPECT_TRUE(before.contains(name) || after.contains(name) ||
-                            (signal == SIGKILL && std::ranges::count(after, hash, &Contents::value_type::second) > 0))
+                EXPECT_TRUE(before.contains(name) || after.contains(name) || (signal == SIGKILL && isWhole(hash)))
                     << name;
         }
     }

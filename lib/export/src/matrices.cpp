@@ -8,7 +8,6 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include <fstream>
-#include <random>
 
 namespace grassbake::exporting {
 namespace {
@@ -50,14 +49,11 @@ std::optional<fs::path> namedBuffer(const fs::path& path) {
 /// Another export may be about to name the same buffer again. So the buffer is hidden first and the manifest read
 /// after, while an export commits its manifest first and looks for its buffer after: one of the two must see the other.
 void removeUnlessNamed(const fs::path& buffer, const fs::path& manifest) {
-    fs::path hidden = buffer;
-    hidden += fmt::format(".{:08x}.old", std::random_device()());
+    const TemporaryName hidden(buffer);
     std::error_code gone;
-    fs::rename(buffer, hidden, gone);
+    fs::rename(buffer, hidden.path(), gone);
     if (namedBuffer(manifest) == buffer)
-        fs::rename(hidden, buffer, gone);
-    else
-        fs::remove(hidden, gone);
+        fs::rename(hidden.path(), buffer, gone);
 }
 
 /// Covers all that decides the buffer's bytes, without reading the blades.

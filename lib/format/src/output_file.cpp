@@ -39,17 +39,19 @@ void removeTemporariesAndEnd(int signal) {
 
 } // namespace
 
+TemporaryName::TemporaryName(fs::path neighbour) : path_(std::move(neighbour)) {
+    path_.replace_filename(fmt::format(".grassbake-{:08x}{:08x}.tmp", std::random_device()(), std::random_device()()));
+    replaceOpenTemporary(nullptr, path_.c_str());
+}
+
+TemporaryName::~TemporaryName() {
+    os::remove(path_.c_str());
+    replaceOpenTemporary(path_.c_str(), nullptr);
+}
+
 struct OutputFile::Temporary {
-    explicit Temporary(fs::path finalPath) : destination(std::move(finalPath)), path(destination) {
-        path.replace_filename(
-            fmt::format(".grassbake-{:08x}{:08x}.tmp", std::random_device()(), std::random_device()()));
-        replaceOpenTemporary(nullptr, path.c_str());
-    }
-    ~Temporary() {
-        close();
-        os::remove(path.c_str());
-        replaceOpenTemporary(path.c_str(), nullptr);
-    }
+    explicit Temporary(fs::path finalPath) : destination(std::move(finalPath)), name(destination) {}
+    ~Temporary() { close(); }
     Temporary(const Temporary&) = delete;
     Temporary& operator=(const Temporary&) = delete;
 
@@ -60,9 +62,9 @@ struct OutputFile::Temporary {
     }
 
     fs::path destination;
-    fs::path path;
+    TemporaryName name;
     os::Handle handle = os::kNoHandle;
-    bool isNameless = false; ///< it takes `path` only on its way into place
+    bool isNameless = false; ///< it takes `name` only on its way into place
     bool livesInMemory = false;
     std::mutex writing;
     MappedWriter mapped;
@@ -74,7 +76,9 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
     // Renaming over a device or a pipe would replace it.
     if (fs::exists(previous) && !fs::is_regular_file(previous))
         throw cannotWrite(path, "it is not a regular file");
-    const fs::path destination = fs::weakly_canonical(path, error);
+    // Resolving a path fails if another process removes its file meanwhile, so only a link is resolved.
+    const fs::path destination =
+        fs::is_symlink(path, error) ? fs::weakly_canonical(path, error) : fs::absolute(path, error);
     if (error)
         throw cannotWrite(path, error.message());
 
@@ -82,7 +86,7 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
     temporary_->handle = os::createNameless(fs::absolute(destination, error).parent_path());
     temporary_->isNameless = temporary_->handle != os::kNoHandle;
     if (!temporary_->isNameless)
-        temporary_->handle = os::createNew(temporary_->path);
+        temporary_->handle = os::createNew(temporary_->name.path());
     if (temporary_->handle == os::kNoHandle)
         throw cannotWrite(path, os::lastError().message());
     if (fs::exists(previous))
@@ -114,11 +118,11 @@ uint64_t OutputFile::size() const {
 void OutputFile::commit() {
     const os::Handle handle = temporary_->handle;
     if ((temporary_->mapped.wasUsed() && !os::resize(handle, size())) || !os::sync(handle) ||
-        (temporary_->isNameless && !os::giveName(handle, temporary_->path)))
+        (temporary_->isNameless && !os::giveName(handle, temporary_->name.path())))
         throw cannotWrite(path_, os::lastError().message());
     temporary_->close();
     std::error_code error;
-    fs::rename(temporary_->path, temporary_->destination, error);
+    fs::rename(temporary_->name.path(), temporary_->destination, error);
     if (error)
         throw cannotWrite(path_, error.message());
 }

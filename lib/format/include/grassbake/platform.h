@@ -12,6 +12,20 @@ namespace grassbake {
 /// Opens a file for reading, or throws Error. Replacing the file later does not disturb the returned source.
 [[nodiscard]] std::shared_ptr<const ByteSource> openFile(const std::filesystem::path& path);
 
+/// An unused name in the folder of `neighbour`. Whatever bears it is removed by the destructor, or on an interrupt.
+class TemporaryName {
+public:
+    explicit TemporaryName(std::filesystem::path neighbour);
+    ~TemporaryName();
+    TemporaryName(const TemporaryName&) = delete;
+    TemporaryName& operator=(const TemporaryName&) = delete;
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
 /// A file that takes the place of `path` whole or not at all. Until commit() the bytes go to a temporary file
 /// in the same folder, which the destructor removes. Where the system allows, that has no name, so that even a killed
 /// process leaves nothing. A symbolic link at `path` is followed.
@@ -37,8 +51,8 @@ private:
     std::unique_ptr<Temporary> temporary_;
 };
 
-/// Makes Ctrl-C and termination signals remove uncommitted OutputFiles before the process ends.
-/// For programs; a library must leave its host's signals alone.
+/// Makes Ctrl-C and termination signals remove what bears a TemporaryName, uncommitted OutputFiles too, before the
+/// process ends. For programs; a library must leave its host's signals alone.
 void removeTemporariesOnInterrupt();
 
 /// A hint for memory that is about to be filled. Faulting in small pages is a third of the time to load a large mesh.
