@@ -14,7 +14,7 @@ std::array<glm::vec2, 3> projectedUvs(const Varying& varying, const Triangle& co
 
 std::array<glm::vec2, 3> textureUvs(const Recipe& recipe, const Surface& surface, uint32_t index) {
     const Material& material = recipe.ground[surface.owner].scene->materials[surface.mesh->material];
-    if (material.uvSet >= surface.mesh->uvSets.size() || surface.mesh->uvSets[material.uvSet].empty())
+    if (!surface.mesh->hasUvs(material.uvSet))
         return {}; // it has no texture either
     std::array<glm::vec2, 3> uvs = surface.uvs(index, material.uvSet);
     for (glm::vec2& uv : uvs)

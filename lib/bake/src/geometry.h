@@ -1,5 +1,6 @@
 #pragma once
 
+#include <grassbake/box.h>
 #include <grassbake/recipe.h>
 
 #include <array>
@@ -34,19 +35,17 @@ template <class Scalar>
     return {floorToInt(point.x), floorToInt(point.y)};
 }
 
-/// A rectangle of integer points, both ends included. It is empty by default.
-struct Window {
-    glm::i64vec2 min{INT64_MAX};
-    glm::i64vec2 max{INT64_MIN};
+/// A rectangle of integer points.
+struct Window : Box<2, int64_t> {
+    Window() = default;
+    Window(glm::i64vec2 low, glm::i64vec2 high) : Box{low, high} {}
 
-    [[nodiscard]] bool empty() const { return min.x > max.x || min.y > max.y; }
     [[nodiscard]] bool contains(glm::i64vec2 point) const { return !(*this & Window{point, point}).empty(); }
     /// The place of `point` when the window's points are listed row by row.
     [[nodiscard]] size_t indexOf(glm::i64vec2 point) const {
         return static_cast<size_t>((point.y - min.y) * (max.x - min.x + 1) + point.x - min.x);
     }
     Window operator&(const Window& other) const { return {glm::max(min, other.min), glm::min(max, other.max)}; }
-    void include(const Window& other) { *this = {glm::min(min, other.min), glm::max(max, other.max)}; }
     /// The same points, counted from `origin`.
     [[nodiscard]] Window from(glm::i64vec2 origin) const { return {min - origin, max - origin}; }
     /// The cells, 2^bits on a side, that hold the points.

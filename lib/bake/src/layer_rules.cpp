@@ -77,7 +77,7 @@ private:
     }
 
     void requireUvs(const Mesh& mesh, uint32_t set, const std::string& image) const {
-        if (set >= mesh.uvSets.size() || mesh.uvSets[set].empty())
+        if (!mesh.hasUvs(set))
             throw Error("mesh-no-uv",
                         fmt::format("{}: mesh \"{}\" has no {}, so {} cannot be mapped onto it", toUtf8(ground_.file),
                                     mesh.name, set == 0 ? "UVs" : fmt::format("UV set {}", set), image),

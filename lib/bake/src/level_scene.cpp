@@ -9,7 +9,7 @@ namespace {
 /// Moves the vertices of `mesh`, which is in world space, as the baker moves roots.
 void displaceVertices(const Displacement& displacement, Mesh& mesh) {
     const MapLookup& map = displacement.map;
-    if (!map.rect && map.uvSet >= mesh.uvSets.size())
+    if (!map.rect && !mesh.hasUvs(map.uvSet))
         return; // a part that grows nothing need not have UVs
     Candidates vertices;
     vertices.reset(mesh.positions.size(), 2);

@@ -23,7 +23,7 @@ void addMesh(Part& part, const Mesh& mesh, const Space& space) {
     const Material& material = part.material;
     for (size_t index = 0; index < mesh.positions.size(); ++index) {
         addVertex(part, space, mesh.positions[index], mesh.normals[index]);
-        const glm::vec2 uv = material.uvSet < mesh.uvSets.size() ? mesh.uvSets[material.uvSet][index] : glm::vec2(0);
+        const glm::vec2 uv = mesh.uv(material.uvSet, index);
         part.uvs.push_back(material.uvTransform * glm::vec3(uv, 1));
         part.colors.push_back(mesh.colors.empty() ? glm::vec3(1)
                                                   : glm::clamp(glm::vec3(mesh.colors[index]), 0.0F, 1.0F));
