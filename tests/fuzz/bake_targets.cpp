@@ -1,6 +1,6 @@
 // Recipes and raw heightmaps, through to a small bake whose file must be valid.
 
-#include "image_readers.h"
+#include "codecs.h"
 #include "targets.h"
 
 #include "bake/baker.h"

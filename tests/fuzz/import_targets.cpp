@@ -1,6 +1,6 @@
 // The mesh and image parsers that are written here. What they accept must keep the promises of scene.h.
 
-#include "image_readers.h"
+#include "codecs.h"
 #include "mesh_readers.h"
 #include "targets.h"
 
@@ -169,7 +169,7 @@ void runPng(std::string_view input) {
         png = "\x89PNG\r\n\x1A\n" + test::pngChunk("IHDR", input.substr(0, kHeaderBytes)) +
               test::pngChunk("IDAT", test::deflated(input.substr(kHeaderBytes))) + test::pngChunk("IEND", "");
     }
-    const Image map = extractMap(importer::readPng(*fileOf(png), importer::ImageUse::Pixels), Channel::Red, "map.png");
+    const Image map = extractMap(importer::readImage(*fileOf(png)), Channel::Red, "map.png");
     promise(map.channels == 1 && map.value(map.pixelCount() - 1) <= 1, "a map has all of its pixels");
 }
 

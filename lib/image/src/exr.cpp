@@ -1,5 +1,4 @@
-#include "image_readers.h"
-#include "image_writers.h"
+#include "codecs.h"
 
 #include "base/parsing.h"
 

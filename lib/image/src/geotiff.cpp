@@ -1,4 +1,4 @@
-#include "geotiff.h"
+#include "tiff_file.h"
 
 #include "base/parsing.h"
 

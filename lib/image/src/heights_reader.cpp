@@ -1,8 +1,8 @@
 // From an image of any format to one channel of heights, with its voids marked.
 
-#include "geotiff.h"
-#include "image_readers.h"
+#include "codecs.h"
 #include "map_builder.h"
+#include "tiff_file.h"
 
 #include "base/parallel.h"
 #include "base/parsing.h"

@@ -197,15 +197,3 @@ uint32_t channelOfHeights(const Image& image, std::optional<Channel> wanted, con
 }
 
 } // namespace grassbake::importer
-
-namespace grassbake {
-
-Image extractMap(const Image& image, std::optional<Channel> channel, const std::filesystem::path& path) {
-    if (image.channels == 1 && image.type != SampleType::F32 && channel != Channel::Alpha)
-        return image;
-    importer::MapBuilder builder(image, channel, path);
-    builder.append(image);
-    return builder.finish();
-}
-
-} // namespace grassbake

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "image_readers.h"
+#include "codecs.h"
 
 #include <array>
 

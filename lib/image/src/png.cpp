@@ -105,11 +105,6 @@ void PngDecoder::require(int status) const {
     }
 }
 
-Image readPng(const ByteSource& file, ImageUse use) {
-    PngDecoder png(file, use);
-    return png.nextRows(png.shape().height);
-}
-
 } // namespace grassbake::importer
 
 namespace grassbake {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "image_readers.h"
+#include "codecs.h"
 
 #include <spng.h>
 
@@ -17,7 +17,6 @@ public:
     PngDecoder(const ByteSource& file, ImageUse use);
     PngDecoder(const PngDecoder&) = delete;
     PngDecoder& operator=(const PngDecoder&) = delete;
-    ~PngDecoder() = default;
 
     /// The image without its pixels.
     [[nodiscard]] const Image& shape() const { return shape_; }

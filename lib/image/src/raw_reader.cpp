@@ -1,4 +1,4 @@
-#include "image_readers.h"
+#include "codecs.h"
 
 #include "base/parallel.h"
 #include "base/parsing.h"

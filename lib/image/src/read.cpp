@@ -1,6 +1,6 @@
 // Chooses the reader for an image, by its signature if it has one, and otherwise by its extension.
 
-#include "image_readers.h"
+#include "codecs.h"
 #include "map_builder.h"
 #include "png.h"
 
@@ -77,7 +77,7 @@ void importer::requireImageSize(const ByteSource& file, uint64_t width, uint64_t
 
 Image importer::readImage(const ByteSource& file, ImageUse use) {
     switch (signatureOf(file)) {
-    case ImageSignature::Png: return readPng(file, use);
+    case ImageSignature::Png: return PngDecoder(file, use).nextRows(UINT32_MAX);
     case ImageSignature::Exr: return readExr(file, use);
     case ImageSignature::Tiff: return readTiff(file);
     default: return readWithStb(file, use);
@@ -115,6 +115,14 @@ bool isImagePath(const std::filesystem::path& path) {
 
 Image importImage(const std::filesystem::path& path) {
     return readImageFile(*openInput(path), path, ImageUse::Pixels, {});
+}
+
+Image extractMap(const Image& image, std::optional<Channel> channel, const std::filesystem::path& path) {
+    if (image.channels == 1 && image.type != SampleType::F32 && channel != Channel::Alpha)
+        return image;
+    MapBuilder builder(image, channel, path);
+    builder.append(image);
+    return builder.finish();
 }
 
 std::vector<Image> importMaps(const std::filesystem::path& path, std::span<const std::optional<Channel>> channels,

@@ -1,7 +1,6 @@
 // JPEG, TGA and BMP. stb is compiled here with internal linkage, because other libraries export copies of their own.
 
-#include "image_readers.h"
-#include "image_writers.h"
+#include "codecs.h"
 
 #include "base/parsing.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/image.h"
+#include "scene/heights.h"
 
 #include <grassbake/byte_source.h>
 
@@ -21,7 +21,6 @@ public:
     explicit TiffFile(const ByteSource& file, ByteSink* sink = nullptr);
     TiffFile(const TiffFile&) = delete;
     TiffFile& operator=(const TiffFile&) = delete;
-    ~TiffFile() = default;
 
     [[nodiscard]] TIFF* get() const { return tiff_.get(); }
     [[nodiscard]] const ByteSource& source() const { return file_; }
@@ -77,5 +76,13 @@ struct StoredPixels {
 };
 
 [[nodiscard]] StoredPixels readStoredPixels(const TiffFile& tiff);
+
+struct GeoTags {
+    HeightsHeader header;         ///< `white` is left unset
+    std::optional<double> noData; ///< from beside the file; TiffFile has the one within it
+};
+
+/// What the tags of OGC GeoTIFF and of GDAL, and GDAL's `path`.aux.xml, say about the heights in `band`.
+[[nodiscard]] GeoTags readGeoTags(const TiffFile& tiff, const std::filesystem::path& path, uint32_t band);
 
 } // namespace grassbake::importer

@@ -1,4 +1,4 @@
-#include "image_readers.h"
+#include "codecs.h"
 #include "tiff_file.h"
 
 #include "base/parsing.h"
@@ -90,20 +90,17 @@ StoredPixels readUnsigned(const TiffFile& tiff, size_t bits) {
     if (stored.noData && !(*stored.noData >= 0 && *stored.noData <= stored.white))
         stored.noData.reset();
     const bool inverted = tiff.tag<uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) == PHOTOMETRIC_MINISWHITE;
-    withSampleType(bits <= 8    ? SampleType::U8
-                   : bits <= 16 ? SampleType::U16
-                                : SampleType::F32,
-                   [&]<class Sample>(Sample) {
-                       stored.image = readStriles(
-                           tiff, static_cast<Sample>(stored.noData.value_or(0)),
-                           [bits](const std::byte* row, size_t index) { return integerAt(row, index, bits); });
-                       if (!inverted)
-                           return;
-                       for (size_t pixel = 0; pixel < stored.image.pixelCount(); ++pixel) {
-                           Sample& grey = stored.image.samples<Sample>()[pixel * stored.image.channels];
-                           grey = static_cast<Sample>(stored.white - grey);
-                       }
-                   });
+    const SampleType type = bits <= 8 ? SampleType::U8 : bits <= 16 ? SampleType::U16 : SampleType::F32;
+    withSampleType(type, [&]<class Sample>(Sample) {
+        stored.image = readStriles(tiff, static_cast<Sample>(stored.noData.value_or(0)),
+                                   [bits](const std::byte* row, size_t index) { return integerAt(row, index, bits); });
+        if (!inverted)
+            return;
+        for (size_t pixel = 0; pixel < stored.image.pixelCount(); ++pixel) {
+            Sample& grey = stored.image.samples<Sample>()[pixel * stored.image.channels];
+            grey = static_cast<Sample>(stored.white - grey);
+        }
+    });
     if (inverted && stored.noData)
         stored.noData = stored.white - *stored.noData;
     return stored;

@@ -1,7 +1,6 @@
 #include "image/write.h"
 
-#include "image_readers.h"
-#include "image_writers.h"
+#include "codecs.h"
 #include "tiff_file.h"
 
 #include "base/parsing.h"

@@ -26,9 +26,4 @@ struct Heights {
     HeightsHeader header;
 };
 
-/// The sample that counts as 1, unless a header says otherwise.
-[[nodiscard]] constexpr double whiteOf(SampleType type) {
-    return type == SampleType::U8 ? 255 : type == SampleType::U16 ? 65535 : 1;
-}
-
 } // namespace grassbake

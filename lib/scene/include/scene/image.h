@@ -19,6 +19,11 @@ enum class Channel { Red, Green, Blue, Alpha };
     return type == SampleType::U8 ? 1 : type == SampleType::U16 ? 2 : 4;
 }
 
+/// The sample that counts as 1.
+[[nodiscard]] constexpr double whiteOf(SampleType type) {
+    return type == SampleType::U8 ? 255 : type == SampleType::U16 ? 65535 : 1;
+}
+
 /// Calls `action` with a value of the type that stores a sample.
 template <class Action>
 auto withSampleType(SampleType type, const Action& action) {
@@ -54,12 +59,7 @@ struct Image {
 
     /// Sample `index` (pixel × channels + channel): integers scaled to 0..1, floats as stored.
     [[nodiscard]] double value(size_t index) const {
-        switch (type) {
-        case SampleType::U8: return samples<uint8_t>()[index] / 255.0;
-        case SampleType::U16: return samples<uint16_t>()[index] / 65535.0;
-        case SampleType::F32: break;
-        }
-        return samples<float>()[index];
+        return withSampleType(type, [&]<class Sample>(Sample) { return samples<Sample>()[index] / whiteOf(type); });
     }
 };
 

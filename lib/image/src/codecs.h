@@ -1,6 +1,7 @@
 #pragma once
 
-// One reader for each format. They take a ByteSource, so tests and fuzzers can feed them a MemoryFile.
+// The reader and the encoder of each format. Readers take a ByteSource, so tests and fuzzers can feed them a
+// MemoryFile.
 
 #include "image/read.h"
 
@@ -22,13 +23,21 @@ enum class ImageSignature { None, Png, Exr, Tiff, Other };
 /// Reads any supported image, in the format that its first bytes identify.
 [[nodiscard]] Image readImage(const ByteSource& file, ImageUse use = ImageUse::Pixels);
 
-[[nodiscard]] Image readPng(const ByteSource& file, ImageUse use);
 [[nodiscard]] Image readExr(const ByteSource& file, ImageUse use);
 [[nodiscard]] Image readTiff(const ByteSource& file);
 [[nodiscard]] Image readRaw(const ByteSource& file, const RawLayout& layout, ImageUse use);
 
 /// JPEG, TGA and BMP.
 [[nodiscard]] Image readWithStb(const ByteSource& file, ImageUse use);
+
+// The encoders behind encodeLike(). Each gives nothing if saving would lose something.
+
+/// Keeps the original's channel names, their half or float types, its compression and its own attributes.
+[[nodiscard]] std::optional<std::string> encodeExr(const ByteSource& original, const Image& image);
+
+/// These take a U8 image.
+[[nodiscard]] std::optional<std::string> encodeBmp(const Image& image);
+[[nodiscard]] std::optional<std::string> encodeTga(const Image& image);
 
 /// Throws if an image is empty or over the limits.
 void requireImageSize(const ByteSource& file, uint64_t width, uint64_t height, uint64_t pixelBytes,
