@@ -1,5 +1,4 @@
 grassbake_library(recipe
-    src/amount.cpp
     src/form.cpp
     src/inputs.cpp
     src/json_text.cpp

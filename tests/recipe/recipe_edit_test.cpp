@@ -93,15 +93,17 @@ TEST(RecipeEdit, MapsAreWrittenAsShortAsTheyCanBe) {
 TEST(RecipeEdit, VisibilityMapsAreAddedAndChanged) {
     const MapLookup painted{.file = "level/painted.png", .rect = Rect{{0, 0}, {8, 8}}};
     EXPECT_EQ(
-        setVisibilityMap(R"({ "ground": "g.glb" })", kEdited, 0, 0, painted),
+        addVisibilityMap(R"({ "ground": "g.glb" })", kEdited, 0, painted),
         R"({ "ground": "g.glb", "layers": [{ "visibility": { "file": "painted.png", "rect": [0, 0, 8, 8] } }] })");
 
     const std::string inherited = R"({ "ground": "g.glb", "defaults": { "visibility": "m.png" }, "layers": {} })";
-    EXPECT_THAT(setVisibilityMap(inherited, kEdited, 0, 1, painted),
+    EXPECT_THAT(addVisibilityMap(inherited, kEdited, 0, painted),
                 HasSubstr(R"("layers": { "visibility": ["m.png", { "file": "painted.png", "rect": [0, 0, 8, 8] }] })"));
 
     const std::string commented = R"({ "ground": "g.glb", "layers": { "visibility": { /* why */ "file": "m.png" } } })";
-    EXPECT_THAT(setVisibilityMap(commented, kEdited, 0, 0, painted),
+    const std::string moved =
+        setRecipeValue(commented, kEdited, {"layers", 0U, "visibility", 0U, "file"}, fileText(painted.file, kEdited));
+    EXPECT_THAT(setRecipeValue(moved, kEdited, {"layers", 0U, "visibility", 0U, "rect"}, "[0, 0, 8, 8]"),
                 HasSubstr(R"({ /* why */ "file": "painted.png", "rect": [0, 0, 8, 8] })"));
 }
 

@@ -43,9 +43,8 @@ std::string RecipeEdits::appliedTo(std::string text, const std::filesystem::path
             text = setRecipeValue(text, path, {"layers", index, "density"}, fmt::to_string(*density));
         for (const auto& [field, look] : found->second.look)
             text = setLookField(text, path, index, *field, look);
-        size_t mapCount = recipe.layers[index].visibility.size();
         for (const MapLookup& map : found->second.addedMaps)
-            text = setVisibilityMap(text, path, index, mapCount++, map);
+            text = addVisibilityMap(text, path, index, map);
     }
     for (const auto& [field, value] : preview)
         text = setRecipeValue(text, path, {"preview", std::string(field->name)}, fmt::to_string(value));

@@ -275,33 +275,11 @@ Key<LayerRecipe> ruleKey(const RuleRow<std::vector<Settings>>& row) {
     return key(std::string(row.key), row.member, list(ruleForm(Settings()), kMaxOfOneRule), std::string(row.help));
 }
 
-Form<LayerRecipe> makeLayerForm() {
-    using Layer = LayerRecipe;
-    const Keys<Layer> first{
-        key("name", &Layer::name, text(), "Names the layer in the baked file, and gives it a pattern of its own."),
-        key("density", &Layer::density, number(1e-9, 1e6), "Blades a square metre, where nothing thins them."),
-        key("seed", &Layer::seed, integer(0, UINT64_MAX), "Another seed gives other blades."),
-        key("max_slope", &Layer::maxSlope, optional(number(0, 180)),
-            "Triangles steeper than this many degrees grow nothing: 60, unless slope asks for more."),
-    };
-    const auto rules = std::apply([](const auto&... rows) { return Keys<Layer>{ruleKey(rows)...}; }, kRules);
-    const Keys<Layer> rest{
-        key("size_map", &Layer::sizeMap, optional(mapForm()), "A map of blade size: full on white, min_size on black."),
-        key("taper", &Layer::taper, number(0, 1), "How much blades shrink where the layer thins out."),
-        key("min_size", &Layer::minSize, number(0, 1), "The smallest size that size_map and taper give."),
-        key("color_map", &Layer::colorMap, optional(checked(object("color_map", imageKeys(), "file"), checkMap)),
-            "An sRGB image that colours the tips."),
-        key("color_from_ground", &Layer::colorFromGround, boolean(),
-            "Colours the tips like the ground's base colour and its texture."),
-        key("tuft_blades", &Layer::tuftBlades, smallInteger(1, kMaxTuftBlades),
-            "Blades that grow from each stored root. More make a smaller file at the same density."),
-        key("chunk_size", &Layer::chunkSize, optional(powerOfTwo(0x1p-10, 0x1p24)),
-            "Metres across a chunk, a power of two. By default it follows the density."),
-        key("tile_side", &Layer::tileSide, optional(powerOfTwo(0x1p-10, 0x1p24)),
-            "Metres across the pattern of roots, a power of two. Pin it to keep blades as the density changes."),
-        key("look", &Layer::look, lookForm(), "The blades' shape and colour."),
-    };
-    return object("layer", first + keysOf(&Layer::names, nameKeys()) + rules + rest);
+Form<Look> lookForm() {
+    Keys<Look> keys;
+    for (const LookField& field : lookFields())
+        keys.push_back({std::string(field.name), std::string(field.help), lookField(field)});
+    return object("look", keys, "", defaultLook());
 }
 
 /// Each layer starts as a copy of the defaults.
@@ -331,7 +309,7 @@ Form<PreviewSettings> previewForm() {
 }
 
 Form<Level> makeLevelForm() {
-    const Form<LayerRecipe>& layer = layerForm();
+    const Form<LayerRecipe> layer = layerForm();
     const Keys<Level> schema{key("$schema", &Level::schema, text(), "Where editors find the JSON Schema.")};
     const Keys<Recipe> scene{
         required(key("ground", &Recipe::ground, list(groundForm(), kMaxMeshes),
@@ -370,24 +348,37 @@ const Form<Level>& levelForm() {
     return kForm;
 }
 
-const Form<LayerRecipe>& layerForm() {
-    static const Form<LayerRecipe> kForm = makeLayerForm();
-    return kForm;
+Form<LayerRecipe> layerForm() {
+    using Layer = LayerRecipe;
+    const Keys<Layer> first{
+        key("name", &Layer::name, text(), "Names the layer in the baked file, and gives it a pattern of its own."),
+        key("density", &Layer::density, number(1e-9, 1e6), "Blades a square metre, where nothing thins them."),
+        key("seed", &Layer::seed, integer(0, UINT64_MAX), "Another seed gives other blades."),
+        key("max_slope", &Layer::maxSlope, optional(number(0, 180)),
+            "Triangles steeper than this many degrees grow nothing: 60, unless slope asks for more."),
+    };
+    const auto rules = std::apply([](const auto&... rows) { return Keys<Layer>{ruleKey(rows)...}; }, kRules);
+    const Keys<Layer> rest{
+        key("size_map", &Layer::sizeMap, optional(mapForm()), "A map of blade size: full on white, min_size on black."),
+        key("taper", &Layer::taper, number(0, 1), "How much blades shrink where the layer thins out."),
+        key("min_size", &Layer::minSize, number(0, 1), "The smallest size that size_map and taper give."),
+        key("color_map", &Layer::colorMap, optional(checked(object("color_map", imageKeys(), "file"), checkMap)),
+            "An sRGB image that colours the tips."),
+        key("color_from_ground", &Layer::colorFromGround, boolean(),
+            "Colours the tips like the ground's base colour and its texture."),
+        key("tuft_blades", &Layer::tuftBlades, smallInteger(1, kMaxTuftBlades),
+            "Blades that grow from each stored root. More make a smaller file at the same density."),
+        key("chunk_size", &Layer::chunkSize, optional(powerOfTwo(0x1p-10, 0x1p24)),
+            "Metres across a chunk, a power of two. By default it follows the density."),
+        key("tile_side", &Layer::tileSide, optional(powerOfTwo(0x1p-10, 0x1p24)),
+            "Metres across the pattern of roots, a power of two. Pin it to keep blades as the density changes."),
+        key("look", &Layer::look, lookForm(), "The blades' shape and colour."),
+    };
+    return object("layer", first + keysOf(&Layer::names, nameKeys()) + rules + rest);
 }
 
-const Form<MapLookup>& mapForm() {
-    static const Form<MapLookup> kForm = checked(object("map", mapKeys(), "file"), checkMap);
-    return kForm;
-}
-
-const Form<Look>& lookForm() {
-    static const Form<Look> kForm = [] {
-        Keys<Look> keys;
-        for (const LookField& field : lookFields())
-            keys.push_back({std::string(field.name), std::string(field.help), lookField(field)});
-        return object("look", keys, "", defaultLook());
-    }();
-    return kForm;
+Form<MapLookup> mapForm() {
+    return checked(object("map", mapKeys(), "file"), checkMap);
 }
 
 } // namespace grassbake::recipe
@@ -395,8 +386,8 @@ const Form<Look>& lookForm() {
 namespace grassbake {
 namespace {
 
-NumberRange rangeIn(const recipe::Shape& object, std::string_view key) {
-    const recipe::Shape::Key* found = object.find(key);
+NumberRange rangeIn(std::string_view list, std::string_view key) {
+    const recipe::Shape::Key* found = recipe::levelForm().shape->find(list)->shape->item->find(key);
     if (found == nullptr)
         throw std::invalid_argument(fmt::format("there is no key {}", key));
     return found->shape->range;
@@ -405,11 +396,11 @@ NumberRange rangeIn(const recipe::Shape& object, std::string_view key) {
 } // namespace
 
 NumberRange rangeOfLayerKey(std::string_view key) {
-    return rangeIn(*recipe::layerForm().shape, key);
+    return rangeIn("layers", key);
 }
 
 NumberRange rangeOfGroundKey(std::string_view key) {
-    return rangeIn(*recipe::levelForm().shape->find("ground")->shape->item, key);
+    return rangeIn("ground", key);
 }
 
 } // namespace grassbake

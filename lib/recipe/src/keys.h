@@ -16,8 +16,7 @@ struct Level {
 };
 
 [[nodiscard]] const Form<Level>& levelForm();
-[[nodiscard]] const Form<LayerRecipe>& layerForm();
-[[nodiscard]] const Form<MapLookup>& mapForm();
-[[nodiscard]] const Form<Look>& lookForm();
+[[nodiscard]] Form<LayerRecipe> layerForm();
+[[nodiscard]] Form<MapLookup> mapForm();
 
 } // namespace grassbake::recipe

@@ -161,17 +161,6 @@ private:
     std::filesystem::path path_;
 };
 
-/// A map with every key spelled out.
-Json fullMap(const MapLookup& map, const std::filesystem::path& path) {
-    const Shape& shape = *mapForm().shape;
-    const Json written = mapForm().write(map, path.parent_path());
-    Json full;
-    for (const Shape::Key& key : shape.keys)
-        full[key.name] = key.byDefault;
-    full.update(written.is_object() ? written : Json{{shape.shortKey, written}});
-    return full;
-}
-
 } // namespace
 } // namespace recipe
 
@@ -190,26 +179,12 @@ std::string setLookField(std::string_view text, const std::filesystem::path& pat
                           recipe::inlineText(recipe::lookField(field).write(look, {})));
 }
 
-std::string setVisibilityMap(std::string_view text, const std::filesystem::path& path, size_t layer, size_t index,
+std::string addVisibilityMap(std::string_view text, const std::filesystem::path& path, size_t layer,
                              const MapLookup& map) {
-    const Recipe before = parseRecipe(text, path);
-    const std::span<const MapLookup> maps =
-        layer < before.layers.size() ? before.layers[layer].visibility : std::span<const MapLookup>();
-    if (maps.empty() && index == 0)
-        return setRecipeValue(text, path, {"layers", layer, "visibility"}, mapText(map, path));
-    if (index >= maps.size() || maps[index].file.empty() != map.file.empty())
-        return setRecipeValue(text, path, {"layers", layer, "visibility", index}, mapText(map, path));
-
-    // Key by key, which keeps the comments inside the map.
-    recipe::Editor editor(text, path);
-    const recipe::Json old = recipe::fullMap(maps[index], path);
-    const recipe::Json wanted = recipe::fullMap(map, path);
-    if (wanted != old)
-        editor.own(layer, "visibility");
-    for (const auto& [name, value] : wanted.items())
-        if (value != old[name])
-            editor.set(KeyPath{"layers", layer, "visibility", index, name}, recipe::inlineText(value));
-    return editor.finish();
+    KeyPath keys{"layers", layer, "visibility"};
+    if (const size_t count = parseRecipe(text, path).layers.at(layer).visibility.size(); count > 0)
+        keys.emplace_back(count);
+    return setRecipeValue(text, path, keys, mapText(map, path));
 }
 
 std::string mapText(const MapLookup& map, const std::filesystem::path& path) {

@@ -3,6 +3,8 @@
 // The numbers that a recipe's keys take, for the flags and sliders that set the same things.
 
 #include <cmath>
+#include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace grassbake {
@@ -16,5 +18,8 @@ struct NumberRange {
 /// Of a key whose value is a number, or several alike.
 [[nodiscard]] NumberRange rangeOfLayerKey(std::string_view key);
 [[nodiscard]] NumberRange rangeOfGroundKey(std::string_view key);
+
+/// A count or a size as people type it, in a flag or a recipe: 5e7, 2.5M, 300 MB, 1GiB. None if it is anything else.
+[[nodiscard]] std::optional<uint64_t> parseAmount(std::string_view typed);
 
 } // namespace grassbake

@@ -24,9 +24,9 @@ using KeyPath = std::vector<std::variant<std::string, size_t>>;
 [[nodiscard]] std::string setLookField(std::string_view text, const std::filesystem::path& path, size_t layer,
                                        const LookField& field, const Look& look);
 
-/// Makes `map` a layer's visibility[index], where `index` may be one past the end.
-[[nodiscard]] std::string setVisibilityMap(std::string_view text, const std::filesystem::path& path, size_t layer,
-                                           size_t index, const MapLookup& map);
+/// Appends `map` to the visibility maps of one of the recipe's layers.
+[[nodiscard]] std::string addVisibilityMap(std::string_view text, const std::filesystem::path& path, size_t layer,
+                                           const MapLookup& map);
 
 /// A map in a recipe's notation, as short as it can be.
 [[nodiscard]] std::string mapText(const MapLookup& map, const std::filesystem::path& path);
