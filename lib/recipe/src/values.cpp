@@ -71,6 +71,16 @@ Form<glm::vec3> color() {
     return form;
 }
 
+/// As throughMember(), for the member of Look that `field` describes, which is a T.
+template <class T>
+Form<Look> throughField(const LookField& field, const Form<T>& form) {
+    return {form.shape,
+            [=](const Place& place, Look& look) { form.read(place, *reinterpret_cast<T*>(field.in(look).data())); },
+            [=](const Look& look, const std::filesystem::path& folder) {
+                return form.write(*reinterpret_cast<const T*>(field.in(look).data()), folder);
+            }};
+}
+
 } // namespace
 
 Form<uint32_t> smallInteger(uint32_t min, uint32_t max) {
@@ -128,29 +138,10 @@ Form<std::map<std::string, std::filesystem::path>> namedFiles() {
 }
 
 Form<Look> lookField(const LookField& field) {
-    if (field.components == 1) {
-        const Form<double> form = number(widen(field.min), widen(field.max));
-        return {form.shape,
-                [=](const Place& place, Look& look) {
-                    double value = 0;
-                    form.read(place, value);
-                    field.in(look)[0] = static_cast<float>(value);
-                },
-                [=](const Look& look, const std::filesystem::path& folder) {
-                    return form.write(widen(field.in(look)[0]), folder);
-                }};
-    }
-    const Form<glm::vec3> form = color();
-    return {form.shape,
-            [=](const Place& place, Look& look) {
-                glm::vec3 value{};
-                form.read(place, value);
-                std::ranges::copy(std::array{value.x, value.y, value.z}, field.in(look).begin());
-            },
-            [=](const Look& look, const std::filesystem::path& folder) {
-                const std::span<const float> value = field.in(look);
-                return form.write({value[0], value[1], value[2]}, folder);
-            }};
+    if (field.components == 3)
+        return throughField(field, color());
+    const auto narrow = [](double value) { return static_cast<float>(value); };
+    return throughField(field, converted<float>(number(widen(field.min), widen(field.max)), narrow, widen));
 }
 
 } // namespace recipe
