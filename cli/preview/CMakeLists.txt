@@ -30,7 +30,7 @@ target_link_libraries(grassbake_preview
     PUBLIC grassbake::ground grassbake::recipe grassbake::vulkan
     PRIVATE fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})
 
-set(preview_shaders ground.frag ground.vert ground_depth.vert line.frag line.vert screen.vert sky.frag tone_map.frag)
+set(preview_shaders ground.frag ground.vert line.frag line.vert screen.vert sky.frag tone_map.frag)
 list(TRANSFORM preview_shaders PREPEND ${PROJECT_SOURCE_DIR}/shaders/preview/)
 set(patch_shaders blade.geom blade_depth.geom equal.tese fractional_even.tese fractional_odd.tese patch.frag patch.tesc
                   patch.vert)

@@ -7,7 +7,6 @@
 #include <glm/gtc/packing.hpp>
 #include <ground.frag.h>
 #include <ground.vert.h>
-#include <ground_depth.vert.h>
 
 namespace grassbake {
 namespace {
@@ -131,13 +130,12 @@ void GroundDrawer::set(const GroundPart& ground) {
 void GroundDrawer::createPipelines() {
     gpu::GraphicsPipelineInfo info{.layout = layout_,
                                    .target = ShadowMaps::kTarget,
-                                   .shaders = {{VK_SHADER_STAGE_VERTEX_BIT, spirv_ground_depth_vert}},
+                                   .shaders = {{VK_SHADER_STAGE_VERTEX_BIT, spirv_ground_vert}},
                                    .vertexStride = sizeof(GroundVertex),
-                                   .attributes = {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, 0}}};
+                                   .attributes = groundAttributes()};
     depthOnly_ = device_.gpu().createPipeline(info);
     info.target = target_;
-    info.shaders = {{VK_SHADER_STAGE_VERTEX_BIT, spirv_ground_vert}, {VK_SHADER_STAGE_FRAGMENT_BIT, spirv_ground_frag}};
-    info.attributes = groundAttributes();
+    info.shaders.push_back({VK_SHADER_STAGE_FRAGMENT_BIT, spirv_ground_frag});
     shaded_ = device_.gpu().createPipeline(info);
 }
 
