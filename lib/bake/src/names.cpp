@@ -54,12 +54,20 @@ std::vector<bool> matchInstances(const Scene& scene, std::span<const std::string
     return instances;
 }
 
+void addPicks(std::vector<bool>& picked, const std::vector<bool>& more) {
+    std::transform(picked.begin(), picked.end(), more.begin(), picked.begin(), std::logical_or());
+}
+
+void removePicks(std::vector<bool>& picked, const std::vector<bool>& unwanted) {
+    for (size_t index = 0; index < picked.size(); ++index)
+        picked[index] = picked[index] && !unwanted[index];
+}
+
 /// With no regard to what is drawn.
 std::vector<bool> matchFilter(const Scene& scene, const NameFilter& filter) {
-    std::vector<bool> matched = matchInstances(scene, filter.include);
-    const std::vector<bool> excluded = matchInstances(scene, filter.exclude);
-    for (size_t index = 0; index < matched.size(); ++index)
-        matched[index] = (filter.include.empty() || matched[index]) && !excluded[index];
+    std::vector<bool> matched =
+        filter.include.empty() ? std::vector(scene.instances.size(), true) : matchInstances(scene, filter.include);
+    removePicks(matched, matchInstances(scene, filter.exclude));
     return matched;
 }
 
@@ -91,14 +99,8 @@ std::vector<bool> pickByRank(const Scene& scene, const NameFilter& filter, const
     for (const std::string& pattern : filter.include)
         pickLowest(matchInstances(scene, {&pattern, 1}));
 
-    const std::vector<bool> excluded = matchInstances(scene, filter.exclude);
-    for (size_t index = 0; index < picked.size(); ++index)
-        picked[index] = picked[index] && !excluded[index];
+    removePicks(picked, matchInstances(scene, filter.exclude));
     return picked;
-}
-
-void addPicks(std::vector<bool>& picked, const std::vector<bool>& more) {
-    std::transform(picked.begin(), picked.end(), more.begin(), picked.begin(), std::logical_or());
 }
 
 /// The name of the highest node that is undrawn for the same reason, or failing that the mesh's.
@@ -159,9 +161,7 @@ std::vector<bool> pickGrowers(const Ground& ground, const Recipe& recipe) {
     for (const LayerRecipe& layer : recipe.layers)
         if (!layer.names.include.empty())
             addPicks(grows, pickForLayer(ground, layer));
-    const std::vector<bool> blocks = pickBlockers(*ground.scene, recipe.blockers);
-    for (size_t index = 0; index < grows.size(); ++index)
-        grows[index] = grows[index] && !blocks[index];
+    removePicks(grows, pickBlockers(*ground.scene, recipe.blockers));
     return grows;
 }
 

@@ -8,9 +8,11 @@
 namespace grassbake::importer {
 namespace {
 
-template <class Type>
-const Type* valueAt(const FbxRecord& record, size_t index) {
-    return index < record.values.size() ? std::get_if<Type>(&record.values[index]) : nullptr;
+/// A record's value, if it has one of that type there.
+template <class Stored, class Result>
+Result valueOr(const FbxRecord& record, size_t index, Result fallback) {
+    const Stored* value = index < record.values.size() ? std::get_if<Stored>(&record.values[index]) : nullptr;
+    return value != nullptr ? static_cast<Result>(*value) : fallback;
 }
 
 /// What the two encodings share: the limits that are checked as the tree grows.
@@ -225,25 +227,19 @@ const FbxRecord& FbxRecord::operator[](std::string_view child) const {
 }
 
 int64_t FbxRecord::integer(size_t index, int64_t fallback) const {
-    const auto* value = valueAt<int64_t>(*this, index);
-    return value != nullptr ? *value : fallback;
+    return valueOr<int64_t>(*this, index, fallback);
 }
 
 double FbxRecord::number(size_t index, double fallback) const {
-    if (const auto* whole = valueAt<int64_t>(*this, index))
-        return static_cast<double>(*whole);
-    const auto* value = valueAt<double>(*this, index);
-    return value != nullptr ? *value : fallback;
+    return valueOr<int64_t>(*this, index, valueOr<double>(*this, index, fallback));
 }
 
 std::string_view FbxRecord::text(size_t index) const {
-    const auto* value = valueAt<std::string>(*this, index);
-    return value != nullptr ? *value : std::string_view();
+    return valueOr<std::string>(*this, index, std::string_view());
 }
 
 FbxArray FbxRecord::array() const {
-    const auto* value = valueAt<FbxArray>(*this, 0);
-    return value != nullptr ? *value : FbxArray();
+    return valueOr<FbxArray>(*this, 0, FbxArray());
 }
 
 FbxRecord parseFbx(const ByteSource& file) {

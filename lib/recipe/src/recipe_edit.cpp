@@ -59,10 +59,7 @@ public:
             set(KeyPath{"layers", layer, name}, inlineText(settings[name]), true);
     }
 
-    [[nodiscard]] std::string finish() const {
-        static_cast<void>(parseRecipe(text_, path_));
-        return text_;
-    }
+    [[nodiscard]] const std::string& text() const { return text_; }
 
 private:
     [[noreturn]] void refuse() const {
@@ -170,7 +167,8 @@ std::string setRecipeValue(std::string_view text, const std::filesystem::path& p
     if (keys.size() > 3 && keys[0] == KeyPath::value_type("layers") && keys[1].index() == 1 && keys[2].index() == 0)
         editor.own(std::get<size_t>(keys[1]), std::get<std::string>(keys[2]));
     editor.set(keys, json);
-    return editor.finish();
+    static_cast<void>(parseRecipe(editor.text(), path));
+    return editor.text();
 }
 
 std::string setLookField(std::string_view text, const std::filesystem::path& path, size_t layer, const LookField& field,
