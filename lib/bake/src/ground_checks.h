@@ -4,8 +4,6 @@
 
 #include "surface.h"
 
-#include "bake/map_projection.h"
-
 namespace grassbake {
 
 /// Throws if a mesh whose format has no up axis faces along Z, and the recipe does not say which way is up.

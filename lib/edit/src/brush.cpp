@@ -1,5 +1,7 @@
 #include "edit/brush.h"
 
+#include <algorithm>
+
 namespace grassbake::edit {
 namespace {
 

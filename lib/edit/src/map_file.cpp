@@ -5,7 +5,6 @@
 #include "image/read.h"
 #include "image/write.h"
 
-#include <grassbake/error.h>
 #include <grassbake/file.h>
 
 #include <cstring>

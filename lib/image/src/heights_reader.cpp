@@ -7,8 +7,6 @@
 #include "base/parallel.h"
 #include "base/parsing.h"
 
-#include <grassbake/file.h>
-
 #include <cfloat>
 #include <cmath>
 

@@ -12,7 +12,6 @@
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
-#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include <set>

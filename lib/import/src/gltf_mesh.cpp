@@ -7,10 +7,8 @@
 #include <glm/geometric.hpp>
 #include <tbb/parallel_invoke.h>
 
-#include <cmath>
 #include <mutex>
 #include <numeric>
-#include <optional>
 #include <set>
 
 namespace grassbake::importer {

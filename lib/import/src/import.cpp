@@ -5,8 +5,6 @@
 #include "base/parsing.h"
 #include "image/read.h"
 
-#include <grassbake/file.h>
-
 namespace grassbake {
 
 using namespace importer;

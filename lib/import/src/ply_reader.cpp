@@ -7,8 +7,6 @@
 
 #include "base/parsing.h"
 
-#include <optional>
-
 namespace grassbake::importer {
 namespace {
 

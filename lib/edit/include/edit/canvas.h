@@ -5,7 +5,6 @@
 #include <grassbake/box.h>
 
 #include <deque>
-#include <functional>
 
 namespace grassbake::edit {
 

@@ -3,8 +3,6 @@
 #include "bake/level_scene.h"
 #include "bake/map_projection.h"
 
-#include <grassbake/format.h>
-
 #include <array>
 #include <functional>
 
