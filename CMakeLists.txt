@@ -55,6 +55,7 @@ find_package(glm CONFIG REQUIRED)
 # Always as fmt::fmt-header-only, so that installed libraries do not need it. Mixing in fmt::fmt defines symbols twice.
 find_package(fmt CONFIG REQUIRED)
 grassbake_find(xxhash xxhash.h)
+grassbake_find(highway hwy/highway.h) # the reader needs only its headers
 
 add_subdirectory(lib/base)
 add_subdirectory(lib/format)

@@ -10,7 +10,8 @@ find_package(rapidcheck CONFIG REQUIRED)
 add_compile_options($<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 
 add_library(test_common STATIC
-    common/command.cpp common/fbx_files.cpp common/files.cpp common/grass_files.cpp common/mesh_files.cpp)
+    common/command.cpp common/fbx_files.cpp common/files.cpp common/grass_files.cpp common/grown_roots.cpp
+    common/mesh_files.cpp)
 target_include_directories(test_common PUBLIC .)
 target_compile_definitions(test_common PRIVATE GRASSBAKE_PROGRAM="${PROJECT_BINARY_DIR}/bin/grassbake")
 target_link_libraries(test_common
@@ -47,6 +48,8 @@ add_subdirectory(faults)
 add_subdirectory(frozen)
 add_subdirectory(fuzz)
 add_subdirectory(bench/frame)
+add_executable(decode_bench bench/decode.cpp)
+target_link_libraries(decode_bench PRIVATE grassbake::format fmt::fmt-header-only)
 if(GRASSBAKE_VIEWER)
     add_subdirectory(viewer)
 endif()

@@ -81,7 +81,7 @@ Outcome showInfo(const std::string& path) {
     const double bytesPerBlade = static_cast<double>(bytes) / static_cast<double>(std::max<uint64_t>(blades, 1));
 
     Outcome outcome;
-    outcome.json = {{"format_version", kFormatVersion},
+    outcome.json = {{"format_version", file.directory().version},
                     {"blades", blades},
                     {"bytes", bytes},
                     {"bytes_per_blade", blades > 0 ? Json(bytesPerBlade) : Json()},

@@ -1,15 +1,8 @@
-add_executable(generate_pattern pattern/generate_pattern.cpp)
-target_link_libraries(generate_pattern PRIVATE grassbake::format)
-target_compile_options(generate_pattern PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2>) # slow in a debug build otherwise
-set_target_properties(generate_pattern PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-add_custom_command(OUTPUT blue_noise.cpp COMMAND generate_pattern blue_noise.cpp DEPENDS generate_pattern)
-
 grassbake_library(bake
     src/baker.cpp
     src/batch_builder.cpp
     src/blocker_field.cpp
     src/column_baker.cpp
-    src/column_sorter.cpp
     src/corner_values.cpp
     src/doubled_roots.cpp
     src/estimate.cpp
@@ -38,11 +31,9 @@ grassbake_library(bake
     src/undrawn.cpp
     src/vertex_tint.cpp
     src/warnings.cpp
-    src/world.cpp
-    ${CMAKE_CURRENT_BINARY_DIR}/blue_noise.cpp)
+    src/world.cpp)
 # Highway includes kernels.cpp once for each instruction set.
-set_source_files_properties(src/kernels.cpp ${CMAKE_CURRENT_BINARY_DIR}/blue_noise.cpp
-    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Without this GCC copies Highway's shuffle tables to the stack at every use.
 set_source_files_properties(src/kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fmerge-all-constants>)
 set_target_properties(grassbake_bake PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

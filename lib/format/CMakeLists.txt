@@ -1,3 +1,9 @@
+# The pattern, as a C++ array.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS pattern.bin)
+file(READ pattern.bin pattern_bytes HEX)
+string(REGEX REPLACE "(..)(..)(..)" "0x\\1,0x\\2,0x\\3,\n" pattern_bytes ${pattern_bytes})
+configure_file(src/pattern_bytes.cpp.in pattern_bytes.cpp @ONLY)
+
 grassbake_library(format
     src/blade.cpp
     src/directory_reader.cpp
@@ -5,12 +11,28 @@ grassbake_library(format
     src/layout.cpp
     src/look.cpp
     src/merge.cpp
+    src/packed/bit_planes.cpp
+    src/packed/candidates.cpp
+    src/packed/column_packer.cpp
+    src/packed/curve.cpp
+    src/packed/prediction.cpp
+    src/packed/sheet_packer.cpp
+    src/packed/unpacker.cpp
+    src/packed/words.cpp
     src/reader.cpp
     src/tree.cpp
-    src/writer.cpp)
-set_source_files_properties(src/blade.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # it has options of its own
-target_include_directories(grassbake_format PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/shaders/include>)
-target_link_libraries(grassbake_format PUBLIC grassbake::base PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
+    src/writer.cpp
+    ${CMAKE_CURRENT_BINARY_DIR}/pattern_bytes.cpp)
+# These have options of their own, or never change.
+set_source_files_properties(
+    src/blade.cpp src/packed/bit_planes.cpp src/packed/candidates.cpp ${CMAKE_CURRENT_BINARY_DIR}/pattern_bytes.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Without this GCC vectorises no loop that has both a condition and a float.
+target_compile_options(grassbake_format PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-trapping-math>)
+target_include_directories(grassbake_format PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/shaders/include> PRIVATE src)
+target_link_libraries(grassbake_format
+    PUBLIC grassbake::base
+    PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only> $<BUILD_INTERFACE:external::highway>)
 
 # The C API, which needs nothing at run time but the C++ standard library.
 add_library(grassbake_c SHARED src/c_api.cpp)

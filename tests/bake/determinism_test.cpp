@@ -52,7 +52,7 @@ uint64_t hashOfBlades(const Recipe& recipe) {
 }
 
 TEST(Determinism, OneHashHoldsForEveryThreadCountAndVectorWidth) {
-    constexpr uint64_t kGolden = 0xF369BE217240E683;
+    constexpr uint64_t kGolden = 0xA9E9369DF6F3A1B8;
     const Recipe recipe = everyFeature();
     for (const int threads : {1, 2, 3, 16}) {
         const tbb::global_control allow(tbb::global_control::max_allowed_parallelism, static_cast<size_t>(threads));
@@ -64,6 +64,15 @@ TEST(Determinism, OneHashHoldsForEveryThreadCountAndVectorWidth) {
         EXPECT_EQ(hashOfBlades(recipe), kGolden) << hwy::TargetName(target);
     }
     hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Determinism, TheRootsAreTheSameHoweverTheyAreStored) {
+    uint64_t hash = 0;
+    for (const size_t layer : {0U, 1U}) {
+        const RootSet roots = setOf(rootsOf(everyFeature(), layer));
+        hash = checksum(std::as_bytes(std::span(roots)), hash);
+    }
+    EXPECT_EQ(hash, 0x3579468A3018C3C8U);
 }
 
 TEST(Determinism, TheChunkSizeChangesNoBlade) {

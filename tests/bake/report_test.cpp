@@ -50,8 +50,8 @@ TEST(Estimate, CountsTheChunksAndBytesOfScatteredGrass) {
 }
 
 TEST(Room, ABakeThatCannotFitIsRefusedBeforeItWritesWithItsExtent) {
-    Recipe recipe = recipeOn(terrain({{0, 0}, {20'000, 12'000}}, 20), 40); // 77 GB
-    SmallDisk disk(50'000'000'000);
+    Recipe recipe = recipeOn(terrain({{0, 0}, {20'000, 12'000}}, 20), 40); // 9.6 billion roots, 420 MB
+    SmallDisk disk(200'000'000);
     const auto bake = [&](const BakeOptions& options) {
         return errorOf([&] { return Baker(recipe).bake(disk, options); });
     };

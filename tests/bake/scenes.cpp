@@ -92,6 +92,7 @@ std::vector<GrownRoot> rootsOf(const Recipe& recipe, size_t layerIndex) {
     ChunkData data;
     for (const Chunk& chunk : layer.chunks) {
         file.validate(layer, chunk, data);
+        file.read(layer, chunk, data);
         const BladeDecoder decoder(layer, chunk);
         for (uint32_t index = 0; index < chunk.rootCount; ++index)
             roots.push_back({glm::dvec3(decoder.latticePoint(data.roots[index])) * layer.latticeStep(),

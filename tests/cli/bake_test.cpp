@@ -102,7 +102,7 @@ TEST_F(BakeCommand, ADryRunEstimatesAndWritesNothing) {
 
 TEST_F(BakeCommand, OverBudgetIsANoAndKeepsTheOldOutput) {
     folder.write("a.grass", "old");
-    for (const char* budget : {"--max-blades=1k", "--max-size=10 KiB"}) {
+    for (const char* budget : {"--max-blades=1k", "--max-size=1 KiB"}) {
         const CommandResult result = bake({"level.json", "-o", "a.grass", "--depfile", "a.d", budget});
         EXPECT_EQ(result.status, 1) << budget;
         EXPECT_THAT(result.err, StartsWith("error[over-budget]"));

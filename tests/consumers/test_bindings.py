@@ -23,10 +23,10 @@ class Bindings(Workshop):
         self.shell("mono dump.exe meadow.grass | cmp - native.bin")
 
     def cross_compile(self, system: str, compiler: str, library_folder: str, program: str) -> None:
-        """GLM, fmt and xxHash are only headers, so the host's copies serve, once apart from its C library's."""
+        """GLM, fmt, Highway and xxHash are only headers, so the host's copies serve, once apart from its C library's."""
         headers = self.folder / "headers"
         headers.mkdir()
-        for name in ("glm", "fmt", "xxhash.h"):
+        for name in ("glm", "fmt", "hwy", "xxhash.h"):
             (headers / name).symlink_to(Path("/usr/include") / name)
         target = 'add_library({0} INTERFACE IMPORTED)\ntarget_include_directories({0} INTERFACE "{1}")\n'
         (headers / "glm-config.cmake").write_text(target.format("glm::glm", headers))
@@ -38,7 +38,7 @@ class Bindings(Workshop):
         self.shell(
             f"cmake --preset release -S '{PROJECT}' -B cross -DCMAKE_SYSTEM_NAME={system} -DGRASSBAKE_WERROR=ON"
             f" -DCMAKE_C_COMPILER={gcc} -DCMAKE_CXX_COMPILER={gxx} -DGRASSBAKE_{{TOOLS,RUNTIME,TESTS}}=OFF"
-            f" -D{{glm_DIR,fmt_DIR,XXHASH_INCLUDE_DIR}}='{headers}'\n"
+            f" -D{{glm_DIR,fmt_DIR,HIGHWAY_INCLUDE_DIR,XXHASH_INCLUDE_DIR}}='{headers}'\n"
             "cmake --build cross --parallel $(nproc)\n"
             f"{gcc} '{PROBES}/dump_blades.c' -I'{INCLUDE}' -L{library_folder} -lgrassbake_c -o {program}"
         )

@@ -68,7 +68,7 @@ TEST(Diff, DamageInEitherFileIsFoundEvenWhereTheirChecksumsAgree) {
     const Reader damaged(bytes);
     EXPECT_THAT(errorOf([&] { return diffGrass(good, damaged); }), testing::HasSubstr("fails its checksum"));
     EXPECT_THAT(errorOf([&] { return diffGrass(damaged, good); }), testing::HasSubstr("fails its checksum"));
-    EXPECT_EQ(diffGrass(good, damaged, {.validates = false}).counts.total(), 0U) << "equal chunks are not read";
+    EXPECT_EQ(diffGrass(good, damaged, {.verifies = false}).counts.total(), 0U) << "equal chunks are not read";
 }
 
 TEST(Diff, AnotherLookChangesEveryBlade) {

@@ -46,7 +46,9 @@ void PrintTo(const Job& job, std::ostream* out) {
 class Output : public testing::TestWithParam<Job> {
 protected:
     void SetUp() override {
-        folder.write("ground.glb", glbOf({makeGrid({.size = {100, 100}})}));
+        // Roots on rough ground take bytes to store, and so time to write.
+        const auto bumps = [](double x, double z) { return std::sin(x * z) / 8; };
+        folder.write("ground.glb", glbOf({makeGrid({.size = {100, 100}, .cells = 100, .height = bumps})}));
         prepare(0);
         prepare(1);
         fs::create_directory(out);
@@ -188,10 +190,11 @@ TEST_P(Output, SurvivesAFullDisk) {
     if (runProgram(folder, {"unshare", "-rm", "mount", "-t", "tmpfs", "none", "out"}).status != 0)
         GTEST_SKIP() << "this machine lets no test mount a file system";
     const bool bakes = GetParam().command == "bake";
+    const std::string room = GetParam().command == "export" ? "1500k" : "200k";
     // The mount is private to the script, which copies out what it holds at the end.
     expectCleanFailure(
         {"unshare", "-rm", "sh", "-c",
-         R"(mount -t tmpfs -o size=1500k none out && cp -r old/. out && "$@"; s=$?; cp -r out left; exit $s)", "sh"},
+         R"(mount -t tmpfs -o size=$0 none out && cp -r old/. out && "$@"; s=$?; cp -r out left; exit $s)", room},
         bakes ? "100 m by 100 m" : "No space left", bakes ? "disk-too-small" : "file-unwritable");
     EXPECT_EQ(contentsOf(folder / "left"), before);
 }

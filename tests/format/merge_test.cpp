@@ -83,7 +83,7 @@ TEST(Merge, DoesNotCopyDamage) {
     const auto shard = cutShard(Reader(wholeBake()), {1, 1, 7}, 0, 1);
     const Reader file(shard);
     const Chunk& chunk = file.layers()[0].chunks[9];
-    for (const uint64_t byte : {uint64_t{0}, uint64_t{100}, chunkBytes(chunk.rootCount, true) - 1}) {
+    for (const uint64_t byte : {uint64_t{0}, uint64_t{100}, chunkBytes(chunk, true) - 1}) {
         shard->bytes[chunk.offset + byte] ^= std::byte{1};
         EXPECT_THAT(mergeError({file}), testing::HasSubstr("fails its checksum")) << byte;
         shard->bytes[chunk.offset + byte] ^= std::byte{1};

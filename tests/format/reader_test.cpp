@@ -44,7 +44,7 @@ TEST(Reader, APrefixReadsAloneWhenTheRestIsDamaged) {
     const Reader file(bytes);
     const Layer& layer = file.layers()[0];
     const Chunk& chunk = layer.chunks.at(0);
-    bytes->bytes[chunk.offset + chunkBytes(chunk.rootCount, true) - 1] ^= std::byte{1};
+    bytes->bytes[chunk.offset + chunkBytes(chunk, true) - 1] ^= std::byte{1};
 
     ChunkData data;
     file.read(layer, chunk, data, 300);

@@ -3,6 +3,7 @@
 #include "targets.h"
 
 #include "base/checksum.h"
+#include "common/grown_roots.h"
 #include "diff/diff.h"
 
 #include <grassbake/blade.h>
@@ -58,6 +59,48 @@ void runGrass(std::string_view input) {
         mergeShards({&file, 1}, merged);
 }
 
+const LayerInfo kPackedLayer{.name = "grass", .chunkBits = 12, .hasColor = true, .pattern = {14}};
+
+/// A packed chunk's record, and then its data.
+Seeds packedSeeds() {
+    Seeds seeds;
+    for (const std::vector<test::TestSheet>& sheets : std::vector<std::vector<test::TestSheet>>{
+             {{.threshold = 500}},
+             {{.threshold = 20'000, .bareOneIn = 5}},
+             {{.roughness = 2}, {.axis = 0}, {.axis = 2, .roughness = 9}, {.displaced = true}}}) {
+        const auto file = test::packGrass(kPackedLayer, test::growColumn(kPackedLayer, sheets));
+        const Chunk chunk = Reader(file).layers()[0].chunks.at(0);
+        seeds.push_back(textOf(std::as_bytes(std::span(&chunk, 1))) +
+                        textOf(std::span(file->bytes).subspan(chunk.offset, chunk.packedBytes)));
+    }
+    return seeds;
+}
+
+/// Puts a sound file around the chunk, so that every change reaches the unpacker.
+void runPacked(std::string_view input) {
+    static const Reader kKeepsTheCurve(test::packGrass(kPackedLayer, {}));
+    Choices choices{input};
+    const auto given = choices.take<Chunk>();
+    const auto data = std::as_bytes(std::span(input.substr(std::min(input.size(), sizeof(Chunk)))));
+    Chunk chunk{.rootCount = given.rootCount, .checksum = given.checksum};
+    chunk.packedBytes = data.size() % kPackedBytesLimit;
+    const auto bytes = std::make_shared<MemoryFile>();
+    Writer writer(*bytes);
+    writer.beginLayer(kPackedLayer);
+    writer.append({&chunk, 1}, data);
+    writer.finish();
+
+    const Reader file(bytes);
+    const Layer& layer = file.layers()[0];
+    ChunkData prefix;
+    ChunkData whole;
+    const uint32_t count = std::min<uint32_t>(given.min.x, chunk.rootCount);
+    file.read(layer, layer.chunks[0], prefix, count);
+    file.read(layer, layer.chunks[0], whole);
+    promise(whole.roots.size() == chunk.rootCount && whole.colors.size() == chunk.rootCount, "every root is read");
+    promise(std::ranges::equal(prefix.roots, std::span(whole.roots).first(count)), "a prefix is one of the whole");
+}
+
 void readLayerFromC(const GrassbakeFile* file, uint32_t index, uint32_t capacity) {
     GrassbakeLayer layer;
     promise(grassbakeGetLayer(file, index, &layer) == GRASSBAKE_OK, "every layer can be had");
@@ -96,6 +139,7 @@ void runCApi(std::string_view input) {
 } // namespace
 
 const Target kGrassTarget{"grass", grassSeeds, runGrass};
+const Target kPackedTarget{"packed", packedSeeds, runPacked};
 const Target kCApiTarget{"c_api", grassSeeds, runCApi};
 
 } // namespace grassbake::fuzz

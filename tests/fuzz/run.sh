@@ -7,7 +7,7 @@ source tests/setup.sh
 
 seconds=${1:-600}
 targets=("${@:2}")
-((${#targets[@]})) || targets=(grass c_api stream cuts recipe heights gltf fbx ply obj png)
+((${#targets[@]})) || targets=(grass packed c_api stream cuts recipe heights gltf fbx ply obj png)
 
 install_packages "${build_packages[@]}" "${test_packages[@]}" clang libclang-rt-dev llvm
 cmake --preset fuzz --log-level=WARNING

@@ -1,6 +1,7 @@
 #include "targets.h"
 
 #include "common/grass_files.h"
+#include "common/grown_roots.h"
 
 #include <grassbake/writer.h>
 
@@ -83,9 +84,11 @@ Seeds grassSeeds() {
     const test::TestLayer grass{.roots = test::randomRoots(70, {1, 0, 1}, 4)};
     const test::TestLayer sedge{.info = {.name = "sedge", .tuftBlades = 3, .hasColor = true, .settings = {{"a", "b"}}},
                                 .roots = test::randomRoots(12, {-9, 2, 3}, 14)};
+    const LayerInfo packed{.name = "grass", .chunkBits = 12, .pattern = {14}};
     const std::string twoChunks = "\x0A\x0D\0\0\0\x02"s + "\0\0\0\0\0\0\0\0\0\0\0\0\xE8\x03"s + "\x01"s;
     return {textOf(test::writeGrass({grass, sedge})->bytes), textOf(test::writeGrass({grass})->bytes),
-            textOf(test::writeGrass({})->bytes), twoChunks + std::string(64, '\0')};
+            textOf(test::writeGrass({})->bytes), twoChunks + std::string(64, '\0'),
+            textOf(test::packGrass(packed, test::growColumn(packed, {{{.roughness = 1}}}))->bytes)};
 }
 
 } // namespace grassbake::fuzz

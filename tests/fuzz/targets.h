@@ -18,12 +18,12 @@ struct Target {
     void (*run)(std::string_view input);
 };
 
-extern const Target kGrassTarget, kCApiTarget, kStreamTarget, kCutsTarget, kRecipeTarget, kHeightsTarget, kGltfTarget,
-    kFbxTarget, kPlyTarget, kObjTarget, kPngTarget;
+extern const Target kGrassTarget, kPackedTarget, kCApiTarget, kStreamTarget, kCutsTarget, kRecipeTarget, kHeightsTarget,
+    kGltfTarget, kFbxTarget, kPlyTarget, kObjTarget, kPngTarget;
 
-inline const std::array kTargets{&kGrassTarget,  &kCApiTarget,    &kStreamTarget, &kCutsTarget,
-                                 &kRecipeTarget, &kHeightsTarget, &kGltfTarget,   &kFbxTarget,
-                                 &kPlyTarget,    &kObjTarget,     &kPngTarget};
+inline const std::array kTargets{&kGrassTarget, &kPackedTarget, &kCApiTarget,    &kStreamTarget,
+                                 &kCutsTarget,  &kRecipeTarget, &kHeightsTarget, &kGltfTarget,
+                                 &kFbxTarget,   &kPlyTarget,    &kObjTarget,     &kPngTarget};
 
 /// Ends the process if the promise is broken.
 void promise(bool kept, const char* what);

@@ -15,8 +15,10 @@ enum Attribute : uint32_t {
     kAttributeX, ///< whole lattice steps from the batch's origin, as are Y and Z
     kAttributeY,
     kAttributeZ,
-    kAttributeShare,  ///< rank / threshold, below 1: the candidate lives while this is less than its factor
-    kAttributeFactor, ///< the product of the factors so far
+    kAttributeShare,     ///< rank / threshold, below 1: the candidate lives while this is less than its factor
+    kAttributeFactor,    ///< the product of the factors so far
+    kAttributeSource,    ///< as in GrownRoots
+    kAttributeThreshold, ///< of its triangle, before any factor
     kAttributeNormalX,
     kAttributeNormalY,
     kAttributeNormalZ,

@@ -26,7 +26,7 @@ const float* valuesOf(const Lookup& lookup, Candidates& candidates) {
 
 ColumnBaker::ColumnBaker(const LayerPlan& plan, const LayerIndex& index, double thinning)
     : plan_(plan), index_(index), scanner_(plan, thinning, [this](Batch& batch) { growBatch(batch); }),
-      blockerField_(plan.recipe, plan.blockers, plan.grid, plan.tuftRadius), sorter_(plan.grid, plan.info.hasColor) {}
+      blockerField_(plan.recipe, plan.blockers, plan.grid, plan.tuftRadius), doubles_(plan.grid), packer_(plan.info) {}
 
 void ColumnBaker::bake(const Window& columns, BakedColumns& out) {
     index_.ground.sortIntoColumns(columns, groundRuns_);
@@ -43,10 +43,10 @@ void ColumnBaker::bake(const Window& columns, BakedColumns& out) {
     for (const glm::i64vec2 column : columnOrder_) {
         const size_t list = columns.indexOf(column);
         blockersHere_ = blockerRuns_[list];
-        sorter_.clear();
+        grown_.count = 0;
         scanner_.scan(column, groundRuns_[list], removed_);
-        const size_t doubles = sorter_.writeChunks({column.x, lowestChunk_, column.y}, out.chunks);
-        removed_[ruleNamed("overlap")] += static_cast<double>(doubles);
+        removed_[ruleNamed("overlap")] += static_cast<double>(doubles_.remove(grown_));
+        packer_.add(column, grown_, out.chunks);
         for (const Run& run : groundRuns_[list])
             out.triangles += run.count;
     }
@@ -93,35 +93,32 @@ void ColumnBaker::applyRules(const GroundRules& rules, Batch& batch, float* room
 }
 
 void ColumnBaker::packRoots(const GroundRules& rules, Batch& batch, const float* room) {
-    constexpr int64_t kChunksInAKey = int64_t{1} << kKeyChunkBits;
     Candidates& candidates = batch.candidates;
     const int chunkBits = plan_.grid.chunkBits;
-    const int64_t originChunk = batch.origin.y >> chunkBits;
-    if (sorter_.size() == 0)
-        lowestChunk_ = originChunk - kChunksInAKey / 2;
-    if (std::abs(originChunk - lowestChunk_ - kChunksInAKey / 2) > kChunksInAKey / 4 ||
-        sorter_.size() + candidates.count > mostColumnRoots(plan_.grid))
+    const size_t first = grown_.count;
+    if (first + candidates.count > mostColumnRoots(plan_.grid))
         throw Error("column-too-full",
-                    fmt::format("{}: the ground above ({}, {}) is too tall, or too many layers deep, for this density",
+                    fmt::format("{}: the ground above ({}, {}) is too many layers deep for this density",
                                 toUtf8(*batch.surface->file), static_cast<double>(batch.origin.x) * plan_.grid.step,
                                 static_cast<double>(batch.origin.z) * plan_.grid.step),
                     "Check the mesh's units (--scale), or lower the density.");
 
     const PackSettings settings{.chunkBits = chunkBits,
-                                .firstChunk = static_cast<int32_t>(originChunk - lowestChunk_),
-                                .firstIndex = static_cast<uint32_t>(sorter_.size()),
+                                .firstCellY = static_cast<int32_t>(batch.origin.y >> chunkBits),
                                 .size = rules.size ? valuesOf(*rules.size, candidates) : nullptr,
                                 .sizeRamp = rules.size ? rules.size->ramp : Ramp{},
                                 .room = room,
                                 .taper = static_cast<float>(plan_.layer.taper),
                                 .minSize = static_cast<float>(plan_.layer.minSize),
                                 .tuftRadius = plan_.tuftRadius};
-    const ColumnSorter::Space space = sorter_.append(candidates.count);
-    kernels::pack(candidates, settings, space.roots, space.keys);
+    if (const size_t needed = first + candidates.count + kVectorSlack; grown_.roots.size() < needed)
+        grown_.forEachArray(plan_.info.hasColor, [&](auto& array) { array.resize(needed * 3 / 2); });
+    kernels::pack(candidates, settings, grown_);
+    grown_.count += candidates.count;
     if (const Sampler* color = rules.colorFor(*batch.surface))
-        kernels::sampleColor(*color, candidates, rules.colorAttribute, space.colors);
+        kernels::sampleColor(*color, candidates, rules.colorAttribute, &grown_.colors[first]);
     if (rules.tintAttribute)
-        tintColors(candidates, *rules.tintAttribute, space.colors);
+        tintColors(candidates, *rules.tintAttribute, &grown_.colors[first]);
 }
 
 } // namespace grassbake

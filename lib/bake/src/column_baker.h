@@ -1,7 +1,7 @@
 #pragma once
 
 #include "blocker_field.h"
-#include "column_sorter.h"
+#include "doubled_roots.h"
 #include "triangle_scanner.h"
 
 namespace grassbake {
@@ -13,7 +13,7 @@ struct BakedColumns {
     uint64_t triangles = 0; ///< that were looked at
 };
 
-/// Bakes columns of one layer: scan, apply the rules, pack, sort. One for each thread.
+/// Bakes columns of one layer: scan, apply the rules, pack. One for each thread.
 class ColumnBaker {
 public:
     /// `thinning`, in (0, 1], scales the density without moving the pattern.
@@ -33,14 +33,15 @@ private:
     const LayerIndex& index_;
     TriangleScanner scanner_;
     BlockerField blockerField_;
-    ColumnSorter sorter_;
+    DoubledRoots doubles_;
+    ColumnPacker packer_;
     std::vector<std::vector<Run>> groundRuns_;
     std::vector<std::vector<Run>> blockerRuns_;
     std::vector<glm::i64vec2> columnOrder_;
 
     // The column in hand.
     std::span<const Run> blockersHere_;
-    int64_t lowestChunk_ = 0; ///< the Y cell for which a sort key has chunk 0
+    GrownRoots grown_;
     Removed removed_{};
 };
 

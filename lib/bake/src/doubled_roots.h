@@ -1,7 +1,8 @@
 #pragma once
 
 #include "grid.h"
-#include "kernels.h"
+
+#include "format/column_packer.h"
 
 #include <hwy/contrib/sort/vqsort.h>
 
@@ -15,33 +16,25 @@ class DoubledRoots {
 public:
     explicit DoubledRoots(const Grid& grid);
 
-    /// Moves the keys of the roots that stay to the front of `keys`, and returns how many they are. Each key is at its
-    /// root's index, in one column. `colors` may be empty. The order of the roots does not decide which stay.
-    [[nodiscard]] size_t keepTop(std::span<SortKey> keys, std::span<const PackedRoot> roots,
-                                 std::span<const PackedColor> colors);
+    /// Removes the lower ones from a column, and returns how many. The order of the roots does not decide which stay.
+    size_t remove(GrownRoots& grown);
 
 private:
     /// Cells this fine seldom hold two roots of one surface.
     static constexpr int kCellBits = 9;
 
-    struct Stacked {
-        int64_t y; ///< in lattice steps
-        SortKey key;
-        PackedRoot root;
-        PackedColor color;
-    };
-
     /// Lists the roots that share a cell with another, in the order of their places.
     void findCrowded(std::span<const PackedRoot> roots);
-    /// Marks the keys of those in `stack_` that another covers.
-    void markCovered(std::span<SortKey> keys);
+    /// Lists the roots in `stack_` that another covers.
+    void findCovered(const GrownRoots& grown);
 
     int chunkBits_;
     int64_t widestGap_; ///< in lattice steps
     std::bitset<1 << 2 * kCellBits> occupied_;
     std::bitset<1 << 2 * kCellBits> shared_;
     std::vector<uint64_t> crowded_; ///< X and Z, above the root's index
-    std::vector<Stacked> stack_;
+    std::vector<uint32_t> stack_;   ///< the indices of the roots at one place
+    std::vector<uint32_t> covered_;
     hwy::Sorter sort_;
 };
 

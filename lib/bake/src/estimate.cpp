@@ -7,43 +7,85 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
 namespace grassbake {
 namespace {
 
 /// In the directory, apart from the tree's nodes.
 constexpr uint64_t kChunkRecordBytes = sizeof(Chunk) + sizeof(uint32_t);
 
+/// One of `total` things, at random from run `number` of `runs` equal runs.
+uint64_t pickFromRun(size_t number, uint64_t runs, uint64_t total) {
+    const uint64_t first = number * total / runs;
+    return first + glsl::scramble(static_cast<uint32_t>(number)) % ((number + 1) * total / runs - first);
+}
+
 /// Statistics of a scatter at `thinning` times the density, from which the full one's size is extrapolated.
 struct ThinnedChunks {
     ThinnedChunks(const LayerInfo& layer, std::span<const Chunk> chunks, double thinning)
-        : count(static_cast<double>(chunks.size())) {
+        : count(static_cast<double>(chunks.size())),
+          directoryBytes(chunks.size() * kChunkRecordBytes + buildTree(layer, chunks).nodes.size() * sizeof(TreeNode)) {
         constexpr uint32_t kFewRoots = 8;
-        const uint64_t directoryBytes =
-            chunks.size() * kChunkRecordBytes + buildTree(layer, chunks).nodes.size() * sizeof(TreeNode);
-        bytes = directoryBytes;
         for (const Chunk& chunk : chunks) {
             roots += chunk.rootCount;
             withOneRoot += chunk.rootCount == 1 ? 1 : 0;
             withFewRoots += chunk.rootCount < kFewRoots ? 1 : 0;
-            bytes += chunkBytes(static_cast<uint32_t>(std::llround(chunk.rootCount / thinning)), layer.hasColor);
+            dataBytes += chunkBytes(chunk, layer.hasColor);
         }
         // Chunks that lost every root are not seen. There are most of them if every chunk has one root.
         const double mostHidden = withOneRoot * (1 - thinning) / thinning;
         mostHiddenBytes = mostHidden * static_cast<double>(directoryBytes) / std::max(count, 1.0);
     }
 
-    /// Whether so many chunks are nearly empty that the unseen ones could add over 1% to the size.
-    [[nodiscard]] bool isTooScattered() const {
-        return withFewRoots > count / 4 || mostHiddenBytes > static_cast<double>(bytes) / 100;
+    /// Whether so many chunks are nearly empty that the unseen ones could add over 1% to a file of `bytes`.
+    [[nodiscard]] bool isTooScattered(double bytes) const {
+        return withFewRoots > count / 4 || mostHiddenBytes > bytes / 100;
     }
 
     double count;
+    uint64_t directoryBytes;
     double roots = 0;
     double withOneRoot = 0;
     double withFewRoots = 0;
-    uint64_t bytes = 0; ///< of these chunks, were they not thinned
+    uint64_t dataBytes = 0;
     double mostHiddenBytes = 0;
 };
+
+/// How well roots pack depends on their spacing, so some of the columns of `thinned` are baked in full. Returns the
+/// size of all the layer's chunks at that rate.
+double fullDataBytes(const LayerPlan& plan, const LayerIndex& index, std::span<const Chunk> thinned, double thinning) {
+    constexpr double kWantedError = 0.007; // one standard error, as a share
+    std::vector<glm::i64vec2> columns;
+    double roots = 0;
+    for (const Chunk& chunk : thinned) {
+        roots += chunk.rootCount / thinning;
+        if (const glm::i64vec2 column(chunk.cell.x, chunk.cell.z); columns.empty() || columns.back() != column)
+            columns.push_back(column);
+    }
+    for (size_t wanted = 128;; wanted *= 4) {
+        const size_t count = std::min(wanted, columns.size());
+        const auto columnOf = [&](size_t number) {
+            const glm::i64vec2 column = columns[pickFromRun(number, count, columns.size())];
+            return Window(column, column);
+        };
+        std::vector<glm::dvec2> samples; // roots and bytes
+        bakeInOrder(plan, index, 1, count, columnOf, [&](size_t /*number*/, const BakedColumns& baked) {
+            glm::dvec2& sample = samples.emplace_back(0, baked.chunks.bytes().size());
+            for (const Chunk& chunk : baked.chunks.chunks())
+                sample.x += chunk.rootCount;
+            return nullptr;
+        });
+        const glm::dvec2 total = std::accumulate(samples.begin(), samples.end(), glm::dvec2(0));
+        const double bytesPerRoot = total.y / total.x;
+        double squares = 0;
+        for (const glm::dvec2 sample : samples)
+            squares += std::pow(sample.y - bytesPerRoot * sample.x, 2);
+        const double unsampled = 1 - static_cast<double>(count) / static_cast<double>(columns.size());
+        if (std::sqrt(squares * unsampled) <= kWantedError * total.y)
+            return roots * bytesPerRoot;
+    }
+}
 
 /// The size of the part of `bounds` that is in the region, in metres.
 glm::dvec3 extentInRegion(const WorldBox& bounds, const Grid& grid) {
@@ -82,9 +124,7 @@ SampledSize sampleColumns(const LayerPlan& plan, const LayerIndex& index, std::s
         return {};
     const double weight = static_cast<double>(columns) / static_cast<double>(count);
     const auto columnOf = [&](size_t number) {
-        const double share = count == columns ? 0 : std::ldexp(glsl::scramble(static_cast<uint32_t>(number)), -32);
-        const auto column =
-            std::min(static_cast<uint64_t>((static_cast<double>(number) + share) * weight), columns - 1);
+        const uint64_t column = pickFromRun(number, count, columns);
         const Window sector = Window::ofCell(sectors[column >> 2 * sideBits], sideBits);
         const glm::i64vec2 place = sector.min + (glm::i64vec2(column, column >> sideBits) & (sector.max - sector.min));
         return Window(place, place);
@@ -156,14 +196,20 @@ LayerReport estimateLayer(const LayerPlan& plan, const BakeOptions& options, uin
                 return nullptr;
             });
         const ThinnedChunks found(plan.info, chunks, thinning);
-        if (thinning == 1 || (found.roots >= kEnoughRoots && !found.isTooScattered())) {
-            // About as many chunks kept no root as kept one.
-            report.chunks += static_cast<uint64_t>(found.withOneRoot * (1 - thinning));
-            bytes += found.bytes;
+        if (thinning == 1) {
+            bytes += found.directoryBytes + found.dataBytes;
             return report;
         }
-        const double factor =
-            std::max(1.5 * kEnoughRoots / (found.roots + 1), found.isTooScattered() ? kThickening : 1);
+        const double dataBytes = found.roots < kEnoughRoots ? found.roots / thinning // about a byte each
+                                                            : fullDataBytes(plan, index, chunks, thinning);
+        const bool isTooScattered = found.isTooScattered(static_cast<double>(found.directoryBytes) + dataBytes);
+        if (found.roots >= kEnoughRoots && !isTooScattered) {
+            // About as many chunks kept no root as kept one.
+            report.chunks += static_cast<uint64_t>(found.withOneRoot * (1 - thinning));
+            bytes += found.directoryBytes + static_cast<uint64_t>(dataBytes);
+            return report;
+        }
+        const double factor = std::max(1.5 * kEnoughRoots / (found.roots + 1), isTooScattered ? kThickening : 1);
         thinning = thinning * factor > kThickest ? 1 : thinning * factor;
     }
 }

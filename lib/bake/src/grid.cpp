@@ -1,6 +1,6 @@
 #include "grid.h"
 
-#include "blue_noise.h"
+#include "format/pattern.h"
 
 #include <fmt/core.h>
 

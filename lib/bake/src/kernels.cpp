@@ -92,8 +92,8 @@ void measureBlocker(const BlockerTriangle& triangle, const uint32_t* starts, siz
     HWY_DYNAMIC_DISPATCH(measureBlocker)(triangle, starts, cellCount, rowCount, rowStride, probes);
 }
 
-void pack(Candidates& candidates, const PackSettings& settings, PackedRoot* roots, SortKey* keys) {
-    HWY_DYNAMIC_DISPATCH(pack)(candidates, settings, roots, keys);
+void pack(Candidates& candidates, const PackSettings& settings, GrownRoots& out) {
+    HWY_DYNAMIC_DISPATCH(pack)(candidates, settings, out);
 }
 
 } // namespace grassbake::kernels

@@ -8,14 +8,14 @@
 //   scanPieces        the pattern's points inside a piece and below its threshold: the hits       scan.h
 //   interpolate       hits to candidates, a structure of arrays with one array for each attribute interpolate.h
 //   sampleMap, multiplyByRamp, measureBlocker, dropDead    each rule's factor, and the survivors  maps.h, factors.h
-//   pack              candidates to 8-byte roots and their sort keys                              pack.h
+//   pack              candidates to 8-byte roots, for the ColumnPacker                            pack.h
 //
 // kernels.cpp is compiled for each vector instruction set, and the best is chosen at run time; all give the same bits.
 // Every array has kVectorSlack spare elements after its end.
 
 #include "projected_group.h"
 
-#include <grassbake/format.h>
+#include "format/column_packer.h"
 
 #include <algorithm>
 
@@ -54,28 +54,10 @@ struct Sampler {
     [[nodiscard]] bool repeats() const { return wrap[0] == Wrap::Repeat; }
 };
 
-/// Orders the roots of a column: 20 bits of chunk, then 20 of thinning order, then 24 that index the root.
-using SortKey = uint64_t;
-constexpr int kKeyIndexBits = 24;
-constexpr int kKeyOrderBits = 20;
-constexpr int kKeyChunkBits = 20;
-
-[[nodiscard]] constexpr size_t indexOfKey(SortKey key) {
-    return key & ((SortKey{1} << kKeyIndexBits) - 1);
-}
-/// All but the index.
-[[nodiscard]] constexpr SortKey placeOfKey(SortKey key) {
-    return key >> kKeyIndexBits;
-}
-[[nodiscard]] constexpr SortKey chunkOfKey(SortKey key) {
-    return key >> (kKeyIndexBits + kKeyOrderBits);
-}
-
 struct PackSettings {
     int chunkBits;
-    int32_t firstChunk;  ///< the key's chunk for Y = 0
-    uint32_t firstIndex; ///< the key's index for the first candidate
-    const float* size;   ///< the size map's values, or null
+    int32_t firstCellY; ///< of the chunk at Y = 0
+    const float* size;  ///< the size map's values, or null
     Ramp sizeRamp;
     const float* room; ///< metres that a tuft may spread, or null
     float taper;
@@ -152,7 +134,8 @@ size_t dropDead(Candidates& candidates);
 void measureBlocker(const BlockerTriangle& triangle, const uint32_t* starts, size_t cellCount, size_t rowCount,
                     size_t rowStride, Candidates& probes);
 
-void pack(Candidates& candidates, const PackSettings& settings, PackedRoot* roots, SortKey* keys);
+/// Writes all but the colours, after the roots that `out` counts. Its arrays have room.
+void pack(Candidates& candidates, const PackSettings& settings, GrownRoots& out);
 
 } // namespace kernels
 } // namespace grassbake

@@ -93,12 +93,14 @@ LayerPlan::LayerPlan(const Recipe& wholeRecipe, const LayerRecipe& layerRecipe, 
                                                    .salt = static_cast<uint32_t>(layerHash(layer)),
                                                    .tuftBlades = layer.tuftBlades,
                                                    .hasColor = layer.colorMap || layer.colorFromGround,
+                                                   .pattern = {grid.periodBits,
+                                                               {layerHash(layer) >> 32, layerHash(layer) >> 48}},
                                                    .look = layer.look,
                                                    .settings = describeSettings(recipe, layer, grid)},
-      pattern(grid.periodBits, static_cast<uint32_t>(layerHash(layer) >> 32)),
-      lowestUp(grassbake::lowestUp(layer.slopeLimit())), tuftRadius(layer.tuftBlades > 1 ? layer.look.tuftRadius : 0),
-      ground(world.groundFor(layer)), blockers(world.blockers()),
-      rules(makeRules(recipe, layer, ground, grid, info.salt)), sectorBits(chooseSectorBits(ground, grid)) {
+      pattern(info.pattern), lowestUp(grassbake::lowestUp(layer.slopeLimit())),
+      tuftRadius(layer.tuftBlades > 1 ? layer.look.tuftRadius : 0), ground(world.groundFor(layer)),
+      blockers(world.blockers()), rules(makeRules(recipe, layer, ground, grid, info.salt)),
+      sectorBits(chooseSectorBits(ground, grid)) {
     checkGround(*this);
     checkTriangles(*this);
 }

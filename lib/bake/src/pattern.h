@@ -1,14 +1,6 @@
 #pragma once
 
-#include "blue_noise.h"
-
-#include <glm/vec2.hpp>
-
-#include <algorithm>
-#include <atomic>
-#include <bit>
-#include <mutex>
-#include <vector>
+#include "format/pattern.h"
 
 namespace grassbake {
 
@@ -29,34 +21,18 @@ struct Band {
 /// The blue noise as one layer lays it over the world.
 class Pattern {
 public:
-    /// A period is 2^periodBits lattice steps on a side, at most 2^16. `shift` slides its points around the torus.
-    Pattern(int periodBits, uint32_t shift) : periodBits_(periodBits), shift_(shift) {}
+    explicit Pattern(const PatternPlacement& placement) : placement_(placement) {}
 
-    /// A band with all points below `rank`, and up to a quarter more. Made on first use, from any thread.
+    /// A band with all points below `rank`, and up to a quarter more.
     [[nodiscard]] const Band& band(uint32_t rank) const {
-        // Sizes are 4, 5, 6, 7 or 8 times a power of two.
-        const uint32_t last = std::clamp(rank, 16U, kPatternPoints) - 1;
-        const auto exponent = static_cast<uint32_t>(std::bit_width(last)) - 3;
-        const uint32_t quarters = last >> exponent;
-        LazyBand& lazy = bands_[exponent * 4 + quarters - 4];
-        if (!lazy.ready.load(std::memory_order_acquire))
-            prepare(lazy, (quarters + 1) << exponent);
-        return lazy.band;
+        return bands_.covering(rank, [this](uint32_t count) { return makeBand(count); });
     }
 
 private:
-    struct LazyBand {
-        std::atomic<bool> ready = false; ///< much quicker to test than `once`
-        std::once_flag once;
-        Band band;
-    };
-
-    void prepare(LazyBand& lazy, uint32_t count) const;
     [[nodiscard]] Band makeBand(uint32_t count) const;
 
-    int periodBits_;
-    uint32_t shift_;
-    mutable std::array<LazyBand, 80> bands_;
+    PatternPlacement placement_;
+    LazyBands<Band, 2> bands_;
 };
 
 } // namespace grassbake

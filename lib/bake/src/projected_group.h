@@ -64,6 +64,7 @@ struct Pieces {
     Triples<float> weight1; ///< a plane: the weight of the triangle's second corner
     Triples<float> weight2;
     Row<float> axis{};
+    Row<float> threshold{};
     Row<float> sharePerRank{};
 
     // These are set only for pieces with hits.
@@ -75,7 +76,7 @@ struct Pieces {
 /// The pattern's points on some pieces, piece by piece.
 struct Hits {
     /// A hit is a PatternPoint with its piece above its rank.
-    static constexpr int kPieceShift = 32 + std::bit_width(kPatternPoints - 1);
+    static constexpr int kPieceShift = 32 + kRankBits;
     /// They become candidates at about this many, while they are still in the nearest cache.
     static constexpr size_t kEnough = size_t{1} << 11;
 

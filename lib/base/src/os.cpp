@@ -148,6 +148,10 @@ bool giveName(Handle nameless, const fs::path& path) {
     return ::linkat(AT_FDCWD, source.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
+void startSync(Handle file, uint64_t size) {
+    ::sync_file_range(file, 0, static_cast<off_t>(size), SYNC_FILE_RANGE_WRITE); // sync() reports any failure
+}
+
 #else
 
 Handle createNameless(const fs::path& /*folder*/) {
@@ -157,6 +161,8 @@ Handle createNameless(const fs::path& /*folder*/) {
 bool giveName(Handle /*nameless*/, const fs::path& /*path*/) {
     return false;
 }
+
+void startSync(Handle /*file*/, uint64_t /*size*/) {}
 
 #endif
 

@@ -26,6 +26,8 @@ constexpr size_t kLargestTransfer = size_t{1} << 30;
 [[nodiscard]] int64_t writeSome(Handle file, uint64_t offset, const std::byte* bytes, size_t size);
 /// Gives `file` the permissions, owner and group of `model`, if that exists, as far as the system allows.
 void copyAccess(const std::filesystem::path& model, Handle file);
+/// Starts sending the first `size` bytes to the disk, and does not wait. Only Linux can.
+void startSync(Handle file, uint64_t size);
 [[nodiscard]] bool sync(Handle file);
 /// Makes a rename in `folder` outlast a power cut, where the file system can.
 void syncFolder(const std::filesystem::path& folder);

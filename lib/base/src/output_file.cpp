@@ -105,7 +105,12 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
 OutputFile::~OutputFile() = default;
 
 void OutputFile::write(uint64_t offset, std::span<const std::byte> bytes) {
+    // The disk works while the program does, so that commit() has little left to wait for. It stays a step behind,
+    // where no write is still to come.
+    constexpr uint64_t kSyncStep = 4U << 20;
     const uint64_t end = offset + bytes.size();
+    if (end / kSyncStep > offset / kSyncStep && offset >= kSyncStep)
+        os::startSync(temporary_->handle, offset / kSyncStep * kSyncStep);
     for (uint64_t size = temporary_->size; size < end && !temporary_->size.compare_exchange_weak(size, end);) {
     }
     while (!bytes.empty()) {

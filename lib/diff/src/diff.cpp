@@ -59,6 +59,19 @@ LayerDiff diffLayer(const Reader& before, const Reader& after, const Layer& name
     return diff;
 }
 
+/// Checks every checksum, without unpacking a root.
+void verifyChunks(const Reader& file) {
+    constexpr size_t kChunksAtOnce = 16;
+    for (const Layer& layer : file.layers()) {
+        const auto verify = [&](const tbb::blocked_range<size_t>& range) {
+            std::vector<std::byte> buffer;
+            file.readStored(layer, std::span(layer.chunks).subspan(range.begin(), range.size()), buffer);
+        };
+        tbb::parallel_for(tbb::blocked_range<size_t>(0, layer.chunks.size(), kChunksAtOnce), verify,
+                          tbb::simple_partitioner());
+    }
+}
+
 } // namespace
 
 void validateChunks(const Reader& file) {
@@ -75,9 +88,9 @@ DiffReport diffGrass(const Reader& before, const Reader& after, const DiffOption
     if (!(options.tolerance >= 0 && options.tolerance <= kMaxTolerance))
         throw Error("tolerance-range", fmt::format("--tolerance is {}", options.tolerance),
                     fmt::format("Give a distance from 0 to {} metres.", kMaxTolerance));
-    if (options.validates) {
-        validateChunks(before);
-        validateChunks(after);
+    if (options.verifies) {
+        verifyChunks(before);
+        verifyChunks(after);
     }
     const auto map = options.map ? std::make_unique<diffing::MapTally>(before, after) : nullptr;
 

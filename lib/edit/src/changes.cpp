@@ -55,7 +55,7 @@ void addTinted(Splicer& splicer, const Reader& file, const Layer& layer, const R
 
 Changes showChanges(const HeldBake& before, const HeldBake& after) {
     // This runs after every stroke, so it reads only the chunks that differ.
-    const DiffReport report = diffGrass(before.reader, after.reader, {.marks = true, .validates = false});
+    const DiffReport report = diffGrass(before.reader, after.reader, {.marks = true, .verifies = false});
     const auto marksOf = [&](const Layer& layer) -> const std::array<RootMarks, 2>& {
         return std::ranges::find(report.layers, layer.name, &LayerDiff::name)->marks;
     };

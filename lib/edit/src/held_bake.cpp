@@ -61,7 +61,7 @@ void Splicer::beginLayer(LayerInfo info, const Look& look) {
 }
 
 uint64_t Splicer::bytesOf(std::span<const Chunk> neighbours) const {
-    return neighbours.back().offset + chunkBytes(neighbours.back().rootCount, hasColor_) - neighbours.front().offset;
+    return neighbours.back().offset + chunkBytes(neighbours.back(), hasColor_) - neighbours.front().offset;
 }
 
 void Splicer::borrow(const HeldBake& bake, std::span<const Chunk> chunks) {

@@ -11,26 +11,11 @@
 
 #if defined(__clang__)
 #pragma clang attribute pop
-#if __has_feature(thread_sanitizer)
-#define GRASSBAKE_THREAD_SANITIZER
 #endif
-#elif defined(__SANITIZE_THREAD__)
-#define GRASSBAKE_THREAD_SANITIZER
-#endif
+
+#include "vectorised.h"
 
 #include <stdexcept>
-
-// The loader picks the clone for the processor. It does so before ThreadSanitizer is ready, which then crashes.
-#if defined(__GNUC__) && defined(__x86_64__) && defined(__GLIBC__) && !defined(GRASSBAKE_THREAD_SANITIZER)
-#define GRASSBAKE_CLONED gnu::target_clones("default", "avx2", "avx512f")
-#else
-#define GRASSBAKE_CLONED
-#endif
-#if defined(__GNUC__) && !defined(__clang__)
-#define GRASSBAKE_VECTORISED [[gnu::flatten, GRASSBAKE_CLONED]]
-#else
-#define GRASSBAKE_VECTORISED [[GRASSBAKE_CLONED]]
-#endif
 
 namespace grassbake {
 namespace {

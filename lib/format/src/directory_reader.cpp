@@ -2,6 +2,8 @@
 
 #include "layout.h"
 
+#include "packed/sheet.h"
+
 #include <grassbake/tree.h>
 
 #include <fmt/core.h>
@@ -17,6 +19,7 @@ public:
 
     Directory read() && {
         const layout::Header header = readHeader();
+        directory_.version = header.version;
         position_ = header.directoryOffset;
         for (uint32_t index = 0; index < header.sectionCount; ++index)
             readSection();
@@ -58,7 +61,7 @@ private:
         const layout::Header header = takeRecords<layout::Header>(1).front();
         require(header.magic == layout::kMagic, "it does not start as a .grass file does");
         require(checksumMatches(header.checksum, header.computeChecksum()), "its header fails its checksum");
-        if (header.version != kFormatVersion)
+        if (header.version < 1 || header.version > kFormatVersion)
             throw needsNewerReader(fmt::format("format version {}", header.version));
         require(header.fileSize == source_.size(),
                 fmt::format("it has {} bytes, and should have {}", source_.size(), header.fileSize));
@@ -126,6 +129,7 @@ private:
         layer.salt = record.salt;
         layer.tuftBlades = record.tuftBlades;
         layer.hasColor = record.hasColor != 0;
+        layer.pattern = {record.periodBits, {record.shiftU, record.shiftV}};
         layer.tree.topCount = record.topCount;
         const std::span<const std::byte> look = take(uint64_t{record.lookFloats} * sizeof(float));
         for (const LookField& field : lookFields())
@@ -147,6 +151,8 @@ private:
         require(layer.latticeExponent >= kMinLatticeExponent && layer.latticeExponent <= kMaxLatticeExponent &&
                     layer.chunkBits >= 0 && layer.chunkBits <= kMaxChunkBits,
                 "a layer's grid is out of range");
+        require(layer.pattern.periodBits <= (directory_.version > 1 ? kMaxPeriodBits : 0),
+                "a layer's pattern is out of range");
         require(layer.tuftBlades >= 1 && layer.tuftBlades <= kMaxTuftBlades, "a layer's tuft size is out of range");
         for (const LookField& field : lookFields())
             for (const float value : field.in(layer.look))
@@ -163,8 +169,10 @@ private:
             for (int axis = 0; axis < 3; ++axis)
                 require(chunk.min[axis] <= chunk.max[axis] && chunk.max[axis] >> layer.chunkBits == 0,
                         "a chunk's bounds leave its cell");
-            require(chunk.maxSize <= glsl::kRootFullSize, "a chunk's largest size is out of range");
-            dataEnd += chunkBytes(chunk.rootCount, layer.hasColor);
+            require(chunk.packedBytes == 0 ||
+                        (layer.pattern.periodBits > 0 && chunk.packedBytes > packed::tableBytes(chunk.rootCount)),
+                    "a packed chunk has no pattern, or is too short");
+            dataEnd += chunkBytes(chunk, layer.hasColor);
             previous = &chunk;
         }
     }

@@ -10,6 +10,15 @@
 
 namespace grassbake::layout {
 
+inline void appendBytes(std::vector<std::byte>& out, std::span<const std::byte> bytes) {
+    out.insert(out.end(), bytes.begin(), bytes.end());
+}
+
+template <class Record>
+std::span<const std::byte> bytesOf(const Record& record) {
+    return std::as_bytes(std::span(&record, 1));
+}
+
 /// As in PNG, the high bit and the line ends show up a transfer in text mode.
 constexpr std::array<char, 8> kMagic{'\x89', 'G', 'R', 'A', 'S', 'S', '\r', '\n'};
 
@@ -53,9 +62,12 @@ struct LayerRecord {
     int32_t latticeExponent;
     int32_t chunkBits;
     uint32_t salt;
-    uint32_t tuftBlades;
-    uint32_t hasColor;
-    uint32_t topCount;
+    uint16_t tuftBlades;
+    uint16_t shiftU; ///< the pattern's three fields are where version 1 has zeros
+    uint16_t hasColor;
+    uint16_t shiftV;
+    uint16_t topCount;
+    uint16_t periodBits;
     uint32_t lookFloats;
     uint32_t settingCount;
 };
@@ -63,11 +75,10 @@ static_assert(sizeof(LayerRecord) == 32 && sizeof(Shard) == 16 && sizeof(Budget)
 
 using BlockChecksums = std::array<uint64_t, blockCount(kMaxChunkRoots)>;
 
-/// Checksums each block of `roots`, which start at root `first` of their chunk, into its place in `out`.
-void checksumBlocks(uint32_t first, std::span<const PackedRoot> roots, std::span<const PackedColor> colors,
-                    BlockChecksums& out);
+/// Checksums each block of a plain chunk's first roots.
+void checksumBlocks(std::span<const PackedRoot> roots, std::span<const PackedColor> colors, BlockChecksums& out);
 
-/// Sets the count, bounds and largest size of `chunk` from its roots.
-void describeRoots(std::span<const PackedRoot> roots, Chunk& chunk);
+/// Adds `roots`, of which there is at least one, to the count, bounds and largest size of `chunk`.
+void includeRoots(std::span<const PackedRoot> roots, Chunk& chunk);
 
 } // namespace grassbake::layout

@@ -25,7 +25,7 @@ Error foreignShard(const Reader& part, const Reader& other, std::string_view how
 bool sameLayerInfo(const LayerInfo& a, const LayerInfo& b) {
     const auto fields = [](const LayerInfo& info) {
         return std::tie(info.name, info.latticeExponent, info.chunkBits, info.salt, info.tuftBlades, info.hasColor,
-                        info.settings);
+                        info.pattern, info.settings);
     };
     return fields(a) == fields(b) && sameLook(a.look, b.look);
 }

@@ -1,6 +1,8 @@
 #include "directory_reader.h"
 #include "layout.h"
 
+#include "packed/unpacker.h"
+
 #include <grassbake/file.h>
 #include <grassbake/reader.h>
 
@@ -11,88 +13,146 @@
 namespace grassbake {
 namespace {
 
-Error invalidChunk(const ByteSource& source, const LayerInfo& layer, const Chunk& chunk, std::string_view cause) {
-    return invalidFile(source, fmt::format("chunk ({}, {}, {}) of layer \"{}\" {}", chunk.cell.x, chunk.cell.y,
-                                           chunk.cell.z, layer.name, cause));
-}
+/// One chunk of a file, and the ways to read and verify it.
+struct StoredChunk {
+    const ByteSource& source;
+    const LayerInfo& layer;
+    const Chunk& chunk;
 
-void verifyBlocks(const ByteSource& source, const LayerInfo& layer, const Chunk& chunk,
-                  const layout::BlockChecksums& stored, uint32_t first, std::span<const PackedRoot> roots,
-                  std::span<const PackedColor> colors) {
-    layout::BlockChecksums computed;
-    layout::checksumBlocks(first, roots, colors, computed);
-    const auto table = std::as_bytes(std::span(stored).first(blockCount(chunk.rootCount)));
-    bool intact = checksumMatches(chunk.checksum, checksum(table));
-    const uint32_t endBlock = blockCount(first + static_cast<uint32_t>(roots.size()));
-    for (uint32_t block = blockCount(first); block < endBlock; ++block)
-        intact = intact && checksumMatches(stored[block], computed[block]);
-    if (!intact)
-        throw invalidChunk(source, layer, chunk, "fails its checksum");
-}
+    void require(bool condition, std::string_view cause) const {
+        if (!condition)
+            throw invalidFile(source, fmt::format("chunk ({}, {}, {}) of layer \"{}\" {}", chunk.cell.x, chunk.cell.y,
+                                                  chunk.cell.z, layer.name, cause));
+    }
+
+    void requireChecksum(uint64_t stored, uint64_t computed) const {
+        require(checksumMatches(stored, computed), "fails its checksum");
+    }
+
+    [[nodiscard]] size_t plainTableBytes() const { return blockCount(chunk.rootCount) * sizeof(uint64_t); }
+
+    void verifyPlain(const std::byte* table, std::span<const PackedRoot> roots,
+                     std::span<const PackedColor> colors) const {
+        requireChecksum(chunk.checksum, checksum({table, plainTableBytes()}));
+        layout::BlockChecksums stored;
+        std::memcpy(stored.data(), table, plainTableBytes());
+        layout::BlockChecksums computed;
+        layout::checksumBlocks(roots, colors, computed);
+        for (uint32_t block = 0; block < blockCount(static_cast<uint32_t>(roots.size())); ++block)
+            requireChecksum(stored[block], computed[block]);
+    }
+
+    void readPlain(uint32_t count, ChunkData& out) const {
+        std::array<std::byte, sizeof(layout::BlockChecksums)> table{};
+        out.resize(readablePrefix(chunk, count), layer.hasColor);
+        const uint64_t rootsOffset = chunk.offset + plainTableBytes();
+        source.read(chunk.offset, std::span(table).first(plainTableBytes()));
+        source.read(rootsOffset, std::as_writable_bytes(std::span(out.roots)));
+        if (layer.hasColor)
+            source.read(rootsOffset + uint64_t{chunk.rootCount} * sizeof(PackedRoot),
+                        std::as_writable_bytes(std::span(out.colors)));
+        verifyPlain(table.data(), out.roots, out.colors);
+    }
+
+    /// Verifies the table at `bytes`, and returns the rows of the blocks that hold the first `count` roots.
+    [[nodiscard]] std::vector<packed::BlockRecord> packedRows(const std::byte* bytes, uint32_t count) const {
+        const uint32_t tableBytes = packed::tableBytes(chunk.rootCount);
+        requireChecksum(chunk.checksum, packed::tableChecksum(layer, {bytes, tableBytes}));
+        std::vector<packed::BlockRecord> rows(tableBytes / sizeof(packed::BlockRecord));
+        std::memcpy(rows.data(), bytes, tableBytes);
+        require(std::ranges::is_sorted(rows, {}, &packed::BlockRecord::end) &&
+                    std::ranges::is_sorted(rows, {}, &packed::BlockRecord::roots) && rows.front().end >= tableBytes &&
+                    rows.back().end == chunk.packedBytes && rows.back().roots == chunk.rootCount,
+                "has a table that does not fit it");
+        if (count < chunk.rootCount)
+            rows.erase(std::ranges::lower_bound(rows, count, {}, &packed::BlockRecord::roots) + 1, rows.end());
+        return rows;
+    }
+
+    void verifyPacked(const std::byte* bytes, std::span<const packed::BlockRecord> rows) const {
+        uint32_t start = packed::tableBytes(chunk.rootCount);
+        for (const packed::BlockRecord& row : rows)
+            requireChecksum(row.checksum, checksum({bytes + std::exchange(start, row.end), bytes + row.end}));
+    }
+
+    void readPacked(const PatternCurve& curve, uint32_t count, packed::Order order, ChunkData& out) const {
+        std::vector<std::byte> bytes;
+        size_t held = 0;
+        const auto readUpTo = [&](size_t end) {
+            bytes.resize(end + packed::Cursor::kOverread);
+            if (end > held)
+                source.read(chunk.offset + held, std::span(bytes).subspan(held, end - held));
+            held = end;
+        };
+        readUpTo(count < chunk.rootCount ? packed::tableBytes(chunk.rootCount) : chunk.packedBytes);
+        const std::vector<packed::BlockRecord> rows = packedRows(bytes.data(), count);
+        readUpTo(rows.back().end);
+        verifyPacked(bytes.data(), rows);
+        try {
+            packed::unpackChunk(layer, curve, chunk.rootCount, rows, bytes.data(), order, out);
+        } catch (const packed::Malformed& malformed) {
+            require(false, malformed.what());
+        }
+    }
+
+    /// `bytes` are all of the chunk's.
+    void verify(const std::byte* bytes) const {
+        if (chunk.packedBytes != 0) {
+            verifyPacked(bytes, packedRows(bytes, chunk.rootCount));
+            return;
+        }
+        // After a packed chunk the roots may be unaligned, so they are only ever used as bytes.
+        const std::span roots(reinterpret_cast<const PackedRoot*>(bytes + plainTableBytes()), chunk.rootCount);
+        const auto* colors = reinterpret_cast<const PackedColor*>(roots.data() + roots.size());
+        verifyPlain(bytes, roots, {colors, layer.hasColor ? roots.size() : 0});
+    }
+};
 
 } // namespace
 
 Reader::Reader(std::shared_ptr<const ByteSource> source)
-    : source_(std::move(source)), directory_(std::make_shared<Directory>(readDirectory(*source_))) {}
+    : source_(std::move(source)), directory_(std::make_shared<Directory>(readDirectory(*source_))) {
+    for (const Layer& layer : layers())
+        curves_.push_back(PatternCurve::shared(layer.pattern.shift));
+}
 
 Reader::Reader(const std::filesystem::path& path) : Reader(openFile(path)) {}
 
-void Reader::read(const LayerInfo& layer, const Chunk& chunk, uint32_t first, std::span<PackedRoot> roots,
-                  std::span<PackedColor> colors) const {
-    const uint64_t end = uint64_t{first} + roots.size();
-    if (first != readablePrefix(chunk, first) || end != readablePrefix(chunk, static_cast<uint32_t>(end)) ||
-        colors.size() != (layer.hasColor ? roots.size() : 0))
-        throw std::invalid_argument("Reader::read takes whole blocks of a chunk, with colours if it has them");
-
-    layout::BlockChecksums stored;
-    const auto table = std::as_writable_bytes(std::span(stored).first(blockCount(chunk.rootCount)));
-    const uint64_t rootsOffset = chunk.offset + table.size();
-    const uint64_t colorsOffset = rootsOffset + chunk.rootCount * sizeof(PackedRoot);
-    source_->read(chunk.offset, table);
-    source_->read(rootsOffset + first * sizeof(PackedRoot), std::as_writable_bytes(roots));
-    if (layer.hasColor)
-        source_->read(colorsOffset + first * sizeof(PackedColor), std::as_writable_bytes(colors));
-
-    verifyBlocks(*source_, layer, chunk, stored, first, roots, colors);
+const PatternCurve& Reader::curveOf(const LayerInfo& layer) const {
+    return *curves_.at(
+        static_cast<size_t>(std::ranges::find(layers(), layer.pattern, &Layer::pattern) - layers().begin()));
 }
 
 void Reader::read(const LayerInfo& layer, const Chunk& chunk, ChunkData& out, uint32_t count) const {
-    const auto resize = [&](uint32_t size) {
-        out.roots.resize(size);
-        out.colors.resize(layer.hasColor ? size : 0);
-    };
-    resize(readablePrefix(chunk, count));
-    read(layer, chunk, 0, out.roots, out.colors);
-    resize(std::min(count, chunk.rootCount));
+    const StoredChunk stored{*source_, layer, chunk};
+    if (chunk.packedBytes != 0)
+        stored.readPacked(curveOf(layer), count, packed::Order::Thinning, out);
+    else
+        stored.readPlain(count, out);
+    out.resize(std::min(count, chunk.rootCount), layer.hasColor);
 }
 
 std::span<const std::byte> Reader::readStored(const LayerInfo& layer, std::span<const Chunk> chunks,
                                               std::vector<std::byte>& buffer) const {
     const uint64_t start = chunks.front().offset;
-    const auto size =
-        static_cast<size_t>(chunks.back().offset + chunkBytes(chunks.back().rootCount, layer.hasColor) - start);
+    const auto size = static_cast<size_t>(chunks.back().offset + chunkBytes(chunks.back(), layer.hasColor) - start);
     buffer.resize(std::max(buffer.size(), size));
     source_->read(start, std::span(buffer).first(size));
-
-    for (const Chunk& chunk : chunks) {
-        layout::BlockChecksums stored;
-        const size_t tableBytes = blockCount(chunk.rootCount) * sizeof(uint64_t);
-        const std::byte* table = buffer.data() + (chunk.offset - start);
-        std::memcpy(stored.data(), table, tableBytes);
-        const auto* roots = reinterpret_cast<const PackedRoot*>(table + tableBytes);
-        const auto* colors = reinterpret_cast<const PackedColor*>(roots + chunk.rootCount);
-        verifyBlocks(*source_, layer, chunk, stored, 0, {roots, chunk.rootCount},
-                     {colors, layer.hasColor ? chunk.rootCount : 0});
-    }
+    for (const Chunk& chunk : chunks)
+        StoredChunk{*source_, layer, chunk}.verify(buffer.data() + (chunk.offset - start));
     return std::span(buffer).first(size);
 }
 
 void Reader::validate(const LayerInfo& layer, const Chunk& chunk, ChunkData& scratch) const {
-    read(layer, chunk, scratch);
-    Chunk actual = chunk;
-    layout::describeRoots(scratch.roots, actual);
-    if (actual != chunk)
-        throw invalidChunk(*source_, layer, chunk, "has bounds that do not match its roots");
+    const StoredChunk stored{*source_, layer, chunk};
+    if (chunk.packedBytes != 0)
+        stored.readPacked(curveOf(layer), chunk.rootCount, packed::Order::Any, scratch);
+    else
+        stored.readPlain(chunk.rootCount, scratch);
+    Chunk actual{
+        .cell = chunk.cell, .offset = chunk.offset, .checksum = chunk.checksum, .packedBytes = chunk.packedBytes};
+    layout::includeRoots(scratch.roots, actual);
+    stored.require(actual == chunk, "has bounds that do not match its roots");
 }
 
 } // namespace grassbake

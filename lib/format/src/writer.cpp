@@ -9,14 +9,8 @@
 namespace grassbake {
 namespace {
 
-void appendBytes(std::vector<std::byte>& out, std::span<const std::byte> bytes) {
-    out.insert(out.end(), bytes.begin(), bytes.end());
-}
-
-template <class Record>
-std::span<const std::byte> bytesOf(const Record& record) {
-    return std::as_bytes(std::span(&record, 1));
-}
+using layout::appendBytes;
+using layout::bytesOf;
 
 std::vector<std::byte> encodeLayer(const Layer& layer) {
     std::vector<std::byte> out;
@@ -25,10 +19,18 @@ std::vector<std::byte> encodeLayer(const Layer& layer) {
         appendBytes(out, std::as_bytes(std::span(text)));
     };
     const std::vector<float> look = lookValues(layer.look);
-    appendBytes(out, bytesOf(layout::LayerRecord{layer.latticeExponent, layer.chunkBits, layer.salt, layer.tuftBlades,
-                                                 layer.hasColor ? 1U : 0U, layer.tree.topCount,
-                                                 static_cast<uint32_t>(look.size()),
-                                                 static_cast<uint32_t>(layer.settings.size())}));
+    const layout::LayerRecord record{.latticeExponent = layer.latticeExponent,
+                                     .chunkBits = layer.chunkBits,
+                                     .salt = layer.salt,
+                                     .tuftBlades = static_cast<uint16_t>(layer.tuftBlades),
+                                     .shiftU = layer.pattern.shift.x,
+                                     .hasColor = layer.hasColor,
+                                     .shiftV = layer.pattern.shift.y,
+                                     .topCount = static_cast<uint16_t>(layer.tree.topCount),
+                                     .periodBits = static_cast<uint16_t>(layer.pattern.periodBits),
+                                     .lookFloats = static_cast<uint32_t>(look.size()),
+                                     .settingCount = static_cast<uint32_t>(layer.settings.size())};
+    appendBytes(out, bytesOf(record));
     appendBytes(out, std::as_bytes(std::span(look)));
     appendString(layer.name);
     for (const auto& [key, value] : layer.settings) {
@@ -42,9 +44,9 @@ std::vector<std::byte> encodeLayer(const Layer& layer) {
 
 void ChunkBatch::add(glm::ivec3 cell, std::span<const PackedRoot> roots, std::span<const PackedColor> colors) {
     Chunk chunk{.cell = cell, .offset = bytes_.size()};
-    layout::describeRoots(roots, chunk);
+    layout::includeRoots(roots, chunk);
     layout::BlockChecksums blocks;
-    layout::checksumBlocks(0, roots, colors, blocks);
+    layout::checksumBlocks(roots, colors, blocks);
     const auto table = std::as_bytes(std::span(blocks).first(blockCount(chunk.rootCount)));
     chunk.checksum = checksum(table);
 
@@ -52,6 +54,12 @@ void ChunkBatch::add(glm::ivec3 cell, std::span<const PackedRoot> roots, std::sp
     appendBytes(bytes_, table);
     appendBytes(bytes_, std::as_bytes(roots));
     appendBytes(bytes_, std::as_bytes(colors));
+}
+
+void ChunkBatch::add(Chunk chunk, std::span<const std::byte> bytes) {
+    chunk.offset = bytes_.size();
+    chunks_.push_back(chunk);
+    appendBytes(bytes_, bytes);
 }
 
 void ChunkBatch::add(const ChunkBatch& later) {
@@ -78,7 +86,7 @@ uint64_t Writer::place(std::span<const Chunk> chunks) {
     const uint64_t start = end_;
     for (Chunk chunk : chunks) {
         chunk.offset = end_;
-        end_ += chunkBytes(chunk.rootCount, layer.hasColor);
+        end_ += chunkBytes(chunk, layer.hasColor);
         layer.chunks.push_back(chunk);
     }
     return start;

@@ -132,14 +132,9 @@ bool Residency::grantUploads(const Demand& demand) {
 
 void Residency::load(const ChunkDemand& wanted, const Reader& file, Held& held, std::span<std::byte> slot,
                      Delivery& delivery) {
-    // Only whole blocks can be verified.
-    const uint32_t first = std::bit_floor(held.groups) * glsl::kGroupRoots;
-    const uint32_t count = readablePrefix(*wanted.chunk, held.granted * glsl::kGroupRoots) - first;
-    const size_t colorCount = wanted.layer->hasColor ? count : 0;
-    scratch_.roots.resize(groupsOf(count) * glsl::kGroupRoots);
-    scratch_.colors.resize(scratch_.roots.size());
-    file.read(*wanted.layer, *wanted.chunk, first, std::span(scratch_.roots).first(count),
-              std::span(scratch_.colors).first(colorCount));
+    const uint32_t roots = held.granted * glsl::kGroupRoots;
+    file.read(*wanted.layer, *wanted.chunk, scratch_, roots);
+    scratch_.resize(roots, wanted.layer->hasColor); // to whole pages
 
     const auto upload = [&](const void* page) {
         const uint32_t target = held.pages.emplace_back(freePages_.back());
@@ -149,7 +144,7 @@ void Residency::load(const ChunkDemand& wanted, const Reader& file, Held& held, 
         ++delivery.uploadedPages;
     };
     for (; held.groups < held.granted; ++held.groups) {
-        const size_t root = held.groups * glsl::kGroupRoots - first;
+        const size_t root = size_t{held.groups} * glsl::kGroupRoots;
         upload(&scratch_.roots[root]);
         upload(&scratch_.roots[root + glsl::kGroupRoots / 2]);
         if (wanted.layer->hasColor)

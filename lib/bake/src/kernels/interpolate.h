@@ -33,6 +33,9 @@ HWY_INLINE void makeCandidates(const Pieces& pieces, const OwnPiece& own, Ints p
     hn::StoreU(position.z, kF32, out + kAttributeZ * stride);
     const Floats share = (hn::ConvertTo(kF32, rank) + own(pieces.rankDither)) * own(pieces.sharePerRank);
     hn::StoreU(share, kF32, out + kAttributeShare * stride);
+    const Floats source = hn::ConvertTo(kF32, rank) + own(pieces.axis) * splat(float{kPatternPoints});
+    hn::StoreU(source, kF32, out + kAttributeSource * stride);
+    hn::StoreU(own(pieces.threshold), kF32, out + kAttributeThreshold * stride);
 
     const Floats weight1 = saturate(evaluate(own(pieces.weight1), du, dv));
     const Floats weight2 = saturate(evaluate(own(pieces.weight2), du, dv));

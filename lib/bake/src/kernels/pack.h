@@ -1,4 +1,4 @@
-// From candidates to stored roots and their sort keys.
+// From candidates to stored roots.
 // No include guard: kernels.cpp includes this once for each instruction set.
 
 namespace grassbake::kernels::HWY_NAMESPACE {
@@ -22,7 +22,11 @@ HWY_INLINE Ints encodeNormal(Floats x, Floats y, Floats z) {
     return codeU | hn::ShiftLeft<7>(codeV);
 }
 
-void pack(Candidates& candidates, const PackSettings& settings, PackedRoot* roots, SortKey* keys) {
+void pack(Candidates& candidates, const PackSettings& settings, GrownRoots& out) {
+    PackedRoot* const roots = &out.roots[out.count];
+    int32_t* const cellYs = &out.cellYs[out.count];
+    uint32_t* const sources = &out.sources[out.count];
+    float* const thresholds = &out.thresholds[out.count];
     const Floats one = splat(1.0F);
     for (size_t at = 0; at < candidates.count; at += hn::Lanes(kF32)) {
         const Floats factor = load(candidates[kAttributeFactor] + at);
@@ -45,14 +49,9 @@ void pack(Candidates& candidates, const PackSettings& settings, PackedRoot* root
                                   hn::ShiftLeft<18>(normal),
                               kI32, reinterpret_cast<int32_t*>(roots + at));
 
-        constexpr int kLowOrderBits = 32 - kKeyIndexBits;
-        const Floats fraction = load(candidates[kAttributeShare] + at) / factor;
-        const Ints order = hn::ConvertTo(kI32, fraction * splat(float{(1 << kKeyOrderBits) - 1}));
-        const Ints chunk = hn::ShiftRightSame(y, settings.chunkBits) + splat(settings.firstChunk);
-        const Ints index = hn::Iota(kI32, static_cast<int32_t>(settings.firstIndex + at));
-        hn::StoreInterleaved2(index | hn::ShiftLeft<kKeyIndexBits>(order),
-                              hn::ShiftRight<kLowOrderBits>(order) | hn::ShiftLeft<32 - kKeyChunkBits>(chunk), kI32,
-                              reinterpret_cast<int32_t*>(keys + at));
+        hn::StoreU(hn::ShiftRightSame(y, settings.chunkBits) + splat(settings.firstCellY), kI32, cellYs + at);
+        hn::StoreU(hn::BitCast(kU32, hn::ConvertTo(kI32, load(candidates[kAttributeSource] + at))), kU32, sources + at);
+        hn::StoreU(load(candidates[kAttributeThreshold] + at) * factor, kF32, thresholds + at);
     }
 }
 

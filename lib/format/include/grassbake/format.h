@@ -18,11 +18,13 @@ namespace grassbake {
 
 static_assert(std::endian::native == std::endian::little, "records are read and written as they lie in memory");
 
-constexpr uint32_t kFormatVersion = 1;
+constexpr uint32_t kFormatVersion = 2; ///< that is written; every earlier one is read too
 constexpr uint32_t kMaxLayers = 256;
 constexpr uint32_t kMaxTuftBlades = 64;
 constexpr uint32_t kMaxChunkRoots = 1U << 24;
 constexpr int kMaxChunkBits = glsl::kRootPositionBits;
+constexpr int kMaxPeriodBits = 16;
+constexpr uint64_t kPackedBytesLimit = 1U << 27; ///< a packed chunk is smaller
 constexpr int kMinLatticeExponent = -20;
 constexpr int kMaxLatticeExponent = 20;
 
@@ -45,15 +47,21 @@ struct RootFields {
             root.size >> 1 | root.position.y << 4 | root.normal.x << 18 | root.normal.y << 25};
 }
 
+[[nodiscard]] inline RootFields unpackRoot(PackedRoot root) {
+    return {glsl::rootPosition(root), glm::uvec2(root.y >> 18 & 127, root.y >> 25), glsl::rootSizeCode(root),
+            root.x >> 28 & glsl::kRootFullSpread};
+}
+
 /// A leaf of the tree: one cube of a layer's grid and the roots in it, in thinning order.
 struct Chunk {
     glm::ivec3 cell{0};     ///< place on the layer's grid
     uint32_t rootCount = 0; ///< at least 1
     uint64_t offset = 0;    ///< of the chunk's data in the file
-    uint64_t checksum = 0;  ///< equal for chunks that hold the same roots and colours
+    uint64_t checksum = 0;  ///< chunks with equal ones hold the same roots and colours
     glm::u16vec3 min{0};    ///< tight around the roots, in lattice steps from the chunk's corner
     glm::u16vec3 max{0};
-    uint32_t maxSize = 0; ///< the largest size code
+    uint32_t maxSize : 5 = 0;      ///< the largest size code
+    uint32_t packedBytes : 27 = 0; ///< the size of its data if that is packed, or 0 if it is plain
 
     bool operator==(const Chunk&) const = default;
 };
@@ -80,6 +88,14 @@ struct Tree {
     bool operator==(const Tree&) const = default;
 };
 
+/// How the pattern, on whose points the roots grow, lies over the world.
+struct PatternPlacement {
+    int periodBits = 0;    ///< it repeats every 2^periodBits lattice steps; 0 if unknown, and then no chunk is packed
+    glm::u16vec2 shift{0}; ///< of its points along u and v, in 65,536ths of a period
+
+    bool operator==(const PatternPlacement&) const = default;
+};
+
 /// What a layer is, apart from where it grows.
 struct LayerInfo {
     std::string name;          ///< unique in its file
@@ -88,6 +104,7 @@ struct LayerInfo {
     uint32_t salt = 0;         ///< keys the blades' random shapes
     uint32_t tuftBlades = 1;   ///< blades that grow on each root
     bool hasColor = false;
+    PatternPlacement pattern;
     Look look = defaultLook();
     std::map<std::string, std::string> settings; ///< how it was baked, for people to read
 
@@ -143,6 +160,7 @@ struct Budget {
 
 /// Everything in a file but the roots.
 struct Directory {
+    uint32_t version = kFormatVersion;
     std::vector<Layer> layers;
     std::optional<Shard> shard;
     Budget budget; ///< of the bake that a shard is part of; a finished file has none
@@ -157,10 +175,11 @@ struct Directory {
 /// The order of a layer's chunks: by column, and upward within a column.
 [[nodiscard]] bool chunkPrecedes(glm::ivec3 a, glm::ivec3 b);
 
-/// A chunk's roots are checksummed in blocks that end at 64, 128, 256, ... roots, and at its last root.
+/// A chunk's roots are checksummed in blocks. Plain ones end at 64, 128, 256, ... roots, and packed ones a little
+/// after.
 constexpr uint32_t kFirstBlockRoots = 64;
 
-/// The shortest prefix of at least `wanted` roots that ends with a block, and so can be read and verified alone.
+/// `wanted` roots, rounded up to as many as are read and verified to get them.
 [[nodiscard]] constexpr uint32_t readablePrefix(const Chunk& chunk, uint32_t wanted) {
     return wanted == 0 ? 0
                        : std::min(chunk.rootCount, std::bit_ceil(std::clamp(wanted, kFirstBlockRoots, kMaxChunkRoots)));
@@ -170,9 +189,12 @@ constexpr uint32_t kFirstBlockRoots = 64;
     return roots == 0 ? 0 : 1 + static_cast<uint32_t>(std::bit_width((roots - 1) / kFirstBlockRoots));
 }
 
-/// The size of a chunk's data: block checksums, roots, then colours.
-[[nodiscard]] constexpr uint64_t chunkBytes(uint32_t roots, bool hasColor) {
-    return blockCount(roots) * sizeof(uint64_t) + roots * (sizeof(PackedRoot) + (hasColor ? sizeof(PackedColor) : 0));
+/// The size of a chunk's data. A plain one has block checksums, roots, then colours.
+[[nodiscard]] constexpr uint64_t chunkBytes(const Chunk& chunk, bool hasColor) {
+    if (chunk.packedBytes != 0)
+        return chunk.packedBytes;
+    const uint64_t rootBytes = sizeof(PackedRoot) + (hasColor ? sizeof(PackedColor) : 0);
+    return blockCount(chunk.rootCount) * sizeof(uint64_t) + chunk.rootCount * rootBytes;
 }
 
 } // namespace grassbake

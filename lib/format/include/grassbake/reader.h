@@ -13,7 +13,14 @@ constexpr std::string_view kInvalidFileError = "grass-invalid";
 struct ChunkData {
     std::vector<PackedRoot> roots;
     std::vector<PackedColor> colors; ///< one a root, or empty if the layer has no colour
+
+    void resize(size_t count, bool hasColor) {
+        roots.resize(count);
+        colors.resize(hasColor ? count : 0);
+    }
 };
+
+class PatternCurve;
 
 /// An open .grass file. The file may be damaged or hostile: that throws Error, at open or at the read that meets it.
 /// Copies share the file, and several threads may read at once.
@@ -27,13 +34,8 @@ public:
     [[nodiscard]] const Directory& directory() const { return *directory_; }
     [[nodiscard]] const std::vector<Layer>& layers() const { return directory_->layers; }
 
-    /// Reads and verifies the roots of `chunk` from `first` on, and their colours if the layer has them.
-    /// `first` and `first + roots.size()` are both values of readablePrefix(). `colors` is as long as `roots` for a
-    /// layer with colour, and otherwise empty.
-    void read(const LayerInfo& layer, const Chunk& chunk, uint32_t first, std::span<PackedRoot> roots,
-              std::span<PackedColor> colors) const;
-
-    /// Reads the first `count` roots, or all if there are fewer, reusing the memory of `out`.
+    /// Reads and verifies the first `count` roots, or all if there are fewer, reusing the memory of `out`. It costs
+    /// what readablePrefix() roots do.
     void read(const LayerInfo& layer, const Chunk& chunk, ChunkData& out, uint32_t count = kMaxChunkRoots) const;
 
     /// Reads and verifies one or more neighbours in Layer::chunks as they are stored, for Writer::append().
@@ -41,12 +43,16 @@ public:
     std::span<const std::byte> readStored(const LayerInfo& layer, std::span<const Chunk> chunks,
                                           std::vector<std::byte>& buffer) const;
 
-    /// Reads all of `chunk` into `scratch`, and also checks that its directory entry describes those roots.
+    /// Reads all of `chunk` into `scratch`, in any order, and also checks that its directory entry describes those
+    /// roots.
     void validate(const LayerInfo& layer, const Chunk& chunk, ChunkData& scratch) const;
 
 private:
+    [[nodiscard]] const PatternCurve& curveOf(const LayerInfo& layer) const;
+
     std::shared_ptr<const ByteSource> source_;
     std::shared_ptr<const Directory> directory_;
+    std::vector<std::shared_ptr<const PatternCurve>> curves_; ///< for each layer
 };
 
 } // namespace grassbake

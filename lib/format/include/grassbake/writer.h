@@ -8,8 +8,11 @@ namespace grassbake {
 /// Chunks of one layer, encoded and ready to write. Threads fill batches side by side.
 class ChunkBatch {
 public:
-    /// Adds the chunk at `cell`. There are 1 to kMaxChunkRoots roots, in thinning order, and as many colours or none.
+    /// Adds a plain chunk at `cell`. There are 1 to kMaxChunkRoots roots, in thinning order, and as many colours or
+    /// none.
     void add(glm::ivec3 cell, std::span<const PackedRoot> roots, std::span<const PackedColor> colors = {});
+    /// Adds a chunk as it is stored.
+    void add(Chunk chunk, std::span<const std::byte> bytes);
     /// Adds all the chunks of `later`.
     void add(const ChunkBatch& later);
     /// Empties the batch and keeps its memory.

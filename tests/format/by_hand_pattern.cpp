@@ -1,19 +1,19 @@
-// Writes one period of ranked blue noise as C++ source: generate_pattern OUT.cpp
-// Each point is the place furthest from all earlier ones. Integers only, so every build makes the same pattern.
+// The pattern, made as docs/format.md says. This is also the reference for lib/format/pattern.bin.
 
-#include "../src/blue_noise.h"
-
-#include <grassbake/glsl/blade.h>
+#include "by_hand.h"
 
 #include <algorithm>
-#include <fstream>
 #include <queue>
 #include <tuple>
-#include <vector>
 
+namespace grassbake::test::by_hand {
 namespace {
 
-using grassbake::glsl::scramble;
+uint32_t scramble(uint32_t bits) {
+    bits = (bits ^ bits >> 16) * 0x21F0AAAD;
+    bits = (bits ^ bits >> 15) * 0x735A2D97;
+    return bits ^ bits >> 15;
+}
 
 constexpr int kGridBits = 12; ///< points are chosen among the places of a grid
 constexpr int kGridSide = 1 << kGridBits;
@@ -23,11 +23,6 @@ constexpr int kPatchesAcross = kGridSide / kPatchSide;
 /// From a symmetric start the furthest places form a regular lattice, so the first few are the best of random tries.
 constexpr uint32_t kRandomPoints = 24;
 constexpr uint32_t kTriesForARandomPoint = 32;
-
-struct Place {
-    int u;
-    int v;
-};
 
 /// Rounded up.
 int squareRoot(int value) {
@@ -117,22 +112,19 @@ Place nudged(Place centre, int radiusSquared, uint32_t rank) {
 
 } // namespace
 
-int main(int argc, char** argv) {
-    if (argc != 2)
-        return 2;
-    std::ofstream out(argv[1]);
-    out << "#include \"blue_noise.h\"\n"
-           "const std::array<uint32_t, grassbake::kPatternPoints> grassbake::kBlueNoise{\n";
-    DistanceField field;
-    for (uint32_t rank = 0; rank < grassbake::kPatternPoints; ++rank) {
-        const bool random = rank < kRandomPoints;
-        const Place hole = random ? bestRandomPlace(field, rank) : field.furthest();
-        const Place point = nudged(hole, field.at(hole), rank);
-        field.add(point, random ? INT32_MAX : field.at(hole));
-        out << (static_cast<uint32_t>(point.u | point.v << 16) << (grassbake::kPatternCoordinateBits - kGridBits))
-            << ",\n";
-    }
-    out << "};\n";
-    out.close();
-    return out ? 0 : 1;
+const std::vector<Place>& pattern() {
+    static const std::vector<Place> kPattern = [] {
+        std::vector<Place> points;
+        DistanceField field;
+        for (uint32_t rank = 0; rank < 1U << 18; ++rank) {
+            const bool random = rank < kRandomPoints;
+            const Place hole = random ? bestRandomPlace(field, rank) : field.furthest();
+            points.push_back(nudged(hole, field.at(hole), rank));
+            field.add(points.back(), random ? INT32_MAX : field.at(hole));
+        }
+        return points;
+    }();
+    return kPattern;
 }
+
+} // namespace grassbake::test::by_hand

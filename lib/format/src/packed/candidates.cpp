@@ -1,0 +1,184 @@
+#include "candidates.h"
+
+#include "simd.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace grassbake::packed {
+namespace {
+
+constexpr size_t kWidth = 4;
+constexpr hn::FixedTag<int32_t, kWidth> kInts;
+using Ints = hn::Vec<decltype(kInts)>;
+using IntMask = hn::Mask<decltype(kInts)>;
+static_assert(kWidth <= PatternCurve::kEndStops);
+
+HWY_INLINE Ints splat(uint32_t value) {
+    return hn::Set(kInts, static_cast<int32_t>(value));
+}
+
+HWY_INLINE Ints load(const uint32_t* values) {
+    return hn::LoadU(kInts, reinterpret_cast<const int32_t*>(values));
+}
+
+HWY_INLINE void store(Ints values, uint32_t* out) {
+    hn::StoreU(values, kInts, reinterpret_cast<int32_t*>(out));
+}
+
+/// For each set of lanes, the byte shuffle that moves them to the front.
+constexpr auto kShuffles = [] {
+    std::array<std::array<uint32_t, kWidth>, 1U << kWidth> shuffles{};
+    for (uint32_t lanes = 0; lanes < shuffles.size(); ++lanes)
+        for (uint32_t lane = 0, taken = 0; lane < kWidth; ++lane)
+            if ((lanes >> lane & 1) != 0)
+                shuffles[lanes][taken++] = 0x03020100 + 0x04040404 * lane;
+    return shuffles;
+}();
+
+/// Some lanes of a vector. It stands in for Highway's Compress, whose table GCC 12 builds anew at each call.
+struct Selection {
+    uint8_t lanes;
+
+    static HWY_INLINE Selection of(IntMask mask) {
+        std::array<uint8_t, 8> bits{};
+        hn::StoreMaskBits(kInts, mask, bits.data());
+        return {bits[0]};
+    }
+    [[nodiscard]] HWY_INLINE Selection others() const { return {static_cast<uint8_t>(lanes ^ (kShuffles.size() - 1))}; }
+    [[nodiscard]] HWY_INLINE size_t count() const { return hwy::PopCount(lanes); }
+    [[nodiscard]] HWY_INLINE Ints operator()(Ints values) const {
+        return hn::TableLookupBytes(values, load(kShuffles[lanes].data()));
+    }
+};
+
+struct Scan {
+    const uint32_t* stops;
+    const uint32_t* phases;
+    uint32_t turnLimit;
+    int phaseShift;
+    uint32_t pointMask;
+    uint32_t* ranks;
+    uint32_t* turns;
+    uint32_t* points;
+    size_t at = 0; ///< in the band
+    size_t count = 0;
+};
+
+/// Takes the candidates among the stops below `endStop`.
+HWY_INLINE void scanCell(Scan& scan, uint32_t endStop, uint32_t threshold, uint32_t turnsPerRank) {
+    for (;; scan.at += kWidth) {
+        const Ints stops = load(scan.stops + scan.at);
+        const IntMask inCell = stops < splat(endStop);
+        const Ints ranks = stops & splat(kPatternPoints - 1);
+        const Ints turns = ranks * splat(turnsPerRank) + splat(turnsPerRank / 2);
+        const auto taken =
+            Selection::of(hn::And(hn::And(inCell, ranks < splat(threshold)), turns < splat(scan.turnLimit)));
+        const Ints points = hn::ShiftRightSame(load(scan.phases + scan.at), scan.phaseShift) & splat(scan.pointMask);
+        store(taken(ranks), scan.ranks + scan.count);
+        store(taken(turns), scan.turns + scan.count);
+        store(taken(points), scan.points + scan.count);
+        scan.count += taken.count();
+        if (!hn::AllTrue(kInts, inCell)) {
+            scan.at += hn::CountTrue(kInts, inCell);
+            return;
+        }
+    }
+}
+
+size_t scanCells(Scan scan, std::span<const uint32_t> stops, const SheetHeader& sheet, const uint16_t* codes,
+                 uint32_t allTurns) {
+    for (uint32_t cell = 0; cell < sheet.cellCount; ++cell) {
+        if (codes[cell] == 0)
+            continue;
+        if (cell == 0 || codes[cell - 1] == 0)
+            scan.at = static_cast<size_t>(std::ranges::lower_bound(stops, sheet.firstStop(cell)) - stops.begin());
+        const uint32_t threshold = thresholdOf(codes[cell]);
+        scanCell(scan, sheet.firstStop(cell + 1), threshold, allTurns / threshold);
+    }
+    return scan.count;
+}
+
+/// While the blocks are split, an entry is a candidate's block above its index.
+constexpr int kIndexBits = 24;
+
+void makeEntries(const uint32_t* turns, uint32_t fractionBits, size_t count, uint32_t* entries) {
+    constexpr hn::Rebind<float, decltype(kInts)> kFloats;
+    constexpr auto kFirstExponent = std::bit_cast<uint32_t>(kFirstBlockRoots - 1.0F) >> 23;
+    for (size_t at = 0; at < count; at += kWidth) { // a float's exponent is the bit width
+        const Ints whole = hn::ShiftRightSame(load(turns + at), static_cast<int>(fractionBits));
+        const Ints bits = hn::BitCast(kInts, hn::ConvertTo(kFloats, whole | splat(kFirstBlockRoots - 1)));
+        const Ints blocks = hn::ShiftRight<23>(bits) - splat(kFirstExponent);
+        store(hn::ShiftLeft<kIndexBits>(blocks) | hn::Iota(kInts, static_cast<int32_t>(at)), entries + at);
+    }
+}
+
+/// Moves the entries of block `index` to `block.own`, and the others to `earlier`. Leaves only indices in `entries`.
+/// Returns how many are earlier.
+size_t takeBlock(uint32_t* entries, size_t count, uint32_t index, uint32_t* own, uint32_t* gaps, uint32_t* earlier) {
+    store(splat(INT32_MAX), entries + count); // so that the last vector needs no mask
+    const Ints lanes = hn::Iota(kInts, 0);
+    size_t kept = 0;
+    for (size_t at = 0; at < count; at += kWidth) {
+        const Ints these = load(entries + at);
+        const Ints indices = these & splat((1U << kIndexBits) - 1);
+        const auto earlierOnes = Selection::of(these < splat(index << kIndexBits));
+        const Selection ownOnes = earlierOnes.others();
+        store(earlierOnes(these), earlier + kept);
+        store(ownOnes(indices), own + at - kept);
+        store(ownOnes(lanes) - lanes + splat(static_cast<uint32_t>(kept)), gaps + at - kept);
+        store(indices, entries + at);
+        kept += earlierOnes.count();
+    }
+    return kept;
+}
+
+} // namespace
+} // namespace grassbake::packed
+HWY_AFTER_NAMESPACE();
+
+namespace grassbake::packed {
+
+void Candidates::find(const LayerInfo& layer, const PatternCurve& curve, const SheetHeader& sheet,
+                      const uint16_t* codes, uint32_t chunkRoots, uint32_t blocks) {
+    const uint32_t fractionBits = turnFractionBits(chunkRoots);
+    const uint32_t allTurns = turnCount(chunkRoots) << fractionBits;
+    const uint32_t turnLimit = turnsInBlocks(chunkRoots, blocks) << fractionBits;
+    const uint32_t highest = thresholdOf(*std::max_element(codes, codes + sheet.cellCount));
+    const PatternCurve::Band& band = curve.band(std::min(highest, turnLimit / (allTurns / highest) + 1));
+
+    const auto room = static_cast<size_t>(std::ranges::lower_bound(band.stops, sheet.firstStop(sheet.cellCount)) -
+                                          std::ranges::lower_bound(band.stops, sheet.firstStop(0)));
+    const Scan scan{.stops = band.stops.data(),
+                    .phases = band.phases.data(),
+                    .turnLimit = turnLimit,
+                    .phaseShift = kMaxPeriodBits - layer.pattern.periodBits,
+                    .pointMask = ((1U << std::min(layer.chunkBits, layer.pattern.periodBits)) - 1) * 0x10001,
+                    .ranks = ranks_.reserve(room),
+                    .turns = turns_.reserve(room),
+                    .points = points_.reserve(room)};
+    count_ = scanCells(scan, band.stops, sheet, codes, allTurns);
+    makeEntries(turns(), fractionBits, count_, all_.reserve(count_ + 1) + 1);
+    blockCount_ = blocks;
+    splitIntoBlocks();
+}
+
+// Takes each block out of the list in turn, from the last. Those that remain are the earlier ones.
+void Candidates::splitIntoBlocks() {
+    uint32_t* entries = all_.data() + 1;
+    size_t left = count_;
+    const auto repeatEnds = [&] {
+        entries[-1] = left > 0 ? entries[0] : static_cast<uint32_t>(count_);
+        entries[left] = (entries - 1)[left];
+    };
+    for (uint32_t index = blockCount_; index-- > 0;) {
+        Block& block = blocks_[index];
+        uint32_t* const earlier = block.earlier.reserve(left + 1) + 1;
+        const size_t kept = takeBlock(entries, left, index, block.own.reserve(left), block.gaps.reserve(left), earlier);
+        repeatEnds();
+        block.count = left - kept;
+        entries = earlier;
+        left = kept;
+    }
+    repeatEnds();
+}
+
+} // namespace grassbake::packed

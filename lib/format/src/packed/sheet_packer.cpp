@@ -1,0 +1,171 @@
+#include "sheet_packer.h"
+
+#include "layout.h"
+#include "vectorised.h"
+
+namespace grassbake::packed {
+namespace {
+
+/// Where grass is densest, a cell has up to this many candidates. Smaller cells need more thresholds, and larger ones
+/// more flags.
+constexpr uint32_t kCellCandidates = 64;
+
+/// The code of the least threshold that is true to each root's density, and makes its point a candidate.
+GRASSBAKE_VECTORISED void findCodes(const GrownRoots& grown, Members::Run run, uint16_t* codes) {
+    const uint32_t* const sources = grown.sources.data();
+    const float* const thresholds = grown.thresholds.data();
+    for (size_t index = run.first; index < run.end; ++index) {
+        const auto least = static_cast<float>(static_cast<int32_t>(sources[index] % kPatternPoints) + 1);
+        const int32_t code = std::max(thresholdCode(thresholds[index]), thresholdCode(least));
+        codes[index] = static_cast<uint16_t>(std::clamp(code, 1, kThresholdCodes - 1));
+    }
+}
+
+} // namespace
+
+SheetPacker::SheetPacker(const LayerInfo& layer)
+    : layer_(layer), curve_(PatternCurve::shared(layer.pattern.shift)), rootAtRank_(kPatternPoints) {}
+
+void SheetPacker::begin(uint32_t chunkRoots) {
+    chunkRoots_ = chunkRoots;
+    blockCount_ = blockCount(turnCount(chunkRoots));
+    for (std::vector<std::byte>& block : blocks_)
+        block.clear();
+    blockRoots_ = {};
+}
+
+std::span<const std::byte> SheetPacker::finish() {
+    bytes_.resize(tableBytes(chunkRoots_));
+    BlockRecord row{};
+    for (uint32_t block = 0; block < blockCount_; ++block) {
+        layout::appendBytes(bytes_, blocks_[block]);
+        row = {checksum(blocks_[block]), static_cast<uint32_t>(bytes_.size()), row.roots + blockRoots_[block]};
+        std::memcpy(&bytes_[block * sizeof(row)], &row, sizeof(row));
+    }
+    return bytes_;
+}
+
+void SheetPacker::add(const GrownRoots& grown, const Members& members) {
+    if (!enter(grown, members)) {
+        addEntered(grown, members.runs.front().first);
+        return;
+    }
+    for (const Members& floor : unstack(grown, members)) {
+        enter(grown, floor);
+        addEntered(grown, floor.runs.front().first);
+    }
+}
+
+bool SheetPacker::enter(const GrownRoots& grown, const Members& members) {
+    uint16_t* const codes = rootCodes_.reserve(grown.count);
+    for (const Members::Run run : members.runs)
+        findCodes(grown, run, codes);
+    const uint32_t* const sources = grown.sources.data();
+    const uint16_t* const stations = curve_->stations().data();
+    uint32_t* const rootAtRank = rootAtRank_.data();
+    uint32_t displaced = 0;
+    members.forEach([&](uint32_t index) {
+        const uint32_t rank = sources[index] % kPatternPoints;
+        displaced |= std::exchange(rootAtRank[rank], index + 1);
+        uint16_t& code = codeAtStation_[stations[rank]];
+        code = static_cast<uint16_t>(std::max(+code, +codes[index]));
+    });
+    return displaced != 0;
+}
+
+// Undoes enter(). The first floor has each point's lowest root along the axis, the second has the next, and so on.
+std::vector<Members> SheetPacker::unstack(const GrownRoots& grown, const Members& members) {
+    const auto rootAt = [&](uint32_t index) -> uint32_t& { return rootAtRank_[grown.sources[index] % kPatternPoints]; };
+    codeAtStation_ = {};
+    members.forEach([&](uint32_t index) { rootAt(index) = 0; });
+    Scratch<uint32_t> below; // links the roots of one point
+    below.reserve(grown.count);
+    members.forEach([&](uint32_t index) { below[index] = std::exchange(rootAt(index), index + 1); });
+
+    const auto depthOrder = [&](uint32_t index) {
+        const auto axis = static_cast<int>(grown.sources[index] >> kRankBits);
+        return std::pair(glsl::rootPosition(grown.roots[index])[axis], grown.tieBreak(index));
+    };
+    std::vector<Members> floors;
+    std::vector<uint32_t> stack;
+    members.forEach([&](uint32_t index) {
+        stack.clear();
+        for (uint32_t top = std::exchange(rootAt(index), 0); top != 0; top = below[top - 1])
+            stack.push_back(top - 1);
+        std::ranges::sort(stack, {}, depthOrder);
+        floors.resize(std::max(floors.size(), stack.size()));
+        for (size_t floor = 0; floor < stack.size(); ++floor)
+            floors[floor].runs.push_back({stack[floor], stack[floor] + 1});
+    });
+    return floors;
+}
+
+SheetHeader SheetPacker::chooseCells() {
+    const uint32_t highest = thresholdOf(std::ranges::max(codeAtStation_));
+    const auto cellBits = std::min<uint32_t>(std::bit_width(highest / kCellCandidates), PatternCurve::kStationBits);
+    const uint32_t shift = PatternCurve::kStationBits - cellBits;
+    const auto isUsed = [](uint16_t code) { return code != 0; };
+    const auto first = static_cast<size_t>(std::ranges::find_if(codeAtStation_, isUsed) - codeAtStation_.begin());
+    const auto end = static_cast<size_t>(codeAtStation_.rend() -
+                                         std::find_if(codeAtStation_.rbegin(), codeAtStation_.rend(), isUsed));
+    const size_t firstCell = first >> shift;
+    cellCodes_.assign(((end - 1) >> shift) - firstCell + 1, 0);
+    for (size_t station = first; station < end; ++station) {
+        uint16_t& code = cellCodes_[(station >> shift) - firstCell];
+        code = std::max(code, std::exchange(codeAtStation_[station], 0));
+    }
+    return {.cellBits = static_cast<uint8_t>(cellBits),
+            .firstCell = static_cast<uint16_t>(firstCell),
+            .cellCount = static_cast<uint16_t>(cellCodes_.size())};
+}
+
+// Sets `words_`, and the sheet's base and channels.
+void SheetPacker::makeWords(const GrownRoots& grown, uint32_t anyMember, SheetHeader& sheet) {
+    const size_t count = candidates_.count();
+    uint32_t* const points = points_.reserve(count);
+    PackedRoot* const roots = roots_.reserve(count);
+    PackedColor* const colors = colors_.reserve(count);
+    const auto gather = [&, ranks = candidates_.ranks(), places = candidates_.points(), rootAtRank = rootAtRank_.data(),
+                         grownRoots = grown.roots.data()](const auto& colorOf) {
+        for (size_t at = 0; at < count; ++at) {
+            const uint32_t entered = std::exchange(rootAtRank[ranks[at]], 0);
+            const uint32_t isBare = entered == 0 ? 1 : 0;
+            const uint32_t index = entered + isBare - 1; // any root will do for a bare one
+            points[at] = places[at] | isBare << kIsBare.shift;
+            roots[at] = grownRoots[index];
+            colors[at] = colorOf(index);
+        }
+    };
+    if (layer_.hasColor)
+        gather([&](uint32_t index) { return grown.colors[index]; });
+    else
+        gather([](uint32_t /*index*/) { return PackedColor{0}; });
+
+    sheet.axis = static_cast<uint8_t>(grown.sources[anyMember] >> kRankBits);
+    size_t base = count / 2; // the middle is nearest to the most
+    while (kIsBare.of(points[base]) != 0)
+        base = (base + 1) % count;
+    toWords(sheet.axis, 1, points + base, roots + base, colors + base, {}, &sheet.base);
+    const Words varying = toWords(sheet.axis, count, points, roots, colors, sheet.base, words_.reserve(count));
+    words_[count] = sheet.base;
+    for (size_t index = 0; index < kChannels.size(); ++index)
+        if (kChannels[index].of(varying) != 0)
+            sheet.channels |= static_cast<uint16_t>(1U << index);
+}
+
+void SheetPacker::addEntered(const GrownRoots& grown, uint32_t anyMember) {
+    SheetHeader sheet = chooseCells();
+    candidates_.find(layer_, *curve_, sheet, cellCodes_.data(), chunkRoots_, blockCount_);
+    makeWords(grown, anyMember, sheet);
+
+    layout::appendBytes(blocks_[0], layout::bytesOf(sheet));
+    uint16_t* const steps = thresholds_.reserve(sheet.cellCount);
+    for (size_t cell = 0; cell < sheet.cellCount; ++cell)
+        steps[cell] = zigzag(cellCodes_[cell] - (cell > 0 ? cellCodes_[cell - 1] : 0));
+    thresholds_.pack(sheet.cellCount, blocks_[0]);
+    for (uint32_t block = 0; block < blockCount_; ++block)
+        blockRoots_[block] +=
+            static_cast<uint32_t>(coder_.pack(sheet, candidates_, block, words_.data(), blocks_[block]));
+}
+
+} // namespace grassbake::packed
