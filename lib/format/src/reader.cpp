@@ -75,7 +75,8 @@ struct StoredChunk {
             requireChecksum(row.checksum, checksum({bytes + std::exchange(start, row.end), bytes + row.end}));
     }
 
-    void readPacked(const PatternCurve& curve, uint32_t count, packed::Order order, ChunkData& out) const {
+    void readPacked(const PatternCurve& curve, packed::Unpackers& unpackers, uint32_t count, packed::Order order,
+                    ChunkData& out) const {
         std::vector<std::byte> bytes;
         size_t held = 0;
         const auto readUpTo = [&](size_t end) {
@@ -89,7 +90,7 @@ struct StoredChunk {
         readUpTo(rows.back().end);
         verifyPacked(bytes.data(), rows);
         try {
-            packed::unpackChunk(layer, curve, chunk.rootCount, rows, bytes.data(), order, out);
+            unpackers.unpack({layer, curve, chunk.rootCount, rows, bytes.data()}, order, out);
         } catch (const packed::Malformed& malformed) {
             require(false, malformed.what());
         }
@@ -111,7 +112,8 @@ struct StoredChunk {
 } // namespace
 
 Reader::Reader(std::shared_ptr<const ByteSource> source)
-    : source_(std::move(source)), directory_(std::make_shared<Directory>(readDirectory(*source_))) {
+    : source_(std::move(source)), directory_(std::make_shared<Directory>(readDirectory(*source_))),
+      unpackers_(packed::Unpackers::shared()) {
     for (const Layer& layer : layers())
         curves_.push_back(PatternCurve::shared(layer.pattern.shift));
 }
@@ -126,7 +128,7 @@ const PatternCurve& Reader::curveOf(const LayerInfo& layer) const {
 void Reader::read(const LayerInfo& layer, const Chunk& chunk, ChunkData& out, uint32_t count) const {
     const StoredChunk stored{*source_, layer, chunk};
     if (chunk.packedBytes != 0)
-        stored.readPacked(curveOf(layer), count, packed::Order::Thinning, out);
+        stored.readPacked(curveOf(layer), *unpackers_, count, packed::Order::Thinning, out);
     else
         stored.readPlain(count, out);
     out.resize(std::min(count, chunk.rootCount), layer.hasColor);
@@ -146,7 +148,7 @@ std::span<const std::byte> Reader::readStored(const LayerInfo& layer, std::span<
 void Reader::validate(const LayerInfo& layer, const Chunk& chunk, ChunkData& scratch) const {
     const StoredChunk stored{*source_, layer, chunk};
     if (chunk.packedBytes != 0)
-        stored.readPacked(curveOf(layer), chunk.rootCount, packed::Order::Any, scratch);
+        stored.readPacked(curveOf(layer), *unpackers_, chunk.rootCount, packed::Order::Any, scratch);
     else
         stored.readPlain(chunk.rootCount, scratch);
     Chunk actual{

@@ -21,6 +21,9 @@ struct ChunkData {
 };
 
 class PatternCurve;
+namespace packed {
+class Unpackers;
+}
 
 /// An open .grass file. The file may be damaged or hostile: that throws Error, at open or at the read that meets it.
 /// Copies share the file, and several threads may read at once.
@@ -53,6 +56,7 @@ private:
     std::shared_ptr<const ByteSource> source_;
     std::shared_ptr<const Directory> directory_;
     std::vector<std::shared_ptr<const PatternCurve>> curves_; ///< for each layer
+    std::shared_ptr<packed::Unpackers> unpackers_;
 };
 
 } // namespace grassbake

@@ -10,52 +10,77 @@ namespace {
 /// A block's turns are cut into 2^kStepBits equal steps, and its roots are in the order of those.
 constexpr uint32_t kStepBits = 9;
 
+SheetHeader readHeader(Cursor& in) {
+    const auto sheet = in.take<SheetHeader>();
+    if (sheet.axis > 2 || sheet.cellBits > PatternCurve::kStationBits || sheet.cellCount == 0 ||
+        sheet.firstCell + sheet.cellCount > 1 << sheet.cellBits || sheet.channels >> kChannels.size() != 0)
+        throw Malformed("has a sheet that is out of range");
+    return sheet;
+}
+
+} // namespace
+
 class Unpacker {
 public:
-    Unpacker(const LayerInfo& layer, const PatternCurve& curve, uint32_t chunkRoots, std::span<const BlockRecord> table,
-             const std::byte* bytes)
-        : layer_(layer), curve_(curve), chunkRoots_(chunkRoots), blocks_(static_cast<uint32_t>(table.size())) {
-        BlockRecord last{.end = tableBytes(chunkRoots)};
-        for (uint32_t block = 0; block < blocks_; last = table[block++]) {
-            cursors_[block] = Cursor({bytes + last.end, bytes + table[block].end});
-            rootsLeft_[block] = table[block].roots - last.roots;
+    /// Replaces `out` with the roots, sheet after sheet. It grows as they come, whatever the table claims.
+    void unpack(const StoredPrefix& prefix, ChunkData& out) {
+        const auto blocks = static_cast<uint32_t>(prefix.rows.size());
+        std::array<Cursor, kMostBlocks> cursors;
+        std::array<size_t, kMostBlocks> rootsLeft{};
+        BlockRecord last{.end = tableBytes(prefix.chunkRoots)};
+        for (uint32_t block = 0; block < blocks; last = prefix.rows[block++]) {
+            cursors[block] = Cursor({prefix.bytes + last.end, prefix.bytes + prefix.rows[block].end});
+            rootsLeft[block] = prefix.rows[block].roots - last.roots;
         }
-    }
 
-    /// Replaces `out` with the roots, sheet after sheet, and appends their steps, counted through all blocks, to
-    /// `steps`.
-    void unpack(ChunkData& out, std::vector<uint16_t>& steps) {
-        while (!cursors_[0].empty()) {
-            const SheetHeader sheet = readHeader();
-            candidates_.find(layer_, curve_, sheet, readThresholds(sheet), chunkRoots_, blocks_);
-            Words* const words = words_.reserve(candidates_.count());
-            words[candidates_.count()] = sheet.base;
-            for (uint32_t block = 0; block < blocks_; ++block) {
-                const std::span<const uint32_t> roots =
-                    coder_.unpack(sheet, candidates_, block, words, cursors_[block]);
-                if (roots.size() > rootsLeft_[block])
+        steps_.clear();
+        while (!cursors[0].empty()) {
+            const SheetHeader sheet = readHeader(cursors[0]);
+            const uint16_t* const codes = readThresholds(sheet, cursors[0]);
+            candidates_.find(prefix.layer, prefix.curve, sheet, codes, prefix.chunkRoots, blocks);
+            words_.reserve(candidates_.count())[candidates_.count()] = sheet.base;
+            for (uint32_t block = 0; block < blocks; ++block) {
+                const auto roots = coder_.unpack(sheet, candidates_, block, words_.data(), cursors[block]);
+                if (roots.size() > rootsLeft[block])
                     throw Malformed("has more roots than its table says");
-                rootsLeft_[block] -= static_cast<uint32_t>(roots.size());
-                append(sheet, block, roots, out, steps);
+                rootsLeft[block] -= roots.size();
+                append(prefix, sheet.axis, block, roots, out);
             }
         }
-        out.resize(steps.size(), layer_.hasColor);
-        for (uint32_t block = 0; block < blocks_; ++block)
-            if (rootsLeft_[block] > 0 || !cursors_[block].empty())
+        out.resize(steps_.size(), prefix.layer.hasColor);
+        for (uint32_t block = 0; block < blocks; ++block)
+            if (rootsLeft[block] > 0 || !cursors[block].empty())
                 throw Malformed("has a block with too few roots for its table or its size");
     }
 
-private:
-    SheetHeader readHeader() {
-        const auto sheet = cursors_[0].take<SheetHeader>();
-        if (sheet.axis > 2 || sheet.cellBits > PatternCurve::kStationBits || sheet.cellCount == 0 ||
-            sheet.firstCell + sheet.cellCount > 1 << sheet.cellBits || sheet.channels >> kChannels.size() != 0)
-            throw Malformed("has a sheet that is out of range");
-        return sheet;
+    /// A counting sort, which leaves the roots of one step as they came.
+    void unpackInOrder(const StoredPrefix& prefix, ChunkData& out) {
+        unpack(prefix, unsorted_);
+        starts_.assign(prefix.rows.size() << kStepBits, 0);
+        for (const uint16_t step : steps_)
+            ++starts_[step];
+        std::exclusive_scan(starts_.begin(), starts_.end(), starts_.begin(), 0U);
+        out.resize(steps_.size(), prefix.layer.hasColor);
+        const auto scatter = [starts = starts_.data(), steps = std::span(steps_)](const auto& move) {
+            for (size_t from = 0; from < steps.size(); ++from)
+                move(from, starts[steps[from]]++);
+        };
+        const auto moveRoot = [in = unsorted_.roots.data(), sorted = out.roots.data()](size_t from, size_t to) {
+            sorted[to] = in[from];
+        };
+        if (prefix.layer.hasColor) {
+            scatter([&](size_t from, size_t to) {
+                moveRoot(from, to);
+                out.colors[to] = unsorted_.colors[from];
+            });
+        } else {
+            scatter(moveRoot);
+        }
     }
 
-    const uint16_t* readThresholds(const SheetHeader& sheet) {
-        uint16_t* const codes = thresholds_.unpack(sheet.cellCount, cursors_[0]);
+private:
+    const uint16_t* readThresholds(const SheetHeader& sheet, Cursor& in) {
+        uint16_t* const codes = thresholds_.unpack(sheet.cellCount, in);
         uint16_t last = 0;
         for (uint16_t& code : std::span(codes, sheet.cellCount)) {
             last = code = static_cast<uint16_t>(last + unzigzag(code));
@@ -65,61 +90,63 @@ private:
         return codes;
     }
 
-    void append(const SheetHeader& sheet, uint32_t block, std::span<const uint32_t> roots, ChunkData& out,
-                std::vector<uint16_t>& steps) {
-        const size_t first = steps.size();
-        steps.resize(first + roots.size());
-        out.resize(std::max(steps.size(), out.roots.size()), layer_.hasColor);
-        const uint32_t blockTurns = kFirstBlockRoots << (std::max(block, 1U) - 1) << turnFractionBits(chunkRoots_);
+    /// `roots` are indices of candidates.
+    void append(const StoredPrefix& prefix, uint32_t axis, uint32_t block, std::span<const uint32_t> roots,
+                ChunkData& out) {
+        const size_t first = steps_.size();
+        steps_.resize(first + roots.size());
+        const uint32_t blockTurns = kFirstBlockRoots << (std::max(block, 1U) - 1)
+                                                     << turnFractionBits(prefix.chunkRoots);
         const auto stepShift = static_cast<uint32_t>(std::countr_zero(blockTurns)) - kStepBits;
+        const uint32_t* const turns = candidates_.turns();
+        std::ranges::transform(roots, steps_.data() + first, [=](uint32_t root) {
+            return static_cast<uint16_t>(block << kStepBits | (turns[root] & (blockTurns - 1)) >> stepShift);
+        });
+
         Words* const gathered = gathered_.reserve(roots.size());
-        for (size_t at = 0; at < roots.size(); ++at) {
-            gathered[at] = words_[roots[at]];
-            const uint32_t step = (candidates_.turns()[roots[at]] & (blockTurns - 1)) >> stepShift;
-            steps[first + at] = static_cast<uint16_t>(block << kStepBits | step);
-        }
-        fromWords(sheet.axis, roots.size(), gathered, out.roots.data() + first,
-                  layer_.hasColor ? out.colors.data() + first : nullptr);
+        std::ranges::transform(roots, gathered, [words = words_.data()](uint32_t root) { return words[root]; });
+        out.resize(std::max(steps_.size(), out.roots.size()), prefix.layer.hasColor);
+        fromWords(axis, roots.size(), gathered, out.roots.data() + first,
+                  prefix.layer.hasColor ? out.colors.data() + first : nullptr);
     }
 
-    const LayerInfo& layer_;
-    const PatternCurve& curve_;
-    uint32_t chunkRoots_;
-    uint32_t blocks_;
-    std::array<Cursor, kMostBlocks> cursors_;
-    std::array<uint32_t, kMostBlocks> rootsLeft_{};
     Series thresholds_;
     Candidates candidates_;
     BlockCoder coder_;
     Scratch<Words> words_;
     Scratch<Words> gathered_;
+    std::vector<uint16_t> steps_; ///< of each root so far, counted through all blocks
+    std::vector<uint32_t> starts_;
+    ChunkData unsorted_;
 };
 
-/// A counting sort, which leaves the roots of one step as they came.
-void sortBySteps(const ChunkData& unsorted, std::span<const uint16_t> steps, size_t blocks, ChunkData& out) {
-    std::vector<uint32_t> starts(blocks << kStepBits);
-    for (const uint16_t step : steps)
-        ++starts[step];
-    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
-    const bool hasColor = !unsorted.colors.empty();
-    out.resize(steps.size(), hasColor);
-    for (size_t index = 0; index < steps.size(); ++index) {
-        const uint32_t place = starts[steps[index]]++;
-        out.roots[place] = unsorted.roots[index];
-        if (hasColor)
-            out.colors[place] = unsorted.colors[index];
-    }
+Unpackers::Unpackers() = default;
+
+Unpackers::~Unpackers() = default;
+
+std::shared_ptr<Unpackers> Unpackers::shared() {
+    static std::mutex mutex;
+    static std::weak_ptr<Unpackers> held;
+    const std::scoped_lock lock(mutex);
+    std::shared_ptr<Unpackers> unpackers = held.lock();
+    if (!unpackers)
+        held = unpackers = std::make_shared<Unpackers>();
+    return unpackers;
 }
 
-} // namespace
-
-void unpackChunk(const LayerInfo& layer, const PatternCurve& curve, uint32_t chunkRoots,
-                 std::span<const BlockRecord> table, const std::byte* bytes, Order order, ChunkData& out) {
-    ChunkData unsorted;
-    std::vector<uint16_t> steps;
-    Unpacker(layer, curve, chunkRoots, table, bytes).unpack(order == Order::Any ? out : unsorted, steps);
+void Unpackers::unpack(const StoredPrefix& prefix, Order order, ChunkData& out) {
+    std::unique_lock lock(mutex_);
+    if (idle_.empty())
+        idle_.push_back(std::make_unique<Unpacker>());
+    std::unique_ptr<Unpacker> unpacker = std::move(idle_.back());
+    idle_.pop_back();
+    lock.unlock();
     if (order == Order::Thinning)
-        sortBySteps(unsorted, steps, table.size(), out);
+        unpacker->unpackInOrder(prefix, out);
+    else
+        unpacker->unpack(prefix, out);
+    lock.lock();
+    idle_.push_back(std::move(unpacker));
 }
 
 } // namespace grassbake::packed
