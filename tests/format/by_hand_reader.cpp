@@ -245,7 +245,7 @@ private:
         Values values = base_;
         values[kU] = point.u;
         values[kV] = point.v;
-        all_.push_back({block, (turn - first) * 512 / ((64 * unit << block) - first), values});
+        all_.push_back({block, (turn - first) * 256 / ((64 * unit << block) - first), values});
     }
 
     void decode(const Neighbours& near, const std::array<std::vector<Int>, 10>& differences, size_t root,

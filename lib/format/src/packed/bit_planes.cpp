@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
 
 HWY_BEFORE_NAMESPACE();
 namespace grassbake::packed {
@@ -37,11 +38,29 @@ HWY_INLINE void storePlanes(ByteLanes bytes, uint8_t* out) {
                           out + plane * kPlaneBytes);
 }
 
-HWY_INLINE ByteLanes loadPlanes(const uint8_t* in, size_t planes) {
+/// Reads kPlanes planes, with no branch to mispredict, and keeps `width` of them.
+template <size_t kPlanes>
+HWY_INLINE ByteLanes loadPlanes(const uint8_t* in, size_t width) {
     ByteLanes bytes = hn::Zero(kBytes);
-    for (size_t plane = planes; plane-- > 0;) // a true lane is -1
+    for (size_t plane = kPlanes; plane-- > 0;) // a true lane is -1
         bytes = bytes + bytes - hn::VecFromMask(kBytes, hn::LoadMaskBits(kBytes, in + plane * kPlaneBytes));
-    return bytes;
+    return bytes & hn::Set(kBytes, static_cast<uint8_t>((1 << width) - 1));
+}
+
+/// Most groups are no wider than kPlanes.
+template <size_t kPlanes>
+HWY_INLINE void loadGroups(const uint8_t* planes, std::span<const uint16_t> widths, uint16_t* numbers) {
+    for (const size_t width : widths) {
+        auto* const out = reinterpret_cast<uint8_t*>(numbers);
+        if (HWY_LIKELY(width <= kPlanes))
+            hn::StoreInterleaved2(loadPlanes<kPlanes>(planes, width), hn::Zero(kBytes), kBytes, out);
+        else
+            hn::StoreInterleaved2(loadPlanes<8>(planes, width),
+                                  width > 8 ? loadPlanes<8>(planes + 8 * kPlaneBytes, width - 8) : hn::Zero(kBytes),
+                                  kBytes, out);
+        planes += width * kPlaneBytes;
+        numbers += kGroup;
+    }
 }
 
 void packSeries(uint16_t* numbers, size_t count, std::vector<std::byte>& out) {
@@ -86,16 +105,19 @@ void unpackSeries(Cursor& in, size_t count, uint16_t* numbers) {
     else
         unpackSeries(in, groups, widths);
 
-    for (size_t group = 0; group < groups; ++group) {
-        const size_t width = widths[group];
-        if (width > kWidest)
-            throw Malformed("has numbers of over 16 bits");
-        const auto* planes = reinterpret_cast<const uint8_t*>(in.take(width * kPlaneBytes));
-        const size_t lowWidth = std::min<size_t>(width, 8);
-        hn::StoreInterleaved2(loadPlanes(planes, lowWidth),
-                              loadPlanes(planes + lowWidth * kPlaneBytes, width - lowWidth), kBytes,
-                              reinterpret_cast<uint8_t*>(numbers + group * kGroup));
-    }
+    const std::span<const uint16_t> all(widths, groups);
+    if (std::ranges::max(all) > kWidest)
+        throw Malformed("has numbers of over 16 bits");
+    const size_t planeCount = std::accumulate(all.begin(), all.end(), size_t{0});
+    const auto* const planes = reinterpret_cast<const uint8_t*>(in.take(planeCount * kPlaneBytes));
+    if (planeCount <= groups)
+        loadGroups<1>(planes, all, numbers);
+    else if (2 * planeCount <= 5 * groups)
+        loadGroups<3>(planes, all, numbers);
+    else if (planeCount <= 5 * groups)
+        loadGroups<6>(planes, all, numbers);
+    else
+        loadGroups<8>(planes, all, numbers);
 }
 
 } // namespace

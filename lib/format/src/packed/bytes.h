@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <stdexcept>
+#include <utility>
 
 namespace grassbake::packed {
 
@@ -41,7 +42,7 @@ public:
 /// What is left of one block. kOverread more bytes must be readable after it.
 class Cursor {
 public:
-    static constexpr size_t kOverread = 16;
+    static constexpr size_t kOverread = 32;
 
     Cursor() = default;
     explicit Cursor(std::span<const std::byte> bytes) : bytes_(bytes) {}

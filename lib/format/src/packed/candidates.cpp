@@ -97,21 +97,28 @@ size_t scanCells(Scan scan, std::span<const uint32_t> stops, const SheetHeader& 
     return scan.count;
 }
 
-/// While the blocks are split, an entry is a candidate's block above its index.
-constexpr int kIndexBits = 24;
-
-void makeEntries(const uint32_t* turns, uint32_t fractionBits, size_t count, uint32_t* entries) {
+/// Blocks double, so as a float a turn has its block in the exponent, and its step at the top of the fraction.
+void makeEntries(const uint32_t* turns, const uint32_t* points, size_t count, uint32_t fractionBits,
+                 uint32_t* entries) {
     constexpr hn::Rebind<float, decltype(kInts)> kFloats;
-    constexpr auto kFirstExponent = std::bit_cast<uint32_t>(kFirstBlockRoots - 1.0F) >> 23;
-    for (size_t at = 0; at < count; at += kWidth) { // a float's exponent is the bit width
-        const Ints whole = hn::ShiftRightSame(load(turns + at), static_cast<int>(fractionBits));
-        const Ints bits = hn::BitCast(kInts, hn::ConvertTo(kFloats, whole | splat(kFirstBlockRoots - 1)));
-        const Ints blocks = hn::ShiftRight<23>(bits) - splat(kFirstExponent);
-        store(hn::ShiftLeft<kIndexBits>(blocks) | hn::Iota(kInts, static_cast<int32_t>(at)), entries + at);
+    constexpr int kFloatFractionBits = 23;
+    const uint32_t firstBlockBits = static_cast<uint32_t>(std::countr_zero(kFirstBlockRoots)) + fractionBits;
+    const uint32_t firstExponent = (std::bit_cast<uint32_t>(1.0F) >> kFloatFractionBits) + firstBlockBits - 1;
+    for (size_t at = 0; at < count; at += kWidth) {
+        const Ints turn = load(turns + at);
+        const Ints exact = hn::AndNot(hn::ShiftRight<kStepBits + 2>(turn), turn); // so that rounding cannot carry
+        const Ints bits = hn::BitCast(kInts, hn::ConvertTo(kFloats, exact));
+        const Ints later = hn::ShiftRight<kFloatFractionBits - kStepBits>(bits) - splat(firstExponent << kStepBits);
+        const Ints first = hn::ShiftRightSame(turn, static_cast<int>(firstBlockBits - kStepBits));
+        const Ints steps = hn::IfThenElse(first < splat(1U << kStepBits), first, later);
+        const Ints isBare = hn::ShiftRight<kIsBare.shift>(load(points + at)) & splat(1U << Entry::kBareShift);
+        store((hn::ShiftLeft<Entry::kStepShift>(steps) ^ splat(Entry::kSign)) | isBare |
+                  hn::Iota(kInts, static_cast<int32_t>(at)),
+              entries + at);
     }
 }
 
-/// Moves the entries of block `index` to `block.own`, and the others to `earlier`. Leaves only indices in `entries`.
+/// Moves the entries of block `index` to `own`, and the others to `earlier`. Leaves only indices in `entries`.
 /// Returns how many are earlier.
 size_t takeBlock(uint32_t* entries, size_t count, uint32_t index, uint32_t* own, uint32_t* gaps, uint32_t* earlier) {
     store(splat(INT32_MAX), entries + count); // so that the last vector needs no mask
@@ -119,14 +126,27 @@ size_t takeBlock(uint32_t* entries, size_t count, uint32_t index, uint32_t* own,
     size_t kept = 0;
     for (size_t at = 0; at < count; at += kWidth) {
         const Ints these = load(entries + at);
-        const Ints indices = these & splat((1U << kIndexBits) - 1);
-        const auto earlierOnes = Selection::of(these < splat(index << kIndexBits));
+        const auto earlierOnes = Selection::of(these < splat(index << Entry::kBlockShift ^ Entry::kSign));
         const Selection ownOnes = earlierOnes.others();
         store(earlierOnes(these), earlier + kept);
-        store(ownOnes(indices), own + at - kept);
+        store(ownOnes(these), own + at - kept);
         store(ownOnes(lanes) - lanes + splat(static_cast<uint32_t>(kept)), gaps + at - kept);
-        store(indices, entries + at);
+        store(these & splat(kPatternPoints - 1), entries + at);
         kept += earlierOnes.count();
+    }
+    return kept;
+}
+
+/// Returns how many entries have a flag of 0.
+size_t keepUnflagged(const uint16_t* flags, size_t count, uint32_t* entries, uint32_t* gaps) {
+    constexpr hn::Rebind<uint16_t, decltype(kInts)> kFlags;
+    size_t kept = 0;
+    for (size_t at = 0; at < count; at += kWidth) {
+        const IntMask isRoot = hn::PromoteTo(kInts, hn::LoadU(kFlags, flags + at)) == splat(0);
+        const auto roots = Selection::of(count - at < kWidth ? hn::And(isRoot, hn::FirstN(kInts, count - at)) : isRoot);
+        store(roots(load(entries + at)), entries + kept);
+        store(roots(load(gaps + at)), gaps + kept);
+        kept += roots.count();
     }
     return kept;
 }
@@ -156,14 +176,14 @@ void Candidates::find(const LayerInfo& layer, const PatternCurve& curve, const S
                     .turns = turns_.reserve(room),
                     .points = points_.reserve(room)};
     count_ = scanCells(scan, band.stops, sheet, codes, allTurns);
-    makeEntries(turns(), fractionBits, count_, all_.reserve(count_ + 1) + 1);
     blockCount_ = blocks;
-    splitIntoBlocks();
+    fractionBits_ = fractionBits;
 }
 
 // Takes each block out of the list in turn, from the last. Those that remain are the earlier ones.
-void Candidates::splitIntoBlocks() {
-    uint32_t* entries = all_.data() + 1;
+void Candidates::split() {
+    uint32_t* entries = entries_.reserve(count_ + 1) + 1;
+    makeEntries(turns_.data(), points(), count_, fractionBits_, entries);
     size_t left = count_;
     const auto repeatEnds = [&] {
         entries[-1] = left > 0 ? entries[0] : static_cast<uint32_t>(count_);
@@ -172,13 +192,19 @@ void Candidates::splitIntoBlocks() {
     for (uint32_t index = blockCount_; index-- > 0;) {
         Block& block = blocks_[index];
         uint32_t* const earlier = block.earlier.reserve(left + 1) + 1;
-        const size_t kept = takeBlock(entries, left, index, block.own.reserve(left), block.gaps.reserve(left), earlier);
+        const size_t kept =
+            takeBlock(entries, left, index, block.entries.reserve(left), block.gaps.reserve(left), earlier);
         repeatEnds();
         block.count = left - kept;
         entries = earlier;
         left = kept;
     }
     repeatEnds();
+}
+
+void Candidates::dropBare(uint32_t index, const uint16_t* flags) {
+    Block& block = blocks_[index];
+    block.count = keepUnflagged(flags, block.count, block.entries.data(), block.gaps.data());
 }
 
 } // namespace grassbake::packed

@@ -2,7 +2,7 @@
 
 #include "vectorised.h"
 
-#include <utility>
+#include <numeric>
 
 namespace grassbake::packed {
 namespace {
@@ -82,150 +82,158 @@ void codeChannel(Channel channel, const Lanes<int32_t>& predictions, Lanes<uint3
     }
 }
 
-/// Some of a block's roots, side by side with their neighbours.
-struct RootLanes {
-    Lanes<Words> own;
-    Lanes<Words> before;
-    Lanes<Words> after;
-    size_t count;
-
-    void extract(Word word, WordLanes& out) const {
-        for (size_t lane = 0; lane < kLanes; ++lane) {
-            out.own[lane] = own[lane][word];
-            out.before[lane] = before[lane][word];
-            out.after[lane] = after[lane][word];
-        }
-    }
-};
-
-/// Where the coding of a block has got to.
-struct Progress {
-    Words* words;
-    uint16_t* flags; ///< for each candidate, 1 if it is bare
-    uint32_t* roots; ///< these and the differences have one for each root
-    std::array<uint16_t*, kChannels.size()> differences;
-    size_t rootsDone = 0;
-};
-
-/// Fills `lanes` with the roots among some candidates. There is no branch on a flag, which no processor could predict.
-/// Unpacking starts each candidate as a copy of its neighbour before, which a bare one stays.
-template <bool kPacks>
-void gather(const Candidates::Block& block, size_t first, const uint32_t* points, Progress& progress,
-            RootLanes& lanes) {
-    Words* const words = progress.words;
-    uint16_t* const flags = progress.flags;
-    uint32_t* const roots = progress.roots + (kPacks ? 0 : progress.rootsDone);
-    const uint32_t* const own = block.own.data();
-    const uint32_t* const gaps = block.gaps.data();
-    const uint32_t* const earlier = block.earlier.data();
-    size_t lane = 0;
-    for (size_t at = first, end = std::min(first + kLanes, block.count); at < end; ++at) {
-        const uint32_t index = own[at];
-        const uint32_t* const neighbours = earlier + gaps[at];
-        const Words& before = words[neighbours[0]];
-        lanes.after[lane] = words[neighbours[1]];
-        lanes.before[lane] = before;
-        if constexpr (kPacks) {
-            const auto isBare = static_cast<uint32_t>(kIsBare.of(words[index]));
-            lanes.own[lane] = words[index];
-            flags[at] = static_cast<uint16_t>(isBare);
-            lane += 1 - isBare;
-        } else {
-            lanes.own[lane] = words[index] = before;
-            lanes.own[lane][kPointWord] = points[index];
-            roots[lane] = index;
-            lane += flags[at] != 0 ? 0 : 1;
-        }
-    }
-    lanes.count = lane;
+/// How many of a root's pairs of words the sheet's channels reach.
+size_t pairsInUse(const SheetHeader& sheet) {
+    constexpr auto kFirstInSecondPair = std::ranges::find(kChannels, kOffsetU) - kChannels.begin();
+    return sheet.channels >> kFirstInSecondPair != 0 ? 2 : 1;
 }
 
-template <bool kPacks>
-void codeLanes(const SheetHeader& sheet, const RootLanes& lanes, Progress& progress) {
-    const auto scatter = [&](Word word, const Lanes<uint32_t>& values) {
-        for (size_t lane = 0; !kPacks && lane < lanes.count; ++lane)
-            progress.words[progress.roots[progress.rootsDone + lane]][word] = values[lane];
-    };
-    WordLanes points;
-    lanes.extract(kPointWord, points);
-    scatter(kPointWord, points.own);
-    Lanes<int32_t> weights;
-    for (size_t lane = 0; lane < kLanes; ++lane)
-        weights[lane] = weightOfAfter(points, lane);
+/// What the coding of one block's roots reads and writes.
+struct BlockArrays {
+    const Candidates::Block& roots;
+    const uint32_t* points; ///< of each candidate, as are the pairs
+    std::array<WordPair*, kPairCount> pairs;
+    std::array<uint16_t*, kChannels.size()> differences; ///< of each root; null for a channel that is not stored
+    std::array<uint32_t*, kWordCount> unpacked;          ///< likewise
+};
 
+/// Two words of some roots, and of their neighbours, as they lie in memory.
+struct PairLanes {
+    Lanes<WordPair> own;
+    Lanes<WordPair> before;
+    Lanes<WordPair> after;
+
+    /// Takes the roots from `first` on. An unpacked root starts with its point, and otherwise as its neighbour before.
+    template <bool kPacks>
+    void gather(const BlockArrays& arrays, size_t pair, size_t first, std::span<WordLanes, 2> words) {
+        const size_t count = std::min(kLanes, arrays.roots.count - first);
+        const WordPair* const pairs = arrays.pairs[pair];
+        const uint32_t* const entries = &arrays.roots.entries[first];
+        const uint32_t* const gaps = &arrays.roots.gaps[first];
+        const uint32_t* const earlier = arrays.roots.earlier.data();
+        for (size_t lane = 0; lane < count; ++lane) {
+            const uint32_t* const neighbours = earlier + gaps[lane];
+            before[lane] = pairs[neighbours[0]];
+            after[lane] = pairs[neighbours[1]];
+            if constexpr (kPacks)
+                own[lane] = pairs[Entry::index(entries[lane])];
+        }
+        for (size_t lane = 0; lane < kLanes; ++lane) {
+            for (size_t word = 0; word < 2; ++word) {
+                words[word].own[lane] = (kPacks ? own : before)[lane][word];
+                words[word].before[lane] = before[lane][word];
+                words[word].after[lane] = after[lane][word];
+            }
+        }
+        if (!kPacks && pair == 0)
+            std::transform(entries, entries + count, words[0].own.begin(),
+                           [points = arrays.points](uint32_t entry) { return points[Entry::index(entry)]; });
+    }
+};
+
+template <bool kPacks>
+void codeBlock(const SheetHeader& sheet, const BlockArrays& arrays) {
     const uint32_t axis = sheet.axis;
-    for (const Word word : {kSurfaceWord, kOffsetWord, kLookWord}) {
-        WordLanes fields;
-        bool extracted = false;
+    const size_t pairs = pairsInUse(sheet);
+    PairLanes gathered{};
+    std::array<WordLanes, kWordCount> words;
+    for (size_t first = 0; first < arrays.roots.count; first += kLanes) {
+        for (size_t pair = 0; pair < pairs; ++pair)
+            gathered.gather<kPacks>(arrays, pair, first, std::span<WordLanes, 2>(&words[2 * pair], 2));
+        Lanes<int32_t> weights;
+        for (size_t lane = 0; lane < kLanes; ++lane)
+            weights[lane] = weightOfAfter(words[kPointWord], lane);
+
         for (size_t index = 0; index < kChannels.size(); ++index) {
-            const Channel channel = kChannels[index];
-            if (channel.word != word || !sheet.stores(index))
+            if (arrays.differences[index] == nullptr)
                 continue;
-            if (!std::exchange(extracted, true))
-                lanes.extract(word, fields);
+            const Channel channel = kChannels[index];
+            WordLanes& fields = words[channel.word];
             Lanes<int32_t> predictions;
             for (size_t lane = 0; lane < kLanes; ++lane)
                 predictions[lane] = fields.blend(channel, lane, weights[lane]);
             if (channel == kDepth)
                 for (size_t lane = 0; lane < kLanes; ++lane)
-                    predictions[lane] += riseAlongNormal(points, fields, axis, lane, weights[lane]);
-            codeChannel<kPacks>(channel, predictions, fields.own, progress.differences[index] + progress.rootsDone);
+                    predictions[lane] += riseAlongNormal(words[kPointWord], fields, axis, lane, weights[lane]);
+            codeChannel<kPacks>(channel, predictions, fields.own, arrays.differences[index] + first);
         }
-        if (extracted)
-            scatter(word, fields.own);
+        for (size_t word = 0; !kPacks && word < 2 * pairs; ++word)
+            std::ranges::copy(words[word].own, arrays.unpacked[word] + first);
     }
 }
 
-template <bool kPacks>
-size_t codeBlock(const SheetHeader& sheet, const Candidates& candidates, uint32_t block, Progress progress) {
-    RootLanes lanes{};
-    for (size_t first = 0; first < candidates.block(block).count; first += kLanes) {
-        gather<kPacks>(candidates.block(block), first, candidates.points(), progress, lanes);
-        codeLanes<kPacks>(sheet, lanes, progress);
-        progress.rootsDone += lanes.count;
-    }
-    return progress.rootsDone;
+GRASSBAKE_VECTORISED void findDifferences(const SheetHeader& sheet, const BlockArrays& arrays) {
+    codeBlock<true>(sheet, arrays);
 }
 
-GRASSBAKE_VECTORISED size_t findDifferences(const SheetHeader& sheet, const Candidates& candidates, uint32_t block,
-                                            const Progress& start) {
-    return codeBlock<true>(sheet, candidates, block, start);
-}
-
-GRASSBAKE_VECTORISED size_t applyDifferences(const SheetHeader& sheet, const Candidates& candidates, uint32_t block,
-                                             const Progress& start) {
-    return codeBlock<false>(sheet, candidates, block, start);
+GRASSBAKE_VECTORISED void applyDifferences(const SheetHeader& sheet, const BlockArrays& arrays) {
+    codeBlock<false>(sheet, arrays);
 }
 
 } // namespace
 
-size_t BlockCoder::pack(const SheetHeader& sheet, const Candidates& candidates, uint32_t block, Words* words,
-                        std::vector<std::byte>& out) {
-    const size_t count = candidates.block(block).count;
-    Progress start{words, flags_.reserve(count)};
-    for (size_t index = 0; index < kChannels.size(); ++index)
-        start.differences[index] = differences_[index].reserve(count);
-    const size_t roots = findDifferences(sheet, candidates, block, start);
-    if (const Candidates::Block& own = candidates.block(block); roots < count && block + 1 < candidates.blockCount())
-        for (size_t at = 0; at < count; ++at) // as unpacking leaves them for later blocks
-            if (start.flags[at] != 0)
-                words[own.own[at]] = words[own.earlier[own.gaps[at]]];
-    flags_.pack(count, out);
-    for (size_t index = 0; index < kChannels.size(); ++index)
-        if (sheet.stores(index))
-            differences_[index].pack(roots, out);
-    return roots;
+std::array<WordPair*, kPairCount> BlockCoder::begin(size_t count, const Words& base) {
+    for (size_t pair = 0; pair < kPairCount; ++pair)
+        pairs_[pair].reserve(count)[count] = {base[2 * pair], base[2 * pair + 1]};
+    return {pairs_[0].data(), pairs_[1].data()};
 }
 
-std::span<const uint32_t> BlockCoder::unpack(const SheetHeader& sheet, const Candidates& candidates, uint32_t block,
-                                             Words* words, Cursor& in) {
-    const size_t count = candidates.block(block).count;
-    Progress start{words, flags_.unpack(count, in), roots_.reserve(count)};
-    const auto roots = static_cast<size_t>(std::count(start.flags, start.flags + count, 0));
+// For later blocks, a bare candidate stands for its neighbour before.
+void BlockCoder::dropBare(const SheetHeader& sheet, Candidates& candidates, uint32_t block, const uint16_t* flags) {
+    const Candidates::Block& own = candidates.block(block);
+    const auto isBare = [](uint16_t flag) { return flag != 0; };
+    const uint16_t* const end = flags + own.count;
+    if (std::reduce(flags, end, 0, std::bit_or()) == 0)
+        return;
+    if (block + 1 < candidates.blockCount()) {
+        for (const uint16_t* flag = flags; (flag = std::find_if(flag, end, isBare)) != end; ++flag) {
+            const auto at = static_cast<size_t>(flag - flags);
+            for (const Scratch<WordPair>& pairs : std::span(pairs_).first(pairsInUse(sheet)))
+                pairs[Entry::index(own.entries[at])] = pairs[own.earlier[own.gaps[at]]];
+        }
+    }
+    candidates.dropBare(block, flags);
+}
+
+void BlockCoder::pack(const SheetHeader& sheet, Candidates& candidates, uint32_t block, std::vector<std::byte>& out) {
+    const Candidates::Block& own = candidates.block(block);
+    const size_t candidateCount = own.count;
+    uint16_t* const flags = flags_.reserve(candidateCount);
+    std::transform(own.entries.data(), own.entries.data() + candidateCount, flags,
+                   [](uint32_t entry) { return static_cast<uint16_t>(entry >> Entry::kBareShift & 1); });
+    dropBare(sheet, candidates, block, flags);
+    flags_.pack(candidateCount, out);
+
+    BlockArrays arrays{own, candidates.points(), {pairs_[0].data(), pairs_[1].data()}};
     for (size_t index = 0; index < kChannels.size(); ++index)
         if (sheet.stores(index))
-            start.differences[index] = differences_[index].unpack(roots, in);
-    return {start.roots, applyDifferences(sheet, candidates, block, start)};
+            arrays.differences[index] = differences_[index].reserve(own.count);
+    findDifferences(sheet, arrays);
+    for (size_t index = 0; index < kChannels.size(); ++index)
+        if (sheet.stores(index))
+            differences_[index].pack(own.count, out);
+}
+
+std::array<const uint32_t*, kWordCount> BlockCoder::unpack(const SheetHeader& sheet, Candidates& candidates,
+                                                           uint32_t block, Cursor& in) {
+    const Candidates::Block& own = candidates.block(block);
+    dropBare(sheet, candidates, block, flags_.unpack(own.count, in));
+
+    BlockArrays arrays{own, candidates.points(), {pairs_[0].data(), pairs_[1].data()}};
+    for (size_t index = 0; index < kChannels.size(); ++index)
+        if (sheet.stores(index))
+            arrays.differences[index] = differences_[index].unpack(own.count, in);
+    for (size_t word = 0; word < kWordCount; ++word)
+        arrays.unpacked[word] = unpacked_[word].reserve(own.count);
+    applyDifferences(sheet, arrays);
+
+    const auto& words = arrays.unpacked;
+    for (size_t word = 2 * pairsInUse(sheet); word < kWordCount; ++word)
+        std::fill_n(words[word], own.count, sheet.base[word]);
+    for (size_t pair = 0; block + 1 < candidates.blockCount() && pair < pairsInUse(sheet); ++pair)
+        for (size_t at = 0; at < own.count; ++at)
+            arrays.pairs[pair][Entry::index(own.entries[at])] = {words[2 * pair][at], words[2 * pair + 1][at]};
+    return {words[0], words[1], words[2], words[3]};
 }
 
 } // namespace grassbake::packed

@@ -5,22 +5,26 @@
 
 namespace grassbake::packed {
 
-/// Writes and reads the blocks of a sheet. A root is stored as its differences from a blend of the candidates before
-/// and after it on the curve, among those of earlier blocks. Blocks must come in order.
+/// Writes or reads the blocks of a sheet, in order. A root is stored as its differences from a blend of the candidates
+/// before and after it on the curve, among those of earlier blocks.
 class BlockCoder {
 public:
-    /// `words` are those of each candidate, and then the sheet's base. Returns how many roots the block has.
-    size_t pack(const SheetHeader& sheet, const Candidates& candidates, uint32_t block, Words* words,
-                std::vector<std::byte>& out);
+    /// Makes room for the words of `count` candidates, which a packer sets. Those of the base follow them.
+    std::array<WordPair*, kPairCount> begin(size_t count, const Words& base);
 
-    /// Sets the block's part of `words`, and returns the candidates that are roots. Throws Malformed.
-    std::span<const uint32_t> unpack(const SheetHeader& sheet, const Candidates& candidates, uint32_t block,
-                                     Words* words, Cursor& in);
+    /// Both leave only the roots in the block of `candidates`.
+    void pack(const SheetHeader& sheet, Candidates& candidates, uint32_t block, std::vector<std::byte>& out);
+    /// Returns each word of those roots. Throws Malformed.
+    std::array<const uint32_t*, kWordCount> unpack(const SheetHeader& sheet, Candidates& candidates, uint32_t block,
+                                                   Cursor& in);
 
 private:
+    void dropBare(const SheetHeader& sheet, Candidates& candidates, uint32_t block, const uint16_t* flags);
+
+    std::array<Scratch<WordPair>, kPairCount> pairs_;    ///< of each candidate
+    std::array<Scratch<uint32_t>, kWordCount> unpacked_; ///< of each root in a block
     Series flags_;
     std::array<Series, kChannels.size()> differences_;
-    Scratch<uint32_t> roots_;
 };
 
 } // namespace grassbake::packed

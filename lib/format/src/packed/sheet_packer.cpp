@@ -10,6 +10,9 @@ namespace {
 /// more flags.
 constexpr uint32_t kCellCandidates = 64;
 
+/// In place of a root's index. It is the bit that marks a point as bare.
+constexpr uint32_t kNoRoot = kIsBare.with(1);
+
 /// The code of the least threshold that is true to each root's density, and makes its point a candidate.
 GRASSBAKE_VECTORISED void findCodes(const GrownRoots& grown, Members::Run run, uint16_t* codes) {
     const uint32_t* const sources = grown.sources.data();
@@ -24,7 +27,7 @@ GRASSBAKE_VECTORISED void findCodes(const GrownRoots& grown, Members::Run run, u
 } // namespace
 
 SheetPacker::SheetPacker(const LayerInfo& layer)
-    : layer_(layer), curve_(PatternCurve::shared(layer.pattern.shift)), rootAtRank_(kPatternPoints) {}
+    : layer_(layer), curve_(PatternCurve::shared(layer.pattern.shift)), rootAtRank_(kPatternPoints, kNoRoot) {}
 
 void SheetPacker::begin(uint32_t chunkRoots) {
     chunkRoots_ = chunkRoots;
@@ -63,24 +66,24 @@ bool SheetPacker::enter(const GrownRoots& grown, const Members& members) {
     const uint32_t* const sources = grown.sources.data();
     const uint16_t* const stations = curve_->stations().data();
     uint32_t* const rootAtRank = rootAtRank_.data();
-    uint32_t displaced = 0;
+    uint32_t allWereFree = kNoRoot;
     members.forEach([&](uint32_t index) {
         const uint32_t rank = sources[index] % kPatternPoints;
-        displaced |= std::exchange(rootAtRank[rank], index + 1);
+        allWereFree &= std::exchange(rootAtRank[rank], index);
         uint16_t& code = codeAtStation_[stations[rank]];
         code = static_cast<uint16_t>(std::max(+code, +codes[index]));
     });
-    return displaced != 0;
+    return allWereFree == 0;
 }
 
 // Undoes enter(). The first floor has each point's lowest root along the axis, the second has the next, and so on.
 std::vector<Members> SheetPacker::unstack(const GrownRoots& grown, const Members& members) {
     const auto rootAt = [&](uint32_t index) -> uint32_t& { return rootAtRank_[grown.sources[index] % kPatternPoints]; };
     codeAtStation_ = {};
-    members.forEach([&](uint32_t index) { rootAt(index) = 0; });
+    members.forEach([&](uint32_t index) { rootAt(index) = kNoRoot; });
     Scratch<uint32_t> below; // links the roots of one point
     below.reserve(grown.count);
-    members.forEach([&](uint32_t index) { below[index] = std::exchange(rootAt(index), index + 1); });
+    members.forEach([&](uint32_t index) { below[index] = std::exchange(rootAt(index), index); });
 
     const auto depthOrder = [&](uint32_t index) {
         const auto axis = static_cast<int>(grown.sources[index] >> kRankBits);
@@ -90,8 +93,8 @@ std::vector<Members> SheetPacker::unstack(const GrownRoots& grown, const Members
     std::vector<uint32_t> stack;
     members.forEach([&](uint32_t index) {
         stack.clear();
-        for (uint32_t top = std::exchange(rootAt(index), 0); top != 0; top = below[top - 1])
-            stack.push_back(top - 1);
+        for (uint32_t top = std::exchange(rootAt(index), kNoRoot); top != kNoRoot; top = below[top])
+            stack.push_back(top);
         std::ranges::sort(stack, {}, depthOrder);
         floors.resize(std::max(floors.size(), stack.size()));
         for (size_t floor = 0; floor < stack.size(); ++floor)
@@ -119,35 +122,38 @@ SheetHeader SheetPacker::chooseCells() {
             .cellCount = static_cast<uint16_t>(cellCodes_.size())};
 }
 
-// Sets `words_`, and the sheet's base and channels.
+// Marks the bare candidates, gives the coder the others' words, and sets the sheet's axis, base and channels.
 void SheetPacker::makeWords(const GrownRoots& grown, uint32_t anyMember, SheetHeader& sheet) {
     const size_t count = candidates_.count();
-    uint32_t* const points = points_.reserve(count);
+    uint32_t* const points = candidates_.points();
     PackedRoot* const roots = roots_.reserve(count);
     PackedColor* const colors = colors_.reserve(count);
-    const auto gather = [&, ranks = candidates_.ranks(), places = candidates_.points(), rootAtRank = rootAtRank_.data(),
-                         grownRoots = grown.roots.data()](const auto& colorOf) {
+    const auto gather = [&, ranks = candidates_.ranks(), rootAtRank = rootAtRank_.data(),
+                         grownRoots = grown.roots.data()](const auto& takeColor) {
         for (size_t at = 0; at < count; ++at) {
-            const uint32_t entered = std::exchange(rootAtRank[ranks[at]], 0);
-            const uint32_t isBare = entered == 0 ? 1 : 0;
-            const uint32_t index = entered + isBare - 1; // any root will do for a bare one
-            points[at] = places[at] | isBare << kIsBare.shift;
+            const uint32_t entered = std::exchange(rootAtRank[ranks[at]], kNoRoot);
+            const uint32_t index = entered & ~kNoRoot; // any root will do for a bare one
+            points[at] |= entered & kNoRoot;
             roots[at] = grownRoots[index];
-            colors[at] = colorOf(index);
+            takeColor(at, index);
         }
     };
-    if (layer_.hasColor)
-        gather([&](uint32_t index) { return grown.colors[index]; });
-    else
-        gather([](uint32_t /*index*/) { return PackedColor{0}; });
+    if (layer_.hasColor) {
+        gather([&](size_t at, uint32_t index) { colors[at] = grown.colors[index]; });
+    } else {
+        gather([](size_t /*at*/, uint32_t /*index*/) {});
+        std::fill_n(colors, count, 0);
+    }
 
     sheet.axis = static_cast<uint8_t>(grown.sources[anyMember] >> kRankBits);
     size_t base = count / 2; // the middle is nearest to the most
     while (kIsBare.of(points[base]) != 0)
         base = (base + 1) % count;
-    toWords(sheet.axis, 1, points + base, roots + base, colors + base, {}, &sheet.base);
-    const Words varying = toWords(sheet.axis, count, points, roots, colors, sheet.base, words_.reserve(count));
-    words_[count] = sheet.base;
+    std::array<WordPair, kPairCount> basePairs{};
+    toWords(sheet.axis, 1, points + base, roots + base, colors + base, {}, {&basePairs[0], &basePairs[1]});
+    sheet.base = std::bit_cast<Words>(basePairs);
+    const Words varying =
+        toWords(sheet.axis, count, points, roots, colors, sheet.base, coder_.begin(count, sheet.base));
     for (size_t index = 0; index < kChannels.size(); ++index)
         if (kChannels[index].of(varying) != 0)
             sheet.channels |= static_cast<uint16_t>(1U << index);
@@ -157,15 +163,17 @@ void SheetPacker::addEntered(const GrownRoots& grown, uint32_t anyMember) {
     SheetHeader sheet = chooseCells();
     candidates_.find(layer_, *curve_, sheet, cellCodes_.data(), chunkRoots_, blockCount_);
     makeWords(grown, anyMember, sheet);
+    candidates_.split();
 
     layout::appendBytes(blocks_[0], layout::bytesOf(sheet));
     uint16_t* const steps = thresholds_.reserve(sheet.cellCount);
     for (size_t cell = 0; cell < sheet.cellCount; ++cell)
         steps[cell] = zigzag(cellCodes_[cell] - (cell > 0 ? cellCodes_[cell - 1] : 0));
     thresholds_.pack(sheet.cellCount, blocks_[0]);
-    for (uint32_t block = 0; block < blockCount_; ++block)
-        blockRoots_[block] +=
-            static_cast<uint32_t>(coder_.pack(sheet, candidates_, block, words_.data(), blocks_[block]));
+    for (uint32_t block = 0; block < blockCount_; ++block) {
+        coder_.pack(sheet, candidates_, block, blocks_[block]);
+        blockRoots_[block] += static_cast<uint32_t>(candidates_.block(block).count);
+    }
 }
 
 } // namespace grassbake::packed

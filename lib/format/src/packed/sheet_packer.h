@@ -51,16 +51,14 @@ private:
     std::array<uint32_t, kMostBlocks> blockRoots_{};
     std::vector<std::byte> bytes_;
 
-    // The sheet in hand. The first two are all 0 between sheets.
-    std::vector<uint32_t> rootAtRank_; ///< its index + 1
+    // The sheet in hand. The first two are empty between sheets.
+    std::vector<uint32_t> rootAtRank_; ///< its index
     std::array<uint16_t, 1U << PatternCurve::kStationBits> codeAtStation_{};
     Scratch<uint16_t> rootCodes_;
     std::vector<uint16_t> cellCodes_;
     Candidates candidates_;
-    Scratch<uint32_t> points_; ///< these four have one for each candidate
-    Scratch<PackedRoot> roots_;
+    Scratch<PackedRoot> roots_; ///< of each candidate, as are the colours
     Scratch<PackedColor> colors_;
-    Scratch<Words> words_;
     Series thresholds_;
     BlockCoder coder_;
 };

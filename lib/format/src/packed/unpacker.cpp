@@ -7,9 +7,6 @@
 namespace grassbake::packed {
 namespace {
 
-/// A block's turns are cut into 2^kStepBits equal steps, and its roots are in the order of those.
-constexpr uint32_t kStepBits = 9;
-
 SheetHeader readHeader(Cursor& in) {
     const auto sheet = in.take<SheetHeader>();
     if (sheet.axis > 2 || sheet.cellBits > PatternCurve::kStationBits || sheet.cellCount == 0 ||
@@ -38,13 +35,22 @@ public:
             const SheetHeader sheet = readHeader(cursors[0]);
             const uint16_t* const codes = readThresholds(sheet, cursors[0]);
             candidates_.find(prefix.layer, prefix.curve, sheet, codes, prefix.chunkRoots, blocks);
-            words_.reserve(candidates_.count())[candidates_.count()] = sheet.base;
+            candidates_.split();
+            coder_.begin(candidates_.count(), sheet.base);
             for (uint32_t block = 0; block < blocks; ++block) {
-                const auto roots = coder_.unpack(sheet, candidates_, block, words_.data(), cursors[block]);
-                if (roots.size() > rootsLeft[block])
+                const auto words = coder_.unpack(sheet, candidates_, block, cursors[block]);
+                const Candidates::Block& roots = candidates_.block(block);
+                if (roots.count > rootsLeft[block])
                     throw Malformed("has more roots than its table says");
-                rootsLeft[block] -= roots.size();
-                append(prefix, sheet.axis, block, roots, out);
+                rootsLeft[block] -= roots.count;
+
+                const size_t first = steps_.size();
+                steps_.resize(first + roots.count);
+                std::transform(roots.entries.data(), roots.entries.data() + roots.count, steps_.data() + first,
+                               [](uint32_t entry) { return static_cast<uint16_t>(Entry::step(entry)); });
+                out.resize(std::max(steps_.size(), out.roots.size()), prefix.layer.hasColor);
+                fromWords(sheet.axis, roots.count, words, out.roots.data() + first,
+                          prefix.layer.hasColor ? out.colors.data() + first : nullptr);
             }
         }
         out.resize(steps_.size(), prefix.layer.hasColor);
@@ -90,31 +96,9 @@ private:
         return codes;
     }
 
-    /// `roots` are indices of candidates.
-    void append(const StoredPrefix& prefix, uint32_t axis, uint32_t block, std::span<const uint32_t> roots,
-                ChunkData& out) {
-        const size_t first = steps_.size();
-        steps_.resize(first + roots.size());
-        const uint32_t blockTurns = kFirstBlockRoots << (std::max(block, 1U) - 1)
-                                                     << turnFractionBits(prefix.chunkRoots);
-        const auto stepShift = static_cast<uint32_t>(std::countr_zero(blockTurns)) - kStepBits;
-        const uint32_t* const turns = candidates_.turns();
-        std::ranges::transform(roots, steps_.data() + first, [=](uint32_t root) {
-            return static_cast<uint16_t>(block << kStepBits | (turns[root] & (blockTurns - 1)) >> stepShift);
-        });
-
-        Words* const gathered = gathered_.reserve(roots.size());
-        std::ranges::transform(roots, gathered, [words = words_.data()](uint32_t root) { return words[root]; });
-        out.resize(std::max(steps_.size(), out.roots.size()), prefix.layer.hasColor);
-        fromWords(axis, roots.size(), gathered, out.roots.data() + first,
-                  prefix.layer.hasColor ? out.colors.data() + first : nullptr);
-    }
-
     Series thresholds_;
     Candidates candidates_;
     BlockCoder coder_;
-    Scratch<Words> words_;
-    Scratch<Words> gathered_;
     std::vector<uint16_t> steps_; ///< of each root so far, counted through all blocks
     std::vector<uint32_t> starts_;
     ChunkData unsorted_;

@@ -9,7 +9,8 @@ constexpr int32_t kOffsetZero = 1 << 14;
 constexpr int32_t kChromaZero = 256;
 
 GRASSBAKE_VECTORISED Words makeWords(uint32_t axis, size_t count, const uint32_t* points, const PackedRoot* roots,
-                                     const PackedColor* colors, Words base, Words* __restrict out) {
+                                     const PackedColor* colors, Words base, WordPair* __restrict firstPairs,
+                                     WordPair* __restrict secondPairs) {
     Words varying{};
     for (size_t at = 0; at < count; ++at) {
         const RootFields root = unpackRoot(roots[at]);
@@ -23,16 +24,17 @@ GRASSBAKE_VECTORISED Words makeWords(uint32_t axis, size_t count, const uint32_t
                           kSize.with(codes.w) | kGreen.with(rgb.g) | kRed.with(rgb.r - rgb.g + kChromaZero) |
                               kBlue.with(rgb.b - rgb.g + kChromaZero)};
         for (size_t word = 0; word < kWordCount; ++word) {
-            out[at][word] = words[word];
+            (word < 2 ? firstPairs : secondPairs)[at][word % 2] = words[word];
             varying[word] |= kIsBare.of(words) != 0 ? 0 : words[word] ^ base[word];
         }
     }
     return varying;
 }
 
-GRASSBAKE_VECTORISED void makeRoots(uint32_t axis, size_t count, const Words* words, PackedRoot* __restrict roots) {
+GRASSBAKE_VECTORISED void makeRoots(uint32_t axis, size_t count, std::array<const uint32_t*, kWordCount> words,
+                                    PackedRoot* __restrict roots) {
     for (size_t at = 0; at < count; ++at) {
-        const Words& root = words[at];
+        const Words root{words[0][at], words[1][at], words[2][at], words[3][at]};
         const glm::ivec3 seen(kPointU.of(root) + kOffsetU.of(root) - kOffsetZero,
                               kPointV.of(root) + kOffsetV.of(root) - kOffsetZero, kDepth.of(root));
         roots[at] = packRoot({.position = turned(glm::uvec3(seen) & glsl::kRootPositionMask, axis),
@@ -42,23 +44,24 @@ GRASSBAKE_VECTORISED void makeRoots(uint32_t axis, size_t count, const Words* wo
     }
 }
 
-PackedColor colorOf(const Words& root) {
-    const int32_t green = kGreen.of(root); // kChromaZero falls away with the carry
-    const glm::uvec3 rgb = glm::uvec3(kRed.of(root) + green, green, kBlue.of(root) + green) & 0xFFU;
+PackedColor colorOf(uint32_t look) {
+    const int32_t green = kGreen.of(look); // kChromaZero falls away with the carry
+    const glm::uvec3 rgb = glm::uvec3(kRed.of(look) + green, green, kBlue.of(look) + green) & 0xFFU;
     return rgb.r | rgb.g << 8 | rgb.b << 16 | 0xFF000000;
 }
 
 } // namespace
 
 Words toWords(uint32_t axis, size_t count, const uint32_t* points, const PackedRoot* roots, const PackedColor* colors,
-              Words base, Words* out) {
-    return makeWords(axis, count, points, roots, colors, base, out);
+              Words base, std::array<WordPair*, kPairCount> out) {
+    return makeWords(axis, count, points, roots, colors, base, out[0], out[1]);
 }
 
-void fromWords(uint32_t axis, size_t count, const Words* words, PackedRoot* roots, PackedColor* colors) {
+void fromWords(uint32_t axis, size_t count, std::array<const uint32_t*, kWordCount> words, PackedRoot* roots,
+               PackedColor* colors) {
     makeRoots(axis, count, words, roots);
     if (colors != nullptr)
-        std::transform(words, words + count, colors, colorOf);
+        std::transform(words[kLookWord], words[kLookWord] + count, colors, colorOf);
 }
 
 } // namespace grassbake::packed

@@ -11,6 +11,10 @@ namespace grassbake::packed {
 enum Word : uint8_t { kPointWord, kSurfaceWord, kOffsetWord, kLookWord, kWordCount };
 using Words = std::array<uint32_t, kWordCount>;
 
+/// Two words of a root. Most sheets need only the first pair, which halves the memory that prediction goes through.
+using WordPair = std::array<uint32_t, 2>;
+constexpr size_t kPairCount = kWordCount / 2;
+
 /// A field of a root's words.
 struct Channel {
     Word word;
@@ -50,10 +54,13 @@ template <class Vector>
     return {axis == 0 ? in.z : in.x, axis == 1 ? in.z : in.y, axis == 0 ? in.x : (axis == 1 ? in.y : in.z)};
 }
 
-/// `points` are point words. Returns the bits in which any root that is not bare differs from `base`.
+/// Sets both arrays of pairs from `points`, which are point words, and the roots on them. Returns the bits in which any
+/// root that is not bare differs from `base`.
 Words toWords(uint32_t axis, size_t count, const uint32_t* points, const PackedRoot* roots, const PackedColor* colors,
-              Words base, Words* out);
+              Words base, std::array<WordPair*, kPairCount> out);
 
-void fromWords(uint32_t axis, size_t count, const Words* words, PackedRoot* roots, PackedColor* colors);
+/// `words` has an array for each word. `colors` may be null.
+void fromWords(uint32_t axis, size_t count, std::array<const uint32_t*, kWordCount> words, PackedRoot* roots,
+               PackedColor* colors);
 
 } // namespace grassbake::packed
