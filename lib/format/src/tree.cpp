@@ -1,6 +1,5 @@
 #include <grassbake/tree.h>
 
-#include <array>
 #include <numeric>
 
 namespace grassbake {
@@ -10,7 +9,8 @@ namespace {
 class TreeBuilder {
 public:
     TreeBuilder(const LayerInfo& layer, std::span<const Chunk> chunks)
-        : layer_(layer), chunks_(chunks), scratch_(chunks.size()) {
+        : layer_(layer), chunks_(chunks), cells_(chunks.size()), upper_(chunks.size()) {
+        std::ranges::transform(chunks, cells_.begin(), &Chunk::cell);
         tree_.leaves.resize(chunks.size());
         std::iota(tree_.leaves.begin(), tree_.leaves.end(), 0U);
     }
@@ -18,7 +18,7 @@ public:
     Tree build() && {
         const Range all{0, static_cast<uint32_t>(chunks_.size())};
         const auto octant = [](glm::ivec3 cell) { return childSlot(glm::greaterThanEqual(cell, glm::ivec3(0))); };
-        split(all, octant, [&](Range leaves) { addNode(leaves, commonTier(leaves)); });
+        split(all, true, octant, [&](Range leaves) { addNode(leaves, commonTier(leaves)); });
         tree_.topCount = static_cast<uint32_t>(tree_.nodes.size());
 
         for (size_t index = 0; index < tree_.nodes.size(); ++index)
@@ -36,7 +36,7 @@ private:
 
     static size_t childSlot(glm::ivec3 upper) { return static_cast<size_t>(upper.x | upper.z << 1 | upper.y << 2); }
 
-    [[nodiscard]] glm::ivec3 cellAt(uint32_t leaf) const { return chunks_[tree_.leaves[leaf]].cell; }
+    [[nodiscard]] glm::ivec3 cellAt(uint32_t leaf) const { return cells_[tree_.leaves[leaf]]; }
 
     /// The lowest inner tier at which `leaves`, all in one octant, have one ancestor.
     [[nodiscard]] int commonTier(Range leaves) const {
@@ -47,22 +47,24 @@ private:
         return tier;
     }
 
-    /// Groups `leaves` by `slotOf(cell)`, below 8, and calls `visit` with each group that has members.
+    /// Groups `leaves` by `slotOf(cell)`, below 8, and calls `visit` with each group that has members. Leaves keep the
+    /// order of their columns, which is that of the slots along X and Z, so only a split in Y moves any.
     template <class SlotOf, class Visit>
-    void split(Range leaves, const SlotOf& slotOf, const Visit& visit) {
-        std::array<uint32_t, 8> next{};
-        for (uint32_t leaf = leaves.begin; leaf < leaves.end; ++leaf)
-            ++next[slotOf(cellAt(leaf))];
-        std::exclusive_scan(next.begin(), next.end(), next.begin(), leaves.begin);
-        for (uint32_t leaf = leaves.begin; leaf < leaves.end; ++leaf)
-            scratch_[next[slotOf(cellAt(leaf))]++] = tree_.leaves[leaf];
-        std::copy(scratch_.data() + leaves.begin, scratch_.data() + leaves.end, tree_.leaves.data() + leaves.begin);
-
-        uint32_t begin = leaves.begin;
-        for (const uint32_t end : next) {
-            if (end > begin)
-                visit(Range{begin, end});
-            begin = end;
+    void split(Range leaves, bool splitsY, const SlotOf& slotOf, const Visit& visit) {
+        const auto slotOfChunk = [&](uint32_t chunk) { return slotOf(cells_[chunk]); };
+        uint32_t* const all = tree_.leaves.data();
+        if (splitsY) {
+            uint32_t* lowerEnd = all + leaves.begin;
+            uint32_t* upperEnd = upper_.data();
+            for (const uint32_t chunk : std::span(lowerEnd, all + leaves.end))
+                *(slotOfChunk(chunk) < childSlot({0, 1, 0}) ? lowerEnd : upperEnd)++ = chunk;
+            std::copy(upper_.data(), upperEnd, lowerEnd);
+        }
+        for (uint32_t begin = leaves.begin, end = 0; begin < leaves.end; begin = end) {
+            const auto slot = slotOfChunk(all[begin]);
+            end = static_cast<uint32_t>(std::ranges::upper_bound(all + begin, all + leaves.end, slot, {}, slotOfChunk) -
+                                        all);
+            visit(Range{begin, end});
         }
     }
 
@@ -79,7 +81,7 @@ private:
         const auto slotOf = [&](glm::ivec3 cell) {
             return childSlot(ancestorCell(cell, tier - 1) & glm::ivec3(1, tier % 2, 1));
         };
-        split(leaves, slotOf, [&](Range child) {
+        split(leaves, tier % 2 == 1, slotOf, [&](Range child) {
             ++childCount;
             if (tier > 1)
                 addNode(child, tier - 1);
@@ -107,7 +109,8 @@ private:
 
     const LayerInfo& layer_;
     std::span<const Chunk> chunks_;
-    std::vector<uint32_t> scratch_;
+    std::vector<glm::ivec3> cells_; ///< apart from the chunks, so that a pass over them reads a quarter as much
+    std::vector<uint32_t> upper_;
     std::vector<Range> ranges_; ///< the leaves below each node
     Tree tree_;
 };

@@ -10,7 +10,7 @@ namespace grassbake {
     return {halve(cell.x, tier), halve(cell.y, (tier + 1) / 2), halve(cell.z, tier)};
 }
 
-/// The one tree that the format allows over `chunks`, whose cells are distinct.
+/// The one tree that the format allows over `chunks`, which are in the order of chunkPrecedes().
 [[nodiscard]] Tree buildTree(const LayerInfo& layer, std::span<const Chunk> chunks);
 
 /// Calls `visit(chunkIndex)` for each chunk that passes `accepts(WorldBox rootBounds, uint32_t maxSize)`, as do all

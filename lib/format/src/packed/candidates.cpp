@@ -1,6 +1,7 @@
 #include "candidates.h"
 
 #include "simd.h"
+#include "vectorised.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace grassbake::packed {
@@ -97,27 +98,6 @@ size_t scanCells(Scan scan, std::span<const uint32_t> stops, const SheetHeader& 
     return scan.count;
 }
 
-/// Blocks double, so as a float a turn has its block in the exponent, and its step at the top of the fraction.
-void makeEntries(const uint32_t* turns, const uint32_t* points, size_t count, uint32_t fractionBits,
-                 uint32_t* entries) {
-    constexpr hn::Rebind<float, decltype(kInts)> kFloats;
-    constexpr int kFloatFractionBits = 23;
-    const uint32_t firstBlockBits = static_cast<uint32_t>(std::countr_zero(kFirstBlockRoots)) + fractionBits;
-    const uint32_t firstExponent = (std::bit_cast<uint32_t>(1.0F) >> kFloatFractionBits) + firstBlockBits - 1;
-    for (size_t at = 0; at < count; at += kWidth) {
-        const Ints turn = load(turns + at);
-        const Ints exact = hn::AndNot(hn::ShiftRight<kStepBits + 2>(turn), turn); // so that rounding cannot carry
-        const Ints bits = hn::BitCast(kInts, hn::ConvertTo(kFloats, exact));
-        const Ints later = hn::ShiftRight<kFloatFractionBits - kStepBits>(bits) - splat(firstExponent << kStepBits);
-        const Ints first = hn::ShiftRightSame(turn, static_cast<int>(firstBlockBits - kStepBits));
-        const Ints steps = hn::IfThenElse(first < splat(1U << kStepBits), first, later);
-        const Ints isBare = hn::ShiftRight<kIsBare.shift>(load(points + at)) & splat(1U << Entry::kBareShift);
-        store((hn::ShiftLeft<Entry::kStepShift>(steps) ^ splat(Entry::kSign)) | isBare |
-                  hn::Iota(kInts, static_cast<int32_t>(at)),
-              entries + at);
-    }
-}
-
 /// Moves the entries of block `index` to `own`, and the others to `earlier`. Leaves only indices in `entries`.
 /// Returns how many are earlier.
 size_t takeBlock(uint32_t* entries, size_t count, uint32_t index, uint32_t* own, uint32_t* gaps, uint32_t* earlier) {
@@ -156,6 +136,26 @@ size_t keepUnflagged(const uint16_t* flags, size_t count, uint32_t* entries, uin
 HWY_AFTER_NAMESPACE();
 
 namespace grassbake::packed {
+namespace {
+
+/// Blocks double, so as a float a turn has its block in the exponent, and its step at the top of the fraction.
+GRASSBAKE_VECTORISED void makeEntries(const uint32_t* turns, const uint32_t* points, uint32_t count,
+                                      uint32_t fractionBits, uint32_t* __restrict entries) {
+    constexpr int kFloatFractionBits = 23;
+    const uint32_t firstBlockBits = static_cast<uint32_t>(std::countr_zero(kFirstBlockRoots)) + fractionBits;
+    const uint32_t firstExponent = (std::bit_cast<uint32_t>(1.0F) >> kFloatFractionBits) + firstBlockBits - 1;
+    for (size_t at = 0; at < count; ++at) {
+        const auto topBits = static_cast<int32_t>(turns[at] & ~(turns[at] >> (kStepBits + 2))); // rounding cannot carry
+        const uint32_t floatBits = std::bit_cast<uint32_t>(static_cast<float>(topBits));
+        const uint32_t laterStep = (floatBits >> (kFloatFractionBits - kStepBits)) - (firstExponent << kStepBits);
+        const uint32_t firstStep = turns[at] >> (firstBlockBits - kStepBits);
+        const uint32_t step = firstStep < 1U << kStepBits ? firstStep : laterStep;
+        entries[at] = (step << Entry::kStepShift ^ Entry::kSign) |
+                      static_cast<uint32_t>(kIsBare.of(points[at])) << Entry::kBareShift | static_cast<uint32_t>(at);
+    }
+}
+
+} // namespace
 
 void Candidates::find(const LayerInfo& layer, const PatternCurve& curve, const SheetHeader& sheet,
                       const uint16_t* codes, uint32_t chunkRoots, uint32_t blocks) {
@@ -183,7 +183,7 @@ void Candidates::find(const LayerInfo& layer, const PatternCurve& curve, const S
 // Takes each block out of the list in turn, from the last. Those that remain are the earlier ones.
 void Candidates::split() {
     uint32_t* entries = entries_.reserve(count_ + 1) + 1;
-    makeEntries(turns_.data(), points(), count_, fractionBits_, entries);
+    makeEntries(turns_.data(), points(), static_cast<uint32_t>(count_), fractionBits_, entries);
     size_t left = count_;
     const auto repeatEnds = [&] {
         entries[-1] = left > 0 ? entries[0] : static_cast<uint32_t>(count_);

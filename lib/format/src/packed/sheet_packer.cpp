@@ -13,15 +13,32 @@ constexpr uint32_t kCellCandidates = 64;
 /// In place of a root's index. It is the bit that marks a point as bare.
 constexpr uint32_t kNoRoot = kIsBare.with(1);
 
-/// The code of the least threshold that is true to each root's density, and makes its point a candidate.
-GRASSBAKE_VECTORISED void findCodes(const GrownRoots& grown, Members::Run run, uint16_t* codes) {
+/// The part of the curve that some roots lie on, and the highest of their thresholds' codes.
+struct Extent {
+    uint32_t firstStation = UINT32_MAX;
+    uint32_t lastStation = 0;
+    int32_t highestCode = 0;
+};
+
+/// Sets the code of the least threshold that is true to each root's density, and makes its point a candidate. Returns
+/// `extent` with these roots in it.
+GRASSBAKE_VECTORISED Extent findCodes(const GrownRoots& grown, Members::Run run, const uint32_t* stations,
+                                      uint32_t* __restrict codes, Extent extent) {
     const uint32_t* const sources = grown.sources.data();
     const float* const thresholds = grown.thresholds.data();
+    uint32_t first = extent.firstStation;
+    uint32_t last = extent.lastStation;
+    int32_t highest = extent.highestCode;
     for (size_t index = run.first; index < run.end; ++index) {
         const auto least = static_cast<float>(static_cast<int32_t>(sources[index] % kPatternPoints) + 1);
-        const int32_t code = std::max(thresholdCode(thresholds[index]), thresholdCode(least));
-        codes[index] = static_cast<uint16_t>(std::clamp(code, 1, kThresholdCodes - 1));
+        const int32_t code =
+            std::clamp(std::max(thresholdCode(thresholds[index]), thresholdCode(least)), 1, kThresholdCodes - 1);
+        codes[index] = static_cast<uint32_t>(code);
+        first = std::min(first, uint32_t{stations[index]});
+        last = std::max(last, uint32_t{stations[index]});
+        highest = std::max(highest, int32_t{code});
     }
+    return {first, last, highest};
 }
 
 } // namespace
@@ -50,19 +67,17 @@ std::span<const std::byte> SheetPacker::finish() {
 
 void SheetPacker::add(const GrownRoots& grown, const Members& members) {
     if (!enter(grown, members)) {
-        addEntered(grown, members.runs.front().first);
+        addEntered(grown, members);
         return;
     }
     for (const Members& floor : unstack(grown, members)) {
         enter(grown, floor);
-        addEntered(grown, floor.runs.front().first);
+        addEntered(grown, floor);
     }
 }
 
 bool SheetPacker::enter(const GrownRoots& grown, const Members& members) {
-    uint16_t* const codes = rootCodes_.reserve(grown.count);
-    for (const Members::Run run : members.runs)
-        findCodes(grown, run, codes);
+    uint32_t* const rootStations = stations_.reserve(grown.count);
     const uint32_t* const sources = grown.sources.data();
     const uint16_t* const stations = curve_->stations().data();
     uint32_t* const rootAtRank = rootAtRank_.data();
@@ -70,8 +85,7 @@ bool SheetPacker::enter(const GrownRoots& grown, const Members& members) {
     members.forEach([&](uint32_t index) {
         const uint32_t rank = sources[index] % kPatternPoints;
         allWereFree &= std::exchange(rootAtRank[rank], index);
-        uint16_t& code = codeAtStation_[stations[rank]];
-        code = static_cast<uint16_t>(std::max(+code, +codes[index]));
+        rootStations[index] = stations[rank];
     });
     return allWereFree == 0;
 }
@@ -79,7 +93,6 @@ bool SheetPacker::enter(const GrownRoots& grown, const Members& members) {
 // Undoes enter(). The first floor has each point's lowest root along the axis, the second has the next, and so on.
 std::vector<Members> SheetPacker::unstack(const GrownRoots& grown, const Members& members) {
     const auto rootAt = [&](uint32_t index) -> uint32_t& { return rootAtRank_[grown.sources[index] % kPatternPoints]; };
-    codeAtStation_ = {};
     members.forEach([&](uint32_t index) { rootAt(index) = kNoRoot; });
     Scratch<uint32_t> below; // links the roots of one point
     below.reserve(grown.count);
@@ -103,27 +116,28 @@ std::vector<Members> SheetPacker::unstack(const GrownRoots& grown, const Members
     return floors;
 }
 
-SheetHeader SheetPacker::chooseCells() {
-    const uint32_t highest = thresholdOf(std::ranges::max(codeAtStation_));
+// Sets `cellCodes_` to the highest code in each cell.
+SheetHeader SheetPacker::chooseCells(const GrownRoots& grown, const Members& members) {
+    uint32_t* const codes = rootCodes_.reserve(grown.count);
+    Extent extent;
+    for (const Members::Run run : members.runs)
+        extent = findCodes(grown, run, stations_.data(), codes, extent);
+    const uint32_t highest = thresholdOf(static_cast<uint32_t>(extent.highestCode));
     const auto cellBits = std::min<uint32_t>(std::bit_width(highest / kCellCandidates), PatternCurve::kStationBits);
     const uint32_t shift = PatternCurve::kStationBits - cellBits;
-    const auto isUsed = [](uint16_t code) { return code != 0; };
-    const auto first = static_cast<size_t>(std::ranges::find_if(codeAtStation_, isUsed) - codeAtStation_.begin());
-    const auto end = static_cast<size_t>(codeAtStation_.rend() -
-                                         std::find_if(codeAtStation_.rbegin(), codeAtStation_.rend(), isUsed));
-    const size_t firstCell = first >> shift;
-    cellCodes_.assign(((end - 1) >> shift) - firstCell + 1, 0);
-    for (size_t station = first; station < end; ++station) {
-        uint16_t& code = cellCodes_[(station >> shift) - firstCell];
-        code = std::max(code, std::exchange(codeAtStation_[station], 0));
-    }
+    const uint32_t firstCell = extent.firstStation >> shift;
+    cellCodes_.assign((extent.lastStation >> shift) - firstCell + 1, 0);
+    members.forEach([=, stations = stations_.data(), cells = cellCodes_.data()](uint32_t index) {
+        uint16_t& code = cells[(stations[index] >> shift) - firstCell];
+        code = static_cast<uint16_t>(std::max<uint32_t>(code, codes[index]));
+    });
     return {.cellBits = static_cast<uint8_t>(cellBits),
             .firstCell = static_cast<uint16_t>(firstCell),
             .cellCount = static_cast<uint16_t>(cellCodes_.size())};
 }
 
-// Marks the bare candidates, gives the coder the others' words, and sets the sheet's axis, base and channels.
-void SheetPacker::makeWords(const GrownRoots& grown, uint32_t anyMember, SheetHeader& sheet) {
+// Marks the bare candidates, gives the coder the others' words, and sets the sheet's base and channels.
+void SheetPacker::makeWords(const GrownRoots& grown, SheetHeader& sheet) {
     const size_t count = candidates_.count();
     uint32_t* const points = candidates_.points();
     PackedRoot* const roots = roots_.reserve(count);
@@ -145,7 +159,6 @@ void SheetPacker::makeWords(const GrownRoots& grown, uint32_t anyMember, SheetHe
         std::fill_n(colors, count, 0);
     }
 
-    sheet.axis = static_cast<uint8_t>(grown.sources[anyMember] >> kRankBits);
     size_t base = count / 2; // the middle is nearest to the most
     while (kIsBare.of(points[base]) != 0)
         base = (base + 1) % count;
@@ -159,10 +172,11 @@ void SheetPacker::makeWords(const GrownRoots& grown, uint32_t anyMember, SheetHe
             sheet.channels |= static_cast<uint16_t>(1U << index);
 }
 
-void SheetPacker::addEntered(const GrownRoots& grown, uint32_t anyMember) {
-    SheetHeader sheet = chooseCells();
+void SheetPacker::addEntered(const GrownRoots& grown, const Members& members) {
+    SheetHeader sheet = chooseCells(grown, members);
+    sheet.axis = static_cast<uint8_t>(grown.sources[members.runs.front().first] >> kRankBits);
     candidates_.find(layer_, *curve_, sheet, cellCodes_.data(), chunkRoots_, blockCount_);
-    makeWords(grown, anyMember, sheet);
+    makeWords(grown, sheet);
     candidates_.split();
 
     layout::appendBytes(blocks_[0], layout::bytesOf(sheet));

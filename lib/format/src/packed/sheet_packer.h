@@ -34,12 +34,12 @@ public:
     [[nodiscard]] std::span<const std::byte> finish();
 
 private:
-    /// Notes each root at its rank, and its threshold at its station. Returns whether any two share a rank.
+    /// Notes each root at its rank, and its station. Returns whether any two share a rank.
     bool enter(const GrownRoots& grown, const Members& members);
     [[nodiscard]] std::vector<Members> unstack(const GrownRoots& grown, const Members& members);
-    void addEntered(const GrownRoots& grown, uint32_t anyMember);
-    [[nodiscard]] SheetHeader chooseCells();
-    void makeWords(const GrownRoots& grown, uint32_t anyMember, SheetHeader& sheet);
+    void addEntered(const GrownRoots& grown, const Members& members);
+    [[nodiscard]] SheetHeader chooseCells(const GrownRoots& grown, const Members& members);
+    void makeWords(const GrownRoots& grown, SheetHeader& sheet);
 
     const LayerInfo& layer_;
     std::shared_ptr<const PatternCurve> curve_;
@@ -51,10 +51,10 @@ private:
     std::array<uint32_t, kMostBlocks> blockRoots_{};
     std::vector<std::byte> bytes_;
 
-    // The sheet in hand. The first two are empty between sheets.
-    std::vector<uint32_t> rootAtRank_; ///< its index
-    std::array<uint16_t, 1U << PatternCurve::kStationBits> codeAtStation_{};
-    Scratch<uint16_t> rootCodes_;
+    // The sheet in hand.
+    std::vector<uint32_t> rootAtRank_; ///< its index; none between sheets
+    Scratch<uint32_t> stations_;       ///< by a root's index, as are the codes
+    Scratch<uint32_t> rootCodes_;
     std::vector<uint16_t> cellCodes_;
     Candidates candidates_;
     Scratch<PackedRoot> roots_; ///< of each candidate, as are the colours
