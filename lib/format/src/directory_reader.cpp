@@ -2,6 +2,7 @@
 
 #include "layout.h"
 
+#include "base/huge_pages.h"
 #include "packed/sheet.h"
 
 #include <grassbake/tree.h>
@@ -50,7 +51,7 @@ private:
     std::vector<Record> takeRecords(uint64_t count) {
         require(position_ <= source_.size() && count <= (source_.size() - position_) / sizeof(Record),
                 "it ends in the middle of a record");
-        std::vector<Record> records(static_cast<size_t>(count));
+        std::vector<Record> records = largeVector<Record>(static_cast<size_t>(count));
         source_.read(position_, std::as_writable_bytes(std::span(records)));
         position_ += count * sizeof(Record);
         return records;

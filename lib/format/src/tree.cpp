@@ -1,3 +1,5 @@
+#include "base/huge_pages.h"
+
 #include <grassbake/tree.h>
 
 #include <numeric>
@@ -9,8 +11,10 @@ namespace {
 class TreeBuilder {
 public:
     TreeBuilder(const LayerInfo& layer, std::span<const Chunk> chunks)
-        : layer_(layer), chunks_(chunks), cells_(chunks.size()), upper_(chunks.size()) {
+        : layer_(layer), chunks_(chunks), cells_(largeVector<glm::ivec3>(chunks.size())), upper_(chunks.size()) {
         std::ranges::transform(chunks, cells_.begin(), &Chunk::cell);
+        tree_.nodes.reserve(chunks.size() / 2); // terrain needs a few less
+        preferHugePages(tree_.nodes.data(), tree_.nodes.capacity() * sizeof(TreeNode));
         tree_.leaves.resize(chunks.size());
         std::iota(tree_.leaves.begin(), tree_.leaves.end(), 0U);
     }

@@ -95,7 +95,7 @@ void Residency::match(const Demand& demand) {
 }
 
 /// Shares out the upload budget coarse to fine: all chunks get a part of what they want before any gets more.
-/// Returns whether every chunk gets all.
+/// There are only two rounds, since each decodes a prefix from its start. Returns whether every chunk gets all.
 bool Residency::grantUploads(const Demand& demand) {
     const size_t uploadPages = limits_.uploadBytes / kPageBytes;
     size_t pagesLeft = uploadPages;
@@ -103,7 +103,7 @@ bool Residency::grantUploads(const Demand& demand) {
     for (auto* entry : matched_)
         if (entry != nullptr)
             entry->second.granted = entry->second.groups;
-    for (const uint32_t divisor : {16U, 4U, 1U}) {
+    for (const uint32_t divisor : {16U, 1U}) {
         for (size_t index = 0; index < matched_.size(); ++index) {
             if (matched_[index] == nullptr || matched_[index]->second.stalledIn != 0)
                 continue;

@@ -85,13 +85,22 @@ HWY_INLINE void scanCell(Scan& scan, uint32_t endStop, uint32_t threshold, uint3
     }
 }
 
+/// Goes from stop to stop, since a far chunk's band has none in most cells.
 size_t scanCells(Scan scan, std::span<const uint32_t> stops, const SheetHeader& sheet, const uint16_t* codes,
                  uint32_t allTurns) {
-    for (uint32_t cell = 0; cell < sheet.cellCount; ++cell) {
-        if (codes[cell] == 0)
+    const uint32_t endStop = sheet.firstStop(sheet.cellCount);
+    const auto skipTo = [&](ptrdiff_t cell) {
+        const auto stop =
+            std::ranges::lower_bound(stops.subspan(scan.at), sheet.firstStop(static_cast<uint32_t>(cell)));
+        scan.at = static_cast<size_t>(stop - stops.begin());
+    };
+    for (skipTo(0); stops[scan.at] < endStop;) {
+        const uint32_t cell = sheet.cellOf(stops[scan.at]);
+        if (codes[cell] == 0) {
+            skipTo(std::find_if(codes + cell, codes + sheet.cellCount, [](uint16_t code) { return code != 0; }) -
+                   codes);
             continue;
-        if (cell == 0 || codes[cell - 1] == 0)
-            scan.at = static_cast<size_t>(std::ranges::lower_bound(stops, sheet.firstStop(cell)) - stops.begin());
+        }
         const uint32_t threshold = thresholdOf(codes[cell]);
         scanCell(scan, sheet.firstStop(cell + 1), threshold, allTurns / threshold);
     }

@@ -62,10 +62,11 @@ struct SheetHeader {
     Words base;        ///< a root, which also stands in where there is no neighbour
 
     [[nodiscard]] bool stores(size_t channel) const { return (channels >> channel & 1) != 0; }
-    /// No point of cell `firstCell + cell` is a lower stop than this.
-    [[nodiscard]] uint32_t firstStop(uint32_t cell) const {
-        return (firstCell + cell) << (kRankBits + PatternCurve::kStationBits - cellBits);
-    }
+
+    // Between the stops of a PatternCurve's band and cells, which here count from `firstCell`.
+    [[nodiscard]] uint32_t cellShift() const { return kRankBits + PatternCurve::kStationBits - cellBits; }
+    [[nodiscard]] uint32_t cellOf(uint32_t stop) const { return (stop >> cellShift()) - firstCell; }
+    [[nodiscard]] uint32_t firstStop(uint32_t cell) const { return (firstCell + cell) << cellShift(); }
 };
 static_assert(sizeof(SheetHeader) == 24);
 
