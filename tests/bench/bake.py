@@ -87,12 +87,15 @@ def spacing(bench: Bench) -> None:
 
 
 def shapes(bench: Bench) -> None:
-    print_heading("Input", "Blades", "Bytes a blade", "grassbake", "`dd`")
+    others = [str(bench.beside)] if bench.beside else []
+    print_heading("Input", "Blades", "Bytes a blade", "grassbake", "`dd`", *others)
     for name, arguments in SHAPES.items():
         if bench.only in name:
             blades, size, write = trial_bake(bench, arguments)
-            ours, plain = bench.medians(bake(bench, arguments), write)
-            print_row(name, f"{blades:,}", f"{size / blades:.2f}", described(ours), seconds(plain))
+            command = bake(bench, arguments)
+            ours, plain, *theirs = bench.medians(command, write, *([other, *command[1:]] for other in others))
+            cells = [f"{described(each)}, {json.loads(each.stdout)['bytes'] / blades:.2f} bytes" for each in theirs]
+            print_row(name, f"{blades:,}", f"{size / blades:.2f}", described(ours), seconds(plain), *cells)
 
 
 def threads(bench: Bench) -> None:

@@ -35,6 +35,7 @@ class Bench:
     scratch: Path
     runs: int
     only: str
+    beside: Path | None
 
     def once(self, command: list[str]) -> Timing:
         for old in self.scratch.iterdir():
@@ -67,9 +68,17 @@ def bench_from_arguments(description: str, suites: Mapping[str, Suite]) -> Itera
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--only", default="", help="of the shapes, only those with this text in their name")
     parser.add_argument("--scratch", type=Path, help="the folder to write under; the scenes' by default")
+    parser.add_argument("--beside", type=Path, help="another build, to take turns with on the shapes")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=(args.scratch or args.scenes).resolve()) as scratch:
-        bench = Bench(args.program.resolve(), args.scenes, Path(scratch), args.runs, args.only)
+        bench = Bench(
+            args.program.resolve(),
+            args.scenes,
+            Path(scratch),
+            args.runs,
+            args.only,
+            args.beside and args.beside.resolve(),
+        )
         yield bench, [suites[name] for name in args.suites or suites]
 
 

@@ -79,9 +79,11 @@ Seeds packedSeeds() {
 /// Puts a sound file around the chunk, so that every change reaches the unpacker.
 void runPacked(std::string_view input) {
     static const Reader kKeepsTheCurve(test::packGrass(kPackedLayer, {}));
+    if (input.size() <= sizeof(Chunk)) // it would be plain
+        return;
     Choices choices{input};
     const auto given = choices.take<Chunk>();
-    const auto data = std::as_bytes(std::span(input.substr(std::min(input.size(), sizeof(Chunk)))));
+    const auto data = std::as_bytes(std::span(input.substr(sizeof(Chunk))));
     Chunk chunk{.rootCount = given.rootCount, .checksum = given.checksum};
     chunk.packedBytes = data.size() % kPackedBytesLimit;
     const auto bytes = std::make_shared<MemoryFile>();

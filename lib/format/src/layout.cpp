@@ -21,13 +21,13 @@ GRASSBAKE_VECTORISED std::array<glm::ivec4, 2> boundsOf(std::span<const PackedRo
 
 } // namespace
 
-void checksumBlocks(std::span<const PackedRoot> roots, std::span<const PackedColor> colors, BlockChecksums& out) {
-    for (size_t done = 0, block = 0; done < roots.size(); ++block) {
-        const size_t count = std::min(roots.size() - done, std::max<size_t>(done, kFirstBlockRoots));
-        uint64_t sum = checksum(std::as_bytes(roots.subspan(done, count)));
+void checksumBlocks(std::span<const std::byte> roots, std::span<const std::byte> colors, BlockChecksums& out) {
+    const size_t rootCount = roots.size() / sizeof(PackedRoot);
+    for (size_t done = 0, block = 0; done < rootCount; ++block) {
+        const size_t count = std::min(rootCount - done, std::max<size_t>(done, kFirstBlockRoots));
+        out[block] = checksum(roots.subspan(done * sizeof(PackedRoot), count * sizeof(PackedRoot)));
         if (!colors.empty())
-            sum = checksum(std::as_bytes(colors.subspan(done, count)), sum);
-        out[block] = sum;
+            out[block] = checksum(colors.subspan(done * sizeof(PackedColor), count * sizeof(PackedColor)), out[block]);
         done += count;
     }
 }

@@ -76,7 +76,7 @@ static_assert(sizeof(LayerRecord) == 32 && sizeof(Shard) == 16 && sizeof(Budget)
 using BlockChecksums = std::array<uint64_t, blockCount(kMaxChunkRoots)>;
 
 /// Checksums each block of a plain chunk's first roots.
-void checksumBlocks(std::span<const PackedRoot> roots, std::span<const PackedColor> colors, BlockChecksums& out);
+void checksumBlocks(std::span<const std::byte> roots, std::span<const std::byte> colors, BlockChecksums& out);
 
 /// Adds `roots`, of which there is at least one, to the count, bounds and largest size of `chunk`.
 void includeRoots(std::span<const PackedRoot> roots, Chunk& chunk);

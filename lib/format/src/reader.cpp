@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <utility>
 
 namespace grassbake {
 namespace {
@@ -31,14 +32,14 @@ struct StoredChunk {
 
     [[nodiscard]] size_t plainTableBytes() const { return blockCount(chunk.rootCount) * sizeof(uint64_t); }
 
-    void verifyPlain(const std::byte* table, std::span<const PackedRoot> roots,
-                     std::span<const PackedColor> colors) const {
+    void verifyPlain(const std::byte* table, std::span<const std::byte> roots,
+                     std::span<const std::byte> colors) const {
         requireChecksum(chunk.checksum, checksum({table, plainTableBytes()}));
         layout::BlockChecksums stored;
         std::memcpy(stored.data(), table, plainTableBytes());
         layout::BlockChecksums computed;
         layout::checksumBlocks(roots, colors, computed);
-        for (uint32_t block = 0; block < blockCount(static_cast<uint32_t>(roots.size())); ++block)
+        for (uint32_t block = 0; block < blockCount(static_cast<uint32_t>(roots.size() / sizeof(PackedRoot))); ++block)
             requireChecksum(stored[block], computed[block]);
     }
 
@@ -51,7 +52,7 @@ struct StoredChunk {
         if (layer.hasColor)
             source.read(rootsOffset + uint64_t{chunk.rootCount} * sizeof(PackedRoot),
                         std::as_writable_bytes(std::span(out.colors)));
-        verifyPlain(table.data(), out.roots, out.colors);
+        verifyPlain(table.data(), std::as_bytes(std::span(out.roots)), std::as_bytes(std::span(out.colors)));
     }
 
     /// Verifies the table at `bytes`, and returns the rows of the blocks that hold the first `count` roots.
@@ -102,10 +103,8 @@ struct StoredChunk {
             verifyPacked(bytes, packedRows(bytes, chunk.rootCount));
             return;
         }
-        // After a packed chunk the roots may be unaligned, so they are only ever used as bytes.
-        const std::span roots(reinterpret_cast<const PackedRoot*>(bytes + plainTableBytes()), chunk.rootCount);
-        const auto* colors = reinterpret_cast<const PackedColor*>(roots.data() + roots.size());
-        verifyPlain(bytes, roots, {colors, layer.hasColor ? roots.size() : 0});
+        const std::span roots(bytes + plainTableBytes(), chunk.rootCount * sizeof(PackedRoot));
+        verifyPlain(bytes, roots, {roots.data() + roots.size(), bytes + chunkBytes(chunk, layer.hasColor)});
     }
 };
 

@@ -46,7 +46,7 @@ void ChunkBatch::add(glm::ivec3 cell, std::span<const PackedRoot> roots, std::sp
     Chunk chunk{.cell = cell, .offset = bytes_.size()};
     layout::includeRoots(roots, chunk);
     layout::BlockChecksums blocks;
-    layout::checksumBlocks(roots, colors, blocks);
+    layout::checksumBlocks(std::as_bytes(roots), std::as_bytes(colors), blocks);
     const auto table = std::as_bytes(std::span(blocks).first(blockCount(chunk.rootCount)));
     chunk.checksum = checksum(table);
 

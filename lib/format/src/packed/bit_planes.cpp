@@ -47,7 +47,7 @@ HWY_INLINE ByteLanes loadPlanes(const uint8_t* in, size_t width) {
     return bytes & hn::Set(kBytes, static_cast<uint8_t>((1 << width) - 1));
 }
 
-/// Most groups are no wider than kPlanes.
+/// Quickest if most groups are no wider than kPlanes.
 template <size_t kPlanes>
 HWY_INLINE void loadGroups(const uint8_t* planes, std::span<const uint16_t> widths, uint16_t* numbers) {
     for (const size_t width : widths) {
@@ -110,7 +110,7 @@ void unpackSeries(Cursor& in, size_t count, uint16_t* numbers) {
         throw Malformed("has numbers of over 16 bits");
     const size_t planeCount = std::accumulate(all.begin(), all.end(), size_t{0});
     const auto* const planes = reinterpret_cast<const uint8_t*>(in.take(planeCount * kPlaneBytes));
-    if (planeCount <= groups)
+    if (planeCount <= groups) // by the mean width
         loadGroups<1>(planes, all, numbers);
     else if (2 * planeCount <= 5 * groups)
         loadGroups<3>(planes, all, numbers);

@@ -7,7 +7,8 @@
 namespace grassbake::packed {
 
 /// 16-bit numbers, stored in groups of 16 with as many bits each as the group's largest needs. The groups' widths are
-/// stored in the same way, so a long run of zeros costs almost nothing.
+/// stored in the same way, so a long run of zeros costs almost nothing. A general compressor would save more, but its
+/// bytes change with its version.
 class Series {
 public:
     /// Room for `count` numbers, and Scratch::kSlack more.

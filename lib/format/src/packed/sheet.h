@@ -3,9 +3,9 @@
 // What the packer and the unpacker both work out. A packed chunk is one or more *sheets*: sets of roots that were
 // projected along one axis, each on a different point of the pattern. Open ground is one sheet. For each sheet:
 //
-//   thresholds   one for each cell of the curve; the points below them are the candidates          candidates.cpp
+//   thresholds   one for each cell of the curve; the points below them are the candidates           candidates.cpp
 //   turns        rank ÷ threshold gives a candidate's turn in the thinning order, and so its block  candidates.cpp
-//   flags        one for each candidate: whether it grew
+//   flags        one for each candidate: whether a root grew on it, or it is bare                   prediction.cpp
 //   channels     a root's other fields, as differences from its neighbours in earlier blocks        prediction.cpp
 //
 // docs/format.md has the bytes.

@@ -1,4 +1,4 @@
-// The 8 bytes that a .grass file stores for each root. GLSL and C++.
+// The 8 bytes of a root, as the GPU reads them. GLSL and C++.
 #ifndef GRASSBAKE_GLSL_ROOT_H
 #define GRASSBAKE_GLSL_ROOT_H
 
