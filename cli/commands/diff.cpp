@@ -20,6 +20,7 @@ struct DiffArguments {
     std::optional<std::string> maxChanged;
     std::optional<std::string> image;
     double tolerance = 0;
+    bool ignoreLook = false;
     bool markdown = false;
     bool force = false;
 };
@@ -36,7 +37,7 @@ double parsePercent(const std::string& text) {
 }
 
 Outcome diffFiles(const DiffArguments& arguments) {
-    DiffVerdict verdict{arguments.oldFile, arguments.newFile};
+    DiffVerdict verdict{arguments.oldFile, arguments.newFile, arguments.image};
     if (arguments.maxChanged)
         verdict.maxPercent = parsePercent(*arguments.maxChanged);
     const std::vector inputs{pathFromUtf8(arguments.oldFile), pathFromUtf8(arguments.newFile)};
@@ -51,7 +52,9 @@ Outcome diffFiles(const DiffArguments& arguments) {
     }
     const Reader before(inputs[0]);
     const Reader after(inputs[1]);
-    verdict.report = diffGrass(before, after, {.tolerance = arguments.tolerance, .map = image.has_value()});
+    verdict.report =
+        diffGrass(before, after,
+                  {.tolerance = arguments.tolerance, .ignoresLook = arguments.ignoreLook, .map = image.has_value()});
     if (image) {
         image->append(drawChangeMap(verdict.report));
         image->commit();
@@ -75,6 +78,8 @@ Run defineDiff(CLI::App& app) {
         ->option_text("PERCENT%");
     app.add_option("--tolerance", arguments->tolerance, "How far a root may move on each axis and be the same")
         ->option_text("METRES");
+    app.add_flag("--ignore-look", arguments->ignoreLook,
+                 "Compare where blades stand, and not their look, colour or size");
     app.add_option("--image", arguments->image, "Write a PNG map of the changes")->type_name("FILE");
     addForceFlag(app, arguments->force);
     app.add_flag("--markdown", arguments->markdown,

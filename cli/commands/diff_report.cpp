@@ -4,10 +4,12 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace grassbake::cli {
 namespace {
 
-constexpr size_t kShownRegions = 5; // of each layer; JSON has them all
+constexpr size_t kShownRegions = 5; // of each layer, or twice as many edits; JSON has them all
 
 template <class Value>
 Json valueOrNull(const std::optional<Value>& value) {
@@ -47,12 +49,62 @@ std::string placeText(const ChangedRegion& region) {
                        region.max.y);
 }
 
-std::span<const ChangedRegion> shownRegions(const LayerDiff& layer) {
-    return std::span(layer.regions).first(std::min(layer.regions.size(), kShownRegions));
+/// Why all of a layer's blades may differ, where that is a side effect of another setting.
+std::optional<std::string> noteOn(const LayerDiff& layer) {
+    const auto changeOf = [&](std::string_view name) {
+        const auto found = std::ranges::find(layer.settings, name, &SettingChange::name);
+        return found != layer.settings.end() && found->before && found->after ? &*found : nullptr;
+    };
+    if (layer.counts.total() == 0)
+        return std::nullopt;
+    if (changeOf("tile_side") != nullptr)
+        return "Every blade was replaced because the pattern's period changed. It follows the density unless the layer "
+               "pins its tile_side; pin the smaller of the two.";
+    if (changeOf("lattice_step") != nullptr && layer.counts.changed > 0)
+        return "Blades kept their places but took new shapes, because the lattice follows the density.";
+    return std::nullopt;
 }
 
-std::string otherRegionsText(const LayerDiff& layer) {
-    return fmt::format("and {} smaller regions", layer.regions.size() - kShownRegions);
+/// Changes in one place, through all the layers that they reach.
+struct Edit : ChangedRegion {
+    std::set<size_t> layers;
+};
+
+/// Joins the regions of all layers that overlap or nearly touch. The edit with the most changes comes first.
+std::vector<Edit> editsOf(const DiffReport& report) {
+    constexpr double kNear = 1; // metres
+    std::vector<Edit> edits;
+    for (size_t layer = 0; layer < report.layers.size(); ++layer) {
+        for (const ChangedRegion& region : report.layers[layer].regions) {
+            Edit edit{region, {layer}};
+            const auto absorb = [&](const Edit& other) {
+                const bool touches =
+                    glm::all(glm::lessThanEqual(glm::max(edit.min, other.min), glm::min(edit.max, other.max) + kNear));
+                if (touches) {
+                    edit.include(other);
+                    edit.counts += other.counts;
+                    edit.layers.insert(other.layers.begin(), other.layers.end());
+                }
+                return touches;
+            };
+            while (std::erase_if(edits, absorb) > 0) { // it has grown, and may touch more
+            }
+            edits.push_back(std::move(edit));
+        }
+    }
+    std::ranges::stable_sort(edits, std::greater(), [](const Edit& edit) { return edit.counts.total(); });
+    return edits;
+}
+
+/// A path as the target of a link, in which nothing can end the link or start another scheme.
+std::string markdownTarget(const std::string& path) {
+    constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
+    std::string target;
+    for (const char8_t letter : pathFromUtf8(path).lexically_normal().generic_u8string())
+        target += kPlain.find(static_cast<char>(letter)) != std::string_view::npos
+                      ? std::string(1, static_cast<char>(letter))
+                      : fmt::format("%{:02X}", +letter);
+    return target;
 }
 
 /// A code span for a table cell. Inside one, no text becomes a link, a mention, HTML or another cell.
@@ -94,6 +146,7 @@ Json diffJson(const DiffVerdict& verdict) {
                                  {"old_blades", valueOrNull(layer.bladesBefore)},
                                  {"new_blades", valueOrNull(layer.bladesAfter)}},
                                 layer.counts);
+        entry["note"] = valueOrNull(noteOn(layer));
         entry["regions"] = entry["settings"] = Json::array();
         for (const ChangedRegion& region : layer.regions)
             entry["regions"].push_back(withCounts(
@@ -118,10 +171,13 @@ std::string diffText(const DiffVerdict& verdict) {
             text +=
                 fmt::format("  {}: {} -> {}\n", printable(setting.name), printable(setting.before.value_or("unset")),
                             printable(setting.after.value_or("unset")));
-        for (const ChangedRegion& region : shownRegions(layer))
+        if (const std::optional<std::string> note = noteOn(layer))
+            text += fmt::format("  {}\n", *note);
+        for (const ChangedRegion& region :
+             std::span(layer.regions).first(std::min(layer.regions.size(), kShownRegions)))
             text += fmt::format("  {}: {}\n", placeText(region), changesText(region.counts));
         if (layer.regions.size() > kShownRegions)
-            text += fmt::format("  {}\n", otherRegionsText(layer));
+            text += fmt::format("  and {} smaller regions\n", layer.regions.size() - kShownRegions);
     }
     return text;
 }
@@ -132,29 +188,49 @@ std::string diffMarkdown(const DiffVerdict& verdict) {
                            countText(counts.changed));
     };
     const auto value = [](const std::optional<std::string>& text) { return text ? markdownCode(*text) : "unset"; };
-    std::string layers;
-    std::string regions;
-    std::string settings;
-    for (const LayerDiff& layer : verdict.report.layers) {
-        const std::string name = markdownCode(layer.name);
-        layers += fmt::format("| {} | {} | {} | {} |\n", name, layerBladesText(layer.bladesBefore),
-                              layerBladesText(layer.bladesAfter), cells(layer.counts));
-        for (const ChangedRegion& region : shownRegions(layer))
-            regions += fmt::format("| {} | {} | {} |\n", name, placeText(region), cells(region.counts));
-        if (layer.regions.size() > kShownRegions)
-            regions += fmt::format("| {} | {} | | | |\n", name, otherRegionsText(layer));
-        for (const SettingChange& setting : layer.settings)
-            settings += fmt::format("| {} | {} | {} | {} |\n", name, markdownCode(setting.name), value(setting.before),
-                                    value(setting.after));
+    const std::vector<LayerDiff>& all = verdict.report.layers;
+    const auto names = [&](const std::set<size_t>& layers) {
+        std::vector<std::string> each;
+        for (const size_t layer : layers)
+            each.push_back(markdownCode(all[layer].name));
+        return fmt::to_string(fmt::join(each, ", "));
+    };
+
+    std::string layerRows;
+    std::map<std::string, std::set<size_t>> layersBySetting;
+    std::map<std::string, std::set<size_t>> layersByNote;
+    for (size_t index = 0; index < all.size(); ++index) {
+        const LayerDiff& layer = all[index];
+        layerRows += fmt::format("| {} | {} | {} | {} |\n", names({index}), layerBladesText(layer.bladesBefore),
+                                 layerBladesText(layer.bladesAfter), cells(layer.counts));
+        for (const auto& [name, before, after] : layer.settings)
+            layersBySetting[fmt::format("{} | {} | {}", markdownCode(name), value(before), value(after))].insert(index);
+        if (const std::optional<std::string> note = noteOn(layer))
+            layersByNote[*note].insert(index);
     }
+    std::string editRows;
+    const std::vector<Edit> edits = editsOf(verdict.report);
+    const size_t shown = std::min(edits.size(), 2 * kShownRegions);
+    for (const Edit& edit : std::span(edits).first(shown))
+        editRows += fmt::format("| {} | {} | {} |\n", placeText(edit), names(edit.layers), cells(edit.counts));
+    if (edits.size() > shown)
+        editRows += fmt::format("| and {} smaller ones | | | | |\n", edits.size() - shown);
+    std::string settingRows;
+    for (const auto& [row, layers] : layersBySetting)
+        settingRows += fmt::format("| {} | {} |\n", row, names(layers));
+
     const auto table = [](std::string_view head, const std::string& rows) {
         return rows.empty() ? "" : fmt::format("\n{}\n{}", head, rows);
     };
-    return fmt::format("### Grass: {} to {}\n\n**{}**\n", markdownCode(verdict.oldName), markdownCode(verdict.newName),
-                       headline(verdict)) +
-           table("| Layer | Old | New | Added | Removed | Changed |\n|---|--:|--:|--:|--:|--:|", layers) +
-           table("| Layer | Where (m) | Added | Removed | Changed |\n|---|---|--:|--:|--:|", regions) +
-           table("| Layer | Setting | Old | New |\n|---|---|---|---|", settings);
+    std::string text = fmt::format("### Grass: {} to {}\n\n**{}**\n", markdownCode(verdict.oldName),
+                                   markdownCode(verdict.newName), headline(verdict));
+    for (const auto& [note, layers] : layersByNote)
+        text += fmt::format("\n{}: {}\n", names(layers), note);
+    if (verdict.imageName)
+        text += fmt::format("\n![A map of the changes]({})\n", markdownTarget(*verdict.imageName));
+    return text + table("| Layer | Old | New | Added | Removed | Changed |\n|---|--:|--:|--:|--:|--:|", layerRows) +
+           table("| Where (m) | Layers | Added | Removed | Changed |\n|---|---|--:|--:|--:|", editRows) +
+           table("| Setting | Old | New | Layers |\n|---|---|---|---|", settingRows);
 }
 
 } // namespace grassbake::cli

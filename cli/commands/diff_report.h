@@ -11,6 +11,7 @@ namespace grassbake::cli {
 struct DiffVerdict {
     std::string oldName;
     std::string newName;
+    std::optional<std::string> imageName;
     DiffReport report;
     std::optional<double> maxPercent;
 

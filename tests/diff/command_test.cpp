@@ -54,6 +54,24 @@ TEST_F(DiffCommand, EveryReportGivesTheCountsAndKeepsNamesAsText) {
     EXPECT_EQ(nlohmann::json::parse(diff({"--json", "--markdown"}).out)["markdown"], diff({"--markdown"}).out);
 }
 
+TEST_F(DiffCommand, MarkdownGivesEachEditOnceAndLinksItsPicture) {
+    std::vector<TestLayer> layers{{.info = {.name = "rye"}, .roots = randomRoots(9000, {0, 0, 0}, 40, 1)},
+                                  {.info = {.name = "oats"}, .roots = randomRoots(9000, {0, 0, 0}, 40, 2)}};
+    saveGrass(folder / "old.grass", layers);
+    for (TestLayer& layer : layers) {
+        std::erase_if(layer.roots, [](const TestRoot& root) { return glm::length(root.position) < 5; });
+        layer.info.settings["seed"] = "2";
+    }
+    std::erase_if(layers[1].roots, [](const TestRoot& root) { return root.position.x + root.position.z > 75; });
+    saveGrass(folder / "new.grass", layers);
+
+    const std::string report = diff({"--markdown", "--image", "a (1).png"}).out;
+    EXPECT_THAT(report, testing::ContainsRegex(
+                            "--:\\|\n\\| X 0[^|]*\\| `rye`, `oats` \\|[^\n]*\n\\| X 35[^|]*\\| `oats` \\|[^\n]*\n\n"));
+    EXPECT_THAT(report, testing::EndsWith("|---|\n| `seed` | unset | `2` | `rye`, `oats` |\n"));
+    EXPECT_THAT(report, HasSubstr("](a%20%281%29.png)\n"));
+}
+
 TEST_F(DiffCommand, TheImageShowsTheChangeInItsCorner) {
     ASSERT_EQ(diff({"--image", "changes.PNG"}).status, 1);
     const Image image = importImage(folder / "changes.PNG");

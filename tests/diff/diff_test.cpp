@@ -160,8 +160,72 @@ TEST(Diff, CrowdsThatAChunksBoundsHideAreRefusedToo) {
                       TestLayer{.roots = randomRoots(900, {0, 0, 0}, 0.1, 2)}};
     for (TestLayer& layer : layers)
         layer.roots.push_back({.position = {7, 0, 7}});
+    EXPECT_EQ(diffOf(layers[0], layers[1], 0.1).counts, ChangeCounts{}) << "those that are alike soon pair up";
+    for (TestRoot& root : layers[1].roots)
+        root.fields.size -= 1;
     EXPECT_THAT(errorOf([&] { return diffOf(layers[0], layers[1], 0.1); }), testing::StartsWith("tolerance-too-large"));
     EXPECT_EQ(diffOf(layers[0], layers[0], 10).counts, ChangeCounts{}) << "equal chunks are not looked into";
+}
+
+TEST(Diff, IgnoringTheLookLeavesPlacesDirectionsAndCounts) {
+    TestLayer after = lawn();
+    after.info.look.height *= 2;
+    after.info.hasColor = true;
+    after.roots[0].fields.size -= 1;
+    after.roots[1].fields.normal.x += 1;
+    after.roots[2].position.y += 1;
+    after.roots.pop_back();
+    const auto counts = [&] {
+        return diffGrass(Reader(writeGrass({lawn()})), Reader(writeGrass({after})), {.ignoresLook = true}).counts;
+    };
+    EXPECT_EQ(counts(), (ChangeCounts{.removed = 1, .changed = 2}));
+    after.info.tuftBlades = 2;
+    EXPECT_EQ(counts(), (ChangeCounts{.added = 1599, .removed = 1, .changed = 2}));
+}
+
+TEST(Diff, AWallIsNoCrowd) {
+    TestLayer before;
+    for (const TestRoot& flat : randomRoots(20'000, {0, 0, 0}, 7.9))
+        before.roots.push_back({.position = {flat.position.x, flat.position.z, 1}});
+    TestLayer after = before;
+    for (TestRoot& root : after.roots)
+        root.position.z += 2 * kStep;
+    after.roots[5].fields.size -= 1;
+    EXPECT_EQ(diffOf(before, after, 0.1).counts, (ChangeCounts{.changed = 1}));
+}
+
+// Every pair within reach, sorted: what the search in stages must agree with.
+TEST(Diff, AWideTolerancePairsTheAlikeAndThenTheNearest) {
+    constexpr double kTolerance = 0.5;
+    std::array layers{TestLayer{.roots = randomRoots(500, {1, 0, 1}, 4, 1)},
+                      TestLayer{.roots = randomRoots(450, {1, 0, 1}, 4, 2)}};
+    for (TestLayer& layer : layers) {
+        for (size_t index = 0; index < layer.roots.size(); ++index) {
+            glm::dvec3& at = layer.roots[index].position;
+            at = glm::round(glm::dvec3(at.x, std::fmod(at.x * at.z * 977, 3), at.z) / kStep) * kStep;
+            layer.roots[index].fields.size = index % 3 == 0 ? 5 : 6;
+        }
+    }
+    std::set<std::tuple<bool, double, size_t, size_t>> pairs;
+    for (size_t old = 0; old < layers[0].roots.size(); ++old) {
+        for (size_t now = 0; now < layers[1].roots.size(); ++now) {
+            const glm::dvec3 apart = glm::abs(layers[0].roots[old].position - layers[1].roots[now].position);
+            if (std::max(apart.x, apart.z) <= kTolerance)
+                pairs.emplace(apart.y > kTolerance || (old % 3 == 0) != (now % 3 == 0), glm::dot(apart, apart), old,
+                              now);
+        }
+    }
+    ChangeCounts expected{.added = 450, .removed = 500};
+    std::array<std::set<size_t>, 2> paired;
+    for (const auto& [unlike, distance, old, now] : pairs) {
+        if (paired[0].contains(old) || paired[1].contains(now))
+            continue;
+        paired[0].insert(old);
+        paired[1].insert(now);
+        expected = {expected.added - 1, expected.removed - 1, expected.changed + (unlike ? 1 : 0)};
+    }
+    ASSERT_GT(expected.changed, 10U);
+    EXPECT_EQ(diffOf(layers[0], layers[1], kTolerance).counts, expected);
 }
 
 TEST(Diff, RootsKeepTheirPlaceOnAnotherLattice) {

@@ -52,8 +52,8 @@ LayerDiff diffLayer(const Reader& before, const Reader& after, const Layer& name
 
     const Layer bare{static_cast<const LayerInfo&>(named), {}, {}};
     diff.regions =
-        diffing::compareLayers({&before, &after}, {old != nullptr ? old : &bare, now != nullptr ? now : &bare},
-                               options.tolerance, map, options.marks ? &diff.marks : nullptr);
+        diffing::compareLayers({&before, &after}, {old != nullptr ? old : &bare, now != nullptr ? now : &bare}, options,
+                               map, options.marks ? &diff.marks : nullptr);
     for (const ChangedRegion& region : diff.regions)
         diff.counts += region.counts;
     return diff;

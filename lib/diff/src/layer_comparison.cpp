@@ -37,9 +37,10 @@ struct Contents {
 /// a reach, those left near a square's edge pass up to its parent, where they meet the neighbours'.
 class LayerComparison {
 public:
-    LayerComparison(Both<const Reader*> files, Both<const Layer*> layers, double tolerance, MapTally* map,
+    LayerComparison(Both<const Reader*> files, Both<const Layer*> layers, const DiffOptions& options, MapTally* map,
                     Both<RootMarks>* marks)
-        : files_(files), layers_(layers), tolerance_(tolerance), map_(map), marks_(marks) {
+        : files_(files), layers_(layers), tolerance_(options.tolerance), ignoresLook_(options.ignoresLook), map_(map),
+          marks_(marks) {
         const Layer& before = *layers[0];
         const Layer& after = *layers[1];
         bounds_ = before.worldBounds();
@@ -47,15 +48,17 @@ public:
 
         // On different lattices a root rounds to different points, and a blade's random shape depends on its point.
         const bool sameLattice = before.latticeExponent == after.latticeExponent;
-        if (!sameLattice || tolerance >= before.latticeStep())
-            reach_ = std::max({tolerance, before.latticeStep(), after.latticeStep()});
-        const bool sameBlades = sameLook(before.look, after.look) && before.salt == after.salt &&
+        if (!sameLattice || tolerance_ >= before.latticeStep())
+            reach_ = std::max({tolerance_, before.latticeStep(), after.latticeStep()});
+        const bool looksAlike = sameLook(before.look, after.look) && before.salt == after.salt &&
                                 before.hasColor == after.hasColor && before.tuftBlades == after.tuftBlades &&
-                                (sameLattice || tolerance > 0);
+                                (sameLattice || tolerance_ > 0);
         const uint32_t shared = std::min(before.tuftBlades, after.tuftBlades);
         unlikePair_ = {.added = after.tuftBlades - shared, .removed = before.tuftBlades - shared, .changed = shared};
-        alikePair_ = sameBlades ? ChangeCounts{} : unlikePair_;
-        skipsEqualChunks_ = sameBlades && sameLattice && before.chunkBits == after.chunkBits;
+        alikePair_ = unlikePair_;
+        if (looksAlike || ignoresLook_)
+            alikePair_.changed = 0;
+        skipsEqualChunks_ = alikePair_.total() == 0 && sameLattice && before.chunkBits == after.chunkBits;
         if (marks != nullptr)
             *marks = {RootMarks(before.chunks.size()), RootMarks(after.chunks.size())};
     }
@@ -88,7 +91,8 @@ private:
         ChunkData data;
     };
 
-    /// Estimates a root's neighbours in one side's most crowded column, taking each chunk's roots as evenly spread.
+    /// Estimates a root's neighbours in one side's most crowded column, taking each chunk's roots as spread evenly
+    /// over the largest face of their box.
     [[nodiscard]] double rootsWithinReach(size_t side) const {
         const Layer& layer = *layers_[side];
         double most = 0;
@@ -100,7 +104,7 @@ private:
             const glm::dvec3 sides = (glm::dvec3(chunk.max - chunk.min) + 1.0) * layer.latticeStep();
             const glm::dvec3 shares = glm::min(2 * reach_ / sides, 1.0);
             if (!isSkipped(chunk, layers_[1 - side]->chunks))
-                inColumn += chunk.rootCount * shares.x * shares.z;
+                inColumn += chunk.rootCount * std::min({shares.x * shares.z, shares.x * shares.y, shares.y * shares.z});
             most = std::max(most, inColumn);
         }
         return most;
@@ -179,7 +183,9 @@ private:
     void load(size_t side, const Contents& contents, ChunkData& data, Roots& roots) const {
         const Layer& layer = *layers_[side];
         const PackedRoot shapeBits =
-            packRoot({.normal = {127, 127}, .spread = layer.tuftBlades > 1 ? glsl::kRootFullSpread : 0});
+            packRoot({.normal = {127, 127},
+                      .size = ignoresLook_ ? 0 : glsl::kRootFullSize,
+                      .spread = layer.tuftBlades > 1 && !ignoresLook_ ? glsl::kRootFullSpread : 0});
         for (const Chunk& chunk : contents.chunks[side]) {
             if (isSkipped(chunk, contents.chunks[1 - side]))
                 continue;
@@ -191,7 +197,7 @@ private:
             for (uint32_t index = 0; index < data.roots.size(); ++index) {
                 const glm::dvec3 place = decoder.position(data.roots[index]);
                 roots.push_back({place.x, place.z, place.y, data.roots[index] & shapeBits,
-                                 layer.hasColor ? data.colors[index] : 0, index});
+                                 layer.hasColor && !ignoresLook_ ? data.colors[index] : 0, index});
             }
         }
     }
@@ -253,6 +259,7 @@ private:
     Both<const Reader*> files_;
     Both<const Layer*> layers_;
     double tolerance_;
+    bool ignoresLook_;
     MapTally* map_;
     Both<RootMarks>* marks_;
     WorldBox bounds_;
@@ -267,9 +274,9 @@ private:
 
 } // namespace
 
-std::vector<ChangedRegion> compareLayers(Both<const Reader*> files, Both<const Layer*> layers, double tolerance,
-                                         MapTally* map, Both<RootMarks>* marks) {
-    return LayerComparison(files, layers, tolerance, map, marks).run();
+std::vector<ChangedRegion> compareLayers(Both<const Reader*> files, Both<const Layer*> layers,
+                                         const DiffOptions& options, MapTally* map, Both<RootMarks>* marks) {
+    return LayerComparison(files, layers, options, map, marks).run();
 }
 
 } // namespace grassbake::diffing

@@ -23,11 +23,13 @@ void clearTable(std::vector<uint32_t>& table, size_t entries) {
 
 /// The slot that holds the entry at `place`, or else the empty slot where it belongs.
 template <class PlaceOf>
-uint32_t& slotFor(std::vector<uint32_t>& table, glm::dvec2 place, const PlaceOf& placeOf) {
+uint32_t& slotFor(std::vector<uint32_t>& table, glm::dvec3 place, const PlaceOf& placeOf) {
     const auto fold = [](double value) {
         return std::bit_cast<uint64_t>(value) ^ std::bit_cast<uint64_t>(value) >> 32;
     };
-    uint64_t slot = (fold(place.x) * 0x9E3779B97F4A7C15 + fold(place.y) * 0xC2B2AE3D27D4EB4F) >> 32;
+    uint64_t slot = (fold(place.x) * 0x9E3779B97F4A7C15 + fold(place.y) * 0x165667B19E3779F9 +
+                     fold(place.z) * 0xC2B2AE3D27D4EB4F) >>
+                    32;
     for (;; ++slot) {
         uint32_t& entry = table[slot & (table.size() - 1)];
         if (entry == kNoRoot || placeOf(entry) == place)
@@ -44,14 +46,14 @@ void Matcher::matchInPlace() {
         next_[side].resize(roots[side].size());
         paired_[side].assign(roots[side].size(), 0);
     }
-    const auto oldPlace = [&](uint32_t index) { return glm::dvec2(roots[0][index].x, roots[0][index].z); };
+    const auto oldPlace = [&](uint32_t index) { return glm::dvec3(roots[0][index].x, 0, roots[0][index].z); };
     clearTable(table_, roots[0].size());
     for (uint32_t index = 0; index < roots[0].size(); ++index)
         next_[0][index] = std::exchange(slotFor(table_, oldPlace(index), oldPlace), index);
 
     partners_.assign(roots[0].size(), kNoRoot);
     for (uint32_t index = 0; index < roots[1].size(); ++index)
-        if (const uint32_t old = slotFor(table_, {roots[1][index].x, roots[1][index].z}, oldPlace); old != kNoRoot)
+        if (const uint32_t old = slotFor(table_, {roots[1][index].x, 0, roots[1][index].z}, oldPlace); old != kNoRoot)
             next_[1][index] = std::exchange(partners_[old], index);
 
     for (uint32_t old = 0; old < roots[0].size(); ++old) {
@@ -94,10 +96,36 @@ void Matcher::matchVertical(Both<uint32_t> first) {
 }
 
 bool Matcher::matchNearby(double reach) {
+    constexpr size_t kFewLooks = 2;
     if (roots[0].empty() || roots[1].empty())
         return true;
-    if (!findCandidates(reach))
-        return false;
+    if (findCandidates({.across = reach, .mostLooksPerRoot = kFewLooks})) {
+        pairCandidates();
+        return true;
+    }
+    // Nearer pairs come first, so a radius that doubles finds the same ones. Most roots are paired while it is small,
+    // and those that are left are sparse.
+    WorldBox bounds;
+    for (const Roots& side : roots)
+        for (const Root& root : side)
+            bounds.include(glm::dvec3(root.x, root.y, root.z));
+    const glm::dvec3 sides = bounds.max - bounds.min;
+    const double largestFace = std::max({sides.x * sides.z, sides.x * sides.y, sides.y * sides.z});
+    const double spacing = std::sqrt(largestFace / static_cast<double>(std::max(roots[0].size(), roots[1].size())));
+    for (const bool onlyAlike : {true, false}) {
+        const double furthest = glm::length(glm::dvec3(reach, onlyAlike ? reach : sides.y, reach));
+        for (double radius = std::max(spacing, reach / 1024) / 2; !roots[0].empty() && !roots[1].empty(); radius *= 2) {
+            if (!findCandidates({std::min(radius, reach), radius, onlyAlike, kMaxRootsWithinReach}))
+                return false;
+            pairCandidates();
+            if (radius > furthest)
+                break;
+        }
+    }
+    return true;
+}
+
+void Matcher::pairCandidates() {
     // Ties go by the roots themselves and not by their side, which keeps the result symmetric.
     std::ranges::sort(candidates_, [&](const Candidate& a, const Candidate& b) {
         if (a.unlike != b.unlike || a.distance != b.distance)
@@ -111,42 +139,50 @@ bool Matcher::matchNearby(double reach) {
         if (paired_[0][candidate.index[0]] == 0 && paired_[1][candidate.index[1]] == 0)
             pair(candidate.index);
     removePaired();
-    return true;
 }
 
-bool Matcher::findCandidates(double reach) {
-    // Cells are several reaches wide, so that most roots need to look in only one or two.
-    const double cellsPerMetre = 0.125 / std::exp2(std::floor(std::log2(reach)));
-    const auto cellAt = [&](double x, double z) { return glm::floor(glm::dvec2(x, z) * cellsPerMetre) + 0.0; };
-    const auto oldCell = [&](uint32_t index) { return cellAt(roots[0][index].x, roots[0][index].z); };
+bool Matcher::findCandidates(const Search& search) {
+    // Cells are a few times as wide as the search, so that most roots need to look in only one or two.
+    const auto cellsPerMetreFor = [](double reach) { return 0.25 / std::exp2(std::floor(std::log2(reach))); };
+    const bool isFlat = search.radius == HUGE_VAL;
+    const glm::dvec3 reach(search.across, isFlat ? 0 : search.radius, search.across);
+    const glm::dvec3 cellsPerMetre(cellsPerMetreFor(reach.x), isFlat ? 0 : cellsPerMetreFor(reach.y),
+                                   cellsPerMetreFor(reach.z));
+    const auto placeOf = [](const Root& root) { return glm::dvec3(root.x, root.y, root.z); };
+    const auto cellAt = [&](glm::dvec3 place) { return glm::floor(place * cellsPerMetre) + 0.0; };
+    cells_.resize(roots[0].size());
+    const auto oldCell = [&](uint32_t index) { return cells_[index]; };
     clearTable(table_, roots[0].size());
     next_[0].resize(roots[0].size());
-    for (uint32_t index = 0; index < roots[0].size(); ++index)
-        next_[0][index] = std::exchange(slotFor(table_, oldCell(index), oldCell), index);
+    for (uint32_t index = 0; index < roots[0].size(); ++index) {
+        cells_[index] = cellAt(placeOf(roots[0][index]));
+        next_[0][index] = std::exchange(slotFor(table_, cells_[index], oldCell), index);
+    }
 
     candidates_.clear();
-    const size_t limit = kMaxRootsWithinReach * (roots[0].size() + roots[1].size());
-    for (uint32_t index = 0; index < roots[1].size() && candidates_.size() <= limit; ++index) {
+    size_t looks = 0;
+    const size_t mostLooks = search.mostLooksPerRoot * (roots[0].size() + roots[1].size());
+    const auto lookIn = [&](glm::dvec3 cell, uint32_t index) {
         const Root& root = roots[1][index];
-        const auto lookIn = [&](double x, double z) {
-            for (uint32_t old = slotFor(table_, {x, z}, oldCell); old != kNoRoot; old = next_[0][old]) {
-                const Root& other = roots[0][old];
-                const glm::dvec3 apart(root.x - other.x, root.y - other.y, root.z - other.z);
-                if (std::abs(apart.x) <= reach && std::abs(apart.z) <= reach)
-                    candidates_.push_back({!alike(other, root, tolerance_), glm::dot(apart, apart), {old, index}});
-            }
-        };
-        const glm::dvec2 low = cellAt(root.x - reach, root.z - reach);
-        const glm::dvec2 high = cellAt(root.x + reach, root.z + reach);
-        lookIn(low.x, low.y);
-        if (high.x != low.x)
-            lookIn(high.x, low.y);
-        if (high.y != low.y)
-            lookIn(low.x, high.y);
-        if (high.x != low.x && high.y != low.y)
-            lookIn(high.x, high.y);
+        for (uint32_t old = slotFor(table_, cell, oldCell); old != kNoRoot; old = next_[0][old]) {
+            const glm::dvec3 apart = placeOf(root) - placeOf(roots[0][old]);
+            const double distance = glm::dot(apart, apart);
+            if (std::max(std::abs(apart.x), std::abs(apart.z)) > search.across ||
+                distance > search.radius * search.radius)
+                continue;
+            ++looks;
+            if (const bool unlike = !alike(roots[0][old], root, tolerance_); !(unlike && search.onlyAlike))
+                candidates_.push_back({unlike, distance, {old, index}});
+        }
+    };
+    for (uint32_t index = 0; index < roots[1].size() && looks <= mostLooks; ++index) {
+        const glm::dvec3 low = cellAt(placeOf(roots[1][index]) - reach);
+        const glm::dvec3 high = cellAt(placeOf(roots[1][index]) + reach);
+        for (int corner = 0; corner < 8; ++corner)
+            if (const glm::bvec3 isHigh(corner & 1, corner & 2, corner & 4); !glm::any(isHigh && glm::equal(low, high)))
+                lookIn(glm::mix(low, high, isHigh), index);
     }
-    return candidates_.size() <= limit;
+    return looks <= mostLooks;
 }
 
 void Matcher::pair(Both<uint32_t> index) {

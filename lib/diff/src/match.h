@@ -41,7 +41,7 @@ public:
     void matchInPlace();
 
     /// Pairs roots whose X and Z differ by at most `reach`: those that are alike first, and then the nearest.
-    /// Returns false, having paired none, if each root has hundreds of others within reach.
+    /// Returns false if each root has hundreds of others within reach.
     [[nodiscard]] bool matchNearby(double reach);
 
     Both<Roots> roots;
@@ -55,8 +55,18 @@ private:
         Both<uint32_t> index;
     };
 
+    /// Which pairs are candidates. Distances are in metres.
+    struct Search {
+        double across;            ///< along each of X and Z
+        double radius = HUGE_VAL; ///< in space
+        bool onlyAlike = false;
+        size_t mostLooksPerRoot;
+    };
+
     void matchVertical(Both<uint32_t> first);
-    [[nodiscard]] bool findCandidates(double reach);
+    /// Returns false if it had to look at more pairs than the search allows.
+    [[nodiscard]] bool findCandidates(const Search& search);
+    void pairCandidates();
     void pair(Both<uint32_t> index);
     void removePaired();
 
@@ -66,6 +76,7 @@ private:
     Both<std::vector<uint32_t>> next_; ///< the next root of the same place or cell
     Both<std::vector<uint8_t>> paired_;
     Both<std::vector<uint32_t>> vertical_;
+    std::vector<glm::dvec3> cells_; ///< of each old root
     std::vector<Candidate> candidates_;
 };
 

@@ -7,10 +7,11 @@
 namespace grassbake {
 
 struct DiffOptions {
-    double tolerance = 0; ///< metres that a root may move along each axis and still be the same
-    bool map = false;     ///< fill DiffReport::map
-    bool marks = false;   ///< fill LayerDiff::marks
-    bool verifies = true; ///< without this, damage goes unseen in chunks that have the same checksum in both files
+    double tolerance = 0;     ///< metres that a root may move along each axis and still be the same
+    bool ignoresLook = false; ///< compare only places and directions: no look, colour, size or spread
+    bool map = false;         ///< fill DiffReport::map
+    bool marks = false;       ///< fill LayerDiff::marks
+    bool verifies = true;     ///< without this, damage goes unseen in chunks that have the same checksum in both files
 };
 
 /// In blades.
