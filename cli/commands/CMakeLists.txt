@@ -10,6 +10,7 @@ add_executable(grassbake
     manual.cpp
     merge.cpp
     names.cpp
+    tile_folder.cpp
     validate.cpp)
 add_executable(grassbake::grassbake ALIAS grassbake)
 grassbake_compile_quickly(grassbake)

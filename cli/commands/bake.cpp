@@ -87,8 +87,11 @@ BakeReport bakeToFile(Baker& baker, BakeOptions options, const BakeArguments& ar
     const std::filesystem::path outputPath = pathFromUtf8(arguments.output);
     OutputFile output(outputPath);
     std::optional<OutputFile> depfile;
-    if (!arguments.depfile.empty())
-        depfile.emplace(pathFromUtf8(arguments.depfile)).append(depfileText(outputPath, inputsOf(arguments, recipe)));
+    if (!arguments.depfile.empty()) {
+        std::vector<std::filesystem::path> inputs = inputsOf(arguments, recipe);
+        inputs.insert(inputs.end(), recipe.searchedFolders.begin(), recipe.searchedFolders.end());
+        depfile.emplace(pathFromUtf8(arguments.depfile)).append(depfileText(outputPath, inputs));
+    }
 
     ProgressBar bar;
     options.progress = [&](double done) { bar.update(done); };
@@ -96,6 +99,8 @@ BakeReport bakeToFile(Baker& baker, BakeOptions options, const BakeArguments& ar
     if (depfile)
         depfile->commit();
     output.commit();
+    if (std::error_code ignored; depfile && !recipe.searchedFolders.empty()) // naming it may have touched one of those
+        last_write_time(outputPath, std::filesystem::file_time_type::clock::now(), ignored);
     return report;
 }
 

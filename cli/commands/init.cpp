@@ -1,6 +1,8 @@
 #include "command.h"
 #include "names.h"
+#include "tile_folder.h"
 
+#include "bake/baker.h"
 #include "base/output_guard.h"
 #include "base/text.h"
 #include "image/read.h"
@@ -40,6 +42,7 @@ constexpr std::string_view kStarter =
     {{
       "name": "grass",
       "density": 40, // blades a square metre{blades}
+      "tile_side": {tile_side}, // keeps the blades in place at any density from 2 to 512
       // "max_slope": 60,
       // "visibility": "mask.png", // grows on white, and not on black
       // "slope": {{ "max": 30, "soft": 10 }},
@@ -130,6 +133,27 @@ GroundNotes meshNotes(const std::filesystem::path& file) {
     return notes;
 }
 
+GroundNotes fileNotes(const std::filesystem::path& file) {
+    return isImagePath(file) ? heightmapNotes(file) : meshNotes(file);
+}
+
+GroundNotes tileNotes(const TileFolder& tiles, const std::filesystem::path& recipe) {
+    GroundNotes notes = fileNotes(tiles.first);
+    notes.area = 0;
+    notes.lines =
+        fmt::format("    // The pattern finds {} tiles. These notes are on the first.\n", tiles.count) + notes.lines;
+    if (isImagePath(tiles.first))
+        notes.advice +=
+            "Tile numbers run along the image's columns and down its rows. If yours run up, write {-z} for {z}.\n";
+    if (tiles.maps.empty())
+        return notes;
+    notes.lines += "    \"maps\": { // a layer uses one as \"visibility\": { \"name\": NAME }\n";
+    for (const auto& [name, pattern] : tiles.maps)
+        notes.lines += fmt::format("      {}: {},\n", quotedName({.name = name}), fileText(pattern, recipe));
+    notes.lines += "    },\n";
+    return notes;
+}
+
 Outcome writeSchema(const InitOptions& options) {
     const std::filesystem::path path = pathFromUtf8(options.schema);
     OutputGuard{.force = options.force}.check(path, {});
@@ -151,11 +175,19 @@ Outcome writeStarter(const InitOptions& options) {
         throw Error("usage", options.output + ": bake would take a file of this name for a mesh",
                     "Give the recipe a name that ends in .json.");
 
-    const GroundNotes notes = isImagePath(ground) ? heightmapNotes(ground) : meshNotes(ground);
+    std::filesystem::path file = ground;
+    GroundNotes notes;
+    if (std::error_code unknown; is_directory(ground, unknown)) {
+        const TileFolder tiles = recogniseTiles(ground);
+        file = tiles.pattern;
+        notes = tileNotes(tiles, output);
+    } else {
+        notes = fileNotes(ground);
+    }
     const std::string blades = notes.area > 0 ? fmt::format(", on up to {} m²", areaText(notes.area)) : "";
-    writeWhole(output, fmt::format(kStarter, fmt::arg("schema", kSchemaName),
-                                   fmt::arg("file", fileText(ground, output)), fmt::arg("ground", notes.lines),
-                                   fmt::arg("terrain", notes.terrain), fmt::arg("blades", blades)));
+    writeWhole(output, fmt::format(kStarter, fmt::arg("schema", kSchemaName), fmt::arg("file", fileText(file, output)),
+                                   fmt::arg("ground", notes.lines), fmt::arg("terrain", notes.terrain),
+                                   fmt::arg("blades", blades), fmt::arg("tile_side", roomyTileSide({}))));
     const bool addSchema = options.force || !std::filesystem::exists(schema);
     if (addSchema)
         writeWhole(schema, recipeSchema());
@@ -174,7 +206,7 @@ Outcome writeStarter(const InitOptions& options) {
 
 Run defineInit(CLI::App& app) {
     auto options = std::make_shared<InitOptions>();
-    CLI::Option* ground = app.add_option("GROUND", options->ground, "A mesh or a heightmap");
+    CLI::Option* ground = app.add_option("GROUND", options->ground, "A mesh, a heightmap, or a folder of tiles");
     CLI::Option* output = app.add_option("-o,--output", options->output, "The recipe to write")->capture_default_str();
     app.add_option("--schema", options->schema, "Write only the recipe's JSON Schema, to this file")
         ->excludes(ground, output);

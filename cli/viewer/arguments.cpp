@@ -1,7 +1,9 @@
 #include "arguments.h"
 
+#include "bake/baker.h"
 #include "base/text.h"
 #include "recipe/recipe_file.h"
+#include "recipe/tiles.h"
 #include "support/option_checks.h"
 #include "support/recipe_flags.h"
 
@@ -80,7 +82,11 @@ void findSources(const CLI::App& app, const std::vector<std::string>& inputs, cl
     if (recipe.ground.empty())
         return;
     layers.applyTo(recipe);
-    sources.recipe = unusedPath(std::filesystem::path(recipe.ground.front().file).replace_extension(".json"));
+    for (LayerRecipe& layer : recipe.layers)
+        layer.tileSide = layer.tileSide.value_or(roomyTileSide(layer));
+    const std::filesystem::path& first = recipe.ground.front().file;
+    sources.recipe =
+        unusedPath(std::filesystem::path(isTilePattern(first) ? "level" : first).replace_extension(".json"));
     sources.unsavedRecipe = recipeText(recipe, sources.recipe);
     noteRenderArguments(app, ground, arguments);
 }

@@ -1,4 +1,5 @@
 grassbake_library(recipe
+    src/file_pattern.cpp
     src/form.cpp
     src/inputs.cpp
     src/json_text.cpp
@@ -7,6 +8,7 @@ grassbake_library(recipe
     src/recipe_edit.cpp
     src/recipe_file.cpp
     src/schema.cpp
+    src/tiles.cpp
     src/values.cpp)
 grassbake_compile_quickly(grassbake_recipe)
 target_link_libraries(grassbake_recipe

@@ -59,6 +59,25 @@ TEST(Init, EverySuggestionInAStarterWorksOnceUncommented) {
     EXPECT_EQ(readRecipe(folder / "level.json").ground[0].heightmap.value_or(Heightmap()).size, glm::dvec2(1));
 }
 
+TEST(Init, TheStartersBladesStayAsItsDensityRises) {
+    const TempFolder folder;
+    writeTown(folder);
+    ASSERT_EQ(runGrassbake(folder, {"init", "town.gltf"}).status, 0);
+    const auto diffOf = [&](std::vector<std::string> bake, const char* low, const char* high) {
+        bake.insert(bake.end(), {"--density", low, "-o", "old.grass"});
+        EXPECT_EQ(runGrassbake(folder, bake).status, 0);
+        bake.resize(bake.size() - 3);
+        bake.insert(bake.end(), {high, "-o", "new.grass"});
+        EXPECT_EQ(runGrassbake(folder, bake).status, 0);
+        return nlohmann::json::parse(
+            runGrassbake(folder, {"diff", "old.grass", "new.grass", "--json"}).out)["layers"][0];
+    };
+    EXPECT_EQ(diffOf({"bake", "level.json"}, "32", "512")["removed"], 0);
+    EXPECT_THAT(diffOf({"bake", "level.json"}, "2.01", "32")["note"].dump(), HasSubstr("kept their places"));
+    EXPECT_EQ(diffOf({"bake", "town.gltf", "--tile-side", "32"}, "32", "33")["removed"], 0);
+    EXPECT_THAT(diffOf({"bake", "town.gltf"}, "32", "33")["note"].dump(), HasSubstr("pins its tile_side"));
+}
+
 TEST(Init, AMeshThatFacesZIsTurned) {
     const TempFolder folder;
     writeTown(folder, R"([{"mesh": 0, "rotation": [0.7071068, 0, 0, 0.7071068]}])");

@@ -2,6 +2,7 @@
 
 #include "edit/changes.h"
 #include "recipe/recipe_file.h"
+#include "recipe/tiles.h"
 
 namespace grassbake::test {
 namespace {
@@ -40,7 +41,7 @@ TEST_F(Sessions, SavingWritesOnlyTheChangedValuesAndKeepsTheComments) {
     EXPECT_EQ(readText(folder / "level.json"), R"(// the lawn
 {
   "layers": [
-    { "name": "a", "density": 12.5 /* sparse */ },
+    { "name": "a", "density": 12.5, "tile_side": 64 /* sparse */ },
     { "look": { "height": 0.7, "tuft_radius": 0.4 }, "tuft_blades": 4, "name": "b" } // tufts
   ],
   "ground": "ground.glb",
@@ -49,6 +50,30 @@ TEST_F(Sessions, SavingWritesOnlyTheChangedValuesAndKeepsTheComments) {
     EXPECT_FALSE(session->isUnsaved());
     EXPECT_TRUE(heldIsTheCommandsBake());
     EXPECT_EQ(edit::Session({.recipe = folder / "level.json"}).preview().wind, 0.9);
+}
+
+TEST_F(Sessions, ANewDensityKeepsThePatternForAsLongAsItCan) {
+    folder.write("ground.glb", glbOf({field()}));
+    open(R"({"ground": "ground.glb", "layers": {"density": 33}})");
+    for (const auto& [density, side] : {std::pair(32, "32"), std::pair(200, "8"), std::pair(33, "32")}) {
+        session->setDensity(0, density);
+        session->finish();
+        EXPECT_EQ(grass().layers()[0].settings.at("tile_side"), side) << density;
+    }
+}
+
+TEST_F(Sessions, ATileWhoseMapMovesGetsAnEntryOfItsOwn) {
+    for (const char* name : {"h_0.r16", "h_1.r16", "m_0.jpg", "m_1.jpg"})
+        folder.write(name, "");
+    const std::string text =
+        edit::followMapFile(R"({"ground": {"file": "h_{x}.r16", "size": 8, "maps": {"m": "m_{x}.jpg"}}})",
+                            folder / "level.json", {.original = folder / "m_1.jpg", .path = folder / "painted.png"});
+    Recipe recipe = parseRecipe(text, folder / "level.json");
+    findTiles(recipe);
+    ASSERT_EQ(recipe.ground.size(), 2U) << text;
+    EXPECT_EQ(recipe.ground[0].maps.at("m"), folder / "m_0.jpg");
+    EXPECT_EQ(recipe.ground[1].maps.at("m"), folder / "painted.png");
+    EXPECT_EQ(recipe.ground[1].heightmap.value_or(Heightmap()).tile, glm::ivec2(1, 0));
 }
 
 TEST_F(Sessions, ReloadsTheRecipeAMeshAndAMap) {

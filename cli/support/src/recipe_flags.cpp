@@ -149,6 +149,7 @@ void LayerFlags::define(CLI::App& app) {
     add("--seed", seed, "N", "Gives other blades [0]");
     add("--tuft-blades", tuftBlades, "N", "Blades that grow on each stored root [1]");
     add("--chunk-size", chunkSize, "METRES", "A power of two [from the density]");
+    add("--tile-side", tileSide, "METRES", "Pins the pattern's period, so that blades stay as the density changes");
 }
 
 void LayerFlags::applyTo(Recipe& recipe) const {
@@ -164,6 +165,8 @@ void LayerFlags::applyTo(Recipe& recipe) const {
         layer.tuftBlades = tuftBlades.value_or(layer.tuftBlades);
         if (chunkSize)
             layer.chunkSize = chunkSize;
+        if (tileSide)
+            layer.tileSide = tileSide;
         if (visibility)
             layer.visibility = {{.file = inputPath(*visibility)}};
         for (MapLookup& map : layer.visibility) {

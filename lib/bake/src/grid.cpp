@@ -1,5 +1,6 @@
 #include "grid.h"
 
+#include "bake/baker.h"
 #include "format/pattern.h"
 
 #include <fmt/core.h>
@@ -37,6 +38,17 @@ int pinnedExponent(const LayerRecipe& layer, std::string_view what, double side,
 }
 
 } // namespace
+
+double roomyTileSide(const LayerRecipe& layer) {
+    return std::ldexp(1.0, largestSquare(layer.density / layer.tuftBlades, kFullPeriodRoots) - 1);
+}
+
+double tileSideToKeep(const LayerRecipe& layer, double density) {
+    const LayerRecipe changed{.density = density, .tuftBlades = layer.tuftBlades};
+    const double side = layer.tileSide.value_or(2 * roomyTileSide(layer));
+    const double largest = 2 * roomyTileSide(changed);
+    return side <= largest && side >= std::ldexp(largest, -kSmallestPeriodShare) ? side : largest / 2;
+}
 
 Grid chooseGrid(const LayerRecipe& layer, const std::optional<Rect>& region) {
     const double roots = layer.density / layer.tuftBlades;

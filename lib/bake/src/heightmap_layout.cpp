@@ -99,7 +99,7 @@ HeightmapLayout::HeightmapLayout(const Ground& ground) {
     if (std::max(last.x, last.y) >= kMaxHeightmapSide)
         throw Error("heightmap-too-large",
                     fmt::format("{}: the heightmap is over {} samples across", toUtf8(ground.file), kMaxHeightmapSide),
-                    "Split it into tiles, and list each as ground.");
+                    "Split it into tiles, and give their names as a pattern.");
     const glm::dvec2 size = sizeOf(ground, last);
     if (fromUnity && !source.heightScale)
         throw Error("heightmap-no-height",
@@ -110,7 +110,11 @@ HeightmapLayout::HeightmapLayout(const Ground& ground) {
     // its cells are split from the corner nearest its origin, however the heights were flipped on export.
     const glm::bvec2 flips(source.flipX, source.flipZ != fromUnity);
     const glm::dvec2 spacing = size / glm::dvec2(last) * glm::mix(glm::dvec2(1), glm::dvec2(-1), flips);
-    const glm::dmat4 placed = glm::scale(ground.placement.matrix(), {fromUnity ? -1 : 1, 1, 1});
+    // Tiles of an image are flipped as the whole image would be. An engine's were flipped one by one.
+    const glm::bvec2 flipsGrid = fromUnity || fromUnreal ? glm::bvec2(false) : flips;
+    const glm::dvec2 corner = glm::dvec2(glm::mix(source.tile, -source.tile, flipsGrid)) * size;
+    const glm::dmat4 placed =
+        glm::translate(glm::scale(ground.placement.matrix(), {fromUnity ? -1 : 1, 1, 1}), {corner.x, 0, corner.y});
     toWorld =
         glm::scale(glm::translate(placed, {flips.x ? size.x : 0, 0, flips.y ? size.y : 0}), {spacing.x, 1, spacing.y});
     toLocal = glm::dmat4x3(glm::inverse(toWorld));

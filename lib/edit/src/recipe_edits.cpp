@@ -1,11 +1,43 @@
 #include "edit/recipe_edits.h"
 
+#include "bake/baker.h"
 #include "recipe/recipe_edit.h"
 #include "recipe/recipe_file.h"
+#include "recipe/tiles.h"
 
 #include <fmt/format.h>
 
 namespace grassbake::edit {
+namespace {
+
+/// Points the grounds' named maps at where `file` has moved. A tile of a pattern gets an entry of its own for that.
+std::string followGroundMaps(std::string text, const std::filesystem::path& path, const MapFile& file) {
+    Recipe recipe = parseRecipe(text, path);
+    size_t entries = recipe.ground.size();
+    for (size_t ground = 0; ground < entries; ++ground) {
+        for (auto& [name, named] : recipe.ground[ground].maps) {
+            if (sameFile(named, file.original)) {
+                named = file.path;
+                text = setRecipeValue(text, path, {"ground", ground, "maps", name}, fileText(named, path));
+            }
+        }
+    }
+    findTiles(recipe);
+    for (Ground tile : recipe.ground) {
+        bool changed = false;
+        for (auto& [name, named] : tile.maps) {
+            if (sameFile(named, file.original)) {
+                named = file.path;
+                changed = true;
+            }
+        }
+        if (changed)
+            text = setRecipeValue(text, path, {"ground", entries++}, groundText(tile, path));
+    }
+    return text;
+}
+
+} // namespace
 
 Look RecipeEdits::lookOf(const std::string& layer, Look saved) const {
     if (const auto found = layers.find(layer); found != layers.end())
@@ -19,7 +51,10 @@ void RecipeEdits::applyTo(Recipe& recipe) const {
         const auto found = layers.find(layer.name);
         if (found == layers.end())
             continue;
-        layer.density = found->second.density.value_or(layer.density);
+        if (const std::optional<double> density = found->second.density) {
+            layer.tileSide = tileSideToKeep(layer, *density);
+            layer.density = *density;
+        }
         layer.look = lookOf(layer.name, layer.look);
         for (MapLookup map : found->second.addedMaps) {
             map.images.assign(recipe.ground.size(), Image(map.images.front()));
@@ -39,8 +74,12 @@ std::string RecipeEdits::appliedTo(std::string text, const std::filesystem::path
         const auto found = layers.find(recipe.layers[index].name);
         if (found == layers.end())
             continue;
-        if (const std::optional<double> density = found->second.density)
+        if (const std::optional<double> density = found->second.density) {
             text = setRecipeValue(text, path, {"layers", index, "density"}, fmt::to_string(*density));
+            if (const double side = tileSideToKeep(recipe.layers[index], *density);
+                side != recipe.layers[index].tileSide)
+                text = setRecipeValue(text, path, {"layers", index, "tile_side"}, fmt::to_string(side));
+        }
         for (const auto& [field, look] : found->second.look)
             text = setLookField(text, path, index, *field, look);
         for (const MapLookup& map : found->second.addedMaps)
@@ -52,7 +91,8 @@ std::string RecipeEdits::appliedTo(std::string text, const std::filesystem::path
 }
 
 std::string followMapFile(std::string text, const std::filesystem::path& path, const MapFile& file) {
-    const Recipe recipe = parseRecipe(text, path);
+    Recipe recipe = parseRecipe(text, path);
+    findTiles(recipe);
     const bool moved = file.path != file.original;
     const auto follow = [&](const MapLookup& map, const KeyPath& keys) {
         const auto set = [&](const char* key, const std::string& json) {
@@ -75,11 +115,7 @@ std::string followMapFile(std::string text, const std::filesystem::path& path, c
         if (settings.sizeMap)
             follow(*settings.sizeMap, {"layers", layer, "size_map"});
     }
-    for (size_t ground = 0; moved && ground < recipe.ground.size(); ++ground)
-        for (const auto& [name, named] : recipe.ground[ground].maps)
-            if (sameFile(named, file.original))
-                text = setRecipeValue(text, path, {"ground", ground, "maps", name}, fileText(file.path, path));
-    return text;
+    return moved ? followGroundMaps(text, path, file) : text;
 }
 
 } // namespace grassbake::edit

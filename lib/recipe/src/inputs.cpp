@@ -4,6 +4,7 @@
 #include "bake/rules.h"
 #include "image/read.h"
 #include "import/import.h"
+#include "recipe/tiles.h"
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
@@ -224,6 +225,7 @@ void wantTextures(Loader& loader, Ground& ground, const LayerRecipe& layer, cons
 } // namespace
 
 void loadInputs(Recipe& recipe) {
+    findTiles(recipe);
     Loader loader;
     for (Ground& ground : recipe.ground) {
         ground.textures.clear();

@@ -18,7 +18,6 @@ namespace grassbake::recipe {
 namespace {
 
 constexpr uint32_t kMaxRawSide = 65'537;
-constexpr size_t kMaxMeshes = 16'384; ///< of ground, and of blockers
 constexpr size_t kMaxNames = 4096;
 constexpr size_t kMaxOfOneRule = 32;
 
@@ -127,10 +126,14 @@ Form<Heightmap> holesChannelForm() {
 }
 
 Keys<Heightmap> heightmapKeys() {
-    const auto samples = checked(number(2, kMaxRawSide), [](const Place& place, double value) {
-        if (value != std::floor(value))
-            place.fail("must be a whole number", "Write the number of samples, as in [1025, 513].");
-    });
+    const auto whole = [](Form<double> form, const char* advice) {
+        return checked(std::move(form), [advice](const Place& place, double value) {
+            if (value != std::floor(value))
+                place.fail("must be a whole number", advice);
+        });
+    };
+    const Form<double> samples = whole(number(2, kMaxRawSide), "Write the number of samples, as in [1025, 513].");
+    const Form<double> tiles = whole(number(-1e6, 1e6), "Use \"translate\" to move it by metres.");
     Form<glm::uvec2> rawSize = vector<glm::uvec2>(samples, true);
     rawSize.write = [write = rawSize.write](const glm::uvec2& size, const std::filesystem::path& folder) {
         return size.x == 0 ? Json() : write(size, folder);
@@ -140,6 +143,8 @@ Keys<Heightmap> heightmapKeys() {
             "Heightmaps: the engine that exported it and its maps, whose axes, row order and heights to follow."),
         key("size", &Heightmap::size, optional(vector<glm::dvec2>(number(1e-3, kFar), true)),
             "Heightmaps: metres from the first sample to the last, as one number or [X, Z]."),
+        key("tile", &Heightmap::tile, vector<glm::ivec2>(tiles),
+            "Heightmaps: its place [X, Z] in a grid of tiles, which moves it by so many times its size."),
         key("height_scale", &Heightmap::heightScale, optional(number(-kFar, kFar)),
             "Heightmaps: metres from black to white, or for each unit of a floating-point file."),
         key("height_offset", &Heightmap::heightOffset, number(-kFar, kFar),
@@ -179,22 +184,6 @@ Keys<Ground> groundHeightmapKeys() {
         keys.push_back({key.name, key.help, {key.form.shape, read, write}});
     }
     return keys;
-}
-
-Form<Ground> groundForm() {
-    Key<Ground> fileKey = key("file", &Ground::file, file(), "A mesh, or a heightmap image or raw file.");
-    fileKey.form = checked(fileKey.form, [](const Place&, Ground& ground) {
-        if (isImagePath(ground.file))
-            ground.heightmap.emplace();
-    });
-    const Keys<Ground> maps{
-        key("maps", &Ground::maps, namedFiles(), "This ground's own images, by the names that layers know them by."),
-        key("displacement", &Ground::displacement, optional(displacementForm()),
-            "A map that moves roots along the normal, onto the surface that the engine draws."),
-    };
-    const Keys<Ground> keys = Keys<Ground>{required(fileKey)} + keysOf(&Ground::names, nameKeys()) +
-                              keysOf(&Ground::placement, placementKeys()) + maps + groundHeightmapKeys();
-    return object("ground", keys, "file");
 }
 
 Form<Blocker> blockerForm() {
@@ -346,6 +335,24 @@ Form<Level> makeLevelForm() {
 const Form<Level>& levelForm() {
     static const Form<Level> kForm = makeLevelForm();
     return kForm;
+}
+
+Form<Ground> groundForm() {
+    Key<Ground> fileKey = key(
+        "file", &Ground::file, file(),
+        "A mesh, or a heightmap image or raw file. With {x} and {z} for numbers, or * for any text, every such tile.");
+    fileKey.form = checked(fileKey.form, [](const Place&, Ground& ground) {
+        if (isImagePath(ground.file))
+            ground.heightmap.emplace();
+    });
+    const Keys<Ground> maps{
+        key("maps", &Ground::maps, namedFiles(), "This ground's own images, by the names that layers know them by."),
+        key("displacement", &Ground::displacement, optional(displacementForm()),
+            "A map that moves roots along the normal, onto the surface that the engine draws."),
+    };
+    const Keys<Ground> keys = Keys<Ground>{required(fileKey)} + keysOf(&Ground::names, nameKeys()) +
+                              keysOf(&Ground::placement, placementKeys()) + maps + groundHeightmapKeys();
+    return object("ground", keys, "file");
 }
 
 Form<LayerRecipe> layerForm() {

@@ -7,6 +7,8 @@
 
 namespace grassbake::recipe {
 
+constexpr size_t kMaxMeshes = 16'384; ///< of ground, and of blockers
+
 /// A recipe as its file has it.
 struct Level {
     std::string schema;
@@ -16,6 +18,7 @@ struct Level {
 };
 
 [[nodiscard]] const Form<Level>& levelForm();
+[[nodiscard]] Form<Ground> groundForm();
 [[nodiscard]] Form<LayerRecipe> layerForm();
 [[nodiscard]] Form<MapLookup> mapForm();
 

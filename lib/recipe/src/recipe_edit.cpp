@@ -185,6 +185,10 @@ std::string addVisibilityMap(std::string_view text, const std::filesystem::path&
     return setRecipeValue(text, path, keys, mapText(map, path));
 }
 
+std::string groundText(const Ground& ground, const std::filesystem::path& path) {
+    return recipe::inlineText(recipe::groundForm().write(ground, path.parent_path()));
+}
+
 std::string mapText(const MapLookup& map, const std::filesystem::path& path) {
     return recipe::inlineText(recipe::mapForm().write(map, path.parent_path()));
 }

@@ -36,6 +36,7 @@ struct LayerFlags {
     std::optional<uint64_t> seed;
     std::optional<uint32_t> tuftBlades;
     std::optional<double> chunkSize;
+    std::optional<double> tileSide;
 
     void define(CLI::App& app);
     void applyTo(Recipe& recipe) const;

@@ -61,6 +61,12 @@ private:
     std::unique_ptr<State> state_;
 };
 
+/// A `tileSide` to pin on a new layer, with which its density can rise fourfold or more and keep its blades.
+[[nodiscard]] double roomyTileSide(const LayerRecipe& layer);
+
+/// A `tileSide` for `layer` at another density: the one that it has or defaults to, for as long as that suits.
+[[nodiscard]] double tileSideToKeep(const LayerRecipe& layer, double density);
+
 [[nodiscard]] Budget budgetOf(const Recipe& recipe);
 
 } // namespace grassbake

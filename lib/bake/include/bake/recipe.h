@@ -86,6 +86,7 @@ enum class Diagonal { Falling, Rising };
 /// What is left unset follows from the file or from `from`. What a raw file cannot say about itself is in `raw*`.
 struct Heightmap {
     std::optional<glm::dvec2> size; ///< metres from the first sample to the last, in X and Z
+    glm::ivec2 tile{0};             ///< its place in a grid: so many sizes along its own X and Z
     std::optional<double> heightScale;
     double heightOffset = 0;
     std::optional<TerrainSource> from; ///< an image by default
@@ -205,6 +206,8 @@ struct Recipe {
     std::optional<Rect> region; ///< keeps the roots with min ≤ (X, Z) < max
     std::optional<uint64_t> maxBlades;
     std::optional<uint64_t> maxBytes;
+
+    std::vector<std::filesystem::path> searchedFolders; ///< loaded: a new file in one of these may be a new tile
 };
 
 /// Calls visit(map) for a ground's holes and displacement, each of which has one image.

@@ -28,6 +28,9 @@ using KeyPath = std::vector<std::variant<std::string, size_t>>;
 [[nodiscard]] std::string addVisibilityMap(std::string_view text, const std::filesystem::path& path, size_t layer,
                                            const MapLookup& map);
 
+/// A ground in a recipe's notation.
+[[nodiscard]] std::string groundText(const Ground& ground, const std::filesystem::path& path);
+
 /// A map in a recipe's notation, as short as it can be.
 [[nodiscard]] std::string mapText(const MapLookup& map, const std::filesystem::path& path);
 

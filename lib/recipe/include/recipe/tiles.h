@@ -1,0 +1,16 @@
+#pragma once
+
+// Paths that stand for many files, such as "h_x{x}_y{z}.r16" and "tiles/*.glb". docs/recipe.md#tiles has the rules.
+
+#include "bake/recipe.h"
+
+namespace grassbake {
+
+/// Whether `path` has a field or a wildcard, and is not itself the name of a file.
+[[nodiscard]] bool isTilePattern(const std::filesystem::path& path);
+
+/// Replaces each ground and blocker whose file is a pattern with one for each file on disk, and notes the folders
+/// that it looked in. loadInputs() does this first. Throws Error if a pattern matches nothing, or is ambiguous.
+void findTiles(Recipe& recipe);
+
+} // namespace grassbake
