@@ -191,6 +191,7 @@ std::string diffMarkdown(const DiffVerdict& verdict) {
     const std::vector<LayerDiff>& all = verdict.report.layers;
     const auto names = [&](const std::set<size_t>& layers) {
         std::vector<std::string> each;
+        each.reserve(layers.size());
         for (const size_t layer : layers)
             each.push_back(markdownCode(all[layer].name));
         return fmt::to_string(fmt::join(each, ", "));

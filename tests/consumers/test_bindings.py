@@ -23,7 +23,7 @@ class Bindings(Workshop):
         self.shell("mono dump.exe meadow.grass | cmp - native.bin")
 
     def cross_compile(self, system: str, compiler: str, library_folder: str, program: str) -> None:
-        """GLM, fmt, Highway and xxHash are only headers, so the host's copies serve, once apart from its C library's."""
+        """Its dependencies are only headers, so the host's copies serve, once apart from its C library's."""
         headers = self.folder / "headers"
         headers.mkdir()
         for name in ("glm", "fmt", "hwy", "xxhash.h"):

@@ -23,7 +23,7 @@ std::string followGroundMaps(std::string text, const std::filesystem::path& path
         }
     }
     findTiles(recipe);
-    for (Ground tile : recipe.ground) {
+    for (Ground& tile : recipe.ground) {
         bool changed = false;
         for (auto& [name, named] : tile.maps) {
             if (sameFile(named, file.original)) {

@@ -66,7 +66,7 @@ std::optional<PatternFields> matchName(std::string_view pattern, std::string_vie
 
 /// Appends the entries of the folder `parent.file` that `part`, one name of a pattern, matches.
 void matchEntries(const PatternMatch& parent, const fs::path& part, std::vector<PatternMatch>& out,
-                  std::vector<fs::path>& folders) {
+                  std::set<fs::path>& folders) {
     std::error_code unreadable;
     if (!hasFields(part) || fs::exists(parent.file / part, unreadable)) {
         out.push_back({parent.file / part, parent.fields});
@@ -75,7 +75,7 @@ void matchEntries(const PatternMatch& parent, const fs::path& part, std::vector<
     const fs::path folder = parent.file.empty() ? "." : parent.file;
     if (!fs::is_directory(folder, unreadable))
         return;
-    folders.push_back(folder);
+    folders.insert(folder);
     const std::string pattern = toUtf8(part);
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
         const std::string name = toUtf8(entry.path().filename());
@@ -100,7 +100,7 @@ bool hasFields(const fs::path& path) {
     return false;
 }
 
-std::vector<PatternMatch> matchFiles(const fs::path& pattern, std::vector<fs::path>& folders) {
+std::vector<PatternMatch> matchFiles(const fs::path& pattern, std::set<fs::path>& folders) {
     std::vector<PatternMatch> matches{{}};
     for (const fs::path& part : pattern) {
         if (std::ranges::count(toUtf8(part), '*') > kMostStars)

@@ -3,6 +3,7 @@
 #include <array>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,10 +24,10 @@ struct PatternMatch {
 
 [[nodiscard]] bool hasFields(const std::filesystem::path& path);
 
-/// The files that `pattern` matches, in the order of their fields. Appends each folder that it lists to `folders`.
+/// The files that `pattern` matches, in the order of their fields. Adds each folder that it lists to `folders`.
 /// Throws Error if there is none, or if two have the same fields.
 [[nodiscard]] std::vector<PatternMatch> matchFiles(const std::filesystem::path& pattern,
-                                                   std::vector<std::filesystem::path>& folders);
+                                                   std::set<std::filesystem::path>& folders);
 
 /// `pattern` with `fields` in their places, as far as it has them.
 [[nodiscard]] std::filesystem::path filledIn(const std::filesystem::path& pattern, const PatternFields& fields);

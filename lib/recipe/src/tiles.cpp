@@ -16,7 +16,7 @@ using recipe::PatternMatch;
 
 class TileFinder {
 public:
-    explicit TileFinder(std::vector<fs::path>& folders) : folders_(folders) {}
+    explicit TileFinder(std::set<fs::path>& folders) : folders_(folders) {}
 
     /// `entries`, with each pattern replaced by its tiles, but for those that have an entry of their own.
     template <class Entry>
@@ -106,7 +106,7 @@ private:
         heightmap.tile += glm::ivec2(fields.numbers[1].value_or(0), fields.numbers[0].value_or(0));
     }
 
-    std::vector<fs::path>& folders_;
+    std::set<fs::path>& folders_;
     std::map<fs::path, std::vector<PatternMatch>> matches_;
 };
 
@@ -125,9 +125,6 @@ void findTiles(Recipe& recipe) {
     TileFinder finder(recipe.searchedFolders);
     recipe.ground = finder.expand(recipe.ground);
     recipe.blockers = finder.expand(recipe.blockers);
-    std::ranges::sort(recipe.searchedFolders);
-    const auto repeats = std::ranges::unique(recipe.searchedFolders);
-    recipe.searchedFolders.erase(repeats.begin(), repeats.end());
 }
 
 } // namespace grassbake

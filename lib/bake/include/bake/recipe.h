@@ -13,6 +13,7 @@
 #include <cmath>
 #include <map>
 #include <optional>
+#include <set>
 
 namespace grassbake {
 
@@ -207,7 +208,7 @@ struct Recipe {
     std::optional<uint64_t> maxBlades;
     std::optional<uint64_t> maxBytes;
 
-    std::vector<std::filesystem::path> searchedFolders; ///< loaded: a new file in one of these may be a new tile
+    std::set<std::filesystem::path> searchedFolders; ///< loaded: a new file in one of these may be a new tile
 };
 
 /// Calls visit(map) for a ground's holes and displacement, each of which has one image.
