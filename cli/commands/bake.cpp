@@ -99,7 +99,8 @@ BakeReport bakeToFile(Baker& baker, BakeOptions options, const BakeArguments& ar
     if (depfile)
         depfile->commit();
     output.commit();
-    if (std::error_code ignored; depfile && !recipe.searchedFolders.empty()) // naming it may have touched one of those
+    // Renaming the output into a folder of tiles makes that folder the newer, and Make would bake again.
+    if (std::error_code ignored; depfile && !recipe.searchedFolders.empty())
         last_write_time(outputPath, std::filesystem::file_time_type::clock::now(), ignored);
     return report;
 }

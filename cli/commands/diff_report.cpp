@@ -34,7 +34,10 @@ std::string headline(const DiffVerdict& verdict) {
         return fmt::format("the same {} blades", countText(report.bladesBefore));
     std::string text = changesText(report.counts);
     if (report.bladesBefore > 0)
-        text += fmt::format(" ({:.3g}% of {} blades)", verdict.percent(), countText(report.bladesBefore));
+        text += fmt::format(" ({}% of {} blades)",
+                            verdict.percent() < 999 ? fmt::format("{:.3g}", verdict.percent())
+                                                    : fmt::format("{:.0f}", verdict.percent()),
+                            countText(report.bladesBefore));
     if (verdict.maxPercent)
         text += fmt::format(", {} the limit of {}%", verdict.passes() ? "within" : "over", *verdict.maxPercent);
     return text;
@@ -60,7 +63,8 @@ std::optional<std::string> noteOn(const LayerDiff& layer) {
     if (changeOf("tile_side") != nullptr)
         return "Every blade was replaced because the pattern's period changed. It follows the density unless the layer "
                "pins its tile_side; pin the smaller of the two.";
-    if (changeOf("lattice_step") != nullptr && layer.counts.changed > 0)
+    if (changeOf("lattice_step") != nullptr &&
+        layer.counts.changed > std::min(layer.counts.added, layer.counts.removed))
         return "Blades kept their places but took new shapes, because the lattice follows the density.";
     return std::nullopt;
 }

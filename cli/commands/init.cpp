@@ -42,7 +42,7 @@ constexpr std::string_view kStarter =
     {{
       "name": "grass",
       "density": 40, // blades a square metre{blades}
-      "tile_side": {tile_side}, // keeps the blades in place at any density from 2 to 512
+      "tile_side": {tile_side}, // keeps the blades in place, from 3 to 512 roots (blades or tufts) a square metre
       // "max_slope": 60,
       // "visibility": "mask.png", // grows on white, and not on black
       // "slope": {{ "max": 30, "soft": 10 }},
@@ -143,8 +143,8 @@ GroundNotes tileNotes(const TileFolder& tiles, const std::filesystem::path& reci
     notes.lines =
         fmt::format("    // The pattern finds {} tiles. These notes are on the first.\n", tiles.count) + notes.lines;
     if (isImagePath(tiles.first))
-        notes.advice +=
-            "Tile numbers run along the image's columns and down its rows. If yours run up, write {-z} for {z}.\n";
+        notes.advice += "Tile numbers run along the image's columns and down its rows. If yours run up, write {-z} for "
+                        "{z} in \"file\".\n";
     if (tiles.maps.empty())
         return notes;
     notes.lines += "    \"maps\": { // a layer uses one as \"visibility\": { \"name\": NAME }\n";

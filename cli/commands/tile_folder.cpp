@@ -4,6 +4,7 @@
 #include "image/read.h"
 
 #include <algorithm>
+#include <numeric>
 #include <regex>
 #include <set>
 
@@ -20,18 +21,54 @@ bool isMeshPath(const fs::path& file) {
     return kExtensions.contains(extensionOf(file));
 }
 
-/// `stem` with {x} and {z} for its numbers: those after the letters x and y or z, or else its last two.
-std::optional<std::string> patternOf(const std::string& stem) {
-    static const std::regex kAfterX("(^|[^a-z])(x_?)-?[0-9]+", std::regex::icase);
-    static const std::regex kAfterZ("(^|[^a-z])([yz]_?)-?[0-9]+", std::regex::icase);
-    static const std::regex kLastTwo("(.*?)[0-9]+([^0-9]+)[0-9]+([^0-9]*)");
-    static const std::regex kSign(R"((^|[^a-z0-9}])-\{)", std::regex::icase); // and not a separator, as in tile-1-2
-    constexpr auto kOnce = std::regex_constants::format_first_only;
-    if (std::regex_search(stem, kAfterX) && std::regex_search(stem, kAfterZ))
-        return std::regex_replace(std::regex_replace(stem, kAfterZ, "$1$2{z}", kOnce), kAfterX, "$1$2{x}", kOnce);
-    if (std::smatch parts; std::regex_match(stem, parts, kLastTwo))
-        return std::regex_replace(parts.format("$1{x}$2{z}$3"), kSign, "$1{");
-    return std::nullopt;
+/// A file's name, as its numbers and the text before each and after the last.
+struct NumberedName {
+    explicit NumberedName(const fs::path& path) : file(path) {
+        static const std::regex kDigits("[0-9]+");
+        // A minus is a sign after an axis or a separator. In tile-1-2 it is the separator.
+        static const std::regex kEndsInSign("([^a-z0-9]|(^|[^a-z])[xyz])-$", std::regex::icase);
+        std::string rest = toUtf8(path.stem());
+        for (std::smatch digits; std::regex_search(rest, digits, kDigits); rest = digits.suffix()) {
+            std::string& before = texts.emplace_back(digits.prefix());
+            const bool isNegative = std::regex_search(before, kEndsInSign) || (numbers.empty() && before == "-");
+            before.resize(before.size() - (isNegative ? 1 : 0));
+            numbers.push_back((isNegative ? "-" : "") + digits.str());
+        }
+        texts.push_back(rest + toUtf8(path.extension()));
+    }
+
+    fs::path file;
+    std::vector<std::string> numbers;
+    std::vector<std::string> texts;
+};
+
+/// Adds files whose names differ only in two or more numbers. The coordinates are the numbers after x and y or z, or
+/// else those that stand apart from a word, or else those that vary, or else the last.
+void addPatterns(const std::vector<NumberedName>& names, Patterns& out) {
+    static const std::regex kEndsInAxis("(^|[^a-z])([xyz])_?$", std::regex::icase);
+    static const std::regex kEndsInWord("[a-z]$", std::regex::icase);
+    const NumberedName& model = names.front();
+    const auto axisOf = [&](size_t at) {
+        std::smatch found;
+        return std::regex_search(model.texts[at], found, kEndsInAxis) ? lowerCase(found.str(2)) : "";
+    };
+    std::vector<size_t> likeliest(model.numbers.size());
+    std::iota(likeliest.begin(), likeliest.end(), 0);
+    std::ranges::sort(likeliest, std::greater(), [&](size_t at) {
+        const bool varies =
+            std::ranges::any_of(names, [&](const auto& name) { return name.numbers[at] != model.numbers[at]; });
+        return std::tuple(!axisOf(at).empty(), !std::regex_search(model.texts[at], kEndsInWord), varies, at);
+    });
+    size_t x = std::min(likeliest[0], likeliest[1]);
+    size_t z = std::max(likeliest[0], likeliest[1]);
+    if (axisOf(z) == "x")
+        std::swap(x, z);
+    for (const NumberedName& name : names) {
+        std::string pattern = name.texts.front();
+        for (size_t at = 0; at < name.numbers.size(); ++at)
+            pattern += (at == x ? "{x}" : at == z ? "{z}" : name.numbers[at]) + name.texts[at + 1];
+        out[pattern].insert(name.file);
+    }
 }
 
 /// Heights are most likely what is called so, then what is raw, and then what has over 8 bits.
@@ -53,17 +90,19 @@ std::string mapName(const std::string& pattern) {
 
 TileFolder recogniseTiles(const fs::path& folder) {
     Patterns meshes;
-    Patterns images;
+    std::map<std::vector<std::string>, std::vector<NumberedName>> alike; // by the text around their numbers
     std::error_code unreadable;
     for (const fs::path& file : fs::directory_iterator(folder, unreadable)) {
-        const std::string stem = toUtf8(file.stem());
-        if (stem.starts_with('.'))
+        if (toUtf8(file.filename()).starts_with('.'))
             continue;
         if (isMeshPath(file))
             meshes["*" + extensionOf(file)].insert(file);
-        else if (const std::optional<std::string> pattern = patternOf(stem); pattern && isImagePath(file))
-            images[*pattern + toUtf8(file.extension())].insert(file);
+        else if (const NumberedName name(file); name.numbers.size() >= 2 && isImagePath(file))
+            alike[name.texts].push_back(name);
     }
+    Patterns images;
+    for (const auto& [texts, names] : alike)
+        addPatterns(names, images);
     if (meshes.empty() && images.empty())
         throw Error("tiles-not-found", toUtf8(folder) + ": the folder has no meshes, and no numbered heightmaps",
                     "Name tiles as in height_x0_y0.png, or give init one file.");

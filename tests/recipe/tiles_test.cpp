@@ -69,7 +69,7 @@ TEST_F(Tiles, NumbersMayBePaddedNegativeOrMissing) {
         touch(name);
     EXPECT_THAT(listed(R"("h_x{x}_y{z}.r16")"),
                 ElementsAre("h_x00_y00.r16 0 0", "h_x10_y0.r16 10 0", "H_X-1_Y002.R16 -1 2"));
-    EXPECT_THAT(listed(R"({"file": "h_x{X}_y{-y}.r16", "tile": [1, 0]})").front(), "H_X-1_Y002.R16 0 -2");
+    EXPECT_EQ(listed(R"({"file": "h_x{X}_y{-y}.r16", "tile": [1, 0]})").back(), "H_X-1_Y002.R16 0 -2");
     touch("3/3--4.png");
     touch("3/2-5.png");
     EXPECT_THAT(listed(R"("{x}/{x}-{z}.png")"), ElementsAre("3/3--4.png 3 -4"));
@@ -106,13 +106,32 @@ TEST_F(Tiles, MeshesTakeAWildcardAndStayWhereTheyAre) {
     EXPECT_NEAR(nlohmann::json::parse(baked.out)["blades"].get<double>(), 50 * 40, 30);
 }
 
+TEST_F(Tiles, MapsMatchByTheNumbersAsWrittenWhicheverWayTheyRun) {
+    for (const char* name : {"h_0_1.r16", "m_0_1.png", "m_0_-1.png"})
+        touch(name);
+    const Recipe recipe = found(R"({"file": "h_{x}_{-z}.r16", "maps": {"m": "m_{x}_{z}.png"}})");
+    EXPECT_EQ(recipe.ground.at(0).maps.at("m"), folder / "m_0_1.png");
+    for (const char* ground :
+         {R"({"file": "h_{x}_1.r16", "holes": "m_{x}_{z}.png"})", R"({"file": "h_{x}_{z}.r16", "holes": "m_*.png"})"})
+        EXPECT_THAT(errorOf([&] { return found(ground); }), HasSubstr("that its ground's file lacks"));
+}
+
 TEST_F(Tiles, AnEntryOfItsOwnReplacesAPatternsTile) {
-    touch("h_0_0.r16");
-    touch("h_1_0.r16");
-    const Recipe recipe = found(R"(["h_{x}_{z}.r16", {"file": "h_0_0.r16", "height_offset": 2},
-                                    {"file": "h_1_0.r16", "tile": [5, 5]}])");
-    ASSERT_EQ(recipe.ground.size(), 3U);
-    EXPECT_EQ(recipe.ground[0].file.filename(), "h_1_0.r16") << "a copy elsewhere replaces nothing";
+    for (const char* name : {"h_1_0.r16", "h_2_0.r16", "m_1.png"})
+        touch(name);
+    const char* const ground = R"(["h_{x}_{z}.r16", {"file": "h_1_0.r16", "maps": {"m": "m_{x}.png"}},
+                                   {"file": "h_2_0.r16", "tile": [5, 5]}])";
+    EXPECT_THAT(listed(ground), ElementsAre("h_1_0.r16 1 0", "h_2_0.r16 5 5", "h_2_0.r16 2 0"))
+        << "a copy elsewhere replaces nothing";
+    EXPECT_EQ(found(ground).ground[0].maps.at("m"), folder / "m_1.png");
+}
+
+TEST_F(Tiles, ThoseThatGiveTheirOwnSizesMustAgree) {
+    writeHeights("h_0.r16", 0, 0);
+    writeHeights("h_1.r16", 8, 0, 5);
+    EXPECT_THAT(runGrassbake(folder, {"bake", "h_{x}.r16", "--from", "unreal", "--dry-run"}).err,
+                HasSubstr("tiles-uneven"));
+    EXPECT_EQ(runGrassbake(folder, {"bake", "h_{x}.r16", "--size", "8", "8", "--dry-run"}).status, 0);
 }
 
 TEST_F(Tiles, ANameThatExistsIsNoPattern) {
@@ -159,8 +178,9 @@ TEST_F(Tiles, TheDepfileNoticesANewTile) {
 }
 
 TEST_F(Tiles, InitRecognisesAFolder) {
-    for (const auto& [heights, splat] :
-         {std::pair("land_x{}_y{}.r16", "splat0_x{}_y{}.tga"), std::pair("tile-{}-{}.r16", "splat0 {:03}_{:03}.tga")}) {
+    for (const auto& [heights, splat] : {std::pair("land_x{}_y{}.r16", "splat0_x{}_y{}.tga"),
+                                         std::pair("Terrain_{}_{}_v2_16bit.r16", "Y{1}_X{0}_splat0.tga"),
+                                         std::pair("tile-{}-{}.r16", "splat0 {:03}_{:03}.tga")}) {
         fs::remove_all(folder / "t");
         for (const int x : {-1, 0, 1}) {
             writeHeights(fmt::format(fmt::runtime(std::string("t/") + heights), x, -x), 0, 0);

@@ -71,9 +71,22 @@ TEST_F(Sessions, ATileWhoseMapMovesGetsAnEntryOfItsOwn) {
     Recipe recipe = parseRecipe(text, folder / "level.json");
     findTiles(recipe);
     ASSERT_EQ(recipe.ground.size(), 2U) << text;
-    EXPECT_EQ(recipe.ground[0].maps.at("m"), folder / "m_0.jpg");
-    EXPECT_EQ(recipe.ground[1].maps.at("m"), folder / "painted.png");
-    EXPECT_EQ(recipe.ground[1].heightmap.value_or(Heightmap()).tile, glm::ivec2(1, 0));
+    EXPECT_EQ(recipe.ground[1].maps.at("m"), folder / "m_0.jpg");
+    EXPECT_EQ(recipe.ground[0].maps.at("m"), folder / "painted.png");
+    EXPECT_EQ(recipe.ground[0].heightmap.value_or(Heightmap()).tile, glm::ivec2(1, 0));
+}
+
+TEST_F(Sessions, ABrokenTileOfAPatternIsStillWatched) {
+    folder.write("a.glb", "half written");
+    edit::FileWatch watch;
+    EXPECT_NE(errorOf([&] {
+                  return edit::loadLevel({.recipe = folder.write("level.json", R"({"ground": "*.glb"})")}, nullptr,
+                                         watch);
+              }),
+              "no error");
+    EXPECT_FALSE(watch.hasChanged());
+    folder.write("a.glb", glbOf({field()}));
+    EXPECT_TRUE(watch.hasChanged());
 }
 
 TEST_F(Sessions, ReloadsTheRecipeAMeshAndAMap) {

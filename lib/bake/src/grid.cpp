@@ -30,11 +30,12 @@ int pinnedExponent(const LayerRecipe& layer, std::string_view what, double side,
     for (int exponent = lowest; exponent <= highest; ++exponent)
         if (side == std::ldexp(1.0, exponent))
             return exponent;
-    throw Error(
-        "bad-setting",
-        fmt::format("layer \"{}\": a {} of {} m does not suit a density of {}", layer.name, what, side, layer.density),
-        fmt::format("Use a power of two from {} to {}, or leave it out.", std::ldexp(1.0, lowest),
-                    std::ldexp(1.0, highest)));
+    throw Error("bad-setting",
+                fmt::format("layer \"{}\": a {} of {} m does not suit a density of {}{}", layer.name, what, side,
+                            layer.density,
+                            layer.tuftBlades > 1 ? fmt::format(" in tufts of {}", layer.tuftBlades) : ""),
+                fmt::format("Use a power of two from {} to {}, or leave it out.", std::ldexp(1.0, lowest),
+                            std::ldexp(1.0, highest)));
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "image/read.h"
 #include "recipe/inputs.h"
 #include "recipe/recipe_file.h"
+#include "recipe/tiles.h"
 
 #include <grassbake/blade.h>
 #include <grassbake/file.h>
@@ -115,6 +116,13 @@ Level loadLevel(const Sources& sources, const std::shared_ptr<const LevelGround>
         for (const std::filesystem::path& file : inputFiles(level.recipe))
             watch.add(file);
     };
+    try {
+        findTiles(level.recipe);
+    } catch (const Error&) { // a change in one of these may mend it
+        for (const std::filesystem::path& folder : level.recipe.searchedFolders)
+            watch.add(folder);
+        throw;
+    }
     watchInputs();
     loadInputs(level.recipe);
     watchInputs(); // side files are known only now

@@ -15,11 +15,10 @@ namespace fs = std::filesystem;
 constexpr ptrdiff_t kMostStars = 3; ///< in one name, since each multiplies the ways to try
 constexpr int kLargestNumber = 1'000'000;
 
-/// {x}, {z}, or {y} for it. With a minus, as in {-z}, the numbers run the other way.
+/// A field is {x} or {z}, which may also be written {y}, with or without a minus before the letter.
 struct Field {
     size_t length;
-    size_t slot; ///< in PatternFields::numbers
-    int sign;
+    std::optional<int> PatternFields::*number;
 };
 
 std::optional<Field> fieldAt(std::string_view pattern) {
@@ -27,7 +26,7 @@ std::optional<Field> fieldAt(std::string_view pattern) {
     if (!pattern.starts_with('{') || pattern.size() < letter + 2 || pattern[letter + 1] != '}' ||
         std::string_view("xyz").find(lowerCase(pattern[letter])) == std::string_view::npos)
         return std::nullopt;
-    return Field{letter + 2, lowerCase(pattern[letter]) == 'x' ? 1U : 0U, letter == 2 ? -1 : 1};
+    return Field{letter + 2, lowerCase(pattern[letter]) == 'x' ? &PatternFields::x : &PatternFields::z};
 }
 
 /// Returns `fields` with those of `name` added. A field takes all the digits that it finds.
@@ -47,11 +46,11 @@ std::optional<PatternFields> matchName(std::string_view pattern, std::string_vie
         if (const std::optional<Field> field = fieldAt(pattern)) {
             int number = 0;
             const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), number);
-            std::optional<int>& slot = fields.numbers[field->slot];
+            std::optional<int>& slot = fields.*field->number;
             if (error != std::errc() || number < -kLargestNumber || number > kLargestNumber ||
-                slot.value_or(number * field->sign) != number * field->sign)
+                slot.value_or(number) != number)
                 return std::nullopt;
-            slot = number * field->sign;
+            slot = number;
             pattern.remove_prefix(field->length);
             name.remove_prefix(static_cast<size_t>(end - name.data()));
         } else if (!name.empty() && lowerCase(name.front()) == lowerCase(pattern.front())) {
@@ -100,6 +99,13 @@ bool hasFields(const fs::path& path) {
     return false;
 }
 
+glm::ivec2 directionsOf(const fs::path& pattern) {
+    const auto has = [text = lowerCase(toUtf8(pattern))](const char* field) {
+        return text.find(field) != std::string::npos;
+    };
+    return {has("{-x}") ? -1 : 1, has("{-z}") || has("{-y}") ? -1 : 1};
+}
+
 std::vector<PatternMatch> matchFiles(const fs::path& pattern, std::set<fs::path>& folders) {
     std::vector<PatternMatch> matches{{}};
     for (const fs::path& part : pattern) {
@@ -134,9 +140,9 @@ fs::path filledIn(const fs::path& pattern, const PatternFields& fields) {
     const std::string text = toUtf8(pattern);
     for (std::string_view rest = text; !rest.empty();) {
         const std::optional<Field> field = fieldAt(rest);
-        const std::optional<int> number = field ? fields.numbers[field->slot] : std::nullopt;
+        const std::optional<int> number = field ? fields.*field->number : std::nullopt;
         if (field && number)
-            filled += std::to_string(*number * field->sign);
+            filled += std::to_string(*number);
         else if (rest.front() == '*' && star != fields.stars.end())
             filled += *star++;
         else

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <array>
+#include <glm/vec2.hpp>
+
 #include <filesystem>
 #include <optional>
 #include <set>
@@ -11,7 +12,8 @@ namespace grassbake::recipe {
 
 /// What the fields and wildcards of a pattern stand for in one file's path.
 struct PatternFields {
-    std::array<std::optional<int>, 2> numbers; ///< Z, then X, so that tiles sort row by row
+    std::optional<int> z; ///< as written; before X, so that tiles sort row by row
+    std::optional<int> x;
     std::vector<std::string> stars;
 
     auto operator<=>(const PatternFields&) const = default; // NOLINT(modernize-use-nullptr): misreads <=>
@@ -23,6 +25,9 @@ struct PatternMatch {
 };
 
 [[nodiscard]] bool hasFields(const std::filesystem::path& path);
+
+/// For X and for Z: -1 if `pattern` says that its numbers run the other way, as {-z} does, and otherwise 1.
+[[nodiscard]] glm::ivec2 directionsOf(const std::filesystem::path& pattern);
 
 /// The files that `pattern` matches, in the order of their fields. Adds each folder that it lists to `folders`.
 /// Throws Error if there is none, or if two have the same fields.

@@ -239,6 +239,7 @@ void loadInputs(Recipe& recipe) {
             loader.scene(blocker.file, blocker.scene);
     wantMaps(loader, Round::First, recipe);
     loader.run();
+    requireEvenTiles(recipe);
 
     Loader textures; // which only the scenes can name
     wantMaps(textures, Round::Second, recipe);

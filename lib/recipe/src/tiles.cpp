@@ -18,21 +18,28 @@ class TileFinder {
 public:
     explicit TileFinder(std::set<fs::path>& folders) : folders_(folders) {}
 
-    /// `entries`, with each pattern replaced by its tiles, but for those that have an entry of their own.
+    /// `entries`, with each pattern replaced by its tiles. A tile that has an entry of its own takes its settings from
+    /// that.
     template <class Entry>
     std::vector<Entry> expand(const std::vector<Entry>& entries) {
-        std::set<Identity> listed;
-        for (const Entry& entry : entries)
-            listed.insert(identityOf(entry));
         std::vector<Entry> all;
+        std::multimap<fs::path, size_t> listed; // indices into `all`
         for (const Entry& entry : entries) {
             if (!isTilePattern(entry.file)) {
+                listed.emplace(entry.file.lexically_normal(), all.size());
                 all.push_back(entry);
-                continue;
             }
-            for (const PatternMatch& match : matchesOf(entry.file))
-                if (Entry tile = tileOf(entry, match); !listed.contains(identityOf(tile)))
-                    all.push_back(std::move(tile));
+        }
+        for (const Entry& entry : entries) {
+            if (!isTilePattern(entry.file))
+                continue;
+            for (const PatternMatch& match : matchesOf(entry.file)) {
+                Entry tile = tileOf(entry, match);
+                const auto [first, end] = listed.equal_range(match.file.lexically_normal());
+                const auto own =
+                    std::find_if(first, end, [&](const auto& each) { return takesPlaceOf(all[each.second], tile); });
+                fillIn(own != end ? all[own->second] : all.emplace_back(std::move(tile)), match.fields);
+            }
             if (all.size() > recipe::kMaxMeshes)
                 throw Error(
                     "too-many-tiles",
@@ -43,18 +50,21 @@ public:
     }
 
 private:
-    /// A file, and where it lies.
-    using Identity = std::tuple<fs::path, std::array<double, 3>, int, int>;
+    // Whether `own`, an entry for a tile's file, is that tile and not a copy elsewhere. If so, it takes the tile's
+    // numbers.
 
-    static Identity identityOf(const Blocker& blocker) {
-        return {blocker.file.lexically_normal(), std::bit_cast<std::array<double, 3>>(blocker.placement.translate), 0,
-                0};
+    static bool takesPlaceOf(const Blocker& own, const Blocker& tile) {
+        return own.placement.translate == tile.placement.translate;
     }
 
-    static Identity identityOf(const Ground& ground) {
-        const glm::ivec2 tile = ground.heightmap ? ground.heightmap->tile : glm::ivec2(0);
-        return {ground.file.lexically_normal(), std::bit_cast<std::array<double, 3>>(ground.placement.translate),
-                tile.x, tile.y};
+    static bool takesPlaceOf(Ground& own, const Ground& tile) {
+        if (own.placement.translate != tile.placement.translate)
+            return false;
+        if (!own.heightmap || !tile.heightmap)
+            return true;
+        if (own.heightmap->tile == glm::ivec2(0))
+            own.heightmap->tile = tile.heightmap->tile;
+        return own.heightmap->tile == tile.heightmap->tile;
     }
 
     const std::vector<PatternMatch>& matchesOf(const fs::path& pattern) {
@@ -66,11 +76,13 @@ private:
     /// The file that `pattern` has for the tile with `fields`, however its numbers are padded.
     std::optional<fs::path> fileFor(const fs::path& pattern, PatternFields fields) {
         const std::vector<PatternMatch>& matches = matchesOf(pattern);
-        const PatternFields& model = matches.front().fields; // it may use fewer than the ground does
-        for (size_t slot = 0; slot < fields.numbers.size(); ++slot)
-            if (!model.numbers[slot])
-                fields.numbers[slot].reset();
-        fields.stars.resize(model.stars.size());
+        const PatternFields& used = matches.front().fields;
+        if ((used.x && !fields.x) || (used.z && !fields.z) || used.stars.size() > fields.stars.size())
+            throw Error("tiles-pattern",
+                        toUtf8(pattern) + ": it has a field or a wildcard that its ground's file lacks",
+                        "Give both names the same ones.");
+        fields = {used.z ? fields.z : std::nullopt, used.x ? fields.x : std::nullopt, fields.stars};
+        fields.stars.resize(used.stars.size());
         const auto found = std::ranges::lower_bound(matches, fields, {}, &PatternMatch::fields);
         return found != matches.end() && found->fields == fields ? std::optional(found->file) : std::nullopt;
     }
@@ -80,30 +92,31 @@ private:
         return blocker;
     }
 
-    Ground tileOf(Ground ground, const PatternMatch& match) {
+    static Ground tileOf(Ground ground, const PatternMatch& match) {
+        const auto& [z, x, stars] = match.fields;
+        if (ground.heightmap && !stars.empty())
+            throw Error("tiles-pattern", toUtf8(ground.file) + ": a wildcard does not say where each heightmap lies",
+                        "Write {x} and {z} in place of the tiles' numbers.");
         if (ground.heightmap)
-            placeByNumbers(ground.file, match.fields, *ground.heightmap);
+            ground.heightmap->tile += glm::ivec2(x.value_or(0), z.value_or(0)) * recipe::directionsOf(ground.file);
         ground.file = match.file;
-        // A file that is missing is reported if it is needed, by the name that it should have.
+        return ground;
+    }
+
+    static void fillIn(Blocker& /*blocker*/, const PatternFields& /*fields*/) {}
+
+    /// Gives a tile its own maps. One that is missing gets the name that it should have, for loading to report.
+    void fillIn(Ground& ground, const PatternFields& fields) {
         const auto resolve = [&](fs::path& file) {
             if (isTilePattern(file))
-                file = fileFor(file, match.fields).value_or(recipe::filledIn(file, match.fields));
+                file = fileFor(file, fields).value_or(recipe::filledIn(file, fields));
         };
         for (auto& [name, file] : ground.maps)
             resolve(file);
         if (ground.heightmap && ground.heightmap->holes)
-            if (const fs::path& holes = ground.heightmap->holes->file;
-                isTilePattern(holes) && !fileFor(holes, match.fields))
+            if (const fs::path& holes = ground.heightmap->holes->file; isTilePattern(holes) && !fileFor(holes, fields))
                 ground.heightmap->holes.reset();
         forEachOwnMap(ground, [&](MapLookup& map) { resolve(map.file); });
-        return ground;
-    }
-
-    static void placeByNumbers(const fs::path& pattern, const PatternFields& fields, Heightmap& heightmap) {
-        if (!fields.stars.empty())
-            throw Error("tiles-pattern", toUtf8(pattern) + ": a wildcard does not say where each heightmap lies",
-                        "Write {x} and {z} in place of the tiles' numbers.");
-        heightmap.tile += glm::ivec2(fields.numbers[1].value_or(0), fields.numbers[0].value_or(0));
     }
 
     std::set<fs::path>& folders_;
@@ -115,10 +128,29 @@ private:
 bool isTilePattern(const fs::path& path) {
     std::error_code unknown;
     fs::path start;
-    for (const fs::path& part : path) // the folder of a recipe may have any name
+    for (const fs::path& part : path) // a file or folder that really has such a name is meant as it is
         if (start /= part; recipe::hasFields(part) && !fs::exists(start, unknown))
             return true;
     return false;
+}
+
+void requireEvenTiles(const Recipe& recipe) {
+    const auto extentOf = [](const Heightmap& map) {
+        return glm::dvec2(map.heights.width - 1, map.heights.height - 1) * map.header.spacing.value_or(glm::dvec2(1));
+    };
+    std::map<std::array<double, 3>, std::pair<const Ground*, const Heightmap*>> firstOfGrid; // by where the grid starts
+    for (const Ground& ground : recipe.ground) {
+        if (!ground.heightmap || ground.heightmap->size)
+            continue;
+        const Heightmap& own = *ground.heightmap;
+        const auto origin = std::bit_cast<std::array<double, 3>>(ground.placement.translate);
+        const auto [other, theirs] = firstOfGrid.try_emplace(origin, &ground, &own).first->second;
+        if (own.tile != theirs->tile && extentOf(own) != extentOf(*theirs))
+            throw Error("tiles-uneven",
+                        fmt::format("{}: it covers another area than {}, so their numbers do not say where they lie",
+                                    toUtf8(ground.file), toUtf8(other->file)),
+                        "Export tiles of one size, or list each with its own \"translate\".");
+    }
 }
 
 void findTiles(Recipe& recipe) {

@@ -28,7 +28,7 @@ public:
         size_t count = 0;
         Scratch<uint32_t> entries;
         /// The indices of all earlier blocks' candidates. Entry k lies between earlier[gaps[k]] and the next. The first
-        /// and last are there twice, and if there are none, count() is.
+        /// and last are repeated at the ends. With no earlier candidates, both ends are count(), which means the base.
         Scratch<uint32_t> earlier;
         Scratch<uint32_t> gaps;
     };

@@ -12,7 +12,7 @@ public:
     /// Makes room for the words of `count` candidates, which a packer sets. Those of the base follow them.
     std::array<WordPair*, kPairCount> begin(size_t count, const Words& base);
 
-    /// Both leave only the roots in the block of `candidates`.
+    /// Packing and unpacking both remove the bare candidates from that block of `candidates`.
     void pack(const SheetHeader& sheet, Candidates& candidates, uint32_t block, std::vector<std::byte>& out);
     /// Returns each word of those roots. Throws Malformed.
     std::array<const uint32_t*, kWordCount> unpack(const SheetHeader& sheet, Candidates& candidates, uint32_t block,

@@ -47,7 +47,7 @@ constexpr uint32_t kMostBlocks = blockCount(kMaxChunkRoots);
     return blockCount(turnCount(roots)) * uint32_t{sizeof(BlockRecord)};
 }
 
-/// Chunk::checksum of a packed chunk. It covers all that the same bytes could be read differently by.
+/// Chunk::checksum of a packed chunk. Its seed is the pattern and the grid, on which the roots also depend.
 [[nodiscard]] inline uint64_t tableChecksum(const LayerInfo& layer, std::span<const std::byte> table) {
     const glm::u16vec4 seed(layer.pattern.shift, layer.pattern.periodBits, layer.chunkBits);
     return checksum(table, std::bit_cast<uint64_t>(seed));

@@ -13,4 +13,7 @@ namespace grassbake {
 /// that it looked in. loadInputs() does this first. Throws Error if a pattern matches nothing, or is ambiguous.
 void findTiles(Recipe& recipe);
 
+/// Throws Error if loaded heightmaps in one grid take their sizes from their files, and those differ.
+void requireEvenTiles(const Recipe& recipe);
+
 } // namespace grassbake
