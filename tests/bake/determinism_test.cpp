@@ -52,7 +52,7 @@ uint64_t hashOfBlades(const Recipe& recipe) {
 }
 
 TEST(Determinism, OneHashHoldsForEveryThreadCountAndVectorWidth) {
-    constexpr uint64_t kGolden = 0xA9E9369DF6F3A1B8;
+    constexpr uint64_t kGolden = 0xAE307816C394A2E7;
     const Recipe recipe = everyFeature();
     for (const int threads : {1, 2, 3, 16}) {
         const tbb::global_control allow(tbb::global_control::max_allowed_parallelism, static_cast<size_t>(threads));

@@ -27,6 +27,19 @@ TEST(Placement, AnyPrefixOfTheChunksIsAnEvenThinning) {
     }));
 }
 
+TEST(Placement, APrefixThinsSmoothAndSpeckledGroundAlike) {
+    Recipe recipe = recipeOn(terrain({{0, 0}, {16, 16}}), 60);
+    recipe.layers[0].visibility = {
+        lookupOf(greyImage(32, 32, [](uint32_t x, uint32_t y) { return x < 16 || (x + y) % 2 == 0 ? 255 : 0; }))};
+    const std::vector<GrownRoot> all = rootsOf(recipe);
+    const auto isSmooth = [](glm::dvec3 at) { return at.x < 8; };
+    for (const double share : {0.1, 0.3}) {
+        std::vector<GrownRoot> kept = all;
+        std::erase_if(kept, [&](const GrownRoot& root) { return root.rank > share; });
+        EXPECT_NEAR(countWhere(kept, isSmooth) / countWhere(all, isSmooth) / share, 1, 0.06) << share;
+    }
+}
+
 TEST(Placement, TriangulationDoesNotMoveBlades) {
     const Rect area{{-7.3, 11.1}, {9.4, 25}};
     EXPECT_EQ(setOf(rootsOf(recipeOn(terrain(area, 1), 60))), setOf(rootsOf(recipeOn(terrain(area, 137), 60))));

@@ -180,8 +180,12 @@ public:
         Int last = 0;
         for (const Int difference : firstBlock.takeSeries(static_cast<size_t>(cells)))
             *code++ = last += withSign(difference);
-        for (const Point& point : layer.points)
-            consider(point, codes[static_cast<size_t>(point.along >> (16 - cellBits))], turns);
+        std::vector<Int> excesses(codes.size());
+        std::ranges::copy(firstBlock.takeSeries(static_cast<size_t>(cells)), excesses.begin() + firstCell);
+        for (const Point& point : layer.points) {
+            const auto cell = static_cast<size_t>(point.along >> (16 - cellBits));
+            consider(point, codes[cell], excesses[cell], turns);
+        }
     }
 
     /// Returns how many roots it has.
@@ -229,15 +233,16 @@ public:
     }
 
 private:
-    void consider(const Point& point, Int code, Int turns) {
-        const Int threshold = ((16 + code % 16) << code / 16) / 16;
-        if (code == 0 || point.rank >= threshold)
+    void consider(const Point& point, Int code, Int excess, Int turns) {
+        const auto thresholdOf = [](Int number) { return ((16 + number % 16) << number / 16) / 16; };
+        const Int threshold = thresholdOf(code);
+        if (code == 0 || point.rank >= thresholdOf(code + excess))
             return;
         Int unit = 1;
         while (turns * unit * 2 < Int{1} << 31)
             unit *= 2;
         const Int perRank = turns * unit / threshold;
-        const Int turn = point.rank * perRank + perRank / 2;
+        const Int turn = point.rank < threshold ? point.rank * perRank + perRank / 2 : turns * unit - 1;
         size_t block = 0;
         while (turn >= 64 * unit << block)
             ++block;

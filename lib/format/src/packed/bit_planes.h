@@ -13,6 +13,7 @@ class Series {
 public:
     /// Room for `count` numbers, and Scratch::kSlack more.
     uint16_t* reserve(size_t count);
+    [[nodiscard]] const uint16_t* data() const { return numbers_.data(); }
     /// Appends the first `count`, and overwrites those after them.
     void pack(size_t count, std::vector<std::byte>& out);
     /// Throws Malformed.

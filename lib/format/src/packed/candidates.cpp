@@ -3,6 +3,8 @@
 #include "simd.h"
 #include "vectorised.h"
 
+#include <numeric>
+
 HWY_BEFORE_NAMESPACE();
 namespace grassbake::packed {
 namespace {
@@ -54,7 +56,8 @@ struct Selection {
 struct Scan {
     const uint32_t* stops;
     const uint32_t* phases;
-    uint32_t turnLimit;
+    uint32_t allTurns;
+    uint32_t turnLimit; ///< of the blocks that are wanted
     int phaseShift;
     uint32_t pointMask;
     uint32_t* ranks;
@@ -65,14 +68,16 @@ struct Scan {
 };
 
 /// Takes the candidates among the stops below `endStop`.
-HWY_INLINE void scanCell(Scan& scan, uint32_t endStop, uint32_t threshold, uint32_t turnsPerRank) {
+HWY_INLINE void scanCell(Scan& scan, uint32_t endStop, uint32_t typical, uint32_t highest) {
+    const uint32_t turnsPerRank = scan.allTurns / typical;
     for (;; scan.at += kWidth) {
         const Ints stops = load(scan.stops + scan.at);
         const IntMask inCell = stops < splat(endStop);
         const Ints ranks = stops & splat(kPatternPoints - 1);
-        const Ints turns = ranks * splat(turnsPerRank) + splat(turnsPerRank / 2);
+        const Ints turns = hn::IfThenElse(ranks < splat(typical), ranks * splat(turnsPerRank) + splat(turnsPerRank / 2),
+                                          splat(scan.allTurns - 1));
         const auto taken =
-            Selection::of(hn::And(hn::And(inCell, ranks < splat(threshold)), turns < splat(scan.turnLimit)));
+            Selection::of(hn::And(hn::And(inCell, ranks < splat(highest)), turns < splat(scan.turnLimit)));
         const Ints points = hn::ShiftRightSame(load(scan.phases + scan.at), scan.phaseShift) & splat(scan.pointMask);
         store(taken(ranks), scan.ranks + scan.count);
         store(taken(turns), scan.turns + scan.count);
@@ -86,8 +91,8 @@ HWY_INLINE void scanCell(Scan& scan, uint32_t endStop, uint32_t threshold, uint3
 }
 
 /// Goes from stop to stop, since a far chunk's band has none in most cells.
-size_t scanCells(Scan scan, std::span<const uint32_t> stops, const SheetHeader& sheet, const uint16_t* codes,
-                 uint32_t allTurns) {
+size_t scanCells(Scan scan, std::span<const uint32_t> stops, const SheetHeader& sheet, CellCodes cells) {
+    const uint16_t* const codes = cells.typical;
     const uint32_t endStop = sheet.firstStop(sheet.cellCount);
     const auto skipTo = [&](ptrdiff_t cell) {
         const auto stop =
@@ -101,8 +106,8 @@ size_t scanCells(Scan scan, std::span<const uint32_t> stops, const SheetHeader& 
                    codes);
             continue;
         }
-        const uint32_t threshold = thresholdOf(codes[cell]);
-        scanCell(scan, sheet.firstStop(cell + 1), threshold, allTurns / threshold);
+        scanCell(scan, sheet.firstStop(cell + 1), thresholdOf(codes[cell]),
+                 thresholdOf(codes[cell] + cells.excess[cell]));
     }
     return scan.count;
 }
@@ -166,25 +171,28 @@ GRASSBAKE_VECTORISED void makeEntries(const uint32_t* turns, const uint32_t* poi
 
 } // namespace
 
-void Candidates::find(const LayerInfo& layer, const PatternCurve& curve, const SheetHeader& sheet,
-                      const uint16_t* codes, uint32_t chunkRoots, uint32_t blocks) {
+void Candidates::find(const LayerInfo& layer, const PatternCurve& curve, const SheetHeader& sheet, CellCodes codes,
+                      uint32_t chunkRoots, uint32_t blocks) {
     const uint32_t fractionBits = turnFractionBits(chunkRoots);
     const uint32_t allTurns = turnCount(chunkRoots) << fractionBits;
     const uint32_t turnLimit = turnsInBlocks(chunkRoots, blocks) << fractionBits;
-    const uint32_t highest = thresholdOf(*std::max_element(codes, codes + sheet.cellCount));
+    const uint32_t highest = thresholdOf(std::transform_reduce(
+        codes.typical, codes.typical + sheet.cellCount, codes.excess, 0U,
+        [](uint32_t a, uint32_t b) { return std::max(a, b); }, std::plus<uint32_t>()));
     const PatternCurve::Band& band = curve.band(std::min(highest, turnLimit / (allTurns / highest) + 1));
 
     const auto room = static_cast<size_t>(std::ranges::lower_bound(band.stops, sheet.firstStop(sheet.cellCount)) -
                                           std::ranges::lower_bound(band.stops, sheet.firstStop(0)));
     const Scan scan{.stops = band.stops.data(),
                     .phases = band.phases.data(),
+                    .allTurns = allTurns,
                     .turnLimit = turnLimit,
                     .phaseShift = kMaxPeriodBits - layer.pattern.periodBits,
                     .pointMask = ((1U << std::min(layer.chunkBits, layer.pattern.periodBits)) - 1) * 0x10001,
                     .ranks = ranks_.reserve(room),
                     .turns = turns_.reserve(room),
                     .points = points_.reserve(room)};
-    count_ = scanCells(scan, band.stops, sheet, codes, allTurns);
+    count_ = scanCells(scan, band.stops, sheet, codes);
     blockCount_ = blocks;
     fractionBits_ = fractionBits;
 }

@@ -33,8 +33,8 @@ public:
         Scratch<uint32_t> gaps;
     };
 
-    /// `codes` has one for each of the sheet's cells. The chunk has `chunkRoots` roots, of which `blocks` are wanted.
-    void find(const LayerInfo& layer, const PatternCurve& curve, const SheetHeader& sheet, const uint16_t* codes,
+    /// The chunk has `chunkRoots` roots, of which `blocks` are wanted.
+    void find(const LayerInfo& layer, const PatternCurve& curve, const SheetHeader& sheet, CellCodes codes,
               uint32_t chunkRoots, uint32_t blocks);
 
     /// Sorts them into blocks. A packer first marks the points that are bare.

@@ -3,7 +3,7 @@
 // What the packer and the unpacker both work out. A packed chunk is one or more *sheets*: sets of roots that were
 // projected along one axis, each on a different point of the pattern. Open ground is one sheet. For each sheet:
 //
-//   thresholds   one for each cell of the curve; the points below them are the candidates           candidates.cpp
+//   thresholds   two for each cell of the curve; the points below them are the candidates           candidates.cpp
 //   turns        rank ÷ threshold gives a candidate's turn in the thinning order, and so its block  candidates.cpp
 //   flags        one for each candidate: whether a root grew on it, or it is bare                   prediction.cpp
 //   channels     a root's other fields, as differences from its neighbours in earlier blocks        prediction.cpp
@@ -72,6 +72,13 @@ static_assert(sizeof(SheetHeader) == 24);
 
 /// Thresholds are stored as codes, 16 for each doubling. Under code 0 there is no candidate.
 constexpr int32_t kThresholdCodes = 16 * (kRankBits + 2);
+
+/// Two codes for each cell of a sheet. Its candidates lie below its highest threshold. Their turns follow its typical
+/// one, or thinned grass would crowd into the cells at a patch's edge.
+struct CellCodes {
+    const uint16_t* typical; ///< 0 for a cell with no candidates
+    const uint16_t* excess;  ///< of the highest over that
+};
 
 [[nodiscard]] constexpr uint32_t thresholdOf(uint32_t code) {
     return (16 + code % 16) << code / 16 >> 4;

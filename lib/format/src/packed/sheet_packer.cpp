@@ -116,7 +116,7 @@ std::vector<Members> SheetPacker::unstack(const GrownRoots& grown, const Members
     return floors;
 }
 
-// Sets `cellCodes_` to the highest code in each cell.
+// Also sets the cells' codes. The typical one is the mean of its roots'.
 SheetHeader SheetPacker::chooseCells(const GrownRoots& grown, const Members& members) {
     uint32_t* const codes = rootCodes_.reserve(grown.count);
     Extent extent;
@@ -126,14 +126,22 @@ SheetHeader SheetPacker::chooseCells(const GrownRoots& grown, const Members& mem
     const auto cellBits = std::min<uint32_t>(std::bit_width(highest / kCellCandidates), PatternCurve::kStationBits);
     const uint32_t shift = PatternCurve::kStationBits - cellBits;
     const uint32_t firstCell = extent.firstStation >> shift;
-    cellCodes_.assign((extent.lastStation >> shift) - firstCell + 1, 0);
-    members.forEach([=, stations = stations_.data(), cells = cellCodes_.data()](uint32_t index) {
-        uint16_t& code = cells[(stations[index] >> shift) - firstCell];
-        code = static_cast<uint16_t>(std::max<uint32_t>(code, codes[index]));
+    tallies_.assign((extent.lastStation >> shift) - firstCell + 1, {});
+    members.forEach([=, stations = stations_.data(), cells = tallies_.data()](uint32_t index) {
+        CellTally& tally = cells[(stations[index] >> shift) - firstCell];
+        ++tally.count;
+        tally.highest = static_cast<uint16_t>(std::max<uint32_t>(tally.highest, codes[index]));
+        tally.sum += codes[index];
     });
+    typicalCodes_.clear();
+    uint16_t* excess = excesses_.reserve(tallies_.size());
+    for (const auto [count, highestCode, sum] : tallies_) {
+        typicalCodes_.push_back(static_cast<uint16_t>(count == 0 ? 0 : (sum + count / 2) / count));
+        *excess++ = static_cast<uint16_t>(highestCode - typicalCodes_.back());
+    }
     return {.cellBits = static_cast<uint8_t>(cellBits),
             .firstCell = static_cast<uint16_t>(firstCell),
-            .cellCount = static_cast<uint16_t>(cellCodes_.size())};
+            .cellCount = static_cast<uint16_t>(tallies_.size())};
 }
 
 // Marks the bare candidates, gives the coder the others' words, and sets the sheet's base and channels.
@@ -175,15 +183,16 @@ void SheetPacker::makeWords(const GrownRoots& grown, SheetHeader& sheet) {
 void SheetPacker::addEntered(const GrownRoots& grown, const Members& members) {
     SheetHeader sheet = chooseCells(grown, members);
     sheet.axis = static_cast<uint8_t>(grown.sources[members.runs.front().first] >> kRankBits);
-    candidates_.find(layer_, *curve_, sheet, cellCodes_.data(), chunkRoots_, blockCount_);
+    candidates_.find(layer_, *curve_, sheet, {typicalCodes_.data(), excesses_.data()}, chunkRoots_, blockCount_);
     makeWords(grown, sheet);
     candidates_.split();
 
     layout::appendBytes(blocks_[0], layout::bytesOf(sheet));
     uint16_t* const steps = thresholds_.reserve(sheet.cellCount);
     for (size_t cell = 0; cell < sheet.cellCount; ++cell)
-        steps[cell] = zigzag(cellCodes_[cell] - (cell > 0 ? cellCodes_[cell - 1] : 0));
+        steps[cell] = zigzag(typicalCodes_[cell] - (cell > 0 ? typicalCodes_[cell - 1] : 0));
     thresholds_.pack(sheet.cellCount, blocks_[0]);
+    excesses_.pack(sheet.cellCount, blocks_[0]);
     for (uint32_t block = 0; block < blockCount_; ++block) {
         coder_.pack(sheet, candidates_, block, blocks_[block]);
         blockRoots_[block] += static_cast<uint32_t>(candidates_.block(block).count);

@@ -34,6 +34,13 @@ public:
     [[nodiscard]] std::span<const std::byte> finish();
 
 private:
+    /// Of the codes of a cell's roots, of which there are about a hundred at most.
+    struct CellTally {
+        uint16_t count;
+        uint16_t highest;
+        uint32_t sum;
+    };
+
     /// Notes each root at its rank, and its station. Returns whether any two share a rank.
     bool enter(const GrownRoots& grown, const Members& members);
     [[nodiscard]] std::vector<Members> unstack(const GrownRoots& grown, const Members& members);
@@ -55,7 +62,9 @@ private:
     std::vector<uint32_t> rootAtRank_; ///< its index; none between sheets
     Scratch<uint32_t> stations_;       ///< by a root's index, as are the codes
     Scratch<uint32_t> rootCodes_;
-    std::vector<uint16_t> cellCodes_;
+    std::vector<CellTally> tallies_;
+    std::vector<uint16_t> typicalCodes_;
+    Series excesses_;
     Candidates candidates_;
     Scratch<PackedRoot> roots_; ///< of each candidate, as are the colours
     Scratch<PackedColor> colors_;

@@ -33,7 +33,7 @@ public:
         steps_.clear();
         while (!cursors[0].empty()) {
             const SheetHeader sheet = readHeader(cursors[0]);
-            const uint16_t* const codes = readThresholds(sheet, cursors[0]);
+            const CellCodes codes = readThresholds(sheet, cursors[0]);
             candidates_.find(prefix.layer, prefix.curve, sheet, codes, prefix.chunkRoots, blocks);
             candidates_.split();
             coder_.begin(candidates_.count(), sheet.base);
@@ -85,18 +85,20 @@ public:
     }
 
 private:
-    const uint16_t* readThresholds(const SheetHeader& sheet, Cursor& in) {
-        uint16_t* const codes = thresholds_.unpack(sheet.cellCount, in);
+    CellCodes readThresholds(const SheetHeader& sheet, Cursor& in) {
+        uint16_t* const typical = thresholds_.unpack(sheet.cellCount, in);
+        const uint16_t* const excess = excesses_.unpack(sheet.cellCount, in);
         uint16_t last = 0;
-        for (uint16_t& code : std::span(codes, sheet.cellCount)) {
-            last = code = static_cast<uint16_t>(last + unzigzag(code));
-            if (code >= kThresholdCodes)
+        for (size_t cell = 0; cell < sheet.cellCount; ++cell) {
+            last = typical[cell] = static_cast<uint16_t>(last + unzigzag(typical[cell]));
+            if (last + excess[cell] >= kThresholdCodes)
                 throw Malformed("has a threshold that is out of range");
         }
-        return codes;
+        return {typical, excess};
     }
 
     Series thresholds_;
+    Series excesses_;
     Candidates candidates_;
     BlockCoder coder_;
     std::vector<uint16_t> steps_; ///< of each root so far, counted through all blocks
