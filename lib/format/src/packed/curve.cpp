@@ -1,5 +1,7 @@
 #include "curve.h"
 
+#include "shared.h"
+
 #include <numeric>
 
 namespace grassbake {
@@ -49,16 +51,7 @@ uint16_t stationAt(uint16_t distance) {
 } // namespace
 
 std::shared_ptr<const PatternCurve> PatternCurve::shared(glm::u16vec2 shift) {
-    static std::mutex mutex;
-    static std::map<uint32_t, std::weak_ptr<const PatternCurve>> held;
-    const std::scoped_lock lock(mutex);
-    const auto key = std::bit_cast<uint32_t>(shift);
-    std::shared_ptr<const PatternCurve> curve = held[key].lock();
-    if (!curve) {
-        held[key] = curve = std::make_shared<PatternCurve>(shift);
-        std::erase_if(held, [](const auto& entry) { return entry.second.expired(); });
-    }
-    return curve;
+    return packed::sharedWhileHeld<PatternCurve>(std::bit_cast<uint32_t>(shift), shift);
 }
 
 const PatternCurve::Band& PatternCurve::band(uint32_t rank) const {

@@ -1,6 +1,7 @@
 #include "unpacker.h"
 
 #include "prediction.h"
+#include "shared.h"
 
 #include <numeric>
 
@@ -111,13 +112,7 @@ Unpackers::Unpackers() = default;
 Unpackers::~Unpackers() = default;
 
 std::shared_ptr<Unpackers> Unpackers::shared() {
-    static std::mutex mutex;
-    static std::weak_ptr<Unpackers> held;
-    const std::scoped_lock lock(mutex);
-    std::shared_ptr<Unpackers> unpackers = held.lock();
-    if (!unpackers)
-        held = unpackers = std::make_shared<Unpackers>();
-    return unpackers;
+    return sharedWhileHeld<Unpackers>(0);
 }
 
 void Unpackers::unpack(const StoredPrefix& prefix, Order order, ChunkData& out) {
