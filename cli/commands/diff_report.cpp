@@ -85,8 +85,7 @@ std::vector<Edit> editsOf(const DiffReport& report) {
                 const bool touches =
                     glm::all(glm::lessThanEqual(glm::max(edit.min, other.min), glm::min(edit.max, other.max) + kNear));
                 if (touches) {
-                    edit.include(other);
-                    edit.counts += other.counts;
+                    edit.absorb(other);
                     edit.layers.insert(other.layers.begin(), other.layers.end());
                 }
                 return touches;

@@ -11,11 +11,6 @@ constexpr int kRegionCells = 64;
 constexpr double kMinRegionCellMetres = 1;
 constexpr double kRootsToFillACell = 3;
 
-void include(ChangedRegion& region, const ChangedRegion& other) {
-    region.include(other);
-    region.counts += other.counts;
-}
-
 double footprint(const Layer& layer, const Chunk& chunk) {
     const glm::dvec3 extent = (glm::dvec3(chunk.max - chunk.min) + 1.0) * layer.latticeStep();
     return extent.x * extent.z;
@@ -57,7 +52,7 @@ RegionTally::RegionTally(const WorldBox& bounds)
 
 void RegionTally::add(const RegionTally& other) {
     for (size_t index = 0; index < cells_.size(); ++index)
-        include(cells_[index], other.cells_[index]);
+        cells_[index].absorb(other.cells_[index]);
 }
 
 std::vector<ChangedRegion> RegionTally::regions() && {
@@ -71,7 +66,7 @@ std::vector<ChangedRegion> RegionTally::regions() && {
             open.pop_back();
             if (at != glm::clamp(at, glm::ivec2(0), grid_.size - 1) || cellAt(at).counts.total() == 0)
                 continue;
-            include(region, std::exchange(cellAt(at), {}));
+            region.absorb(std::exchange(cellAt(at), {}));
             for (int around = 0; around < 9; ++around)
                 open.push_back(at + glm::ivec2(around % 3 - 1, around / 3 - 1));
         }

@@ -12,28 +12,25 @@ namespace {
 
 /// Points the grounds' named maps at where `file` has moved. A tile of a pattern gets an entry of its own for that.
 std::string followGroundMaps(std::string text, const std::filesystem::path& path, const MapFile& file) {
+    const auto repoint = [&](Ground& ground) {
+        std::vector<std::string> names;
+        for (auto& [name, named] : ground.maps) {
+            if (sameFile(named, file.original)) {
+                named = file.path;
+                names.push_back(name);
+            }
+        }
+        return names;
+    };
     Recipe recipe = parseRecipe(text, path);
     size_t entries = recipe.ground.size();
-    for (size_t ground = 0; ground < entries; ++ground) {
-        for (auto& [name, named] : recipe.ground[ground].maps) {
-            if (sameFile(named, file.original)) {
-                named = file.path;
-                text = setRecipeValue(text, path, {"ground", ground, "maps", name}, fileText(named, path));
-            }
-        }
-    }
+    for (size_t ground = 0; ground < entries; ++ground)
+        for (const std::string& name : repoint(recipe.ground[ground]))
+            text = setRecipeValue(text, path, {"ground", ground, "maps", name}, fileText(file.path, path));
     findTiles(recipe);
-    for (Ground& tile : recipe.ground) {
-        bool changed = false;
-        for (auto& [name, named] : tile.maps) {
-            if (sameFile(named, file.original)) {
-                named = file.path;
-                changed = true;
-            }
-        }
-        if (changed)
+    for (Ground& tile : recipe.ground)
+        if (!repoint(tile).empty())
             text = setRecipeValue(text, path, {"ground", entries++}, groundText(tile, path));
-    }
     return text;
 }
 

@@ -33,6 +33,11 @@ struct ChangeCounts {
 /// Changes that lie close together. The box is in world X and Z, tight around their roots.
 struct ChangedRegion : Box<2, double> {
     ChangeCounts counts;
+
+    void absorb(const ChangedRegion& other) {
+        include(other);
+        counts += other.counts;
+    }
 };
 
 /// `before` or `after` is empty where that file lacks the setting.
