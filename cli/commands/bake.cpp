@@ -1,8 +1,6 @@
-#include "command.h"
+#include "bake_summary.h"
 #include "depfile.h"
 
-#include "bake/baker.h"
-#include "bake/names.h"
 #include "base/text.h"
 #include "format/grass_output.h"
 #include "recipe/inputs.h"
@@ -10,6 +8,7 @@
 #include "support/option_checks.h"
 #include "support/progress_bar.h"
 #include "support/recipe_flags.h"
+#include "tiling/portions.h"
 
 #include <grassbake/file.h>
 
@@ -28,6 +27,7 @@ struct BakeArguments {
     std::string maxBlades;
     std::string maxSize;
     std::vector<double> region;
+    std::optional<double> tileSize;
     std::optional<uint32_t> threads;
     bool dryRun = false;
     bool force = false;
@@ -61,21 +61,34 @@ Recipe recipeFrom(const BakeArguments& arguments) {
         recipe.maxBlades = amountOf("--max-blades", arguments.maxBlades);
     if (!arguments.maxSize.empty())
         recipe.maxBytes = amountOf("--max-size", arguments.maxSize);
+    if (const std::optional<double> size = recipe.tileSize = arguments.tileSize) {
+        const double nearest = std::exp2(std::clamp<double>(std::round(std::log2(*size)), 0, kLargestTileExponent));
+        if (*size != nearest)
+            throw Error("bad-setting", fmt::format("--tile-size cannot be {}", *size),
+                        fmt::format("Use a power of two, such as {}. The tiles need not line up with the ground's own.",
+                                    *size > 0 ? nearest : 512));
+    }
     return recipe;
 }
 
-std::vector<std::filesystem::path> inputsOf(const BakeArguments& arguments, const Recipe& recipe) {
-    std::vector<std::filesystem::path> inputs = inputFiles(recipe);
-    if (const auto first = pathFromUtf8(arguments.ground.inputs.front()); std::ranges::count(inputs, first) == 0)
-        inputs.insert(inputs.begin(), first); // the recipe file
+using Paths = std::vector<std::filesystem::path>;
+
+/// The recipe file, and then each of `files` once.
+Paths inputsOf(const BakeArguments& arguments, const Paths& files) {
+    Paths inputs;
+    if (arguments.ground.namesRecipe())
+        inputs.push_back(pathFromUtf8(arguments.ground.inputs.front()));
+    std::set<std::filesystem::path> seen;
+    std::ranges::copy_if(files, std::back_inserter(inputs), [&](const auto& file) { return seen.insert(file).second; });
     return inputs;
 }
 
-void checkOutputs(const BakeArguments& arguments, const Recipe& recipe) {
+void checkOutputs(const BakeArguments& arguments, const Paths& files) {
     if (arguments.dryRun)
         return;
-    const OutputGuard guard{inputsOf(arguments, recipe), arguments.force};
-    guard.check(pathFromUtf8(arguments.output), grassOutput());
+    const OutputGuard guard{inputsOf(arguments, files), arguments.force};
+    if (!arguments.tileSize)
+        guard.check(pathFromUtf8(arguments.output), grassOutput());
     if (arguments.depfile.empty())
         return;
     if (sameOutput(pathFromUtf8(arguments.depfile), pathFromUtf8(arguments.output)))
@@ -83,77 +96,106 @@ void checkOutputs(const BakeArguments& arguments, const Recipe& recipe) {
     guard.check(pathFromUtf8(arguments.depfile), depfileOutput());
 }
 
-BakeReport bakeToFile(Baker& baker, BakeOptions options, const BakeArguments& arguments, const Recipe& recipe) {
-    const std::filesystem::path outputPath = pathFromUtf8(arguments.output);
-    OutputFile output(outputPath);
-    std::optional<OutputFile> depfile;
-    if (!arguments.depfile.empty()) {
-        std::vector<std::filesystem::path> inputs = inputsOf(arguments, recipe);
-        inputs.insert(inputs.end(), recipe.searchedFolders.begin(), recipe.searchedFolders.end());
-        depfile.emplace(pathFromUtf8(arguments.depfile)).append(depfileText(outputPath, inputs));
-    }
-
-    ProgressBar bar;
-    options.progress = [&](double done) { bar.update(done); };
-    BakeReport report = baker.bake(output, options);
-    if (depfile)
-        depfile->commit();
-    output.commit();
-    // Renaming the output into a folder of tiles makes that folder the newer, and Make would bake again.
-    if (std::error_code ignored; depfile && !recipe.searchedFolders.empty())
-        last_write_time(outputPath, std::filesystem::file_time_type::clock::now(), ignored);
-    return report;
+std::string depfileFor(const std::string& target, Paths inputs, const std::set<std::filesystem::path>& folders) {
+    inputs.insert(inputs.end(), folders.begin(), folders.end());
+    return depfileText(pathFromUtf8(target), inputs);
 }
 
-/// Sets `left_out` in the JSON, and returns the same for people: a line for each file and reason.
-std::string listLeftOut(const Recipe& recipe, Json& json) {
-    constexpr size_t kMostNamesShown = 8;
-    json["left_out"] = Json::array();
-    std::map<std::pair<std::string, Undrawn>, std::vector<std::string>> groups;
-    for (const auto& [file, name, reason] : leftOutOf(recipe)) {
-        json["left_out"].push_back({{"file", toUtf8(file)}, {"name", name}, {"reason", reasonText(reason)}});
-        groups[{toUtf8(file), reason}].push_back(name.empty() ? "a part with no name" : '"' + printable(name) + '"');
-    }
-    std::string text;
-    for (const auto& [group, names] : groups) {
-        const size_t shown = std::min(names.size(), kMostNamesShown);
-        text += fmt::format("  left out of {} ({}): {}{}\n", printable(group.first), reasonText(group.second),
-                            fmt::join(std::span(names).first(shown), ", "),
-                            shown < names.size() ? fmt::format(" and {} more", names.size() - shown) : "");
-    }
-    return text.empty() ? text : text + "  To grow on one of these, name it under \"include\" in a recipe.\n";
+/// Renaming a file into a folder of inputs makes that folder the newer, and Make would bake again.
+void makeNewerThanFolders(const std::string& target) {
+    std::error_code ignored;
+    last_write_time(pathFromUtf8(target), std::filesystem::file_time_type::clock::now(), ignored);
 }
 
-Outcome summarise(const BakeReport& report, const Recipe& recipe, const BakeArguments& arguments, double seconds) {
-    Outcome outcome{.json = {{"output", arguments.dryRun ? Json() : Json(arguments.output)},
-                             {"estimate", arguments.dryRun},
-                             {"blades", report.blades},
-                             {"bytes", report.bytes},
-                             {"seconds", seconds},
-                             {"layers", Json::array()}}};
-    std::string text = fmt::format("{} {} blades, {} ({:.2f} s)\n",
-                                   arguments.dryRun ? "Would bake about" : printable(arguments.output) + ":",
-                                   countText(report.blades), sizeText(report.bytes), seconds);
-    for (const LayerReport& layer : report.layers) {
-        const auto possible =
-            static_cast<double>(std::reduce(layer.removed.begin(), layer.removed.end(), layer.blades));
-        Json removed;
-        std::vector<std::string> shares;
-        for (size_t rule = 0; rule < kRuleNames.size(); ++rule) {
-            removed[std::string(kRuleNames[rule])] = layer.removed[rule];
-            const double percent = 100 * static_cast<double>(layer.removed[rule]) / possible;
-            if (layer.removed[rule] > 0)
-                shares.push_back(percent < 0.1 ? fmt::format("{} <0.1%", kRuleNames[rule])
-                                               : fmt::format("{} {:.1f}%", kRuleNames[rule], percent));
+/// One run of the command.
+class Bake {
+public:
+    explicit Bake(const BakeArguments& arguments)
+        : arguments_(arguments), options_(parseShard(arguments.shard)),
+          recipe_(recipeFrom(arguments)), summary_{.output = arguments.output, .isEstimate = arguments.dryRun} {}
+
+    Outcome run() && {
+        checkOutputs(arguments_, inputFiles(recipe_));
+        Outcome outcome;
+        try {
+            ProgressBar bar;
+            options_.progress = [&](double done) { bar.update(done); };
+            arguments_.tileSize ? bakeSet() : bakeFile();
+            summary_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+            outcome = summarise(summary_);
+            if (arguments_.dryRun) // an estimate is shown first, and then judged
+                budgetOf(recipe_).check(summary_.report.blades, summary_.report.bytes);
+        } catch (const Error& error) {
+            if (error.id() != kOverBudgetError)
+                throw;
+            addRefusal(error, outcome);
         }
-        outcome.json["layers"].push_back(
-            {{"name", layer.name}, {"blades", layer.blades}, {"chunks", layer.chunks}, {"removed", removed}});
-        text += fmt::format("  {}: {} blades in {} chunks{}{}\n", printable(layer.name), countText(layer.blades),
-                            countText(layer.chunks), shares.empty() ? "" : "; removed by ", fmt::join(shares, ", "));
+        addWarnings(warnings_, outcome);
+        return outcome;
     }
-    (arguments.dryRun ? outcome.result : outcome.message) = text + listLeftOut(recipe, outcome.json);
-    return outcome;
-}
+
+private:
+    /// Loads what a region or a shard needs, or else everything. Returns the files that were read.
+    Paths load() {
+        if (!recipe_.region && options_.shardCount == 0) {
+            loadInputs(recipe_);
+            return inputFiles(recipe_);
+        }
+        Survey survey(recipe_);
+        warnings_ = survey.warnings();
+        checkOutputs(arguments_, inputFiles(survey.recipe())); // of far tiles too
+        recipe_ = loadShare(survey, options_);
+        Paths files = inputFiles(recipe_);
+        std::ranges::copy(survey.filesOf({}), std::back_inserter(files));
+        return files;
+    }
+
+    void bakeFile() {
+        const Paths files = load();
+        checkOutputs(arguments_, files); // the files that meshes name are known only now
+        Baker baker(recipe_);
+        std::ranges::copy(baker.warnings(), std::back_inserter(warnings_));
+        summary_.leftOut = leftOutOf(recipe_);
+        if (arguments_.dryRun) {
+            summary_.report = baker.estimate(options_);
+            return;
+        }
+        OutputFile output(pathFromUtf8(arguments_.output));
+        std::optional<OutputFile> depfile;
+        if (!arguments_.depfile.empty())
+            depfile.emplace(pathFromUtf8(arguments_.depfile))
+                .append(depfileFor(arguments_.output, inputsOf(arguments_, files), recipe_.searchedFolders));
+        summary_.report = baker.bake(output, options_);
+        if (depfile)
+            depfile->commit();
+        output.commit();
+        if (depfile && !recipe_.searchedFolders.empty())
+            makeNewerThanFolders(arguments_.output);
+    }
+
+    void bakeSet() {
+        const SetReport set = arguments_.dryRun ? estimateTileSet(recipe_, options_)
+                                                : bakeTileSet(recipe_, pathFromUtf8(arguments_.output), options_);
+        summary_.report = set.totals;
+        summary_.leftOut = set.leftOut;
+        summary_.set = set.counts;
+        warnings_ = set.warnings;
+        if (arguments_.depfile.empty() || arguments_.dryRun)
+            return;
+        // The depfile is its own target. The folder's time would not do, since a bake that is cut short changes it too.
+        checkOutputs(arguments_, set.inputs);
+        writeWhole(pathFromUtf8(arguments_.depfile),
+                   depfileFor(arguments_.depfile, inputsOf(arguments_, set.inputs), set.searchedFolders));
+        makeNewerThanFolders(arguments_.depfile);
+    }
+
+    const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    const BakeArguments& arguments_;
+    BakeOptions options_;
+    Recipe recipe_;
+    BakeSummary summary_;
+    std::vector<Error> warnings_;
+};
 
 Outcome runBake(const BakeArguments& arguments) {
     if (arguments.output.empty() && !arguments.dryRun)
@@ -161,29 +203,7 @@ Outcome runBake(const BakeArguments& arguments) {
     std::optional<tbb::global_control> threadLimit;
     if (arguments.threads)
         threadLimit.emplace(tbb::global_control::max_allowed_parallelism, *arguments.threads);
-    const auto start = std::chrono::steady_clock::now();
-    const BakeOptions options = parseShard(arguments.shard);
-    Recipe recipe = recipeFrom(arguments);
-    checkOutputs(arguments, recipe);
-    loadInputs(recipe);
-    checkOutputs(arguments, recipe); // the files that meshes name are known only now
-    Baker baker(recipe);
-
-    Outcome outcome;
-    try {
-        const BakeReport report =
-            arguments.dryRun ? baker.estimate(options) : bakeToFile(baker, options, arguments, recipe);
-        const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-        outcome = summarise(report, recipe, arguments, elapsed.count());
-        if (arguments.dryRun) // an estimate is shown first, and then judged
-            budgetOf(recipe).check(report.blades, report.bytes);
-    } catch (const Error& error) {
-        if (error.id() != kOverBudgetError)
-            throw;
-        addRefusal(error, outcome);
-    }
-    addWarnings(baker.warnings(), outcome);
-    return outcome;
+    return Bake(arguments).run();
 }
 
 } // namespace
@@ -191,7 +211,8 @@ Outcome runBake(const BakeArguments& arguments) {
 Run defineBake(CLI::App& app) {
     auto arguments = std::make_shared<BakeArguments>();
     app.add_option("INPUT", arguments->ground.inputs, "Meshes, a heightmap, or one recipe .json")->required();
-    app.add_option("-o,--output", arguments->output, "The file to write")->type_name("OUT.grass");
+    app.add_option("-o,--output", arguments->output, "The file to write, or the folder of a tile set")
+        ->type_name("OUT.grass");
     addForceFlag(app, arguments->force);
     arguments->layers.define(app);
     app.add_option("--blocker", arguments->ground.blockers, "A mesh to keep the grass off; may be repeated")
@@ -206,7 +227,10 @@ Run defineBake(CLI::App& app) {
     addBuildOption("--region", arguments->region, "X0 Z0 X1 Z1", "Bakes only X0 <= x < X1 and Z0 <= z < Z1")
         ->expected(4)
         ->allow_extra_args(false);
-    addBuildOption("--shard", arguments->shard, "I/N", "Bakes part I (from 1) of N, for merge to join");
+    addBuildOption("--tile-size", arguments->tileSize, "METRES",
+                   "Keeps a folder of tiles up to date, baking only those that changed");
+    addBuildOption("--shard", arguments->shard, "I/N",
+                   "Bakes part I (from 1) of N: tiles of a set, or a file for merge");
     addBuildOption("--depfile", arguments->depfile, "FILE", "Lists the inputs for Make or Ninja");
     addBuildOption("--max-blades", arguments->maxBlades, "N", "Exits 1 past this many blades, such as 20M");
     addBuildOption("--max-size", arguments->maxSize, "BYTES", "Exits 1 past this size, such as 150MB");
@@ -217,6 +241,7 @@ Run defineBake(CLI::App& app) {
                "Examples:\n"
                "  grassbake bake terrain.glb --visibility mask.png --density 60 -o terrain.grass\n"
                "  grassbake bake heights.r16 --size 2000 2000 --height-scale 300 -o island.grass\n"
+               "  grassbake bake world.json --tile-size 512 -o world\n"
                "  grassbake bake level.json --dry-run");
     return [arguments] { return runBake(*arguments); };
 }

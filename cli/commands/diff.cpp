@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <future>
 
 namespace grassbake::cli {
 namespace {
@@ -50,11 +51,16 @@ Outcome diffFiles(const DiffArguments& arguments) {
                         "Give --image a name that ends in .png.");
         image.emplace(path);
     }
+    std::future<Reader> opening = std::async(std::launch::async, [&] { return Reader(inputs[1]); });
     const Reader before(inputs[0]);
-    const Reader after(inputs[1]);
-    verdict.report =
-        diffGrass(before, after,
-                  {.tolerance = arguments.tolerance, .ignoresLook = arguments.ignoreLook, .map = image.has_value()});
+    const Reader after = opening.get();
+    // Two versions of a world mostly share their chunks, and reading those would cost far more than the edit did.
+    const bool areSets = is_directory(inputs[0]) && is_directory(inputs[1]);
+    verdict.report = diffGrass(before, after,
+                               {.tolerance = arguments.tolerance,
+                                .ignoresLook = arguments.ignoreLook,
+                                .map = image.has_value(),
+                                .verifies = !areSets});
     if (image) {
         image->append(drawChangeMap(verdict.report));
         image->commit();
@@ -71,8 +77,8 @@ Outcome diffFiles(const DiffArguments& arguments) {
 
 Run defineDiff(CLI::App& app) {
     auto arguments = std::make_shared<DiffArguments>();
-    app.add_option("OLD", arguments->oldFile, "A .grass file")->required();
-    app.add_option("NEW", arguments->newFile, "The .grass file to compare it with")->required();
+    app.add_option("OLD", arguments->oldFile, "A .grass file, or a tile set's folder")->required();
+    app.add_option("NEW", arguments->newFile, "The file or set to compare it with")->required();
     app.add_option("--max-changed", arguments->maxChanged,
                    "Exit with 0 while added + removed + changed is at most this share of the old blades")
         ->option_text("PERCENT%");

@@ -58,7 +58,7 @@ Outcome exportFile(const ExportArguments& arguments) {
 
 Run defineExport(CLI::App& app) {
     auto arguments = std::make_shared<ExportArguments>();
-    app.add_option("FILE", arguments->file, "A .grass file")->required();
+    app.add_option("FILE", arguments->file, "A .grass file, or a tile set's folder")->required();
     app.add_option("-o,--output", arguments->output,
                    "The file to write: .glb, .usda, .ply, .csv, or .json for matrices")
         ->type_name("FILE")

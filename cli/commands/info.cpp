@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-#include <grassbake/reader.h>
+#include <grassbake/tile_set.h>
 
 #include <fmt/format.h>
 
@@ -73,11 +73,22 @@ std::string layerText(const Layer& layer) {
     return text;
 }
 
+uint64_t bytesOfTiles(const TileSet& set, const std::filesystem::path& folder) {
+    uint64_t bytes = 0;
+    for (const glm::ivec2 cell : set.cells())
+        bytes += file_size(folder / tileFileName(cell));
+    return bytes;
+}
+
 Outcome showInfo(const std::string& path) {
-    const Reader file(pathFromUtf8(path));
+    const std::filesystem::path place = pathFromUtf8(path);
+    std::optional<TileSet> set;
+    if (std::error_code missing; is_directory(place, missing))
+        set.emplace(place);
+    const Reader file = set ? Reader(set->joined()) : Reader(place);
     const Directory& directory = file.directory();
     const uint64_t blades = directory.bladeCount();
-    const uint64_t bytes = file.source().size();
+    const uint64_t bytes = set ? bytesOfTiles(*set, place) : file.source().size();
     const double bytesPerBlade = static_cast<double>(bytes) / static_cast<double>(std::max<uint64_t>(blades, 1));
 
     Outcome outcome;
@@ -87,6 +98,7 @@ Outcome showInfo(const std::string& path) {
                     {"bytes_per_blade", blades > 0 ? Json(bytesPerBlade) : Json()},
                     {"bounds", boundsJson(directory.worldBounds())},
                     {"shard", nullptr},
+                    {"tiles", nullptr},
                     {"layers", Json::array()}};
     outcome.result = fmt::format("{}: {} blades in {}", printable(path), countText(blades), sizeText(bytes));
     if (blades > 0)
@@ -94,6 +106,10 @@ Outcome showInfo(const std::string& path) {
     if (const auto& shard = directory.shard) {
         outcome.json["shard"] = {{"index", shard->index}, {"count", shard->count}};
         outcome.result += fmt::format(" (shard {} of {})", shard->index, shard->count);
+    }
+    if (set) {
+        outcome.json["tiles"] = {{"count", set->cells().size()}, {"size", set->tileSize()}};
+        outcome.result += fmt::format(" ({} tiles of {} m)", countText(set->cells().size()), set->tileSize());
     }
     outcome.result += fmt::format("\nbounds: {}\n", boundsText(directory.worldBounds()));
     for (const Layer& layer : directory.layers) {
@@ -107,7 +123,7 @@ Outcome showInfo(const std::string& path) {
 
 Run defineInfo(CLI::App& app) {
     auto path = std::make_shared<std::string>();
-    app.add_option("FILE", *path, "A .grass file")->required();
+    app.add_option("FILE", *path, "A .grass file, or a tile set's folder")->required();
     return [path] { return showInfo(*path); };
 }
 

@@ -27,7 +27,7 @@ Outcome mergeFiles(const MergeArguments& arguments) {
     std::vector<Reader> shards;
     shards.reserve(guard.inputs.size());
     for (const std::filesystem::path& part : guard.inputs)
-        shards.emplace_back(openFileLazily(part));
+        shards.emplace_back(openOneOfMany(part));
     OutputFile file(output);
     const uint64_t blades = mergeShards(shards, file).bladeCount();
     file.commit();

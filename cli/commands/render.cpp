@@ -23,9 +23,6 @@
 namespace grassbake::cli {
 namespace {
 
-/// A process may commonly have 1,024 files open, and on some systems 256.
-constexpr size_t kFilesKeptOpen = 128;
-
 struct RenderArguments {
     std::vector<std::string> files;
     std::string output;
@@ -91,8 +88,7 @@ public:
         const bool tessellates = arguments.tessellation.chosen();
         if (!tessellates)
             for (const std::string& file : arguments.files)
-                files_.emplace_back(files_.size() < kFilesKeptOpen ? openFile(input(file))
-                                                                   : openFileLazily(input(file)));
+                files_.emplace_back(input(file));
         if (!arguments.cutsToLoad.empty())
             cuts_ = CutField::load(*openFile(pathFromUtf8(arguments.cutsToLoad)));
         if (!arguments.windTexture.empty())
@@ -302,7 +298,7 @@ Run defineRender(CLI::App& app) {
     const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
         return app.add_option(name, value, help)->option_text(type)->allow_extra_args(false);
     };
-    app.add_option("FILE", arguments->files, "One or more .grass files")->required();
+    app.add_option("FILE", arguments->files, "One or more .grass files, or folders of tile sets")->required();
     add("-o,--output", arguments->output, "SHOT.png", "The picture; in a sequence, ### becomes the frame's number")
         ->required();
     add("--ground", arguments->ground.inputs, "FILE",

@@ -84,7 +84,7 @@ bool TessellationFlags::chosen() const {
 
 Recipe TessellationFlags::makeRecipe(const GroundFlags& ground, std::vector<std::string>& warnings) const {
     for (const std::string& input : ground.inputs)
-        if (hasExtension(input, ".grass"))
+        if (isBakedPath(input))
             throw Error("usage", input + ": the tessellation technique draws from a mesh, not from a bake",
                         "Name the mesh, heightmap or recipe, or leave out --technique.");
     Recipe recipe = ground.makeRecipe();

@@ -2,6 +2,9 @@
 
 #include "base/text.h"
 #include "diff/diff.h"
+#include "tiling/set_baker.h"
+
+#include <grassbake/tile_set.h>
 
 #include <fmt/core.h>
 
@@ -16,6 +19,8 @@ struct ValidateArguments {
 Outcome validateFile(const ValidateArguments& arguments) {
     try {
         const Reader file(pathFromUtf8(arguments.file));
+        if (is_directory(pathFromUtf8(arguments.file)))
+            requireRecordedTiles(pathFromUtf8(arguments.file));
         validateChunks(file);
         const uint64_t blades = file.directory().bladeCount();
         Outcome outcome{.json = {{"valid", true}, {"blades", blades}, {"shard", nullptr}},
@@ -29,7 +34,7 @@ Outcome validateFile(const ValidateArguments& arguments) {
             validateOnGpu(file, outcome);
         return outcome;
     } catch (const Error& error) {
-        if (error.id() != kInvalidFileError)
+        if (error.id() != kInvalidFileError && error.id() != kUnfinishedSetError)
             throw;
         Outcome outcome = failure(error, Status::No);
         outcome.json["valid"] = false;
@@ -41,7 +46,7 @@ Outcome validateFile(const ValidateArguments& arguments) {
 
 Run defineValidate(CLI::App& app) {
     auto arguments = std::make_shared<ValidateArguments>();
-    app.add_option("FILE", arguments->file, "A .grass file")->required();
+    app.add_option("FILE", arguments->file, "A .grass file, or a tile set's folder")->required();
     app.add_flag("--gpu", arguments->gpu,
                  "Also stream, cull and draw it on the Vulkan device, and compare with the CPU");
     return [arguments] { return validateFile(*arguments); };

@@ -58,7 +58,7 @@ void noteRenderArguments(const CLI::App& app, const cli::GroundFlags& ground, Ar
 void findSources(const CLI::App& app, const std::vector<std::string>& inputs, cli::GroundFlags ground,
                  const cli::LayerFlags& layers, Arguments& arguments) {
     Sources& sources = arguments.sources;
-    if (std::ranges::any_of(inputs, [](const std::string& input) { return hasExtension(input, ".grass"); })) {
+    if (std::ranges::any_of(inputs, cli::isBakedPath)) {
         if (inputs.size() > 1)
             throw misuse("a baked file must be the only input; its ground goes after --ground, and another bake after "
                          "--compare");
@@ -106,7 +106,7 @@ std::optional<Arguments> parseArguments(int argc, char** argv) {
     const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
         return app.add_option(name, value, help)->option_text(type)->allow_extra_args(false);
     };
-    app.add_option("INPUT", inputs, "A recipe .json, a .grass file, or meshes and heightmaps")->required();
+    app.add_option("INPUT", inputs, "A recipe .json, a .grass file or tile set, or meshes and heightmaps")->required();
     add("--ground", ground.inputs, "FILE", "A mesh or heightmap (repeats), or a recipe, to go under a .grass file");
     add("--compare", compare, "OLD.grass", "Colour the blades that were added, removed or changed since this bake");
     add("-o,--output", output, "OUT.grass", "Also write the bake here at each save");

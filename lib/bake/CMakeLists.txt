@@ -1,13 +1,18 @@
 grassbake_library(bake
     src/baker.cpp
     src/batch_builder.cpp
+    src/blocker_digests.cpp
     src/blocker_field.cpp
+    src/blocker_shapes.cpp
     src/column_baker.cpp
     src/corner_values.cpp
+    src/digests.cpp
     src/doubled_roots.cpp
     src/estimate.cpp
+    src/footprint.cpp
     src/grid.cpp
     src/ground_checks.cpp
+    src/ground_digests.cpp
     src/heightmap_layout.cpp
     src/heightmap_surface.cpp
     src/kernels.cpp
@@ -16,6 +21,7 @@ grassbake_library(bake
     src/level_scene.cpp
     src/made_images.cpp
     src/map_texels.cpp
+    src/name_index.cpp
     src/names.cpp
     src/nearest_name.cpp
     src/pattern.cpp

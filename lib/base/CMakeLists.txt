@@ -1,6 +1,7 @@
 grassbake_library(base
     src/byte_source.cpp
     src/checksum.cpp
+    src/file_stamp.cpp
     src/huge_pages.cpp
     src/input_file.cpp
     src/os.cpp

@@ -20,6 +20,8 @@ grassbake_library(format
     src/packed/unpacker.cpp
     src/packed/words.cpp
     src/reader.cpp
+    src/spliced_file.cpp
+    src/tile_set.cpp
     src/tree.cpp
     src/writer.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/pattern_bytes.cpp)

@@ -4,6 +4,7 @@ grassbake_library(stream
     src/cut_file.cpp
     src/demand.cpp
     src/frame_state.cpp
+    src/open_files.cpp
     src/residency.cpp
     src/streamer.cpp
     src/wind_scroll.cpp)

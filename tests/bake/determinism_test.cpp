@@ -1,6 +1,9 @@
 #include "scenes.h"
 
+#include "bake/digests.h"
 #include "base/checksum.h"
+
+#include <grassbake/merge.h>
 
 #include <hwy/targets.h>
 #include <tbb/global_control.h>
@@ -52,7 +55,8 @@ uint64_t hashOfBlades(const Recipe& recipe) {
 }
 
 TEST(Determinism, OneHashHoldsForEveryThreadCountAndVectorWidth) {
-    constexpr uint64_t kGolden = 0xAE307816C394A2E7;
+    constexpr std::array<uint64_t, kBakerVersion> kGoldenByVersion{0xAE307816C394A2E7}; // append, and raise the version
+    constexpr uint64_t kGolden = kGoldenByVersion.back();
     const Recipe recipe = everyFeature();
     for (const int threads : {1, 2, 3, 16}) {
         const tbb::global_control allow(tbb::global_control::max_allowed_parallelism, static_cast<size_t>(threads));
@@ -189,11 +193,17 @@ TEST(Shards, SplitTheBladesEvenlyAndKnowTheirInputs) {
     for (const uint32_t index : {1U, 2U, 3U})
         EXPECT_NEAR(static_cast<double>(shard(index).bladeCount()), total / 3, total / 30);
 
-    const uint64_t fingerprint = shard(1).shard->fingerprint;
+    std::vector parts{Reader(bakeFile(recipe, {1, 2}))};
+    const auto mergeWithSecond = [&] {
+        parts.resize(1, parts[0]);
+        parts.emplace_back(bakeFile(recipe, {2, 2}));
+        MemoryFile merged;
+        return errorOf([&] { return mergeShards(parts, merged); });
+    };
     recipe.ground[0].file = "renamed.glb";
-    EXPECT_EQ(shard(2).shard->fingerprint, fingerprint);
+    EXPECT_EQ(mergeWithSecond(), "no error");
     recipe.layers[0].visibility[0].images[0].samples<uint8_t>()[3] = 11;
-    EXPECT_NE(shard(1).shard->fingerprint, fingerprint);
+    EXPECT_THAT(mergeWithSecond(), testing::HasSubstr("their inputs or settings differ"));
 }
 
 } // namespace

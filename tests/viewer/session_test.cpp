@@ -188,7 +188,7 @@ TEST_F(Sessions, ALevelMadeOfFlagsGetsARecipeOnlyWhenItNeedsOne) {
 }
 
 TEST(HeldBake, PastFourGibibytesIsRefusedWithWhatToDo) {
-    edit::SplicedFile file;
+    edit::HeldFile file;
     const std::array<std::byte, 8> bytes{};
     EXPECT_NO_THROW(file.write((uint64_t{4} << 30) - 8, bytes));
     EXPECT_THAT(errorOf([&] { file.write(file.size(), bytes); }), testing::HasSubstr("bake it to a file"));

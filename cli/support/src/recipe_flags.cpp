@@ -56,6 +56,11 @@ Recipe recipeOf(const std::vector<std::string>& inputs) {
 
 } // namespace
 
+bool isBakedPath(const std::string& path) {
+    std::error_code missing;
+    return hasExtension(path, ".grass") || is_directory(pathFromUtf8(path), missing);
+}
+
 void GroundFlags::define(CLI::App& app) {
     app.add_option("--up", up, "The meshes' up axis, after their own transforms and units [y]")
         ->transform(CLI::IsMember({"y", "z"}, CLI::ignore_case).description(""))

@@ -2,42 +2,72 @@
 #include "recipe_settings.h"
 #include "sector_pipeline.h"
 #include "shard.h"
+#include "tile_digests.h"
 #include "warnings.h"
 
+#include "bake/digests.h"
+
 #include <fmt/core.h>
+#include <tbb/collaborative_call_once.h>
 
 namespace grassbake {
 namespace {
 
 constexpr uint32_t kMaxShards = 100'000;
 
-void checkShard(const BakeOptions& options) {
-    if (options.shardCount > kMaxShards ||
-        (options.shardCount > 0 && (options.shardIndex < 1 || options.shardIndex > options.shardCount)))
-        throw Error("bad-setting", fmt::format("there is no shard {} of {}", options.shardIndex, options.shardCount),
-                    fmt::format("Shards count from 1, and there can be up to {}.", kMaxShards));
-}
-
 Recipe checked(Recipe recipe) {
     checkSettings(recipe);
     return recipe;
 }
 
+/// Adds a layer to `writer`, and to `report`. Calls `placed(share)` as each of `sectors` gets its place in the file.
+void writeLayer(const LayerPlan& plan, const LayerIndex& index, std::span<const glm::ivec2> sectors, Writer& writer,
+                ByteSink& sink, BakeReport& report, const std::function<void(double)>& placed) {
+    writer.beginLayer(plan.info);
+    report.layers.push_back(bakeSectors(plan, index, sectors, 1, [&](size_t number, const BakedColumns& baked) {
+        const uint64_t offset = writer.place(baked.chunks.chunks());
+        for (const Chunk& chunk : baked.chunks.chunks())
+            report.blades += uint64_t{chunk.rootCount} * plan.info.tuftBlades;
+        placed(static_cast<double>(number + 1) / static_cast<double>(sectors.size()));
+        return [&, offset] { sink.write(offset, baked.chunks.bytes()); };
+    }));
+}
+
 } // namespace
 
+void BakeOptions::check() const {
+    if (shardCount > kMaxShards || (shardCount > 0 && (shardIndex < 1 || shardIndex > shardCount)))
+        throw Error("bad-setting", fmt::format("there is no shard {} of {}", shardIndex, shardCount),
+                    fmt::format("Shards count from 1, and there can be up to {}.", kMaxShards));
+}
+
 struct Baker::State {
-    explicit State(const Recipe& source) : recipe(checked(source)), world(recipe), keptIndices(recipe.layers.size()) {
+    State(const Recipe& source, const World* previous)
+        : recipe(checked(source)), world(recipe, previous), keptIndices(recipe.layers.size()) {
         for (const LayerRecipe& layer : recipe.layers)
             plans.push_back(std::make_unique<LayerPlan>(recipe, layer, world));
     }
 
+    /// For work on a part of a layer at a time.
+    const LayerIndex& keptIndex(size_t layer) {
+        KeptIndex& kept = keptIndices.at(layer);
+        tbb::collaborative_call_once(kept.once, [&] { kept.index = std::make_unique<LayerIndex>(*plans[layer]); });
+        return *kept.index;
+    }
+
+    struct KeptIndex {
+        tbb::collaborative_once_flag once;
+        std::unique_ptr<LayerIndex> index;
+    };
+
     const Recipe recipe;
     const World world;
     std::vector<std::unique_ptr<LayerPlan>> plans;
-    std::vector<std::optional<LayerIndex>> keptIndices; ///< for bakeColumns()
+    std::vector<KeptIndex> keptIndices;
 };
 
-Baker::Baker(const Recipe& recipe) : state_(std::make_unique<State>(recipe)) {}
+Baker::Baker(const Recipe& recipe, const Baker* previous)
+    : state_(std::make_unique<State>(recipe, previous != nullptr ? &previous->state_->world : nullptr)) {}
 
 Baker::~Baker() = default;
 
@@ -46,31 +76,26 @@ const LayerInfo& Baker::layerInfo(size_t layer) const {
 }
 
 BakeReport Baker::bake(ByteSink& sink, const BakeOptions& options) {
-    checkShard(options);
+    options.check();
     const Budget budget = budgetOf(state_->recipe);
     if (const std::optional<uint64_t> freeBytes = sink.freeBytes())
-        requireRoom(state_->plans, options, budget, *freeBytes);
+        requireRoom(*freeBytes, options);
     BakeReport report;
     Writer writer(sink);
     for (const auto& plan : state_->plans) {
-        writer.beginLayer(plan->info);
         const LayerIndex index(*plan);
-        const auto sectors = sectorsOfShard(*plan, index, options.shardIndex, options.shardCount);
-        report.layers.push_back(bakeSectors(*plan, index, sectors, 1, [&](size_t number, const BakedColumns& baked) {
-            const uint64_t offset = writer.place(baked.chunks.chunks());
-            for (const Chunk& chunk : baked.chunks.chunks())
-                report.blades += uint64_t{chunk.rootCount} * plan->info.tuftBlades;
+        writeLayer(*plan, index, sectorsToBake(*plan, index, options), writer, sink, report, [&](double done) {
             budget.check(report.blades, writer.size());
-            const double done = static_cast<double>(number + 1) / static_cast<double>(sectors.size());
             if (options.progress)
                 options.progress((static_cast<double>(report.layers.size()) + done) /
                                  static_cast<double>(state_->plans.size()));
-            return [&, offset] { sink.write(offset, baked.chunks.bytes()); };
-        }));
+        });
     }
     std::optional<Shard> shard;
-    if (options.shardCount > 0)
-        shard = {options.shardIndex, options.shardCount, fingerprint(state_->recipe, state_->plans)};
+    if (options.shardCount > 0) {
+        shard = {options.shardIndex, options.shardCount, shardFingerprint(state_->recipe)};
+        writer.setShardInputs(digestInputs(state_->recipe));
+    }
     writer.finish(shard, budget);
     report.bytes = writer.size();
     if (!shard) // a shard has sections that the finished file will not
@@ -78,8 +103,33 @@ BakeReport Baker::bake(ByteSink& sink, const BakeOptions& options) {
     return report;
 }
 
+uint64_t Baker::bakeTile(ByteSink& sink, glm::ivec2 cell, BakeReport& report) {
+    Writer writer(sink);
+    for (size_t layer = 0; layer < state_->plans.size(); ++layer) {
+        const LayerPlan& plan = *state_->plans[layer];
+        const LayerIndex& index = state_->keptIndex(layer);
+        writeLayer(plan, index, sectorsOfTile(plan, index, cell), writer, sink, report, [](double /*done*/) {});
+    }
+    writer.setTile({cell, *state_->recipe.tileSize});
+    const uint64_t digest = digestOf(writer.finish());
+    report.bytes = writer.size();
+    return digest;
+}
+
+void Baker::requireRoom(uint64_t freeBytes, const BakeOptions& options) const {
+    requireRoomFor(state_->plans, options, budgetOf(state_->recipe), freeBytes);
+}
+
+std::vector<uint64_t> Baker::digestGround(std::span<const glm::ivec2> cells) const {
+    return digestGroundOfTiles(state_->recipe, state_->world, state_->plans, cells);
+}
+
+std::vector<uint64_t> Baker::digestBlockers(std::span<const glm::ivec2> cells) const {
+    return digestBlockersOfTiles(state_->recipe, state_->world, cells);
+}
+
 BakeReport Baker::estimate(const BakeOptions& options) {
-    checkShard(options);
+    options.check();
     BakeReport report;
     MemoryFile withoutChunks;
     Writer writer(withoutChunks);
@@ -99,18 +149,16 @@ std::vector<Error> Baker::warnings() const {
 
 ChunkBatch Baker::bakeColumns(size_t layer, const Rect& area) {
     const LayerPlan& plan = *state_->plans.at(layer);
-    std::optional<LayerIndex>& index = state_->keptIndices[layer];
-    if (!index)
-        index.emplace(plan);
+    const LayerIndex& index = state_->keptIndex(layer);
 
     const Window wanted = latticeWindow(area, 0, plan.grid).cells(plan.grid.chunkBits);
     std::vector<Window> parts;
-    for (const glm::ivec2 sector : index->ground.sectors())
+    for (const glm::ivec2 sector : index.ground.sectors())
         if (const Window part = wanted & Window::ofCell(sector, plan.sectorBits - plan.grid.chunkBits); !part.empty())
             parts.push_back(part);
     ChunkBatch chunks;
     bakeInOrder(
-        plan, *index, 1, parts.size(), [&](size_t number) { return parts[number]; },
+        plan, index, 1, parts.size(), [&](size_t number) { return parts[number]; },
         [&](size_t /*number*/, const BakedColumns& baked) {
             chunks.add(baked.chunks);
             return nullptr;

@@ -149,7 +149,7 @@ SampledSize sampleColumns(const LayerPlan& plan, const LayerIndex& index, std::s
 /// Samples until the layer is known to be under `fitsBytes`, or over `overflowsBytes`, or to within a tenth.
 SampledSize sampleLayer(const LayerPlan& plan, const BakeOptions& options, double fitsBytes, double overflowsBytes) {
     const LayerIndex index(plan);
-    const auto sectors = sectorsOfShard(plan, index, options.shardIndex, options.shardCount);
+    const auto sectors = sectorsToBake(plan, index, options);
     for (uint64_t count = 256;; count *= 4) {
         const SampledSize size = sampleColumns(plan, index, sectors, count);
         if (size.bytes + size.error < fitsBytes || size.bytes - size.error > overflowsBytes ||
@@ -160,12 +160,12 @@ SampledSize sampleLayer(const LayerPlan& plan, const BakeOptions& options, doubl
 
 Error noRoom(std::span<const std::unique_ptr<LayerPlan>> plans, double bytes, double freeBytes) {
     WorldBox bounds;
-    const Surface* widest = plans.front()->ground.front().get();
+    const Surface* widest = nullptr;
     const auto widthOf = [](const Surface& surface) { return glm::distance(surface.bounds.min, surface.bounds.max); };
     for (const auto& plan : plans) {
         for (const auto& surface : plan->ground) {
             bounds.include(surface->bounds);
-            widest = widthOf(*surface) > widthOf(*widest) ? surface.get() : widest;
+            widest = widest == nullptr || widthOf(*surface) > widthOf(*widest) ? surface.get() : widest;
         }
     }
     const glm::dvec3 size = extentInRegion(bounds, plans.front()->grid);
@@ -187,7 +187,7 @@ LayerReport estimateLayer(const LayerPlan& plan, const BakeOptions& options, uin
     constexpr double kEnoughRoots = 40'000;
     constexpr double kThickening = 8;
     const LayerIndex index(plan);
-    const auto sectors = sectorsOfShard(plan, index, options.shardIndex, options.shardCount);
+    const auto sectors = sectorsToBake(plan, index, options);
     for (double thinning = std::clamp(kEnoughPatternPoints / plan.grid.pointsPerPeriod, kThinnest, 1.0);;) {
         std::vector<Chunk> chunks;
         LayerReport report =
@@ -214,12 +214,12 @@ LayerReport estimateLayer(const LayerPlan& plan, const BakeOptions& options, uin
     }
 }
 
-void requireRoom(std::span<const std::unique_ptr<LayerPlan>> plans, const BakeOptions& options, const Budget& budget,
-                 uint64_t freeBytes) {
+void requireRoomFor(std::span<const std::unique_ptr<LayerPlan>> plans, const BakeOptions& options, const Budget& budget,
+                    uint64_t freeBytes) {
     const auto room = static_cast<double>(freeBytes);
     double generous = 0;
     for (const auto& plan : plans)
-        generous += generousBytes(*plan) / std::max(options.shardCount, 1U);
+        generous += generousBytes(*plan) / (plan->recipe.hasAllGround() ? std::max(options.shardCount, 1U) : 1);
     if (generous <= room)
         return;
 

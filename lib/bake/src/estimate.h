@@ -11,7 +11,7 @@ namespace grassbake {
 
 /// Throws Error if a sample of the bake shows that it cannot fit in `freeBytes`: the kOverBudgetError if it is past
 /// `budget` too. Ground that is far too small to fill them is not sampled.
-void requireRoom(std::span<const std::unique_ptr<LayerPlan>> plans, const BakeOptions& options, const Budget& budget,
-                 uint64_t freeBytes);
+void requireRoomFor(std::span<const std::unique_ptr<LayerPlan>> plans, const BakeOptions& options, const Budget& budget,
+                    uint64_t freeBytes);
 
 } // namespace grassbake

@@ -26,6 +26,31 @@ template <class Scalar>
     return {point.x, point.z};
 }
 
+[[nodiscard]] inline Box<2, double> fromAbove(const WorldBox& box) {
+    return {xz(box.min), xz(box.max)};
+}
+
+[[nodiscard]] inline WorldBox boundsOrOrigin(const Mesh& mesh) {
+    return mesh.positions.empty() ? WorldBox{{}, {}} : boundsOf(mesh);
+}
+
+/// Around a box after a transform. It is infinite if that gives a NaN, which must not pass for a small mesh.
+[[nodiscard]] inline WorldBox placedBounds(const WorldBox& local, const glm::dmat4x3& toWorld) {
+    WorldBox bounds;
+    for (const glm::dvec3& corner : local.corners()) {
+        const glm::dvec3 point = transformed(toWorld, corner);
+        bounds.include(glm::any(glm::isnan(point)) ? WorldBox{glm::dvec3(-HUGE_VAL), glm::dvec3(HUGE_VAL)}
+                                                   : WorldBox{point, point});
+    }
+    return bounds;
+}
+
+/// The furthest that a ground's displacement moves a root, in metres.
+[[nodiscard]] inline double furthestDisplacement(const Ground& ground) {
+    const std::optional<Displacement>& moved = ground.displacement;
+    return moved ? std::abs(moved->strength) * (std::abs(moved->midpoint - 0.5) + 0.5) : 0;
+}
+
 /// std::floor without the library call that it costs on a baseline x86-64.
 [[nodiscard]] inline int64_t floorToInt(double value) {
     const auto whole = static_cast<int64_t>(value);

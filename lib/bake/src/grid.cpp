@@ -17,6 +17,7 @@ constexpr int kMillimetreExponent = -10;
 constexpr int kFewestChunkBits = 11;
 constexpr int kSmallestChunkShare = 4; ///< as a number of halvings of the default
 constexpr int kSmallestPeriodShare = 3;
+constexpr int kFewestTileBits = 5; ///< BlockerField needs as many
 
 /// The largest e for which a square of 2^e metres holds at most `roots`.
 int largestSquare(double rootsPerSquareMetre, double roots) {
@@ -51,7 +52,12 @@ double tileSideToKeep(const LayerRecipe& layer, double density) {
     return side <= largest && side >= std::ldexp(largest, -kSmallestPeriodShare) ? side : largest / 2;
 }
 
-Grid chooseGrid(const LayerRecipe& layer, const std::optional<Rect>& region) {
+double chunkSideOf(const LayerRecipe& layer, const Recipe& recipe) {
+    const Grid grid = chooseGrid(layer, recipe);
+    return std::ldexp(grid.step, grid.chunkBits);
+}
+
+Grid chooseGrid(const LayerRecipe& layer, const Recipe& recipe) {
     const double roots = layer.density / layer.tuftBlades;
     const int defaultChunk = largestSquare(roots, kFullChunkRoots);
     const int lattice = std::clamp(kMillimetreExponent, defaultChunk - kMaxChunkBits, defaultChunk - kFewestChunkBits);
@@ -59,12 +65,16 @@ Grid chooseGrid(const LayerRecipe& layer, const std::optional<Rect>& region) {
     if (layer.chunkSize)
         chunk =
             pinnedExponent(layer, "chunk size", *layer.chunkSize, chunk - kSmallestChunkShare, lattice + kMaxChunkBits);
+    if (recipe.tileSize && *recipe.tileSize < std::ldexp(1.0, chunk)) // no chunk may span two tiles
+        chunk = pinnedExponent(layer, "tile size", *recipe.tileSize, lattice + kFewestTileBits, kLargestTileExponent);
     int period = largestSquare(roots, kFullPeriodRoots);
     if (layer.tileSide)
         period = pinnedExponent(layer, "tile side", *layer.tileSide, period - kSmallestPeriodShare, period);
 
     constexpr double kEverywhere = 0x1p52;
-    const Rect area = region.value_or(Rect{glm::dvec2(-HUGE_VAL), glm::dvec2(HUGE_VAL)});
+    Rect area = recipe.region.value_or(Rect{glm::dvec2(-HUGE_VAL), glm::dvec2(HUGE_VAL)});
+    if (recipe.portion)
+        area = {glm::max(area.min, recipe.portion->area.min), glm::min(area.max, recipe.portion->area.max)};
     const auto firstPointFrom = [&](glm::dvec2 metres) {
         return -floorToInt(glm::clamp(metres * -std::ldexp(1.0, -lattice), -kEverywhere, kEverywhere));
     };

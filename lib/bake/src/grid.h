@@ -30,6 +30,6 @@ struct Grid {
 }
 
 /// Throws if the layer's chunk size or tile side does not suit its density.
-[[nodiscard]] Grid chooseGrid(const LayerRecipe& layer, const std::optional<Rect>& region);
+[[nodiscard]] Grid chooseGrid(const LayerRecipe& layer, const Recipe& recipe);
 
 } // namespace grassbake

@@ -1,5 +1,7 @@
 #include "heightmap_layout.h"
 
+#include "bake/footprint.h"
+
 #include <grassbake/error.h>
 
 #include <fmt/core.h>
@@ -12,18 +14,9 @@ namespace {
 
 constexpr double kUnrealHeight = 512; ///< metres that 16 bits span at Unreal's default Z scale of 100
 
-glm::dvec2 sizeOf(const Ground& ground, glm::dvec2 cells) {
-    const Heightmap& source = *ground.heightmap;
-    const std::optional<glm::dvec2> spacing =
-        source.from == TerrainSource::Unreal ? std::optional(glm::dvec2(1)) : source.header.spacing;
-    const glm::dvec2 size = source.size.value_or(spacing.value_or(glm::dvec2(0)) * cells);
-    if (!(size.x > 0 && size.y > 0))
-        throw Error("heightmap-no-size",
-                    fmt::format("{}: {} how much ground it covers", toUtf8(ground.file),
-                                source.header.georeferenced ? "its georeferencing does not say in true metres"
-                                                            : "a heightmap does not say"),
-                    "Give its size in metres, above 0, with --size X Z or the recipe's \"size\".");
-    return size;
+glm::bvec2 flipsOf(const Heightmap& source) {
+    // Unity's X is our -X, and the last row of its textures lies at Z = 0.
+    return {source.flipX, source.flipZ != (source.from == TerrainSource::Unity)};
 }
 
 /// Adds a last column and row, or with `before` a first, that carry the slope on.
@@ -91,6 +84,31 @@ glm::uvec2 samplesAcross(const Heightmap& heightmap) {
     return cropped ? stored + 1U : stored;
 }
 
+glm::dvec2 sizeOfHeightmap(const Ground& ground) {
+    const Heightmap& source = *ground.heightmap;
+    const glm::dvec2 cells = samplesAcross(source) - 1U;
+    const std::optional<glm::dvec2> spacing =
+        source.from == TerrainSource::Unreal ? std::optional(glm::dvec2(1)) : source.header.spacing;
+    const glm::dvec2 size = source.size.value_or(spacing.value_or(glm::dvec2(0)) * cells);
+    if (!(size.x > 0 && size.y > 0))
+        throw Error("heightmap-no-size",
+                    fmt::format("{}: {} how much ground it covers", toUtf8(ground.file),
+                                source.header.georeferenced ? "its georeferencing does not say in true metres"
+                                                            : "a heightmap does not say"),
+                    "Give its size in metres, above 0, with --size X Z or the recipe's \"size\".");
+    return size;
+}
+
+glm::dmat4 placeTile(const Ground& ground, glm::dvec2 size) {
+    const Heightmap& source = *ground.heightmap;
+    const bool fromUnity = source.from == TerrainSource::Unity;
+    // Tiles of an image are flipped as the whole image would be. An engine's were flipped one by one.
+    const glm::bvec2 flipsGrid =
+        fromUnity || source.from == TerrainSource::Unreal ? glm::bvec2(false) : flipsOf(source);
+    const glm::dvec2 corner = glm::dvec2(glm::mix(source.tile, -source.tile, flipsGrid)) * size;
+    return glm::translate(glm::scale(ground.placement.matrix(), {fromUnity ? -1 : 1, 1, 1}), {corner.x, 0, corner.y});
+}
+
 HeightmapLayout::HeightmapLayout(const Ground& ground) {
     const Heightmap& source = *ground.heightmap;
     const bool fromUnity = source.from == TerrainSource::Unity;
@@ -100,21 +118,17 @@ HeightmapLayout::HeightmapLayout(const Ground& ground) {
         throw Error("heightmap-too-large",
                     fmt::format("{}: the heightmap is over {} samples across", toUtf8(ground.file), kMaxHeightmapSide),
                     "Split it into tiles, and give their names as a pattern.");
-    const glm::dvec2 size = sizeOf(ground, last);
+    const glm::dvec2 size = sizeOfHeightmap(ground);
     if (fromUnity && !source.heightScale)
         throw Error("heightmap-no-height",
                     toUtf8(ground.file) + ": Unity's export does not say how tall the terrain is",
                     "Give its Terrain Height with --height-scale or the recipe's \"height_scale\".");
 
-    // Unity's X is our -X, and the last row of its textures lies at Z = 0. An engine's maps lie on its terrain, and
-    // its cells are split from the corner nearest its origin, however the heights were flipped on export.
-    const glm::bvec2 flips(source.flipX, source.flipZ != fromUnity);
+    // An engine's maps lie on its terrain, and its cells are split from the corner nearest its origin, however the
+    // heights were flipped on export.
+    const glm::bvec2 flips = flipsOf(source);
     const glm::dvec2 spacing = size / glm::dvec2(last) * glm::mix(glm::dvec2(1), glm::dvec2(-1), flips);
-    // Tiles of an image are flipped as the whole image would be. An engine's were flipped one by one.
-    const glm::bvec2 flipsGrid = fromUnity || fromUnreal ? glm::bvec2(false) : flips;
-    const glm::dvec2 corner = glm::dvec2(glm::mix(source.tile, -source.tile, flipsGrid)) * size;
-    const glm::dmat4 placed =
-        glm::translate(glm::scale(ground.placement.matrix(), {fromUnity ? -1 : 1, 1, 1}), {corner.x, 0, corner.y});
+    const glm::dmat4 placed = placeTile(ground, size);
     toWorld =
         glm::scale(glm::translate(placed, {flips.x ? size.x : 0, 0, flips.y ? size.y : 0}), {spacing.x, 1, spacing.y});
     toLocal = glm::dmat4x3(glm::inverse(toWorld));
@@ -139,6 +153,14 @@ HeightmapLayout::HeightmapLayout(const Ground& ground) {
         white = 1;
     }
     sharePerUnit = 1 / (heights.type == SampleType::U8 ? white * 257 : white);
+}
+
+Window HeightmapLayout::cellsUnder(const WorldBox& box) const {
+    WorldBox local;
+    for (const glm::dvec3& corner : box.corners())
+        local.include(glm::clamp(transformed(toLocal, corner), -1.0, double{kMaxHeightmapSide}));
+    return Window{floorToInt(xz(local.min)), floorToInt(xz(local.max))} &
+           Window{{0, 0}, glm::i64vec2(last) - int64_t{1}};
 }
 
 float HeightmapLayout::sampleAt(glm::uvec2 at) const {

@@ -17,6 +17,11 @@ struct HeightmapLayout {
     }
     [[nodiscard]] float sampleAt(glm::uvec2 at) const;
     [[nodiscard]] double metres(float sample) const { return offset + scale * (sample * sharePerUnit); }
+    [[nodiscard]] glm::vec2 uvAt(glm::uvec2 at) const {
+        return glm::vec2(glm::mix(at, last - at, flipsUv)) / glm::vec2(last);
+    }
+    /// The cells whose ground may lie in a box of the world.
+    [[nodiscard]] Window cellsUnder(const WorldBox& box) const;
 
     Image heights;
     glm::uvec2 last{0}; ///< the last column and row
@@ -33,6 +38,9 @@ struct HeightmapLayout {
 
 /// Columns and rows of the terrain that a loaded heightmap describes.
 [[nodiscard]] glm::uvec2 samplesAcross(const Heightmap& heightmap);
+
+/// To the world, from metres past the lowest corner of a heightmap of that size.
+[[nodiscard]] glm::dmat4 placeTile(const Ground& ground, glm::dvec2 size);
 
 /// Fills in `beyond` wherever two heightmaps meet, so that normals do not show the seam.
 void joinRims(std::span<const std::unique_ptr<HeightmapLayout>> layouts);

@@ -19,16 +19,11 @@ public:
 
     [[nodiscard]] std::array<glm::vec2, 3> uvs(uint32_t index, uint32_t /*set*/) const override {
         const auto [a, b, c] = cornersOf(cellOf(index), index & 1);
-        return {uvAt(a), uvAt(b), uvAt(c)};
+        return {layout_.uvAt(a), layout_.uvAt(b), layout_.uvAt(c)};
     }
 
     void forEachRun(const Rect& area, const RunVisitor& visit) const override {
-        WorldBox local;
-        const WorldBox above{{area.min.x, bounds.min.y, area.min.y}, {area.max.x, bounds.max.y, area.max.y}};
-        for (const glm::dvec3& corner : above.corners())
-            local.include(glm::clamp(transformed(layout_.toLocal, corner), -1.0, double{kMaxHeightmapSide}));
-        const Window cells = Window{floorToInt(xz(local.min)), floorToInt(xz(local.max))} &
-                             Window{{0, 0}, glm::i64vec2(last_) - int64_t{1}};
+        const Window cells = layout_.cellsUnder(boxOver(area));
         if (cells.empty())
             return;
         for (int64_t row = cells.min.y; row <= cells.max.y; ++row)
@@ -49,7 +44,7 @@ public:
                 solid.push_back(std::isfinite(height));
                 coarse.positions.push_back(transformed(toWorld, {at.x, solid.back() ? height : 0, at.y}));
                 coarse.normals.push_back(std::isfinite(normal.y) ? normal : glm::vec3(0, 1, 0));
-                coarse.uvSets[0].push_back(uvAt(at));
+                coarse.uvSets[0].push_back(layout_.uvAt(at));
             }
         }
         for (uint32_t z = 0; z < cells.y; ++z) {
@@ -110,10 +105,6 @@ private:
         const float outer = neighbour.value_or(HeightmapLayout::widened(*sampleAt(at)));
         const float inner = HeightmapLayout::widened(sampleAt(at)[first ? stride : -stride]);
         return (first ? outer - inner : inner - outer) * (neighbour ? metresPerUnit_ / 2 : metresPerUnit_);
-    }
-
-    [[nodiscard]] glm::vec2 uvAt(glm::uvec2 at) const {
-        return glm::vec2(glm::mix(at, last_ - at, layout_.flipsUv)) / glm::vec2(last_);
     }
 
     static glm::uvec2 cellOf(uint32_t index) { return {index >> 1 & ((1U << kRowShift) - 1), index >> 1 >> kRowShift}; }

@@ -24,6 +24,10 @@ namespace grassbake {
 /// A corner's normal counts as smooth while its cosine to the face's is above this.
 constexpr float kCreaseCosine = 0.7F;
 
+/// A triangle is projected along Y unless the Y of its unit normal is less. It is lowestUp(60), so that under the usual
+/// slope limit every root lies straight below its point of the pattern.
+constexpr double kLowestUpFromAbove = 0.5 - 1e-9;
+
 struct ProjectSettings {
     double stepsPerMetre;
     double lowestUp;        ///< the Y of the steepest unit normal allowed

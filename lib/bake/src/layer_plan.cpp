@@ -39,7 +39,7 @@ void checkTriangles(const LayerPlan& plan) {
                !(latticeWindow(group.footprint(at), margin, plan.grid) & plan.grid.region).empty();
     };
     const double longest = double{kLongestSide} * plan.grid.step;
-    bool canGrow = false;
+    bool canGrow = !plan.recipe.hasAllGround(); // elsewhere, for all that is known
     for (uint32_t index = 0; index < plan.ground.size(); ++index) {
         const Surface& surface = *plan.ground[index];
         const glm::dvec3 size = surface.bounds.max - surface.bounds.min;
@@ -76,6 +76,13 @@ void checkGround(const LayerPlan& plan) {
     }
 }
 
+/// A sector must not span two tiles, or two shards, unless a single column does.
+int mostSectorBits(const Recipe& recipe, const Grid& grid) {
+    const bool hasRun = recipe.portion && recipe.portion->run;
+    const double side = recipe.tileSize.value_or(hasRun ? recipe.portion->run->side : 0x1p40);
+    return std::max(std::ilogb(side) - grid.latticeExponent, grid.chunkBits);
+}
+
 double furthestBlockerReach(const LayerPlan& plan) {
     double reach = 0;
     for (const Blocker& blocker : plan.recipe.blockers)
@@ -85,22 +92,26 @@ double furthestBlockerReach(const LayerPlan& plan) {
 
 } // namespace
 
+LayerInfo layerInfoOf(const Recipe& recipe, const LayerRecipe& layer) {
+    const Grid grid = chooseGrid(layer, recipe);
+    const uint64_t hash = layerHash(layer);
+    return {.name = layer.name,
+            .latticeExponent = grid.latticeExponent,
+            .chunkBits = grid.chunkBits,
+            .salt = static_cast<uint32_t>(hash),
+            .tuftBlades = layer.tuftBlades,
+            .hasColor = layer.colorMap || layer.colorFromGround,
+            .pattern = {grid.periodBits, {hash >> 32, hash >> 48}},
+            .look = layer.look,
+            .settings = describeSettings(recipe, layer, grid)};
+}
+
 LayerPlan::LayerPlan(const Recipe& wholeRecipe, const LayerRecipe& layerRecipe, const World& world)
-    : recipe(wholeRecipe), layer(layerRecipe),
-      grid(chooseGrid(layer, recipe.region)), info{.name = layer.name,
-                                                   .latticeExponent = grid.latticeExponent,
-                                                   .chunkBits = grid.chunkBits,
-                                                   .salt = static_cast<uint32_t>(layerHash(layer)),
-                                                   .tuftBlades = layer.tuftBlades,
-                                                   .hasColor = layer.colorMap || layer.colorFromGround,
-                                                   .pattern = {grid.periodBits,
-                                                               {layerHash(layer) >> 32, layerHash(layer) >> 48}},
-                                                   .look = layer.look,
-                                                   .settings = describeSettings(recipe, layer, grid)},
+    : recipe(wholeRecipe), layer(layerRecipe), grid(chooseGrid(layer, recipe)), info(layerInfoOf(recipe, layer)),
       pattern(info.pattern), lowestUp(grassbake::lowestUp(layer.slopeLimit())),
       tuftRadius(layer.tuftBlades > 1 ? layer.look.tuftRadius : 0), ground(world.groundFor(layer)),
       blockers(world.blockers()), rules(makeRules(recipe, layer, ground, grid, info.salt)),
-      sectorBits(chooseSectorBits(ground, grid)) {
+      sectorBits(std::clamp(chooseSectorBits(ground, grid), grid.chunkBits, mostSectorBits(recipe, grid))) {
     checkGround(*this);
     checkTriangles(*this);
 }

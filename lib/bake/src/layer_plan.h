@@ -6,6 +6,9 @@
 
 namespace grassbake {
 
+/// It follows from the settings alone, and needs no input loaded.
+[[nodiscard]] LayerInfo layerInfoOf(const Recipe& recipe, const LayerRecipe& layer);
+
 /// Everything about one layer that all threads share.
 struct LayerPlan {
     /// Throws if the layer cannot grow on this world.

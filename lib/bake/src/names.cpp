@@ -1,58 +1,17 @@
 #include "bake/names.h"
 
+#include "name_index.h"
+
 #include <grassbake/error.h>
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 namespace grassbake {
 namespace {
-
-bool matchesPattern(std::string_view pattern, std::string_view name) {
-    const auto nextCharacter = [&](size_t at) { // skips UTF-8 continuation bytes
-        while (++at < name.size() && (name[at] & 0xC0) == 0x80) {
-        }
-        return at;
-    };
-    size_t inPattern = 0;
-    size_t afterStar = std::string_view::npos;
-    size_t starEnd = 0; // where the text that the last star takes ends
-    for (size_t inName = 0; inName < name.size();) {
-        const bool more = inPattern < pattern.size();
-        if (more && pattern[inPattern] == '*') {
-            afterStar = ++inPattern;
-            starEnd = inName;
-        } else if (more && (pattern[inPattern] == '?' || lowerCase(pattern[inPattern]) == lowerCase(name[inName]))) {
-            inName = pattern[inPattern++] == '?' ? nextCharacter(inName) : inName + 1;
-        } else if (afterStar != std::string_view::npos) {
-            inPattern = afterStar;
-            inName = starEnd = nextCharacter(starEnd);
-        } else {
-            return false;
-        }
-    }
-    return pattern.find_first_not_of('*', inPattern) == std::string_view::npos;
-}
-
-std::vector<bool> matchInstances(const Scene& scene, std::span<const std::string> patterns) {
-    const auto matches = [&](const std::string& name) {
-        return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matchesPattern(pattern, name); });
-    };
-    std::vector<bool> nodes;
-    nodes.reserve(scene.nodes.size());
-    for (const Node& node : scene.nodes)
-        nodes.push_back(matches(node.name) || (node.parent != Node::kNoParent && nodes[node.parent]));
-
-    std::vector<bool> instances;
-    instances.reserve(scene.instances.size());
-    for (const Instance& instance : scene.instances) {
-        const Mesh& mesh = scene.meshes[instance.mesh];
-        instances.push_back(nodes[instance.node] || matches(mesh.name) || matches(scene.materials[mesh.material].name));
-    }
-    return instances;
-}
 
 void addPicks(std::vector<bool>& picked, const std::vector<bool>& more) {
     std::transform(picked.begin(), picked.end(), more.begin(), picked.begin(), std::logical_or());
@@ -65,9 +24,10 @@ void removePicks(std::vector<bool>& picked, const std::vector<bool>& unwanted) {
 
 /// With no regard to what is drawn.
 std::vector<bool> matchFilter(const Scene& scene, const NameFilter& filter) {
+    NameIndex names(scene);
     std::vector<bool> matched =
-        filter.include.empty() ? std::vector(scene.instances.size(), true) : matchInstances(scene, filter.include);
-    removePicks(matched, matchInstances(scene, filter.exclude));
+        filter.include.empty() ? std::vector(scene.instances.size(), true) : names.match(filter.include);
+    removePicks(matched, names.match(filter.exclude));
     return matched;
 }
 
@@ -86,20 +46,21 @@ PickRanks pickRanksOf(const Scene& scene) {
 /// Exclusions come last, so that excluding a part never brings in its copies.
 std::vector<bool> pickByRank(const Scene& scene, const NameFilter& filter, const PickRanks& ranks) {
     std::vector<bool> picked(ranks.size());
-    const auto pickLowest = [&](const std::vector<bool>& matched) {
+    const auto pickLowest = [&](std::span<const size_t> matched) {
         Undrawn lowest = Undrawn::Hole;
-        for (size_t index = 0; index < ranks.size(); ++index)
-            if (matched[index])
-                lowest = std::min(lowest, ranks[index].value_or(lowest));
-        for (size_t index = 0; index < ranks.size(); ++index)
-            picked[index] = picked[index] || (matched[index] && ranks[index] == lowest);
+        for (const size_t index : matched)
+            lowest = std::min(lowest, ranks[index].value_or(lowest));
+        for (const size_t index : matched)
+            picked[index] = picked[index] || ranks[index] == lowest;
     };
-    if (filter.include.empty())
-        pickLowest(std::vector(ranks.size(), true));
+    std::vector<size_t> all(filter.include.empty() ? ranks.size() : 0);
+    std::iota(all.begin(), all.end(), 0);
+    pickLowest(all);
+    NameIndex names(scene);
     for (const std::string& pattern : filter.include)
-        pickLowest(matchInstances(scene, {&pattern, 1}));
+        pickLowest(names.find(pattern));
 
-    removePicks(picked, matchInstances(scene, filter.exclude));
+    removePicks(picked, names.match(filter.exclude));
     return picked;
 }
 
@@ -198,21 +159,33 @@ std::vector<LeftOut> leftOutOf(const Recipe& recipe) {
     return parts;
 }
 
+std::vector<std::string> requiredNames(const NameFilter& filter) {
+    std::vector<std::string> required = filter.include;
+    std::ranges::copy_if(filter.exclude, std::back_inserter(required),
+                         [](const std::string& pattern) { return pattern.find_first_of("*?") == std::string::npos; });
+    return required;
+}
+
+std::vector<bool> namesFoundIn(const Scene& scene, std::span<const std::string> patterns) {
+    NameIndex names(scene);
+    std::vector<bool> found(patterns.size());
+    for (size_t index = 0; index < patterns.size(); ++index)
+        found[index] = !names.find(patterns[index]).empty();
+    return found;
+}
+
 void requireNamesExist(const NameFilter& filter, std::span<const Scene* const> scenes,
                        const std::filesystem::path& file) {
-    const auto require = [&](const std::string& pattern) {
-        for (const Scene* scene : scenes)
-            if (const auto found = matchInstances(*scene, {&pattern, 1}); std::count(found.begin(), found.end(), true))
-                return;
-        const std::string hint = didYouMean(pattern, namesOf(scenes));
-        throw Error("name-not-found",
-                    fmt::format("{}: no node, mesh or material is called \"{}\"", toUtf8(file), pattern),
-                    hint + "List the names with grassbake names MESH. A pattern may use * and ?.");
-    };
-    std::ranges::for_each(filter.include, require);
-    for (const std::string& pattern : filter.exclude)
-        if (pattern.find_first_of("*?") == std::string::npos)
-            require(pattern);
+    const std::vector<std::string> required = requiredNames(filter);
+    std::vector<bool> found(required.size());
+    for (const Scene* scene : scenes)
+        addPicks(found, namesFoundIn(*scene, required));
+    for (size_t index = 0; index < required.size(); ++index)
+        if (!found[index])
+            throw Error("name-not-found",
+                        fmt::format("{}: no node, mesh or material is called \"{}\"", toUtf8(file), required[index]),
+                        didYouMean(required[index], namesOf(scenes)) +
+                            "List the names with grassbake names MESH. A pattern may use * and ?.");
 }
 
 } // namespace grassbake

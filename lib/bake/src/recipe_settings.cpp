@@ -9,7 +9,7 @@
 namespace grassbake {
 namespace {
 
-// Shards are told apart by these words, so each must change with every setting. Unpack a rule's settings with
+// These words tell shards apart and tiles stale, so each must change with every setting. Unpack a rule's settings with
 // auto [a, b], so that a new member is a compile error here.
 
 std::string describe(const Rect& rect) {
@@ -56,6 +56,10 @@ bool hasAssumedAxes(const Ground& ground) {
 
 } // namespace
 
+bool assumesAxes(const Recipe& recipe) {
+    return recipe.portion ? recipe.portion->assumesAxes : std::ranges::any_of(recipe.ground, hasAssumedAxes);
+}
+
 void checkSettings(const Recipe& recipe) {
     for (const LayerRecipe& layer : recipe.layers)
         if (layer.slope && layer.slope->min > layer.slopeLimit())
@@ -91,7 +95,7 @@ std::map<std::string, std::string> describeSettings(const Recipe& recipe, const 
         settings["include"] = fmt::to_string(fmt::join(layer.names.include, ", "));
     if (!layer.names.exclude.empty())
         settings["exclude"] = fmt::to_string(fmt::join(layer.names.exclude, ", "));
-    if (layer.names.include.empty() && std::ranges::any_of(recipe.ground, hasAssumedAxes))
+    if (layer.names.include.empty() && assumesAxes(recipe))
         settings[std::string(kAssumedAxesSetting)] = "image";
     if (layer.colorFromGround && !layer.colorMap)
         settings["color"] = "ground";

@@ -225,7 +225,7 @@ int chooseSectorBits(const Surfaces& surfaces, const Grid& grid) {
     int bits = grid.defaultChunkBits;
     while (bits < grid.defaultChunkBits + 2 && areaOf(covered.cells(bits)) > kFewSectors)
         ++bits;
-    return std::max(bits, grid.chunkBits);
+    return bits;
 }
 
 } // namespace grassbake

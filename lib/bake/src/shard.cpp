@@ -2,13 +2,10 @@
 
 #include "column_baker.h"
 
-#include "base/checksum.h"
-
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
 #include <numeric>
-#include <set>
 
 namespace grassbake {
 namespace {
@@ -33,120 +30,40 @@ std::vector<uint64_t> weighSectors(const LayerPlan& plan, const LayerIndex& inde
     return weights;
 }
 
-class Fingerprint {
-public:
-    void addLayer(const LayerPlan& plan) {
-        addRange(plan.info.name);
-        addRange(lookValues(plan.info.look));
-        add(plan.info.chunkBits);
-        for (const auto& [key, value] : plan.info.settings) {
-            addRange(key);
-            addRange(value);
-        }
-        for (const Surfaces* surfaces : {&plan.ground, &plan.blockers})
-            for (const auto& surface : *surfaces)
-                addSurface(*surface);
-        for (const GroundRules& rules : plan.rules) {
-            for (const Varying& varying : rules.varyings)
-                add(varying.kind, varying.index, varying.projection.fromAbove, varying.projection.uvSet,
-                    varying.projection.min, varying.projection.size);
-            for (const Factor& factor : rules.factors)
-                addLookup(factor.lookup);
-            addLookup(rules.displacement.value_or(Lookup{}));
-            addLookup(rules.size.value_or(Lookup{}));
-            for (const Sampler& color : rules.colors)
-                addLookup({.sampler = color});
-        }
-    }
-
-    void addGround(const Ground& ground) {
-        if (ground.displacement)
-            add(ground.displacement->strength, ground.displacement->midpoint);
-        if (ground.scene)
-            for (const Material& material : ground.scene->materials)
-                add(material.uvSet, material.uvTransform);
-    }
-
-    template <class... Values>
-    void add(const Values&... values) {
-        (addRange(std::span(&values, 1)), ...);
-    }
-
-    [[nodiscard]] uint64_t value() const { return value_; }
-
-private:
-    template <class Range>
-    void addRange(const Range& range) {
-        value_ = checksum(std::as_bytes(std::span(range)), value_);
-    }
-
-    /// Large arrays are shared between instances and layers, and are read once.
-    template <class Range>
-    void addShared(const Range& range) {
-        const auto [known, isNew] = sums_.try_emplace(std::data(range));
-        if (isNew)
-            known->second = checksum(std::as_bytes(std::span(range)));
-        add(known->second);
-    }
-
-    void addImage(const Image& image) {
-        add(image.width, image.height, image.channels);
-        addShared(std::span(image.pixels.get(), image.byteSize()));
-    }
-
-    void addLookup(const Lookup& lookup) {
-        add(lookup.attribute, lookup.ramp, lookup.sampler.wrap, lookup.sampler.nearest);
-        addImage(lookup.sampler.image);
-    }
-
-    void addSurface(const Surface& surface) {
-        add(surface.owner, surface.toWorld);
-        if (const HeightmapLayout* layout = surface.heightmap) {
-            add(layout->sharePerUnit, layout->scale, layout->offset, layout->diagonal, layout->flipsUv);
-            addImage(layout->heights);
-        }
-        if (const Mesh* mesh = surface.mesh) {
-            add(mesh->material);
-            addShared(mesh->positions);
-            addShared(mesh->normals);
-            addShared(mesh->colors);
-            addShared(mesh->triangles);
-            for (const Array<glm::vec2>& uvs : mesh->uvSets)
-                addShared(uvs);
-            for (const Array<glm::vec4>& colors : mesh->extraColors)
-                addShared(colors);
-        }
-    }
-
-    uint64_t value_ = 0;
-    std::map<const void*, uint64_t> sums_;
-};
-
 } // namespace
 
-std::span<const glm::ivec2> sectorsOfShard(const LayerPlan& plan, const LayerIndex& layerIndex, uint32_t index,
-                                           uint32_t count) {
-    const std::span<const glm::ivec2> sectors = layerIndex.ground.sectors();
-    if (count <= 1 || sectors.empty())
+std::span<const glm::ivec2> sectorsToBake(const LayerPlan& plan, const LayerIndex& index, const BakeOptions& options) {
+    const std::span<const glm::ivec2> sectors = index.ground.sectors();
+    if (plan.recipe.portion && plan.recipe.portion->run) {
+        const auto isInRun = [&](glm::dvec2 sector) {
+            return plan.recipe.portion->run->holds(sector * std::ldexp(plan.grid.step, plan.sectorBits));
+        };
+        const auto first = std::ranges::find_if(sectors, isInRun);
+        return {first, std::find_if_not(first, sectors.end(), isInRun)};
+    }
+    if (options.shardCount <= 1)
         return sectors;
-    std::vector<uint64_t> workSoFar = weighSectors(plan, layerIndex);
-    std::inclusive_scan(workSoFar.begin(), workSoFar.end(), workSoFar.begin());
-    const auto endOf = [&](uint64_t shard) {
-        return sectors.begin() +
-               (std::ranges::upper_bound(workSoFar, workSoFar.back() * shard / count) - workSoFar.begin());
-    };
-    return {endOf(index - 1), endOf(index)};
+    const auto [first, end] = shareOf(weighSectors(plan, index), options);
+    return sectors.subspan(first, end - first);
 }
 
-uint64_t fingerprint(const Recipe& recipe, std::span<const std::unique_ptr<LayerPlan>> plans) {
-    Fingerprint print;
-    for (const Ground& ground : recipe.ground)
-        print.addGround(ground);
-    for (const Blocker& blocker : recipe.blockers)
-        print.add(blocker.clearance, blocker.depth, blocker.margin, blocker.soft);
-    for (const auto& plan : plans)
-        print.addLayer(*plan);
-    return print.value();
+std::span<const glm::ivec2> sectorsOfTile(const LayerPlan& plan, const LayerIndex& index, glm::ivec2 cell) {
+    const int bits = std::ilogb(*plan.recipe.tileSize) - plan.grid.latticeExponent - plan.sectorBits;
+    const auto tileOf = [&](glm::i64vec2 sector) { return sector >> int64_t{bits}; };
+    const std::span<const glm::ivec2> sectors = index.ground.sectors();
+    return {std::ranges::lower_bound(sectors, glm::i64vec2(cell), columnPrecedes, tileOf),
+            std::ranges::upper_bound(sectors, glm::i64vec2(cell), columnPrecedes, tileOf)};
+}
+
+std::pair<size_t, size_t> shareOf(std::vector<uint64_t> work, const BakeOptions& options) {
+    if (options.shardCount <= 1 || work.empty())
+        return {0, work.size()};
+    std::inclusive_scan(work.begin(), work.end(), work.begin());
+    const auto endOf = [&](uint64_t shard) {
+        return static_cast<size_t>(std::ranges::upper_bound(work, work.back() * shard / options.shardCount) -
+                                   work.begin());
+    };
+    return {endOf(options.shardIndex - 1), endOf(options.shardIndex)};
 }
 
 } // namespace grassbake

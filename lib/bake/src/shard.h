@@ -4,12 +4,13 @@
 
 namespace grassbake {
 
-/// The sectors of one layer that shard `index` (from 1) of `count` bakes. Every shard works out the same split, which
-/// gives each about the same work.
-[[nodiscard]] std::span<const glm::ivec2> sectorsOfShard(const LayerPlan& plan, const LayerIndex& layerIndex,
-                                                         uint32_t index, uint32_t count);
+/// The sectors of one layer that are to be baked: those of the recipe's CellRun if it has one, and else the shard's.
+/// Every shard works out the same split, which gives each about the same work.
+[[nodiscard]] std::span<const glm::ivec2> sectorsToBake(const LayerPlan& plan, const LayerIndex& index,
+                                                        const BakeOptions& options);
 
-/// A checksum of all that decides the bake, so that parts of different bakes are not merged. It covers no paths.
-[[nodiscard]] uint64_t fingerprint(const Recipe& recipe, std::span<const std::unique_ptr<LayerPlan>> plans);
+/// The sectors of one tile of a set.
+[[nodiscard]] std::span<const glm::ivec2> sectorsOfTile(const LayerPlan& plan, const LayerIndex& index,
+                                                        glm::ivec2 cell);
 
 } // namespace grassbake

@@ -53,12 +53,7 @@ void Surface::place(const glm::dmat4& transform, const WorldBox& localBounds, gl
     const glm::dvec3 spans =
         glm::dmat3(glm::abs(toWorld[0]), glm::abs(toWorld[1]), glm::abs(toWorld[2])) * triangleSize;
     longestSide = std::max({spans.x, spans.y, spans.z});
-    for (const glm::dvec3& corner : localBounds.corners()) {
-        const glm::dvec3 point = transformed(toWorld, corner);
-        // min and max drop a NaN, which must not pass for a small mesh.
-        bounds.include(glm::any(glm::isnan(point)) ? WorldBox{glm::dvec3(-HUGE_VAL), glm::dvec3(HUGE_VAL)}
-                                                   : WorldBox{point, point});
-    }
+    bounds = placedBounds(localBounds, toWorld);
 }
 
 void Surface::fetch(TriangleGroup& group) const {

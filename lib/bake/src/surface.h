@@ -37,12 +37,16 @@ public:
     virtual void forEachRun(const Rect& area, const RunVisitor& visit) const = 0;
 
     [[nodiscard]] Rect footprint() const { return {xz(bounds.min), xz(bounds.max)}; }
+    /// The space over `area`, as high as the surface is.
+    [[nodiscard]] WorldBox boxOver(const Rect& area) const {
+        return {{area.min.x, bounds.min.y, area.min.y}, {area.max.x, bounds.max.y, area.max.y}};
+    }
 
     const Mesh* mesh = nullptr;                  ///< null for a heightmap
     const HeightmapLayout* heightmap = nullptr;  ///< null for a mesh
     const std::filesystem::path* file = nullptr; ///< for messages
     uint32_t owner = 0;                          ///< index into Recipe::ground or Recipe::blockers
-    uint32_t object = 0;                         ///< of a blocker: the index of the first surface of its scene node
+    uint32_t object = 0;                         ///< of a blocker: the same for the parts of one object, and rising
     std::span<const Shell> shells;               ///< of a blocker: see findShells()
     WorldBox bounds;                             ///< not tight
     double longestSide = 0;                      ///< no triangle spans more than this along any axis, in metres

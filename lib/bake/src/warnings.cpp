@@ -9,10 +9,6 @@
 namespace grassbake {
 namespace {
 
-bool meet(const WorldBox& one, const WorldBox& other) {
-    return !WorldBox{glm::max(one.min, other.min), glm::min(one.max, other.max)}.empty();
-}
-
 std::string extentText(const WorldBox& box) {
     return fmt::format("({:.6g}, {:.6g}, {:.6g}) to ({:.6g}, {:.6g}, {:.6g})", box.min.x, box.min.y, box.min.z,
                        box.max.x, box.max.y, box.max.z);
@@ -33,8 +29,8 @@ struct Unproven {
     std::vector<WorldBox> parts{}; ///< for each of its surfaces, where ground must be for it to block
 
     [[nodiscard]] bool reaches(const WorldBox& ground) const {
-        return meet(reach, ground) &&
-               std::ranges::any_of(parts, [&](const WorldBox& part) { return meet(part, ground); });
+        return reach.meets(ground) &&
+               std::ranges::any_of(parts, [&](const WorldBox& part) { return part.meets(ground); });
     }
 };
 
@@ -56,9 +52,7 @@ std::vector<Unproven> unprovenBlockers(const Recipe& recipe, const World& world)
 /// Removes the blockers that a triangle of ground `index` comes near. It reads the triangles only until none is left.
 void proveOn(const Surfaces& ground, uint32_t index, std::vector<Unproven>& blockers, TriangleGroup& group) {
     const Surface& surface = *ground[index];
-    const auto displaced = [&](const WorldBox& box) {
-        return WorldBox{box.min - surface.displacement, box.max + surface.displacement};
-    };
+    const auto displaced = [&](const WorldBox& box) { return box.widened(surface.displacement); };
     auto far = std::partition(blockers.begin(), blockers.end(),
                               [&](const Unproven& each) { return !each.reaches(displaced(surface.bounds)); });
     const auto farCount = far - blockers.begin();
@@ -169,12 +163,14 @@ void warnOfTerraces(const Recipe& recipe, const Surface& surface, std::vector<Er
 
 std::vector<Error> findWarnings(const Recipe& recipe, const World& world) {
     std::vector<Error> warnings;
-    warnOfStrayBlockers(recipe, world, warnings);
-    for (const LayerRecipe& layer : recipe.layers)
-        forEachMap(layer,
-                   [&](const MapLookup& map, bool /*isColor*/) { warnOfStrayRect(map, world.ground(), warnings); });
-    for (const Ground& ground : recipe.ground)
-        forEachOwnMap(ground, [&](const MapLookup& map) { warnOfStrayRect(map, world.ground(), warnings); });
+    if (recipe.hasAllGround()) {
+        warnOfStrayBlockers(recipe, world, warnings);
+        for (const LayerRecipe& layer : recipe.layers)
+            forEachMap(layer,
+                       [&](const MapLookup& map, bool /*isColor*/) { warnOfStrayRect(map, world.ground(), warnings); });
+        for (const Ground& ground : recipe.ground)
+            forEachOwnMap(ground, [&](const MapLookup& map) { warnOfStrayRect(map, world.ground(), warnings); });
+    }
     for (const auto& surface : world.ground())
         if (surface->heightmap != nullptr)
             warnOfTerraces(recipe, *surface, warnings);

@@ -6,7 +6,7 @@
 
 namespace grassbake {
 
-/// For Baker::warnings(). Regions and shards do not change them.
+/// For Baker::warnings(). Those about the level as a whole need all of its ground.
 [[nodiscard]] std::vector<Error> findWarnings(const Recipe& recipe, const World& world);
 
 } // namespace grassbake

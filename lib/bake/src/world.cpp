@@ -1,5 +1,6 @@
 #include "world.h"
 
+#include "bake/footprint.h"
 #include "bake/level_scene.h"
 #include "bake/names.h"
 
@@ -10,135 +11,106 @@
 namespace grassbake {
 namespace {
 
-/// Metres from the origin. Doubles still resolve a tenth of a micrometre there.
-constexpr double kWorldLimit = 1e9;
-
 std::shared_ptr<const Surface> owned(std::shared_ptr<Surface> surface, const std::filesystem::path& file,
                                      uint32_t owner) {
     surface->file = &file;
     surface->owner = owner;
     const WorldBox& box = surface->bounds;
-    if (!glm::all(glm::lessThan(glm::max(-box.min, box.max), glm::dvec3(kWorldLimit))))
-        throw Error("too-far", fmt::format("{}: it reaches over a million kilometres from the origin", toUtf8(file)),
-                    "Check its units and its transform, and --scale.");
+    requireWithinWorld(fromAbove(box), file);
+    requireWithinWorld({glm::dvec2(box.min.y), glm::dvec2(box.max.y)}, file);
     return surface;
 }
 
 } // namespace
 
-World::World(const Recipe& recipe) : recipe_(recipe) {
+World::World(const Recipe& recipe, const World* previous) : recipe_(recipe) {
     for (uint32_t owner = 0; owner < recipe.ground.size(); ++owner)
         addGround(owner);
     joinRims(heightmaps_);
     for (uint32_t owner = 0; owner < recipe.blockers.size(); ++owner)
-        addBlocker(owner);
-}
-
-std::shared_ptr<Surface> World::placeInstance(const Scene& scene, size_t instance, const glm::dmat4& placement) {
-    const Mesh& mesh = scene.meshes[scene.instances[instance].mesh];
-    const auto [bounds, isNew] = meshBounds_.try_emplace(&mesh);
-    if (isNew && !mesh.positions.empty())
-        bounds->second = boundsOf(mesh);
-    return makeMeshSurface(mesh, mesh.positions.empty() ? WorldBox{{}, {}} : bounds->second,
-                           placement * scene.instances[instance].toWorld);
+        addBlocker(owner, previous);
 }
 
 void World::addGround(uint32_t owner) {
     const Ground& ground = recipe_.ground[owner];
     const auto add = [&](const std::shared_ptr<Surface>& surface, size_t instance) {
-        if (const auto& moved = ground.displacement)
-            surface->displacement = std::abs(moved->strength) * (std::abs(moved->midpoint - 0.5) + 0.5);
+        surface->displacement = furthestDisplacement(ground);
         ground_.push_back(owned(surface, ground.file, owner));
         groundInstances_.push_back(instance);
     };
     if (ground.heightmap) {
-        add(makeHeightmapSurface(*heightmaps_.emplace_back(std::make_unique<HeightmapLayout>(ground))), 0);
+        const HeightmapLayout& layout = *heightmaps_.emplace_back(std::make_unique<HeightmapLayout>(ground));
+        if (!ground.isNeighbour)
+            add(makeHeightmapSurface(layout), 0);
         return;
     }
+    if (ground.isNeighbour)
+        return;
 
     const Scene& scene = *ground.scene;
     groundScenes_.push_back(&scene);
     requireNamesExist(ground.names, std::array{&scene}, ground.file);
     const std::vector<bool> grows = pickGrowers(ground, recipe_);
     const glm::dmat4 placement = ground.placement.matrix();
-    for (size_t instance = 0; instance < grows.size(); ++instance)
-        if (grows[instance])
-            add(placeInstance(scene, instance, placement), instance);
+    std::vector<WorldBox> meshBounds(scene.meshes.size());
+    std::ranges::transform(scene.meshes, meshBounds.begin(), boundsOrOrigin);
+    for (size_t index = 0; index < grows.size(); ++index)
+        if (const Instance& instance = scene.instances[index]; grows[index])
+            add(makeMeshSurface(scene.meshes[instance.mesh], meshBounds[instance.mesh], placement * instance.toWorld),
+                index);
 }
 
-const Shells& World::shellsOf(const Object& object) {
-    std::vector<const Mesh*> meshes(object.size());
-    std::ranges::transform(object, meshes.begin(), &Surface::mesh);
-    const auto [shells, isNew] = shells_.try_emplace(meshes);
-    if (isNew)
-        shells->second = findShells(meshes);
-    return shells->second;
-}
+void World::addBlockerShapes(uint32_t owner, const auto& source, const World* previous) {
+    const Blocker& blocker = recipe_.blockers[owner];
+    std::shared_ptr<const BlockerShapes> shapes;
+    if (previous != nullptr)
+        for (const std::shared_ptr<const BlockerShapes>& known : previous->shapes_)
+            if (known->isOf(*source.scene, blocker.names, source.placement))
+                shapes = known;
+    if (!shapes) {
+        if (blocker.scene)
+            requireNamesExist(blocker.names, std::array{blocker.scene.get()}, blocker.file);
+        shapes = std::make_shared<BlockerShapes>(source.scene, blocker.names, source.placement);
+    }
+    shapes_.push_back(shapes);
 
-void World::addBlockerObjects(uint32_t owner, const Scene& scene, const Placement& placement,
-                              const std::filesystem::path& file) {
-    const std::vector<bool> picked = pickInstances(scene, recipe_.blockers[owner].names);
-    const glm::dmat4 matrix = placement.matrix();
-    std::vector<Object> objects;
-    const Instance* last = nullptr;
-    for (size_t index = 0; index < picked.size(); ++index) {
-        if (!picked[index])
+    Area wanted{glm::dvec2(-HUGE_VAL), glm::dvec2(HUGE_VAL)};
+    if (!recipe_.hasAllGround())
+        wanted = Area{recipe_.portion->area.min, recipe_.portion->area.max}.widened(reachOf(blocker, recipe_));
+    const uint32_t firstObject = blockers_.empty() ? 0 : blockers_.back()->object + 1;
+    for (const BlockerShapes::Part& part : shapes->parts()) {
+        if (!part.footprint.meets(wanted))
             continue;
-        const Instance& instance = scene.instances[index];
-        if (last == nullptr || instance.node != last->node || instance.toWorld != last->toWorld)
-            objects.emplace_back();
-        objects.back().push_back(placeInstance(scene, index, matrix));
-        last = &instance;
-    }
-
-    // Walls and a roof may be objects of their own. If their faces disagree, they only enclose a space as one object.
-    std::map<std::array<double, 12>, std::vector<Object*>> openByTransform;
-    for (Object& object : objects)
-        if (shellsOf(object).open)
-            openByTransform[std::bit_cast<std::array<double, 12>>(object.front()->toWorld)].push_back(&object);
-    for (const auto& [transform, open] : openByTransform) {
-        Object joined;
-        for (const Object* object : open)
-            joined.insert(joined.end(), object->begin(), object->end());
-        if (shellsOf(joined).sound)
-            continue;
-        for (Object* object : open)
-            object->clear();
-        *open.front() = joined;
-    }
-
-    for (const Object& object : objects) {
-        const auto number = static_cast<uint32_t>(blockers_.size());
-        const Shells& shells = shellsOf(object);
-        for (size_t part = 0; part < object.size(); ++part) {
-            object[part]->object = number;
-            object[part]->shells = shells.ofTriangles[part];
-            blockers_.push_back(owned(object[part], file, owner));
-        }
+        const std::shared_ptr<Surface> surface =
+            makeMeshSurface(*part.mesh, *part.meshBounds, shapes->toWorld(*part.instance));
+        surface->object = firstObject + part.object;
+        surface->shells = part.shells;
+        blockers_.push_back(owned(surface, source.file, owner));
     }
 }
 
-void World::addBlocker(uint32_t owner) {
+void World::addBlocker(uint32_t owner, const World* previous) {
     const Blocker& blocker = recipe_.blockers[owner];
     if (blocker.scene) {
-        requireNamesExist(blocker.names, std::array{blocker.scene.get()}, blocker.file);
-        addBlockerObjects(owner, *blocker.scene, blocker.placement, blocker.file);
+        addBlockerShapes(owner, blocker, previous);
         return;
     }
-    requireNamesExist(blocker.names, groundScenes_, recipe_.ground.front().file);
+    if (recipe_.hasAllGround())
+        requireNamesExist(blocker.names, groundScenes_, recipe_.ground.front().file);
     for (const Ground& ground : recipe_.ground)
         if (!ground.heightmap)
-            addBlockerObjects(owner, *ground.scene, ground.placement, ground.file);
+            addBlockerShapes(owner, ground, previous);
 }
 
 Surfaces World::groundFor(const LayerRecipe& layer) const {
-    requireNamesExist(layer.names, groundScenes_, recipe_.ground.front().file);
+    if (recipe_.hasAllGround())
+        requireNamesExist(layer.names, groundScenes_, recipe_.ground.front().file);
     const GrowingParts grows(recipe_, layer);
     Surfaces surfaces;
     for (size_t index = 0; index < ground_.size(); ++index)
         if (grows({ground_[index]->owner, groundInstances_[index], false}))
             surfaces.push_back(ground_[index]);
-    if (surfaces.empty())
+    if (surfaces.empty() && recipe_.hasAllGround())
         throw Error("no-ground",
                     fmt::format("{}: there are no triangles for layer \"{}\" to grow on",
                                 toUtf8(recipe_.ground.front().file), layer.name),

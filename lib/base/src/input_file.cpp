@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 
 namespace grassbake {
 namespace {
@@ -16,6 +17,8 @@ Error cannotRead(const fs::path& path, const std::string& cause) {
             "Check the path and its permissions."};
 }
 
+std::atomic<int> openFileCount = 0;
+
 class DiskFile final : public ByteSource {
 public:
     explicit DiskFile(fs::path path) : path_(std::move(path)) {
@@ -26,8 +29,12 @@ public:
         if (handle_ == os::kNoHandle)
             throw cannotRead(path_, os::lastError().message());
         size_ = static_cast<uint64_t>(std::max<int64_t>(os::sizeOf(handle_), 0));
+        ++openFileCount;
     }
-    ~DiskFile() override { os::close(handle_); }
+    ~DiskFile() override {
+        os::close(handle_);
+        --openFileCount;
+    }
     DiskFile(const DiskFile&) = delete;
     DiskFile& operator=(const DiskFile&) = delete;
 
@@ -69,8 +76,19 @@ std::shared_ptr<const ByteSource> openFile(const fs::path& path) {
     return std::make_shared<DiskFile>(path);
 }
 
-std::shared_ptr<const ByteSource> openFileLazily(const fs::path& path) {
-    return std::make_shared<ReopenedFile>(path);
+std::shared_ptr<const ByteSource> openOneOfMany(const fs::path& path) {
+    const int64_t mostKeptOpen = std::min<int64_t>(os::mostOpenFiles() / 8, 256);
+    return openFileCount < mostKeptOpen ? openFile(path) : std::make_shared<ReopenedFile>(path);
+}
+
+std::vector<std::string> listFolder(const fs::path& folder) {
+    std::vector<std::string> names;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error); !error && entry != end(entry); entry.increment(error))
+        names.push_back(toUtf8(entry->path().filename()));
+    if (error)
+        throw cannotRead(folder, error.message());
+    return names;
 }
 
 } // namespace grassbake

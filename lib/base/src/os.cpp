@@ -29,6 +29,10 @@ std::error_code lastError() {
     return {static_cast<int>(GetLastError()), std::system_category()};
 }
 
+int64_t mostOpenFiles() {
+    return 1 << 24;
+}
+
 Handle openToRead(const fs::path& path) {
     return CreateFileW(path.c_str(), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, nullptr, OPEN_EXISTING,
                        FILE_ATTRIBUTE_NORMAL, nullptr);
@@ -42,6 +46,23 @@ Handle createNew(const fs::path& path) {
 int64_t sizeOf(Handle file) {
     LARGE_INTEGER size;
     return GetFileSizeEx(file, &size) ? size.QuadPart : -1;
+}
+
+FileStamp stampOf(const fs::path& path) {
+    const Handle file =
+        CreateFileW(path.c_str(), FILE_READ_ATTRIBUTES, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                    OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr);
+    FILE_BASIC_INFO times;
+    BY_HANDLE_FILE_INFORMATION info;
+    const bool known = GetFileInformationByHandleEx(file, FileBasicInfo, &times, sizeof(times)) &&
+                       GetFileInformationByHandle(file, &info);
+    close(file);
+    if (!known)
+        return {};
+    const auto since1970 = [](LARGE_INTEGER time) { return (time.QuadPart - 116'444'736'000'000'000) * 100; };
+    return {uint64_t{info.nFileSizeHigh} << 32 | info.nFileSizeLow,
+            uint64_t{info.nFileIndexHigh} << 32 | info.nFileIndexLow, since1970(times.LastWriteTime),
+            since1970(times.ChangeTime.QuadPart != 0 ? times.ChangeTime : times.LastWriteTime)};
 }
 
 int64_t readSome(Handle file, uint64_t offset, std::byte* out, size_t size) {
@@ -78,6 +99,10 @@ std::error_code lastError() {
     return {errno, std::system_category()};
 }
 
+int64_t mostOpenFiles() {
+    return ::sysconf(_SC_OPEN_MAX);
+}
+
 Handle openToRead(const fs::path& path) {
     return ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
 }
@@ -88,6 +113,19 @@ Handle createNew(const fs::path& path) {
 
 int64_t sizeOf(Handle file) {
     return ::lseek(file, 0, SEEK_END);
+}
+
+FileStamp stampOf(const fs::path& path) {
+    struct stat status {};
+    if (::stat(path.c_str(), &status) != 0)
+        return {};
+    const auto nanoseconds = [](timespec time) { return int64_t{time.tv_sec} * 1'000'000'000 + time.tv_nsec; };
+#ifdef __APPLE__
+    const auto [written, changed] = std::pair(status.st_mtimespec, status.st_ctimespec);
+#else
+    const auto [written, changed] = std::pair(status.st_mtim, status.st_ctim);
+#endif
+    return {static_cast<uint64_t>(status.st_size), status.st_ino, nanoseconds(written), nanoseconds(changed)};
 }
 
 int64_t readSome(Handle file, uint64_t offset, std::byte* out, size_t size) {

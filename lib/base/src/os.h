@@ -2,6 +2,8 @@
 
 // The system calls. Each reports failure through its result and lastError().
 
+#include "base/file_stamp.h"
+
 #include <grassbake/file.h>
 
 namespace grassbake::os {
@@ -19,9 +21,13 @@ constexpr size_t kLargestTransfer = size_t{1} << 30;
 
 [[nodiscard]] std::error_code lastError();
 
+/// That the process may have at once.
+[[nodiscard]] int64_t mostOpenFiles();
+
 [[nodiscard]] Handle openToRead(const std::filesystem::path& path);
 [[nodiscard]] Handle createNew(const std::filesystem::path& path);
 [[nodiscard]] int64_t sizeOf(Handle file);
+[[nodiscard]] FileStamp stampOf(const std::filesystem::path& path);
 [[nodiscard]] int64_t readSome(Handle file, uint64_t offset, std::byte* out, size_t size);
 [[nodiscard]] int64_t writeSome(Handle file, uint64_t offset, const std::byte* bytes, size_t size);
 /// Gives `file` the permissions, owner and group of `model`, if that exists, as far as the system allows.

@@ -124,8 +124,12 @@ void OutputFile::write(uint64_t offset, std::span<const std::byte> bytes) {
 }
 
 std::optional<uint64_t> OutputFile::freeBytes() const {
+    return freeBytesIn(temporary_->destination.parent_path());
+}
+
+std::optional<uint64_t> freeBytesIn(const fs::path& folder) {
     std::error_code unknown;
-    const fs::space_info disk = fs::space(temporary_->destination.parent_path(), unknown);
+    const fs::space_info disk = fs::space(folder, unknown);
     return unknown || disk.capacity == 0 ? std::nullopt : std::optional(disk.available); // some network drives report 0
 }
 

@@ -59,7 +59,8 @@ LayerDiff diffLayer(const Reader& before, const Reader& after, const Layer& name
     return diff;
 }
 
-/// Checks every checksum, without unpacking a root.
+} // namespace
+
 void verifyChunks(const Reader& file) {
     constexpr size_t kChunksAtOnce = 16;
     for (const Layer& layer : file.layers()) {
@@ -71,8 +72,6 @@ void verifyChunks(const Reader& file) {
                           tbb::simple_partitioner());
     }
 }
-
-} // namespace
 
 void validateChunks(const Reader& file) {
     for (const Layer& layer : file.layers()) {

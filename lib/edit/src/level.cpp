@@ -7,7 +7,7 @@
 #include "recipe/tiles.h"
 
 #include <grassbake/blade.h>
-#include <grassbake/file.h>
+#include <grassbake/tile_set.h>
 #include <grassbake/tree.h>
 
 namespace grassbake::edit {
@@ -17,11 +17,11 @@ namespace {
 constexpr uint64_t kMaxCopiedBytes = uint64_t{1} << 30;
 
 HeldBake openBake(const std::filesystem::path& path) {
-    HeldBake file(openFile(path));
+    HeldBake file(openGrass(path));
     if (file.source->size() > kMaxCopiedBytes)
         return file;
     constexpr size_t kChunksAtOnce = 16;
-    const auto copy = std::make_shared<SplicedFile>();
+    const auto copy = std::make_shared<HeldFile>();
     Writer writer(*copy);
     std::vector<std::byte> buffer;
     for (const Layer& layer : file.reader.layers()) {
@@ -97,6 +97,9 @@ void findSharedChannels(Level& level) {
 Level loadLevel(const Sources& sources, const std::shared_ptr<const LevelGround>& oldGround, FileWatch& watch) {
     for (const std::filesystem::path& path : {sources.recipe, sources.grass, sources.compare})
         watch.add(path);
+    for (const std::filesystem::path& set : {sources.grass, sources.compare})
+        if (!set.empty())
+            watch.add(set / kSetRecordsFolder); // which changes when a bake finishes
     Level level;
     if (!sources.grass.empty())
         level.grass = openBake(sources.grass);

@@ -114,7 +114,7 @@ Error changedOnDisk(const Path& map) {
 
 MapFile paintMapFile(std::span<const Canvas* const> canvases, bool overwrite) {
     const Canvas& first = *canvases.front();
-    MapFile file{first.file, first.file, FileStamp(first.file)};
+    MapFile file{first.file, first.file, stampOf(first.file)};
     std::error_code missing;
     const std::string original = std::filesystem::exists(first.file, missing) ? readWhole(*openFile(first.file)) : "";
     if (first.isNew && original.empty()) {

@@ -61,7 +61,7 @@ struct Session::Job {
         edits.applyTo(recipe);
         recipe.maxBlades = recipe.maxBytes = std::nullopt; // grass over its budget should still be seen
         baker = std::make_unique<Baker>(recipe);
-        const auto file = std::make_shared<SplicedFile>();
+        const auto file = std::make_shared<HeldFile>();
         baker->bake(*file, {.progress = progress});
         grass.emplace(file);
         for (size_t layer = 0; layer < recipe.layers.size(); ++layer) // indexes the ground before the first stroke

@@ -88,7 +88,7 @@ void Session::writeFiles(bool overwrite) {
         throw Error("recipe-changed", toUtf8(path) + ": the recipe on disk is not the one that is shown",
                     "Save again once it has loaded. Your changes are kept, and are laid over it.");
     for (const MapFile& map : maps)
-        if (FileStamp(map.original) != map.stamp)
+        if (stampOf(map.original) != map.stamp)
             throw changedOnDisk(map.original);
     for (OutputFile& output : outputs)
         output.commit();

@@ -1,7 +1,7 @@
 #include <grassbake/blade.h>
 #include <grassbake/c_api.h>
 #include <grassbake/glsl/thinning.h>
-#include <grassbake/reader.h>
+#include <grassbake/tile_set.h>
 #include <grassbake/tree.h>
 
 #include <array>
@@ -37,7 +37,8 @@ GrassbakeStatus guarded(const Action& action) {
         action();
         return GRASSBAKE_OK;
     } catch (const Error& error) {
-        const GrassbakeStatus status = error.id() == kInvalidFileError ? GRASSBAKE_INVALID_FILE
+        const GrassbakeStatus status = error.id() == kInvalidFileError || error.id() == kUnfinishedSetError
+                                           ? GRASSBAKE_INVALID_FILE
                                        : error.id() == "grass-too-new" ? GRASSBAKE_TOO_NEW
                                                                        : GRASSBAKE_UNREADABLE;
         return fail(status, error.what(), error.remedy().c_str());

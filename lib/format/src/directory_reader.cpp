@@ -38,7 +38,7 @@ public:
 private:
     void require(bool condition, std::string_view cause) const {
         if (!condition)
-            throw invalidFile(source_, cause);
+            throw invalidFile(source_.name(), cause);
     }
 
     Error needsNewerReader(std::string_view what) const {
@@ -102,6 +102,13 @@ private:
             const std::vector<Budget> budget = takePayload<Budget>(section);
             require(budget.size() == 1, "its budget is not one record");
             directory_.budget = budget[0];
+        } else if (section.tag == layout::kInputsTag) {
+            directory_.shardInputs = takePayload<ShardInput>(section);
+        } else if (section.tag == layout::kTileTag) {
+            const std::vector<TilePlace> place = takePayload<TilePlace>(section);
+            require(place.size() == 1 && place[0].size > 0 && std::isfinite(place[0].size),
+                    "its place in its set is out of range");
+            directory_.tile = place[0];
         } else {
             takePayload<std::byte>(section);
             if (section.required != 0)
@@ -185,8 +192,8 @@ private:
 
 } // namespace
 
-Error invalidFile(const ByteSource& source, std::string_view cause) {
-    return {std::string(kInvalidFileError), fmt::format("{}: not a valid .grass file: {}", source.name(), cause),
+Error invalidFile(std::string_view name, std::string_view cause) {
+    return {std::string(kInvalidFileError), fmt::format("{}: not a valid .grass file: {}", name, cause),
             "Copy the file again, or bake it again."};
 }
 

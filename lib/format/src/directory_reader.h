@@ -4,7 +4,7 @@
 
 namespace grassbake {
 
-[[nodiscard]] Error invalidFile(const ByteSource& source, std::string_view cause);
+[[nodiscard]] Error invalidFile(std::string_view name, std::string_view cause);
 
 /// Reads the header and every section. What it returns obeys every rule of the format that needs no roots to check.
 [[nodiscard]] Directory readDirectory(const ByteSource& source);

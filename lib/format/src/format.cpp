@@ -5,6 +5,14 @@
 
 namespace grassbake {
 
+bool sameLayerInfo(const LayerInfo& a, const LayerInfo& b) {
+    const auto fields = [](const LayerInfo& info) {
+        return std::tie(info.name, info.latticeExponent, info.chunkBits, info.salt, info.tuftBlades, info.hasColor,
+                        info.pattern, info.settings);
+    };
+    return fields(a) == fields(b) && sameLook(a.look, b.look);
+}
+
 uint64_t Layer::rootCount() const {
     uint64_t count = 0;
     for (const TreeNode& top : std::span(tree.nodes).first(tree.topCount))

@@ -43,6 +43,8 @@ constexpr Tag kNodesTag{'N', 'O', 'D', 'E'};
 constexpr Tag kLeavesTag{'L', 'E', 'A', 'F'};
 constexpr Tag kShardTag{'S', 'H', 'R', 'D'};
 constexpr Tag kBudgetTag{'B', 'D', 'G', 'T'};
+constexpr Tag kInputsTag{'I', 'N', 'P', 'T'};
+constexpr Tag kTileTag{'T', 'I', 'L', 'E'};
 
 struct SectionHeader {
     Tag tag{};
@@ -71,7 +73,8 @@ struct LayerRecord {
     uint32_t lookFloats;
     uint32_t settingCount;
 };
-static_assert(sizeof(LayerRecord) == 32 && sizeof(Shard) == 16 && sizeof(Budget) == 16);
+static_assert(sizeof(LayerRecord) == 32 && sizeof(Shard) == 16 && sizeof(Budget) == 16 && sizeof(ShardInput) == 16 &&
+              sizeof(TilePlace) == 16);
 
 using BlockChecksums = std::array<uint64_t, blockCount(kMaxChunkRoots)>;
 

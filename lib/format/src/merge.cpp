@@ -22,14 +22,6 @@ Error foreignShard(const Reader& part, const Reader& other, std::string_view how
             "Bake every shard from the same inputs and settings, with one version of grassbake."};
 }
 
-bool sameLayerInfo(const LayerInfo& a, const LayerInfo& b) {
-    const auto fields = [](const LayerInfo& info) {
-        return std::tie(info.name, info.latticeExponent, info.chunkBits, info.salt, info.tuftBlades, info.hasColor,
-                        info.pattern, info.settings);
-    };
-    return fields(a) == fields(b) && sameLook(a.look, b.look);
-}
-
 void checkSameBake(const Reader& part, const Reader& first) {
     if (shardOf(part).count != shardOf(first).count)
         throw foreignShard(part, first,
@@ -37,6 +29,17 @@ void checkSameBake(const Reader& part, const Reader& first) {
     if (shardOf(part).fingerprint != shardOf(first).fingerprint ||
         !std::ranges::equal(part.layers(), first.layers(), sameLayerInfo))
         throw foreignShard(part, first, "their inputs or settings differ");
+}
+
+void checkSameInputs(std::span<const Reader> shards) {
+    std::map<uint64_t, std::pair<uint64_t, const Reader*>> firstSeen;
+    for (const Reader& part : shards) {
+        for (const auto [id, digest] : part.directory().shardInputs) {
+            const auto [known, other] = firstSeen.try_emplace(id, digest, &part).first->second;
+            if (digest != known)
+                throw foreignShard(part, *other, "their inputs or settings differ");
+        }
+    }
 }
 
 void checkChunkOrder(const std::map<uint32_t, const Reader*>& parts, size_t layer) {
@@ -73,6 +76,7 @@ std::map<uint32_t, const Reader*> orderShards(std::span<const Reader> shards) {
                                 count, others > 0 ? fmt::format(", with {} more", others) : ""),
                     fmt::format("Bake it with --shard {}/{}, and give merge all {} shards.", missing, count, count));
     }
+    checkSameInputs(shards);
     for (size_t layer = 0; layer < shards.front().layers().size(); ++layer)
         checkChunkOrder(parts, layer);
     return parts;

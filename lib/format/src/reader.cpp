@@ -3,8 +3,7 @@
 
 #include "packed/unpacker.h"
 
-#include <grassbake/file.h>
-#include <grassbake/reader.h>
+#include <grassbake/tile_set.h>
 
 #include <fmt/core.h>
 
@@ -22,8 +21,9 @@ struct StoredChunk {
 
     void require(bool condition, std::string_view cause) const {
         if (!condition)
-            throw invalidFile(source, fmt::format("chunk ({}, {}, {}) of layer \"{}\" {}", chunk.cell.x, chunk.cell.y,
-                                                  chunk.cell.z, layer.name, cause));
+            throw invalidFile(source.nameAt(chunk.offset),
+                              fmt::format("chunk ({}, {}, {}) of layer \"{}\" {}", chunk.cell.x, chunk.cell.y,
+                                          chunk.cell.z, layer.name, cause));
     }
 
     void requireChecksum(uint64_t stored, uint64_t computed) const {
@@ -117,7 +117,7 @@ Reader::Reader(std::shared_ptr<const ByteSource> source)
         curves_.push_back(PatternCurve::shared(layer.pattern.shift));
 }
 
-Reader::Reader(const std::filesystem::path& path) : Reader(openFile(path)) {}
+Reader::Reader(const std::filesystem::path& path) : Reader(openGrass(path)) {}
 
 const PatternCurve& Reader::curveOf(const LayerInfo& layer) const {
     return *curves_.at(
@@ -136,7 +136,7 @@ void Reader::read(const LayerInfo& layer, const Chunk& chunk, ChunkData& out, ui
 std::span<const std::byte> Reader::readStored(const LayerInfo& layer, std::span<const Chunk> chunks,
                                               std::vector<std::byte>& buffer) const {
     const uint64_t start = chunks.front().offset;
-    const auto size = static_cast<size_t>(chunks.back().offset + chunkBytes(chunks.back(), layer.hasColor) - start);
+    const auto size = static_cast<size_t>(chunkBytes(chunks, layer.hasColor));
     buffer.resize(std::max(buffer.size(), size));
     source_->read(start, std::span(buffer).first(size));
     for (const Chunk& chunk : chunks)

@@ -116,6 +116,10 @@ Directory Writer::finish(std::optional<Shard> shard, const Budget& budget) {
         directory_.budget = budget;
         writeSection(layout::kBudgetTag, bytesOf(budget), false);
     }
+    if (!directory_.shardInputs.empty())
+        writeSection(layout::kInputsTag, std::as_bytes(std::span(directory_.shardInputs)), false);
+    if (directory_.tile)
+        writeSection(layout::kTileTag, bytesOf(*directory_.tile), false);
 
     header.fileSize = end_;
     header.checksum = header.computeChecksum();

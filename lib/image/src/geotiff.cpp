@@ -103,7 +103,7 @@ std::map<std::string, std::string> bandProperties(const TiffFile& tiff, const st
         if (item.attribute("sample").as_uint() == band)
             properties[item.attribute("role").value()] = item.text().get();
 
-    const std::filesystem::path beside = std::filesystem::path(path) += ".aux.xml";
+    const std::filesystem::path beside = std::filesystem::path(path) += kMetadataSuffix;
     if (std::error_code error; !std::filesystem::exists(beside, error))
         return properties;
     const auto file = openInput(sideFiles.emplace_back(beside));

@@ -71,7 +71,7 @@ MarkedHeights readTiffHeights(const ByteSource& file, const std::filesystem::pat
     header.white = header.scale != 1 || header.offset != 0 ? 1 : stored.white;
 
     // GDAL keeps a mask in the file, or beside it.
-    const std::filesystem::path beside = std::filesystem::path(path) += ".msk";
+    const std::filesystem::path beside = std::filesystem::path(path) += kMaskSuffix;
     if (tiff.seekMask()) {
         marked.masks.push_back(readStoredPixels(tiff).image);
     } else if (std::error_code error; std::filesystem::exists(beside, error)) {
@@ -145,6 +145,10 @@ Heights withVoids(MarkedHeights marked, std::optional<double> statedMark) {
 }
 
 } // namespace
+
+std::vector<std::filesystem::path> possibleSideFiles(const std::filesystem::path& path) {
+    return {std::filesystem::path(path) += kMaskSuffix, std::filesystem::path(path) += kMetadataSuffix};
+}
 
 Heights importHeights(const std::filesystem::path& path, const HeightsOptions& options) {
     const auto file = openInput(path);

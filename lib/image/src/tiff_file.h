@@ -11,6 +11,10 @@
 
 namespace grassbake::importer {
 
+// What GDAL adds to a TIFF's name for the files that it keeps beside it.
+constexpr std::string_view kMaskSuffix = ".msk";
+constexpr std::string_view kMetadataSuffix = ".aux.xml";
+
 /// GDAL stores its numbers as text.
 [[nodiscard]] std::optional<double> leadingNumber(std::string_view text);
 

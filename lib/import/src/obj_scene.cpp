@@ -112,8 +112,10 @@ private:
     /// False if there is no such file, which leaves its materials white.
     bool readLibrary(const std::string& name) {
         const std::filesystem::path path = findSideFile(folder_, name);
-        if (std::error_code error; !std::filesystem::is_regular_file(path, error))
+        if (std::error_code error; !std::filesystem::is_regular_file(path, error)) {
+            scene_.missingFiles.push_back(path);
             return false;
+        }
         if (std::count(scene_.sideFiles.begin(), scene_.sideFiles.end(), path) != 0)
             return true;
         for (const Material& material : readMtl(*openFile(scene_.sideFiles.emplace_back(path)), path.parent_path()))

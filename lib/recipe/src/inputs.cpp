@@ -1,5 +1,7 @@
 #include "recipe/inputs.h"
 
+#include "input_cache.h"
+
 #include "bake/names.h"
 #include "bake/rules.h"
 #include "image/read.h"
@@ -56,13 +58,23 @@ const Path* mapFile(const MapLookup& map, const Ground& ground) {
     return found == ground.maps.end() ? nullptr : &found->second;
 }
 
+std::vector<Image> mapsAndWholeImage(const Path& file, std::span<const std::optional<Channel>> channels) {
+    std::vector<Image> images(channels.size() + 1, importImage(file));
+    for (size_t index = 0; index < channels.size(); ++index)
+        images[index] = extractMap(images.back(), channels[index], file);
+    return images;
+}
+
 /// Gathers what is wanted from each file, and then reads every file once. The targets must stay put until run().
 class Loader {
 public:
+    explicit Loader(const InputCache& cache) : cache_(*cache.state) {}
+
     void scene(const Path& file, std::shared_ptr<const Scene>& target) {
-        want(scenes_, identity(file), [file](const SceneTargets& targets) {
+        want(scenes_, identity(file), [this, file](const SceneTargets& targets) {
             requireFile(file);
-            const auto scene = std::make_shared<const Scene>(importScene(file));
+            const auto scene =
+                cache_.scenes.get(identity(file), [&] { return std::make_shared<const Scene>(importScene(file)); });
             for (auto* each : targets)
                 *each = scene;
         }).push_back(&target);
@@ -73,9 +85,10 @@ public:
         const RawLayout raw{map.rawSize.x, map.rawSize.y, map.rawType, map.rawBigEndian,
                             map.from == TerrainSource::Unity};
         const HeightsOptions options{raw, map.channel, map.noData};
-        want(heights_, {identity(file), options}, [file, options](const std::vector<Heightmap*>& targets) {
+        want(heights_, {identity(file), options}, [this, file, options](const std::vector<Heightmap*>& targets) {
             requireFile(file);
-            const Heights heights = importHeights(file, options);
+            const Heights heights =
+                cache_.heights.get({identity(file), options}, [&] { return importHeights(file, options); });
             for (Heightmap* target : targets)
                 std::tie(target->heights, target->header) = std::tie(heights.samples, heights.header);
         }).push_back(&map);
@@ -88,9 +101,10 @@ public:
     }
 
     void texture(const TextureSource& source, const Path& owner, Image& target) {
-        want(textures_, {source.embedded.get(), source.embedded ? Path() : identity(source.file)},
-             [source, owner](const ImageTargets& targets) { share(importTexture(source, owner), targets); })
-            .push_back(&target);
+        const TextureKey key(source.embedded, source.embedded ? Path() : identity(source.file));
+        want(textures_, key, [this, key, source, owner](const ImageTargets& targets) {
+            share(cache_.textures.get(key, [&] { return importTexture(source, owner); }), targets);
+        }).push_back(&target);
     }
 
     /// Throws the error of the first file that was asked for, whichever failed first.
@@ -112,6 +126,7 @@ public:
 private:
     using SceneTargets = std::vector<std::shared_ptr<const Scene>*>;
     using ImageTargets = std::vector<Image*>;
+    using TextureKey = std::pair<std::shared_ptr<const void>, Path>;
     struct ImageUses {
         ImageTargets whole;
         std::map<std::optional<Channel>, ImageTargets> channels;
@@ -132,29 +147,27 @@ private:
     }
 
     ImageUses& imageUses(const Path& file, const RawLayout& raw) {
-        return want(images_, {identity(file), raw}, [file, raw](const ImageUses& uses) {
+        return want(images_, {identity(file), raw}, [this, file, raw](const ImageUses& uses) {
             requireFile(file);
-            if (!uses.whole.empty()) {
-                const Image image = importImage(file);
-                share(image, uses.whole);
-                for (const auto& [channel, targets] : uses.channels)
-                    share(extractMap(image, channel, file), targets);
-                return;
-            }
             std::vector<std::optional<Channel>> channels;
             channels.reserve(uses.channels.size());
             for (const auto& [channel, targets] : uses.channels)
                 channels.push_back(channel);
-            const std::vector<Image> maps = importMaps(file, channels, raw);
-            for (size_t index = 0; index < maps.size(); ++index)
-                share(maps[index], uses.channels.at(channels[index]));
+            const std::vector<Image> images =
+                cache_.images.get({identity(file), raw, channels, !uses.whole.empty()}, [&] {
+                    return uses.whole.empty() ? importMaps(file, channels, raw) : mapsAndWholeImage(file, channels);
+                });
+            for (size_t index = 0; index < channels.size(); ++index)
+                share(images[index], uses.channels.at(channels[index]));
+            share(images.back(), uses.whole);
         });
     }
 
+    InputCache::State& cache_;
     std::map<Path, SceneTargets> scenes_;
     std::map<std::pair<Path, HeightsOptions>, std::vector<Heightmap*>> heights_;
     std::map<std::pair<Path, RawLayout>, ImageUses> images_;
-    std::map<std::pair<const void*, Path>, ImageTargets> textures_;
+    std::map<TextureKey, ImageTargets> textures_;
     std::vector<std::function<void()>> jobs_;
 };
 
@@ -186,6 +199,8 @@ void wantMap(Loader& loader, Round round, const Path& file, const MapLookup& map
 
 void wantMaps(Loader& loader, Round round, Recipe& recipe) {
     for (Ground& ground : recipe.ground) {
+        if (ground.isNeighbour)
+            continue;
         forEachOwnMap(ground, [&](MapLookup& map) {
             map.images.resize(1);
             wantMap(loader, round, requireMapFile(map, ground, "it"), map, ground, map.images[0]);
@@ -196,6 +211,8 @@ void wantMaps(Loader& loader, Round round, Recipe& recipe) {
             map.images.resize(recipe.ground.size());
             for (size_t index = 0; index < recipe.ground.size(); ++index) {
                 const Ground& ground = recipe.ground[index];
+                if (ground.isNeighbour)
+                    continue;
                 const Path& file = requireMapFile(map, ground, fmt::format("layer \"{}\"", layer.name));
                 if (!isColor)
                     wantMap(loader, round, file, map, ground, map.images[index]);
@@ -224,9 +241,20 @@ void wantTextures(Loader& loader, Ground& ground, const LayerRecipe& layer, cons
 
 } // namespace
 
-void loadInputs(Recipe& recipe) {
+InputCache::InputCache() : state(std::make_unique<State>()) {}
+
+InputCache::~InputCache() = default;
+
+void InputCache::forgetUnused() {
+    state->scenes.forgetUnused();
+    state->heights.forgetUnused();
+    state->images.forgetUnused();
+    state->textures.forgetUnused();
+}
+
+void loadInputs(Recipe& recipe, const InputCache& cache) {
     findTiles(recipe);
-    Loader loader;
+    Loader loader(cache);
     for (Ground& ground : recipe.ground) {
         ground.textures.clear();
         if (ground.heightmap)
@@ -241,13 +269,25 @@ void loadInputs(Recipe& recipe) {
     loader.run();
     requireEvenTiles(recipe);
 
-    Loader textures; // which only the scenes can name
+    Loader textures(cache); // which only the scenes can name
     wantMaps(textures, Round::Second, recipe);
     for (Ground& ground : recipe.ground)
         for (const LayerRecipe& layer : recipe.layers)
-            if (ground.scene && layer.colorFromGround && !layer.colorMap)
+            if (ground.scene && !ground.isNeighbour && layer.colorFromGround && !layer.colorMap)
                 wantTextures(textures, ground, layer, recipe);
     textures.run();
+}
+
+std::vector<Path> mapFiles(const Ground& ground, std::span<const LayerRecipe> layers) {
+    std::vector<Path> files;
+    const auto add = [&](const MapLookup& map, bool /*isColor*/ = false) {
+        if (const Path* file = mapFile(map, ground))
+            files.push_back(*file);
+    };
+    forEachOwnMap(ground, add);
+    for (const LayerRecipe& layer : layers)
+        forEachMap(layer, add);
+    return files;
 }
 
 std::vector<Path> inputFiles(const Recipe& recipe) {
@@ -264,19 +304,14 @@ std::vector<Path> inputFiles(const Recipe& recipe) {
     };
 
     for (const Ground& ground : recipe.ground) {
-        const auto addMap = [&](const MapLookup& map, bool /*isColor*/ = false) {
-            if (const Path* file = mapFile(map, ground))
-                add(*file);
-        };
         addMesh(ground.file, ground.scene);
         for (size_t material = 0; ground.scene && material < ground.textures.size(); ++material)
             if (ground.textures[material].pixels)
                 add(ground.scene->materials[material].baseColorTexture.file);
         if (ground.heightmap)
             std::ranges::for_each(ground.heightmap->header.sideFiles, add);
-        forEachOwnMap(ground, addMap);
-        for (const LayerRecipe& layer : recipe.layers)
-            forEachMap(layer, addMap);
+        if (!ground.isNeighbour)
+            std::ranges::for_each(mapFiles(ground, recipe.layers), add);
     }
     for (const Blocker& blocker : recipe.blockers)
         addMesh(blocker.file, blocker.scene);

@@ -134,6 +134,13 @@ bool isTilePattern(const fs::path& path) {
     return false;
 }
 
+Error unevenTiles(const fs::path& one, const fs::path& other) {
+    return {"tiles-uneven",
+            fmt::format("{}: it covers another area than {}, so their numbers do not say where they lie", toUtf8(one),
+                        toUtf8(other)),
+            "Export tiles of one size, or list each with its own \"translate\"."};
+}
+
 void requireEvenTiles(const Recipe& recipe) {
     const auto extentOf = [](const Heightmap& map) {
         return glm::dvec2(map.heights.width - 1, map.heights.height - 1) * map.header.spacing.value_or(glm::dvec2(1));
@@ -146,10 +153,7 @@ void requireEvenTiles(const Recipe& recipe) {
         const auto origin = std::bit_cast<std::array<double, 3>>(ground.placement.translate);
         const auto [other, theirs] = firstOfGrid.try_emplace(origin, &ground, &own).first->second;
         if (own.tile != theirs->tile && extentOf(own) != extentOf(*theirs))
-            throw Error("tiles-uneven",
-                        fmt::format("{}: it covers another area than {}, so their numbers do not say where they lie",
-                                    toUtf8(ground.file), toUtf8(other->file)),
-                        "Export tiles of one size, or list each with its own \"translate\".");
+            throw unevenTiles(ground.file, other->file);
     }
 }
 

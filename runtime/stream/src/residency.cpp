@@ -1,25 +1,14 @@
 #include "residency.h"
 
-#include "base/checksum.h"
+#include "open_files.h"
 
-#include <fmt/core.h>
+#include "base/checksum.h"
 
 #include <cstring>
 #include <numeric>
 #include <utility>
 
 namespace grassbake {
-namespace {
-
-/// A host's own ByteSource may throw any exception.
-Error readError(const Reader& file, const std::exception& error) {
-    if (const auto* own = dynamic_cast<const Error*>(&error))
-        return *own;
-    return {"read-failed", fmt::format("{}: {}", file.source().name(), error.what()),
-            "Make the file readable again, and its grass comes back."};
-}
-
-} // namespace
 
 SlotLayout::SlotLayout(const StreamLimits& limits)
     : pageList(limits.chunks * sizeof(glsl::ResidentChunk)),
@@ -198,7 +187,7 @@ Delivery Residency::deliver(const Demand& demand, std::span<std::byte> slot, std
         } catch (const std::exception& error) {
             held.stalledIn = tile.opening;
             if (failures_.try_emplace(key, Failure{tile.opening, held.granted}).second)
-                errors.push_back(readError(tile.file, error));
+                errors.push_back(readError(tile.file.source().name(), error));
         }
     }
     writeTables(demand, slot, delivery);

@@ -1,9 +1,11 @@
+#include "open_files.h"
 #include "residency.h"
 
 #include <grassbake/tree.h>
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -14,12 +16,32 @@ namespace {
 
 /// Chunks that fail to read are tried again after 1, 2, 4 and so on frames, up to this many.
 constexpr uint32_t kMostFramesBetweenRetries = 64;
+/// Metres by which a new bake may move the ground under a cut.
+constexpr double kRoomForSculpting = 0.25;
 
 std::shared_ptr<const Tile> openTile(TileId id, uint64_t opening, Reader file) {
     auto tile = std::make_shared<Tile>(Tile{id, opening, std::move(file), {}});
     for (const Layer& layer : tile->file.layers())
         tile->looks.push_back(layer.look);
     return tile;
+}
+
+std::shared_ptr<const Tile> openTile(TileId id, uint64_t opening, TileSet set) {
+    const auto tile = std::make_shared<Tile>(*openTile(id, opening, set.outline()));
+    tile->set = std::make_shared<TileSet>(std::move(set));
+    return tile;
+}
+
+/// Adds boxes around the chunks of `file` whose blades may leave the ground inside a sphere.
+void addGrassWithin(const Reader& file, std::span<const Look> looks, glm::dvec3 centre, double radius,
+                    std::vector<WorldBox>& grass) {
+    for (size_t index = 0; index < looks.size(); ++index) {
+        const Layer& layer = file.layers()[index];
+        const double spread = kRoomForSculpting + looks[index].tuftRadius;
+        queryTree(
+            layer, [&](const WorldBox& box, uint32_t) { return distanceTo(box.widened(spread), centre) <= radius; },
+            [&](uint32_t chunk) { grass.push_back(layer.toWorld(layer.bounds(layer.chunks[chunk])).widened(spread)); });
+    }
 }
 
 } // namespace
@@ -66,6 +88,11 @@ struct Streamer::Worker {
             wakeWorker.notify_one();
     }
 
+    [[nodiscard]] Tiles copyFilesInUse() {
+        const std::lock_guard lock(mutex);
+        return filesInUse;
+    }
+
     void run() {
         std::unique_lock lock(mutex);
         while (true) {
@@ -85,28 +112,39 @@ struct Streamer::Worker {
     }
 
     void deliverOnce(std::unique_lock<std::mutex>& lock) {
-        const bool replan = std::exchange(requestChanged, false);
+        const bool requested = std::exchange(requestChanged, false);
         const bool retry = std::exchange(retryDue, false);
         const Focus planned = focus.value_or(Focus{});
-        std::vector<std::shared_ptr<const Tile>> open = tiles;
+        Tiles open = tiles;
         const uint32_t slot = freeSlots.back();
         freeSlots.pop_back();
         busy = true;
         lock.unlock();
 
-        if (replan) {
-            residency.forgetFailures(open);
-            demand = findDemand(open, planned, limits);
-        }
-        open.clear();
-        if (retry)
+        if (retry) {
             residency.retry();
+            openFiles.retry();
+        }
         std::vector<Error> found;
+        const size_t filesBefore = filesInUse.size(); // only this thread changes it
+        Tiles files =
+            openFiles.within(open, planned.eye, planned.detail.fadeEnd + streamingMargin(planned.detail), found);
+        open.clear();
+        const bool replan = requested || files.size() != filesBefore;
+        if (replan) {
+            residency.forgetFailures(files);
+            demand = findDemand(files, planned, limits);
+        }
         Delivery delivery = residency.deliver(demand, staging.subspan(slot * slotBytes, slotBytes), found);
         delivery.slot = slot;
-        const bool stillStalled = residency.hasStalledChunks();
+        const bool stillStalled = residency.hasStalledChunks() || openFiles.hasFailures();
+        uint64_t blades = 0;
+        for (const std::shared_ptr<const Tile>& file : files)
+            blades += file->set ? file->file.directory().bladeCount() : 0;
+        bladesInSets = blades;
 
         lock.lock();
+        filesInUse.swap(files);
         errors.insert(errors.end(), found.begin(), found.end());
         unfinished = !delivery.complete;
         stalled = stillStalled;
@@ -123,13 +161,16 @@ struct Streamer::Worker {
     const StreamLimits limits;
     const std::span<std::byte> staging;
     const size_t slotBytes;
-    Residency residency; ///< the thread's own, as is `demand`
+    Residency residency; ///< the thread's own, as are the next two
     Demand demand;
+    OpenFiles openFiles;
+    std::atomic<uint64_t> bladesInSets = 0;
 
     std::mutex mutex;
     std::condition_variable wakeWorker;
     std::condition_variable wakeWaiter;
-    std::vector<std::shared_ptr<const Tile>> tiles;
+    Tiles tiles;
+    Tiles filesInUse; ///< `tiles`, with sets replaced by their open files
     std::optional<Focus> focus;
     std::vector<uint32_t> freeSlots;
     std::optional<Delivery> ready;
@@ -169,32 +210,49 @@ std::shared_ptr<const Tile>& Streamer::opened(TileId tile) {
 }
 
 void Streamer::tilesChanged() {
-    std::vector<std::shared_ptr<const Tile>> copy = tiles_;
+    storedBlades_ = 0;
+    for (const std::shared_ptr<const Tile>& tile : tiles_)
+        storedBlades_ += tile->file.directory().bladeCount();
+    Tiles copy = tiles_;
     worker_->change([&] {
         worker_->tiles.swap(copy);
         worker_->requestChanged = true;
     });
 }
 
-TileId Streamer::add(Reader file) {
-    const TileId id{++openings_};
-    storedBlades_ += file.directory().bladeCount();
-    tiles_.push_back(openTile(id, openings_, std::move(file)));
+TileId Streamer::insert(std::shared_ptr<const Tile> tile) {
+    tiles_.push_back(std::move(tile));
     tilesChanged();
-    return id;
+    return tiles_.back()->id;
+}
+
+TileId Streamer::add(Reader file) {
+    ++openings_;
+    return insert(openTile(TileId{openings_}, openings_, std::move(file)));
+}
+
+TileId Streamer::add(TileSet set) {
+    ++openings_;
+    return insert(openTile(TileId{openings_}, openings_, std::move(set)));
 }
 
 void Streamer::replace(TileId tile, Reader file) {
-    std::shared_ptr<const Tile>& old = opened(tile);
-    storedBlades_ += file.directory().bladeCount() - old->file.directory().bladeCount();
-    old = openTile(tile, ++openings_, std::move(file));
+    opened(tile) = openTile(tile, ++openings_, std::move(file));
+    tilesChanged();
+}
+
+void Streamer::replace(TileId tile, TileSet set) {
+    opened(tile) = openTile(tile, ++openings_, std::move(set));
     tilesChanged();
 }
 
 void Streamer::remove(TileId tile) {
-    storedBlades_ -= opened(tile)->file.directory().bladeCount();
-    std::erase_if(tiles_, [&](const auto& open) { return open->id == tile; });
+    tiles_.erase(tiles_.begin() + (&opened(tile) - tiles_.data()));
     tilesChanged();
+}
+
+uint64_t Streamer::storedBlades() const {
+    return storedBlades_ + worker_->bladesInSets;
 }
 
 void Streamer::setLook(TileId tile, size_t layer, const Look& look) {
@@ -214,16 +272,20 @@ std::vector<Error> Streamer::takeErrors() {
 }
 
 std::vector<WorldBox> Streamer::grassWithin(glm::dvec3 centre, double radius) const {
-    constexpr double kRoomForSculpting = 0.25; // metres by which a new bake may move the ground
     std::vector<WorldBox> grass;
     for (const std::shared_ptr<const Tile>& tile : tiles_) {
-        for (size_t index = 0; index < tile->looks.size(); ++index) {
-            const Layer& layer = tile->file.layers()[index];
-            const double spread = kRoomForSculpting + tile->looks[index].tuftRadius;
-            const auto padded = [&](const WorldBox& box) { return WorldBox{box.min - spread, box.max + spread}; };
-            queryTree(
-                layer, [&](const WorldBox& box, uint32_t) { return distanceTo(padded(box), centre) <= radius; },
-                [&](uint32_t chunk) { grass.push_back(padded(layer.toWorld(layer.bounds(layer.chunks[chunk])))); });
+        addGrassWithin(tile->file, tile->looks, centre, radius, grass);
+        if (!tile->set)
+            continue;
+        double reach = radius;
+        for (const Look& look : tile->looks)
+            reach = std::max(reach, radius + kRoomForSculpting + look.tuftRadius);
+        const Tiles open = worker_->copyFilesInUse();
+        for (const glm::ivec2 cell : tile->set->cellsWithin({centre.x, centre.z}, reach)) {
+            try {
+                addGrassWithin(fileOfSet(*tile, cell, open), tile->looks, centre, radius, grass);
+            } catch (const std::exception&) { // streaming reports it once the eye is near
+            }
         }
     }
     return grass;

@@ -6,6 +6,9 @@
 
 namespace grassbake::cli {
 
+/// Whether an input is a .grass file or the folder of a tile set.
+[[nodiscard]] bool isBakedPath(const std::string& path);
+
 /// The inputs and flags that say where ground is. Each flag that is given overrides the recipe.
 struct GroundFlags {
     std::vector<std::string> inputs; ///< meshes, heightmaps, or one recipe

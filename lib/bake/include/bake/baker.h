@@ -28,14 +28,24 @@ struct BakeOptions {
     uint32_t shardCount = 0; ///< 0 for a finished file
     /// Called from one thread at a time, with the share of the work that is done.
     std::function<void(double)> progress;
+
+    /// Throws Error if there is no such shard.
+    void check() const;
 };
+
+/// The first and the end of the things that a shard takes, when each is so much `work`, which is at least 1.
+[[nodiscard]] std::pair<size_t, size_t> shareOf(std::vector<uint64_t> work, const BakeOptions& options);
+
+/// A tile of a set is at most 2 to this power metres across.
+constexpr int kLargestTileExponent = 16;
 
 /// Scatters a recipe whose inputs are loaded, on TBB's threads. The bytes depend on the recipe alone.
 /// Images are shared, not copied: paint one between calls, and the next call sees it.
 class Baker {
 public:
     /// Throws Error for settings that contradict each other, and for ground that cannot grow what is asked of it.
-    explicit Baker(const Recipe& recipe);
+    /// What `previous` has worked out about blockers that the two recipes share is used again.
+    explicit Baker(const Recipe& recipe, const Baker* previous = nullptr);
     ~Baker();
     Baker(const Baker&) = delete;
     Baker& operator=(const Baker&) = delete;
@@ -43,6 +53,18 @@ public:
     /// Writes the whole file, holding only a few chunks at a time. Throws Error once it is past the recipe's budget,
     /// and before it starts if it is sure not to fit in the sink's free bytes.
     BakeReport bake(ByteSink& sink, const BakeOptions& options = {});
+
+    /// Writes one tile of a recipe that has a `tileSize`, and returns its digestOf(). Budgets are not applied. Several
+    /// threads may call this at once.
+    uint64_t bakeTile(ByteSink& sink, glm::ivec2 cell, BakeReport& report);
+
+    /// Throws Error if the bake is sure not to fit.
+    void requireRoom(uint64_t freeBytes, const BakeOptions& options = {}) const;
+
+    /// For each of some tiles, digests of what reaches it. With the same two, and the same digestOfSettings(), a tile
+    /// has the same bytes.
+    [[nodiscard]] std::vector<uint64_t> digestGround(std::span<const glm::ivec2> cells) const;
+    [[nodiscard]] std::vector<uint64_t> digestBlockers(std::span<const glm::ivec2> cells) const;
 
     /// What bake() would report, within 2%, from a thinned scatter. Budgets are not applied.
     [[nodiscard]] BakeReport estimate(const BakeOptions& options = {});
@@ -66,6 +88,9 @@ private:
 
 /// A `tileSide` for `layer` at another density: the one that it has or defaults to, for as long as that suits.
 [[nodiscard]] double tileSideToKeep(const LayerRecipe& layer, double density);
+
+/// In metres.
+[[nodiscard]] double chunkSideOf(const LayerRecipe& layer, const Recipe& recipe);
 
 [[nodiscard]] Budget budgetOf(const Recipe& recipe);
 

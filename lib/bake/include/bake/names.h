@@ -47,8 +47,13 @@ struct LeftOut {
 /// below it.
 [[nodiscard]] std::vector<LeftOut> leftOutOf(const Recipe& recipe);
 
-/// Throws if a pattern matches nothing in `scenes`, since that is most likely a slip. An exclusion with a wildcard is
-/// let through: one recipe can then serve exports with and without, say, collision copies.
+/// The patterns that must match something, since otherwise they are most likely a slip. An exclusion with a wildcard
+/// need not: one recipe can then serve exports with and without, say, collision copies.
+[[nodiscard]] std::vector<std::string> requiredNames(const NameFilter& filter);
+/// Whether each pattern matches anything.
+[[nodiscard]] std::vector<bool> namesFoundIn(const Scene& scene, std::span<const std::string> patterns);
+
+/// Throws if one of requiredNames() matches nothing in `scenes`.
 void requireNamesExist(const NameFilter& filter, std::span<const Scene* const> scenes,
                        const std::filesystem::path& file);
 

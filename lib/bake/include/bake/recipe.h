@@ -8,7 +8,7 @@
 #include "scene/heights.h"
 #include "scene/scene.h"
 
-#include <grassbake/look.h>
+#include <grassbake/format.h>
 
 #include <cmath>
 #include <map>
@@ -40,6 +40,8 @@ struct Placement {
 struct NameFilter {
     std::vector<std::string> include; ///< empty: everything
     std::vector<std::string> exclude;
+
+    bool operator==(const NameFilter&) const = default;
 };
 
 /// Stretches values so that `low` becomes 0 and `high` 1, clamps them, and then inverts them if asked.
@@ -119,6 +121,9 @@ struct Ground {
     std::optional<Heightmap> heightmap; ///< set if `file` is one
     std::map<std::string, std::filesystem::path> maps;
     std::optional<Displacement> displacement;
+
+    /// In a Portion: it grows nothing, and has no maps loaded. It only lends its rim, or the parts that block.
+    bool isNeighbour = false;
 
     std::shared_ptr<const Scene> scene; ///< loaded, unless it is a heightmap
     std::vector<Image> textures;        ///< loaded if a layer takes the ground's colour: one a material, maybe empty
@@ -200,6 +205,29 @@ struct LayerRecipe {
     }
 };
 
+/// The squares of a grid from `first` up to but not including `end`, in the order of columnPrecedes().
+struct CellRun {
+    double side = 1; ///< metres, a power of two
+    glm::i64vec2 first{INT32_MIN};
+    glm::i64vec2 end{INT32_MAX};
+
+    [[nodiscard]] bool holds(glm::dvec2 place) const {
+        const glm::i64vec2 cell(glm::floor(place / side));
+        return !columnPrecedes(cell, first) && columnPrecedes(cell, end);
+    }
+};
+
+/// Marks a recipe that was cut down to the inputs near some of a level's ground, and says what is known of the rest.
+struct Portion {
+    Rect area;                  ///< around what is to be baked
+    std::optional<CellRun> run; ///< if set, only the columns whose lowest corner it holds are baked
+    bool hasAllGround = false;
+    bool assumesAxes = false;             ///< assumesAxes() of the whole level
+    std::vector<uint32_t> groundNumbers;  ///< each ground's index in the whole level's recipe
+    std::vector<uint32_t> blockerNumbers; ///< and each blocker's
+    uint64_t splitDigest = 0;             ///< of what decides the shards' runs
+};
+
 struct Recipe {
     std::vector<Ground> ground;
     std::vector<Blocker> blockers;
@@ -209,7 +237,14 @@ struct Recipe {
     std::optional<uint64_t> maxBytes;
 
     std::set<std::filesystem::path> searchedFolders; ///< loaded: a new file in one of these may be a new tile
+    std::optional<double> tileSize;                  ///< metres, a power of two, if it is baked as a tile set
+    std::optional<Portion> portion;
+
+    [[nodiscard]] bool hasAllGround() const { return !portion || portion->hasAllGround; }
 };
+
+/// Whether a heightmap is laid out as an image only because nothing says otherwise.
+[[nodiscard]] bool assumesAxes(const Recipe& recipe);
 
 /// Calls visit(map) for a ground's holes and displacement, each of which has one image.
 template <class SomeGround, class Visit>

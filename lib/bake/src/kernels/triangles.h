@@ -45,7 +45,7 @@ void projectTriangles(const ProjectSettings& settings, ProjectedGroup& group) {
         const Doubles length = load(group.faceLength, at);
         const DoubleMask isGentle = hn::And(hn::And(length > splat(0.0), face.y >= splat(settings.lowestUp) * length),
                                             firstLanes(kF64, group.count - at));
-        const DoubleMask isSeenFromAbove = hn::Abs(face.y) >= length * splat(0.5);
+        const DoubleMask isSeenFromAbove = hn::Abs(face.y) >= length * splat(kLowestUpFromAbove);
         const Doubles axis = hn::IfThenElse(isSeenFromAbove, splat(1.0),
                                             hn::IfThenZeroElse(hn::Abs(face.x) >= hn::Abs(face.z), splat(2.0)));
         insert(isGentle, group.gentle, at);

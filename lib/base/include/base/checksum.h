@@ -18,4 +18,25 @@ namespace grassbake {
 #endif
 }
 
+/// A checksum of values, added one after another. Their types must have no padding.
+class Digest {
+public:
+    template <class... Values>
+    Digest& add(const Values&... values) {
+        (addRange(std::span(&values, 1)), ...);
+        return *this;
+    }
+
+    template <class Range>
+    Digest& addRange(const Range& range) {
+        value_ = checksum(std::as_bytes(std::span(range)), value_);
+        return *this;
+    }
+
+    [[nodiscard]] uint64_t value() const { return value_; }
+
+private:
+    uint64_t value_ = 0;
+};
+
 } // namespace grassbake

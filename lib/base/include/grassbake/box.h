@@ -32,6 +32,13 @@ struct Box {
     }
     void include(const std::same_as<Point> auto& point) { include(Box{point, point}); }
 
+    /// With `margin` more on every side.
+    [[nodiscard]] Box widened(Scalar margin) const { return empty() ? *this : Box{min - margin, max + margin}; }
+    /// Whether the two have a point in common.
+    [[nodiscard]] bool meets(const Box& other) const {
+        return !Box{glm::max(min, other.min), glm::min(max, other.max)}.empty();
+    }
+
     /// Bits 0, 1 and 2 of a corner's index choose the upper X, Y and Z.
     [[nodiscard]] std::array<Point, size_t{1} << Axes> corners() const {
         std::array<Point, size_t{1} << Axes> all{};

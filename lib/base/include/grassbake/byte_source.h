@@ -19,6 +19,8 @@ public:
 
     /// How error messages refer to the source.
     [[nodiscard]] virtual std::string name() const = 0;
+    /// The same for one of its bytes, where the source is made of several files.
+    [[nodiscard]] virtual std::string nameAt(uint64_t /*offset*/) const { return name(); }
     [[nodiscard]] virtual uint64_t size() const = 0;
     /// Fills `out` or throws Error. The range lies within size(). Several threads may call this at once.
     virtual void read(uint64_t offset, std::span<std::byte> out) const = 0;

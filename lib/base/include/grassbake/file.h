@@ -12,8 +12,12 @@ namespace grassbake {
 /// Opens a file for reading, or throws Error. Replacing the file later does not disturb the returned source.
 [[nodiscard]] std::shared_ptr<const ByteSource> openFile(const std::filesystem::path& path);
 
-/// Like openFile(), but opens the file anew for each read, for when there are more files than a process may hold open.
-[[nodiscard]] std::shared_ptr<const ByteSource> openFileLazily(const std::filesystem::path& path);
+/// openFile(), for when there may be more files than a process can hold open. Once many are, each read opens its file
+/// anew.
+[[nodiscard]] std::shared_ptr<const ByteSource> openOneOfMany(const std::filesystem::path& path);
+
+/// The names of what is in a folder, in no order. Throws Error.
+[[nodiscard]] std::vector<std::string> listFolder(const std::filesystem::path& folder);
 
 /// An unused name in the folder of `neighbour`. The destructor deletes the file at this path.
 class TemporaryName {
@@ -34,6 +38,9 @@ void removeTemporaries();
 
 /// The absolute path of the file that writing to `path` makes or replaces. A link is followed, even one that dangles.
 [[nodiscard]] std::filesystem::path destinationOf(const std::filesystem::path& path);
+
+/// The room on a folder's disk, if that is known.
+[[nodiscard]] std::optional<uint64_t> freeBytesIn(const std::filesystem::path& folder);
 
 /// Whether two outputs, which need not exist yet, would be one file.
 [[nodiscard]] inline bool sameOutput(const std::filesystem::path& one, const std::filesystem::path& other) {

@@ -86,6 +86,9 @@ struct DiffReport {
     std::optional<ChangeMap> map;
 };
 
+/// Checks every checksum, without unpacking a root, on TBB's threads.
+void verifyChunks(const Reader& file);
+
 /// Reader::validate() for every chunk, on TBB's threads.
 void validateChunks(const Reader& file);
 

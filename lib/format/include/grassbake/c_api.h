@@ -24,7 +24,7 @@ typedef enum GrassbakeStatus {
     GRASSBAKE_OK = 0,
     GRASSBAKE_BAD_ARGUMENT = 1, /* a null pointer, or an index out of range */
     GRASSBAKE_UNREADABLE = 2,   /* the system could not open or read the file */
-    GRASSBAKE_INVALID_FILE = 3, /* damaged, cut short or not a .grass file */
+    GRASSBAKE_INVALID_FILE = 3, /* damaged, cut short, unfinished or not a .grass file */
     GRASSBAKE_TOO_NEW = 4,      /* written in a later version of the format */
     GRASSBAKE_OUT_OF_MEMORY = 5
 } GrassbakeStatus;
@@ -73,7 +73,8 @@ typedef struct GrassbakeBlade {
 /* The cause of this thread's latest failure, and what to do about it. Valid until its next failure. */
 GRASSBAKE_API const char* grassbakeLastError(void);
 
-/* Reads and checks the directory, but no blades. On failure `*file` is null. */
+/* Opens a file, or the folder of a tile set. Reads and checks the directory, but no blades. On failure `*file` is null.
+ */
 GRASSBAKE_API GrassbakeStatus grassbakeOpen(const char* path, GrassbakeFile** file);
 
 /* The bytes are not copied: keep them, unchanged, until the file is closed. */

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -122,6 +123,8 @@ struct LayerInfo {
     }
 };
 
+[[nodiscard]] bool sameLayerInfo(const LayerInfo& a, const LayerInfo& b);
+
 struct Layer : LayerInfo {
     std::vector<Chunk> chunks; ///< in column order: see chunkPrecedes()
     Tree tree;
@@ -136,7 +139,21 @@ struct Layer : LayerInfo {
 struct Shard {
     uint32_t index = 1; ///< from 1
     uint32_t count = 1;
-    uint64_t fingerprint = 0; ///< of the inputs and settings; the same in every part
+    uint64_t fingerprint = 0; ///< of the settings and the split; the same in every part
+};
+
+/// Something that a shard read. Shards that read the same input must have found the same in it.
+struct ShardInput {
+    uint64_t id = 0;
+    uint64_t digest = 0;
+};
+
+/// Marks a file as one square of a tile set, which holds the roots with cell ≤ (X, Z) ÷ size < cell + 1.
+struct TilePlace {
+    glm::ivec2 cell{0};
+    double size = 0; ///< metres, a power of two
+
+    bool operator==(const TilePlace&) const = default;
 };
 
 /// A key of LayerInfo::settings, present if a heightmap was laid out as an image only because nothing said otherwise.
@@ -164,6 +181,8 @@ struct Directory {
     std::vector<Layer> layers;
     std::optional<Shard> shard;
     Budget budget; ///< of the bake that a shard is part of; a finished file has none
+    std::vector<ShardInput> shardInputs;
+    std::optional<TilePlace> tile;
 
     [[nodiscard]] uint64_t bladeCount() const;
     [[nodiscard]] WorldBox worldBounds() const;
@@ -195,6 +214,11 @@ constexpr uint32_t kFirstBlockRoots = 64;
         return chunk.packedBytes;
     const uint64_t rootBytes = sizeof(PackedRoot) + (hasColor ? sizeof(PackedColor) : 0);
     return blockCount(chunk.rootCount) * sizeof(uint64_t) + chunk.rootCount * rootBytes;
+}
+
+/// The size of the data of one or more chunks that lie end to end.
+[[nodiscard]] constexpr uint64_t chunkBytes(std::span<const Chunk> neighbours, bool hasColor) {
+    return neighbours.back().offset + chunkBytes(neighbours.back(), hasColor) - neighbours.front().offset;
 }
 
 } // namespace grassbake

@@ -31,6 +31,7 @@ class Reader {
 public:
     /// Reads and checks the header, the directory and the tree, but no roots.
     explicit Reader(std::shared_ptr<const ByteSource> source);
+    /// A file, or the folder of a tile set, which is then read as TileSet::joined().
     explicit Reader(const std::filesystem::path& path);
 
     [[nodiscard]] const ByteSource& source() const { return *source_; }

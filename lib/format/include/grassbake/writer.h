@@ -42,6 +42,9 @@ public:
     void append(std::span<const Chunk> chunks, std::span<const std::byte> bytes) { sink_.write(place(chunks), bytes); }
     void append(const ChunkBatch& batch) { append(batch.chunks(), batch.bytes()); }
 
+    void setShardInputs(std::vector<ShardInput> inputs) { directory_.shardInputs = std::move(inputs); }
+    void setTile(const TilePlace& place) { directory_.tile = place; }
+
     /// Builds the trees, writes the directory and the header, and returns what the file holds.
     /// Only a shard stores `budget`, for mergeShards() to apply.
     Directory finish(std::optional<Shard> shard = std::nullopt, const Budget& budget = {});

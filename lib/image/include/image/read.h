@@ -52,6 +52,9 @@ struct HeightsOptions {
     auto operator<=>(const HeightsOptions&) const = default; // NOLINT(modernize-use-nullptr): misreads <=>
 };
 
+/// The files beside `path` that importHeights() reads too, if they are there.
+[[nodiscard]] std::vector<std::filesystem::path> possibleSideFiles(const std::filesystem::path& path);
+
 /// Reads an image or raw samples as at least 2 × 2 heights.
 [[nodiscard]] Heights importHeights(const std::filesystem::path& path, const HeightsOptions& options = {});
 

@@ -4,6 +4,8 @@
 
 #include "bake/recipe.h"
 
+#include <grassbake/error.h>
+
 namespace grassbake {
 
 /// Whether `path` has a field or a wildcard, and is not itself the name of a file.
@@ -13,7 +15,9 @@ namespace grassbake {
 /// that it looked in. loadInputs() does this first. Throws Error if a pattern matches nothing, or is ambiguous.
 void findTiles(Recipe& recipe);
 
-/// Throws Error if loaded heightmaps in one grid take their sizes from their files, and those differ.
+[[nodiscard]] Error unevenTiles(const std::filesystem::path& one, const std::filesystem::path& other);
+
+/// Throws unevenTiles() if loaded heightmaps in one grid take their sizes from their files, and those differ.
 void requireEvenTiles(const Recipe& recipe);
 
 } // namespace grassbake

@@ -108,8 +108,9 @@ struct Scene {
     std::vector<Material> materials;
     std::vector<Node> nodes;
     std::vector<Instance> instances;
-    std::vector<std::filesystem::path> sideFiles; ///< other files that were read: buffers, material libraries
-    bool knowsUpAxis = true;                      ///< false for a format that cannot say which way is up, such as OBJ
+    std::vector<std::filesystem::path> sideFiles;    ///< other files that were read: buffers, material libraries
+    std::vector<std::filesystem::path> missingFiles; ///< those that would have been, if they were there
+    bool knowsUpAxis = true; ///< false for a format that cannot say which way is up, such as OBJ
 };
 
 /// Tight around the positions, in the mesh's own space.

@@ -2,18 +2,19 @@
 
 #include <grassbake/detail.h>
 #include <grassbake/glsl/state.h>
-#include <grassbake/reader.h>
+#include <grassbake/tile_set.h>
 
 namespace grassbake {
 
 enum class TileId : uint64_t {};
 
-/// An open .grass file, and how its layers look now.
+/// An open .grass file or tile set, and how its layers look now.
 struct Tile {
     TileId id;
     uint64_t opening; ///< differs for each file that is added, or that replaces another
-    Reader file;
+    Reader file;      ///< of a set, its outline()
     std::vector<Look> looks;
+    std::shared_ptr<const TileSet> set;
 };
 
 /// Resident chunks and their layers are numbered in 16 bits.
@@ -93,8 +94,11 @@ public:
     Streamer& operator=(const Streamer&) = delete;
 
     TileId add(Reader file);
+    /// The set's files are opened as the eye comes near them, and closed as it leaves. They share one TileId.
+    TileId add(TileSet set);
     /// Takes the new file's looks. Chunks whose layer name, cell and checksum are unchanged stay resident.
     void replace(TileId tile, Reader file);
+    void replace(TileId tile, TileSet set);
     void remove(TileId tile);
     /// Values outside lookFields()' ranges are clamped.
     void setLook(TileId tile, size_t layer, const Look& look);
@@ -103,15 +107,17 @@ public:
     [[nodiscard]] std::span<const std::shared_ptr<const Tile>> tiles() const { return tiles_; }
     /// Null if the tile is not open.
     [[nodiscard]] const Tile* find(TileId tile) const;
-    [[nodiscard]] uint64_t storedBlades() const { return storedBlades_; }
+    /// Of a set, it counts the files that are open.
+    [[nodiscard]] uint64_t storedBlades() const;
 
-    /// One Error for each chunk found damaged or unreadable since the last call. Such a chunk keeps the roots that it
-    /// had, and is read again within about 64 frames, and then as often, with no further Error.
+    /// One Error for each chunk, or file of a set, found damaged or unreadable since the last call. Such a chunk keeps
+    /// the roots that it had, and is read again within about 64 frames, and then as often, with no further Error.
     [[nodiscard]] std::vector<Error> takeErrors();
 
     // The rest is for the owner of the pool, which is Grass unless you write your own renderer.
 
-    /// For CutField::cut(): boxes around the chunks whose blades may leave the ground inside a sphere.
+    /// For CutField::cut(): boxes around the chunks whose blades may leave the ground inside a sphere. It reads the
+    /// directory of any file of a set that the sphere touches, and that is not open.
     [[nodiscard]] std::vector<WorldBox> grassWithin(glm::dvec3 centre, double radius) const;
     /// Small moves ask for nothing new, since a margin is kept loaded.
     void setFocus(const Focus& focus);
@@ -125,6 +131,7 @@ public:
 private:
     struct Worker;
     std::shared_ptr<const Tile>& opened(TileId tile);
+    TileId insert(std::shared_ptr<const Tile> tile);
     void tilesChanged();
 
     std::vector<std::shared_ptr<const Tile>> tiles_;

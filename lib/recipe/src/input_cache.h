@@ -1,0 +1,54 @@
+#pragma once
+
+#include "image/read.h"
+#include "recipe/inputs.h"
+
+#include <mutex>
+
+namespace grassbake {
+
+/// Decoded files of one kind. Several threads may ask at once, for different keys.
+template <class Key, class Value>
+class Decoded {
+public:
+    template <class Decode>
+    Value get(const Key& key, const Decode& decode) {
+        std::unique_lock lock(mutex_);
+        if (!entries_.contains(key)) {
+            lock.unlock();
+            Value value = decode();
+            lock.lock();
+            entries_[key].value = std::move(value);
+        }
+        entries_[key].used = true;
+        return entries_[key].value;
+    }
+
+    void forgetUnused() {
+        std::erase_if(entries_, [](const auto& entry) { return !entry.second.used; });
+        for (auto& entry : entries_)
+            entry.second.used = false;
+    }
+
+private:
+    struct Entry {
+        Value value;
+        bool used = false;
+    };
+
+    std::mutex mutex_;
+    std::map<Key, Entry> entries_;
+};
+
+struct InputCache::State {
+    using Path = std::filesystem::path;
+    using Channels = std::vector<std::optional<Channel>>;
+
+    Decoded<Path, std::shared_ptr<const Scene>> scenes;
+    Decoded<std::pair<Path, HeightsOptions>, Heights> heights;
+    /// A map for each channel, and then the whole image if the flag is set.
+    Decoded<std::tuple<Path, RawLayout, Channels, bool>, std::vector<Image>> images;
+    Decoded<std::pair<std::shared_ptr<const void>, Path>, Image> textures;
+};
+
+} // namespace grassbake

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "bake/footprint.h"
+#include "recipe/inputs.h"
+
+namespace grassbake {
+
+class Memo;
+
+/// The inputs that reach some ground, as sorted indices into a recipe.
+struct Inputs {
+    std::set<uint32_t> growers;    ///< ground that roots there can grow on
+    std::set<uint32_t> neighbours; ///< other ground that may lend its rim, or that has parts which block
+    std::set<uint32_t> blockers;
+
+    void include(const Inputs& other);
+    /// How many of them take much memory.
+    [[nodiscard]] size_t count() const { return growers.size() + blockers.size(); }
+    bool operator==(const Inputs&) const = default;
+};
+
+/// Knows where each input of a level lies, and loads only those near the ground in hand.
+///
+/// A heightmap's place follows from the recipe, or if that gives no size, from the first tile of its grid. A mesh has
+/// to be read to find out, unless a Memo remembers it.
+class Survey {
+public:
+    /// `recipe` is not loaded. Without a `memo` it takes no stamps. Throws Error for a file that it has to read
+    /// and cannot, and for a name that no mesh has.
+    explicit Survey(Recipe recipe, Memo* memo = nullptr);
+
+    /// With its tiles found, and nothing loaded.
+    [[nodiscard]] const Recipe& recipe() const { return recipe_; }
+    /// For each ground, where in the recipe's region it can have roots.
+    [[nodiscard]] std::vector<Area> rootAreas() const;
+    [[nodiscard]] Inputs inputsFor(const Area& area) const;
+    /// Those of `inputs` that Baker::digestBlockers() needs.
+    [[nodiscard]] Inputs onlyBlockers(Inputs inputs) const;
+
+    /// A loaded recipe of `inputs`, which are those for `area` or for a part of it. It keeps the files that the last
+    /// call loaded only if they are wanted again.
+    [[nodiscard]] Recipe load(Inputs inputs, const Area& area);
+
+    /// Digests of the settings and file stamps behind Baker::digestGround() and digestBlockers(), to ask a Memo with.
+    [[nodiscard]] uint64_t stampOfGround(const Inputs& inputs) const;
+    [[nodiscard]] uint64_t stampOfBlockers(const Inputs& inputs) const;
+
+    /// The files that decided where inputs lie, and then those of `inputs`. Some may be there twice.
+    [[nodiscard]] std::vector<std::filesystem::path> filesOf(const Inputs& inputs) const;
+    /// About blockers that lie beside all of the ground, which no Baker then sees.
+    [[nodiscard]] std::vector<Error> warnings() const;
+
+    /// What is learnt by reading a mesh or a heightmap.
+    struct Facts {
+        Area footprint;               ///< of what grows, or of a blocker
+        Area blockingParts;           ///< of a ground mesh
+        glm::dvec2 size{0};           ///< of a heightmap
+        std::vector<bool> namesFound; ///< of a ground mesh, for each of levelNames_
+        std::vector<std::string> sideFiles;
+    };
+
+private:
+    /// A ground or a blocker. Grounds come first.
+    struct Source {
+        Facts facts;
+        bool isRead = false;     ///< to find its facts
+        uint32_t sizedLike = 0;  ///< the ground whose size a heightmap takes
+        Area reach;              ///< where its roots can be, or those that it blocks
+        uint64_t shapeStamp = 0; ///< of its settings, the level's, and its files but for the maps
+        uint64_t mapsStamp = 0;
+    };
+
+    void chooseGroundToRead();
+    void findFacts(Memo* memo);
+    void readFacts(std::span<const uint32_t> sources);
+    [[nodiscard]] Facts factsOf(const Ground& loaded) const;
+    void requireLevelNames();
+    void findReaches();
+    [[nodiscard]] Recipe select(const Inputs& inputs) const;
+    [[nodiscard]] Recipe entryOf(uint32_t source) const;
+    [[nodiscard]] std::vector<std::filesystem::path> shapeFilesOf(uint32_t source) const;
+    [[nodiscard]] std::vector<std::filesystem::path> mapFilesOf(uint32_t ground) const;
+    [[nodiscard]] uint32_t sourceOfBlocker(uint32_t blocker) const {
+        return static_cast<uint32_t>(recipe_.ground.size()) + blocker;
+    }
+
+    Recipe recipe_;
+    Recipe level_; ///< what bears on every input: the layers, and the blockers that name parts of the ground
+    std::vector<std::string> levelNames_; ///< that the layers and the blockers need in some ground mesh
+    double namedBlockersReach_ = 0;       ///< metres
+    std::vector<Source> sources_;
+    InputCache cache_;
+};
+
+} // namespace grassbake

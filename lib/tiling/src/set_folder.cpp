@@ -1,0 +1,178 @@
+#include "set_folder.h"
+
+#include "bake/digests.h"
+#include "base/checksum.h"
+#include "base/file_stamp.h"
+#include "diff/diff.h"
+
+#include <grassbake/file.h>
+#include <grassbake/tile_set.h>
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+namespace grassbake {
+
+namespace fs = std::filesystem;
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TileRecord, settings, ground, blockers, tile, bytes, layers)
+
+namespace {
+
+Error cannotChange(const fs::path& path, std::error_code cause) {
+    return {"file-unwritable", fmt::format("{}: cannot change this: {}", toUtf8(path), cause.message()),
+            "Check that the folder is writable and has room, and bake again."};
+}
+
+bool isThere(const fs::path& path) {
+    return stampOf(path) != FileStamp();
+}
+
+std::vector<std::string> namesIn(const fs::path& folder) {
+    return isThere(folder) ? listFolder(folder) : std::vector<std::string>();
+}
+
+/// With no sync and no rename. Each of these small files is either marked while it is written, or is a mark.
+void writeText(const fs::path& path, std::string_view text) {
+    requireReplaceable(path);
+    if (std::ofstream file(path, std::ios::binary); !(file << text << std::flush))
+        throw cannotChange(path, {errno, std::generic_category()});
+}
+
+void removeFile(const fs::path& path) {
+    requireReplaceable(path);
+    if (std::error_code error; !fs::remove(path, error) && error)
+        throw cannotChange(path, error);
+}
+
+uint64_t questionAboutTile(glm::ivec2 cell, const FileStamp& stamp) {
+    return Digest().addRange(std::string_view("tile")).add(cell, stamp).value();
+}
+
+} // namespace
+
+SetFolder::SetFolder(fs::path path)
+    : path_(std::move(path)), records_(path_ / kSetRecordsFolder), memos_(records_ / "local") {
+    if (std::error_code missing; isThere(path_) && !is_directory(path_, missing))
+        throw Error("output-exists", toUtf8(path_) + ": a tile set is a folder, and this is a file",
+                    "Choose another name for the output, or leave out --tile-size.");
+}
+
+fs::path SetFolder::tilePath(glm::ivec2 cell) const {
+    return path_ / tileFileName(cell);
+}
+
+std::vector<glm::ivec2> SetFolder::cellsOnDisk() const {
+    std::set<glm::ivec2, decltype(&columnPrecedes)> cells(columnPrecedes);
+    const auto addCells = [&](std::span<const std::string> names, std::string_view extension) {
+        for (const std::string& name : names)
+            if (const std::optional<glm::ivec2> cell = tileCellOf(name, extension))
+                cells.insert(*cell);
+    };
+    addCells(namesIn(path_), ".grass");
+    const std::vector<std::string> records = namesIn(records_);
+    addCells(records, kRecordExtension);
+    addCells(records, kPendingExtension);
+    return {cells.begin(), cells.end()};
+}
+
+std::optional<TileRecord> SetFolder::readRecord(glm::ivec2 cell) const {
+    try {
+        std::ifstream file(records_ / tileFileName(cell, kRecordExtension), std::ios::binary);
+        return file ? std::optional(nlohmann::json::parse(file).get<TileRecord>()) : std::nullopt;
+    } catch (const nlohmann::json::exception&) {
+        return std::nullopt;
+    }
+}
+
+uint64_t SetFolder::digestTile(glm::ivec2 cell, Memo& memo) const {
+    const fs::path path = tilePath(cell);
+    const FileStamp stamp = stampOf(path);
+    if (stamp == FileStamp())
+        return 0;
+    if (const std::optional<uint64_t> known = memo.find<uint64_t>(questionAboutTile(cell, stamp)))
+        return *known;
+    bool isOwn = isMarked(cell) || isThere(records_ / tileFileName(cell, kRecordExtension));
+    try {
+        const Reader tile(openFile(path));
+        isOwn = tile.directory().tile && tile.directory().tile->cell == cell;
+        if (isOwn) {
+            verifyChunks(tile);
+            memo.add(questionAboutTile(cell, stamp), digestOf(tile.directory()));
+            return digestOf(tile.directory());
+        }
+    } catch (const Error& error) {
+        if (!isThere(path)) // another shard has just removed it
+            return 0;
+        if (error.id() != kInvalidFileError)
+            throw;
+    }
+    if (!isOwn)
+        throw Error("output-exists", toUtf8(path) + ": this file has a tile's name, but is not that tile of a set",
+                    "Move it out of the folder, or give it another name.");
+    return kDamaged;
+}
+
+void SetFolder::rememberTile(glm::ivec2 cell, uint64_t digest, Memo& memo) const {
+    memo.add(questionAboutTile(cell, stampOf(tilePath(cell))), digest);
+}
+
+std::optional<uint64_t> SetFolder::freeBytes() const {
+    return freeBytesIn(isThere(path_) ? path_ : absolute(path_ / "..").lexically_normal());
+}
+
+void SetFolder::create() const {
+    for (const fs::path& folder : {path_, records_, memos_})
+        if (std::error_code error; !fs::create_directory(folder, error) && error)
+            throw cannotChange(folder, error);
+    // Git is to leave the memos out, and to show the tiles' changes without those of their records.
+    for (const auto& [path, text] :
+         {std::pair(memos_ / ".gitignore", "*\n"), std::pair(records_ / ".gitattributes", "* -text -diff\n")})
+        if (stampOf(path).size == 0)
+            writeText(path, text);
+}
+
+bool SetFolder::isMarked(glm::ivec2 cell) const {
+    return isThere(records_ / tileFileName(cell, kPendingExtension));
+}
+
+void SetFolder::mark(glm::ivec2 cell) const {
+    writeText(records_ / tileFileName(cell, kPendingExtension), "");
+}
+
+void SetFolder::unmark(glm::ivec2 cell) const {
+    removeFile(records_ / tileFileName(cell, kPendingExtension));
+}
+
+void SetFolder::writeRecord(glm::ivec2 cell, const TileRecord& record) const {
+    writeText(records_ / tileFileName(cell, kRecordExtension), nlohmann::json(record).dump() + "\n");
+}
+
+void SetFolder::removeRecord(glm::ivec2 cell) const {
+    removeFile(records_ / tileFileName(cell, kRecordExtension));
+}
+
+void SetFolder::removeTile(glm::ivec2 cell) const {
+    removeFile(tilePath(cell));
+}
+
+std::vector<fs::path> SetFolder::memoFiles() const {
+    std::vector<fs::path> files;
+    for (const std::string& name : namesIn(memos_))
+        if (name.starts_with("memo"))
+            files.push_back(memos_ / pathFromUtf8(name));
+    return files;
+}
+
+void SetFolder::saveMemo(const Memo& memo, const BakeOptions& options) const {
+    create();
+    const bool isWhole = options.shardCount <= 1;
+    const fs::path own = memos_ / (isWhole ? "memo" : fmt::format("memo-{}", options.shardIndex));
+    memo.save(own);
+    for (const fs::path& file : memoFiles())
+        if (isWhole && file != own)
+            removeFile(file);
+}
+
+} // namespace grassbake
