@@ -3,13 +3,16 @@ grassbake_library(bake
     src/batch_builder.cpp
     src/blocker_digests.cpp
     src/blocker_field.cpp
+    src/blocker_proofs.cpp
     src/blocker_shapes.cpp
+    src/box_tree.cpp
     src/column_baker.cpp
     src/corner_values.cpp
     src/digests.cpp
     src/doubled_roots.cpp
     src/estimate.cpp
     src/footprint.cpp
+    src/gap_tree.cpp
     src/grid.cpp
     src/ground_checks.cpp
     src/ground_digests.cpp
@@ -27,7 +30,9 @@ grassbake_library(bake
     src/pattern.cpp
     src/placed_map.cpp
     src/placement.cpp
+    src/plot_scanner.cpp
     src/recipe_settings.cpp
+    src/relief.cpp
     src/sector_index.cpp
     src/sector_pipeline.cpp
     src/shard.cpp

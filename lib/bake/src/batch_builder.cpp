@@ -27,9 +27,13 @@ void BatchBuilder::add(const Surface& surface, const TriangleGroup& group, Piece
         batch_.candidates.count = 0;
     }
     // It differs from period to period, so that on average even a threshold of a few points keeps its exact share.
-    for (const size_t at : hits.pieces)
-        pieces.rankDither[at] =
-            (static_cast<float>(glsl::hashPlace(pieces.period[at], plan_.info.salt) & 31) + 0.5F) / 32;
+    for (const size_t at : hits.pieces) {
+        if (pieces.period[at] != period_) {
+            period_ = pieces.period[at];
+            rankDither_ = (static_cast<float>(glsl::hashPlace(period_, plan_.info.salt) & 31) + 0.5F) / 32;
+        }
+        pieces.rankDither[at] = rankDither_;
+    }
     surface.normals(group, hits.pieces, pieces.normals);
     setVaryings(rules, {plan_.recipe, surface, group}, hits.pieces, pieces);
     kernels::interpolate(pieces, hits, batch_.candidates);

@@ -29,6 +29,8 @@ private:
     const LayerPlan& plan_;
     Sink sink_;
     Batch batch_;
+    glm::i64vec2 period_{INT64_MAX}; ///< the last one seen
+    float rankDither_ = 0;           ///< and its dither
 };
 
 } // namespace grassbake

@@ -5,8 +5,6 @@
 namespace grassbake {
 namespace {
 
-constexpr int kProbeCellBits = 5; ///< a column is 32 cells across
-constexpr size_t kProbeCellsAcross = size_t{1} << kProbeCellBits;
 constexpr float kUnmeasured = 1e30F;
 
 /// Inside test by winding number. A bridge has no face below the probe, and so keeps its grass.
@@ -26,26 +24,52 @@ void forEachStretch(std::span<const Run> runs, const KeyOf& keyOf, const Visit& 
 
 } // namespace
 
-void BlockerField::apply(std::span<const Run> runs, glm::i64vec3 origin, Candidates& candidates, float* room) {
-    origin_ = origin;
-    probeOrigin_ = origin >> int64_t{kMaxChunkBits} << int64_t{kMaxChunkBits};
-    const auto ownerOf = [&](const Run& run) { return surfaces_[run.surface]->owner; };
-    forEachStretch(runs, ownerOf, [&](std::span<const Run> own) {
-        applyBlocker(recipe_.blockers[ownerOf(own.front())], own, candidates, room);
-    });
+void BlockerField::beginColumn(glm::i64vec2 column, std::span<const Run> runs) {
+    const Window points = Window::ofCell(column, grid_.chunkBits);
+    const Box<2, double> area{glm::dvec2(points.min) * grid_.step, glm::dvec2(points.max) * grid_.step};
+    columnCorner_ = points.min;
+    nearby_.clear();
+    for (const BlockerTree& tree : plan_.blockerTrees) {
+        const Blocker& blocker = plan_.recipe.blockers[tree.owner];
+        const double reach = blockerReach(blocker, plan_.tuftRadius);
+        const auto end =
+            std::ranges::find_if(runs, [&](const Run& run) { return surfaces_[run.surface]->owner != tree.owner; });
+        const std::span own(runs.begin(), end);
+        runs = {end, runs.end()};
+        const WorldBox bounds = tree.surfaces.boundsOf(tree.surfaces.nodes().front());
+        if (!own.empty() || (reach > 0 && fromAbove(bounds).widened(reach + grid_.step).meets(area)))
+            nearby_.push_back({&tree, &blocker, reach, own});
+    }
 }
 
-void BlockerField::applyBlocker(const Blocker& blocker, std::span<const Run> runs, Candidates& candidates,
-                                float* room) {
-    const double reach = blockerReach(blocker, tuftRadius_);
-    gatherProbes(runs, reach, candidates);
-    if (probes_.count == 0)
+void BlockerField::moveTo(glm::i64vec3 origin) {
+    origin_ = origin;
+    probeOrigin_ = origin >> int64_t{kMaxChunkBits} << int64_t{kMaxChunkBits};
+}
+
+void BlockerField::apply(glm::i64vec3 origin, Candidates& candidates, float* room) {
+    moveTo(origin);
+    for (const Nearby& nearby : nearby_)
+        applyBlocker(nearby, candidates, room);
+}
+
+float BlockerField::inSteps(double metres) const {
+    return static_cast<float>(std::max(metres * grid_.stepsPerMetre, 1.0));
+}
+
+void BlockerField::applyBlocker(const Nearby& nearby, Candidates& candidates, float* room) {
+    const Blocker& blocker = *nearby.blocker;
+    const CellFlags cells = cellsReachedBy(nearby);
+    if (cells == CellFlags{})
         return;
-    const auto inSteps = [&](double metres) { return static_cast<float>(std::max(metres * grid_.stepsPerMetre, 1.0)); };
-    const BlockerTriangle shared{
-        .below = inSteps(blocker.depth), .above = inSteps(blocker.clearance), .measureGap = reach > 0};
+    gatherProbes(cells, candidates);
+    const BlockerTriangle shared{.below = inSteps(blocker.depth), .above = inSteps(blocker.clearance)};
     const auto objectOf = [&](const Run& run) { return surfaces_[run.surface]->object; };
-    forEachStretch(runs, objectOf, [&](std::span<const Run> own) { measureObject(own, reach, shared); });
+    forEachStretch(nearby.runs, objectOf, [&](std::span<const Run> own) { measureObject(own, shared); });
+    if (nearby.reach > 0) {
+        const auto margin = static_cast<float>(blocker.margin * grid_.stepsPerMetre * (1 - 1e-6));
+        kernels::measureGaps(gapTree_, {shared.below, shared.above, inSteps(nearby.reach) * 1.001F, margin}, probes_);
+    }
 
     for (size_t probe = 0; probe < probes_.count; ++probe) {
         const double gap = isEnclosed(probes_, kBlockerCrossings, probe)
@@ -61,9 +85,9 @@ void BlockerField::applyBlocker(const Blocker& blocker, std::span<const Run> run
     }
 }
 
-void BlockerField::measureObject(std::span<const Run> runs, double reach, const BlockerTriangle& shared) {
+void BlockerField::measureObject(std::span<const Run> runs, const BlockerTriangle& shared) {
     if (surfaces_[runs.front().surface]->shells.empty()) {
-        testInside(measureShell(runs, reach, shared), kShellCrossings, kBlockerCrossings);
+        testInside(measureShell(runs, shared), kShellCrossings, kBlockerCrossings);
         return;
     }
     const auto shellOf = [&](const Run& run) { return surfaces_[run.surface]->shells[run.first].number; };
@@ -82,7 +106,7 @@ void BlockerField::measureObject(std::span<const Run> runs, double reach, const 
         const Winding winding = surfaces_[shell.front().surface]->shells[shell.front().first].winding;
         BlockerTriangle own = shared;
         own.countFaces = winding != Winding::Sound;
-        const Window cells = measureShell(shell, reach, own);
+        const Window cells = measureShell(shell, own);
         if (own.countFaces)
             testInsideByCount(cells, winding);
         testInside(cells, kShellCrossings, kObjectCrossings);
@@ -91,11 +115,11 @@ void BlockerField::measureObject(std::span<const Run> runs, double reach, const 
     testInside(touched, kObjectCrossings, kBlockerCrossings);
 }
 
-Window BlockerField::measureShell(std::span<const Run> runs, double reach, const BlockerTriangle& shared) {
+Window BlockerField::measureShell(std::span<const Run> runs, const BlockerTriangle& shared) {
     Window touched;
     forEachGroup(surfaces_, runs, group_, [&](const Surface& /*surface*/) {
         for (size_t at = 0; at < group_.count; ++at) {
-            if (const Window cells = cellsNear(group_.footprint(at), reach); !cells.empty()) {
+            if (const Window cells = cellsUnder(group_.footprint(at)); !cells.empty()) {
                 measure(group_.triangle(at), cells, shared);
                 touched.include(cells);
             }
@@ -136,23 +160,53 @@ void BlockerField::testInsideByCount(const Window& cells, Winding winding) {
     });
 }
 
-Window BlockerField::cellsNear(const Rect& area, double reach) const {
-    const Window points = latticeWindow(area, reach + grid_.step, grid_);
+Window BlockerField::cellsUnder(const Rect& area) const {
+    const Window points = latticeWindow(area, grid_.step, grid_);
     return points.from(xz(origin_)).cells(grid_.chunkBits - kProbeCellBits) & Window::ofCell({0, 0}, kProbeCellBits);
 }
 
-void BlockerField::gatherProbes(std::span<const Run> runs, double reach, Candidates& candidates) {
-    std::array<uint8_t, kProbeCellsAcross * kProbeCellsAcross> isNear{};
-    uint32_t marked = UINT32_MAX;
-    for (const Run& run : runs) {
-        if (std::exchange(marked, run.surface) == run.surface)
-            continue;
-        const Window cells = cellsNear(surfaces_[run.surface]->footprint(), reach);
-        for (int64_t z = cells.min.y; z <= cells.max.y; ++z)
-            for (int64_t x = cells.min.x; x <= cells.max.x; ++x)
-                isNear[static_cast<size_t>(z << kProbeCellBits | x)] = 1;
+BlockerField::CellFlags BlockerField::cellsReachedBy(const Nearby& nearby) {
+    CellFlags isNear{};
+    const auto rowOf = [&](const Window& cells, int64_t z) {
+        return std::span(isNear).subspan(static_cast<size_t>(z << kProbeCellBits | cells.min.x),
+                                         static_cast<size_t>(cells.max.x - cells.min.x + 1));
+    };
+    const auto flag = [&](const Window& cells) {
+        for (int64_t z = cells.min.y; z <= cells.max.y && !cells.empty(); ++z)
+            std::ranges::fill(rowOf(cells, z), 1);
+    };
+    if (nearby.reach == 0) { // which spares making the trees
+        uint32_t flagged = UINT32_MAX;
+        for (const Run& run : nearby.runs)
+            if (std::exchange(flagged, run.surface) != run.surface)
+                flag(cellsUnder(surfaces_[run.surface]->footprint()));
+        return isNear;
     }
 
+    gapTree_.moveTo(*nearby.tree, probeOrigin_);
+    const double smallEnough = 2 * std::max(nearby.reach, std::ldexp(grid_.step, grid_.chunkBits - kProbeCellBits + 1));
+    std::vector<uint32_t>& stack = gapTree_.stack;
+    for (stack.assign(1, 0); !stack.empty();) {
+        const uint32_t index = stack.back();
+        stack.pop_back();
+        const auto inMetres = [&](glm::dvec3 steps) { return xz(steps + glm::dvec3(probeOrigin_)) * grid_.step; };
+        const Rect area{inMetres(gapTree_[index].box.min), inMetres(gapTree_[index].box.max)};
+        const Window cells = cellsUnder({area.min - nearby.reach, area.max + nearby.reach});
+        bool hasNewCell = false;
+        for (int64_t z = cells.min.y; z <= cells.max.y && !cells.empty() && !hasNewCell; ++z)
+            hasNewCell = std::ranges::count(rowOf(cells, z), 0) > 0;
+        if (!hasNewCell)
+            continue;
+        if (glm::distance(area.min, area.max) < smallEnough || gapTree_.open(index).isLeaf) {
+            flag(cells);
+            continue;
+        }
+        stack.insert(stack.end(), {gapTree_[index].first, gapTree_[index].first + 1});
+    }
+    return isNear;
+}
+
+void BlockerField::gatherProbes(const CellFlags& isNear, Candidates& candidates) {
     const std::array<const float*, 3> position{candidates[kAttributeX], candidates[kAttributeY],
                                                candidates[kAttributeZ]};
     const int shift = grid_.chunkBits - kProbeCellBits;
@@ -160,21 +214,21 @@ void BlockerField::gatherProbes(std::span<const Run> runs, double reach, Candida
         const glm::ivec2 cell = glm::ivec2(position[0][index], position[2][index]) >> shift;
         return static_cast<size_t>(cell.y << kProbeCellBits | cell.x);
     };
-    nearby_.resize(std::max(nearby_.size(), candidates.count));
+    gathered_.resize(std::max(gathered_.size(), candidates.count));
     size_t count = 0;
     for (uint32_t index = 0; index < candidates.count; ++index) {
-        nearby_[count] = index;
+        gathered_[count] = index;
         count += isNear[cellOf(index)];
     }
 
     starts_.assign(isNear.size() + 1, 0);
-    for (const uint32_t index : std::span(nearby_).first(count))
+    for (const uint32_t index : std::span(gathered_).first(count))
         ++starts_[cellOf(index)];
     std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
     probes_.reset(count, kProbeAttributeCount);
     candidateOfProbe_.resize(count);
     const glm::vec3 offset = origin_ - probeOrigin_;
-    for (const uint32_t index : std::span(nearby_).first(count)) {
+    for (const uint32_t index : std::span(gathered_).first(count)) {
         const uint32_t probe = --starts_[cellOf(index)];
         candidateOfProbe_[probe] = index;
         probes_[kProbeX][probe] = position[0][index] + offset.x;
@@ -187,21 +241,8 @@ void BlockerField::gatherProbes(std::span<const Run> runs, double reach, Candida
 }
 
 void BlockerField::measure(const Triangle& corners, const Window& cells, BlockerTriangle triangle) {
-    // Three compare-and-swaps sort the corners by height, and each swap turns the winding over.
-    std::array<size_t, 3> order{0, 1, 2};
-    bool swapped = false;
-    for (const size_t first : {0U, 1U, 0U}) {
-        const bool outOfOrder = corners[order[first]].y > corners[order[first + 1]].y;
-        const size_t lower = order[first + (outOfOrder ? 1 : 0)];
-        order[first + 1] += order[first] - lower;
-        order[first] = lower;
-        swapped ^= outOfOrder;
-    }
-    Triangle steps;
-    for (size_t corner = 0; corner < 3; ++corner) {
-        steps[corner] = corners[order[corner]] * grid_.stepsPerMetre - glm::dvec3(probeOrigin_);
-        triangle.corners[corner] = steps[corner];
-    }
+    const auto [steps, swapped] = SortedTriangle(corners, grid_.stepsPerMetre, probeOrigin_);
+    triangle.corners = {steps[0], steps[1], steps[2]};
     const glm::dvec3 face = faceVector(steps);
     if (std::abs(face.y) > 1e-9 * (std::abs(face.x) + std::abs(face.z))) {
         triangle.height = {triangle.corners[0].y, static_cast<float>(-face.x / face.y),

@@ -11,11 +11,9 @@ BlockerShapes::BlockerShapes(std::shared_ptr<const Scene> scene, const NameFilte
         const Shells& shells = shellsOf(object);
         for (size_t part = 0; part < object.size(); ++part) {
             const Mesh& mesh = scene_->meshes[object[part]->mesh];
-            const auto [bounds, isNew] = meshBounds_.try_emplace(&mesh);
-            if (isNew)
-                bounds->second = boundsOrOrigin(mesh);
-            parts_.push_back({&mesh, &bounds->second, object[part], number, shells.ofTriangles[part],
-                              fromAbove(placedBounds(bounds->second, glm::dmat4x3(toWorld(*object[part]))))});
+            const Shape& shape = shapes_.try_emplace(&mesh, mesh).first->second;
+            parts_.push_back({&shape, object[part], number, shells.ofTriangles[part],
+                              fromAbove(placedBounds(shape.bounds, glm::dmat4x3(toWorld(*object[part]))))});
         }
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry.h"
+#include "box_tree.h"
 #include "shells.h"
 
 namespace grassbake {
@@ -9,9 +9,17 @@ namespace grassbake {
 /// work out for a large file, so the portions of a level share it.
 class BlockerShapes {
 public:
+    /// What the instances of a mesh share.
+    struct Shape {
+        explicit Shape(const Mesh& source) : mesh(source), bounds(boundsOrOrigin(source)), tree(source) {}
+
+        const Mesh& mesh;
+        WorldBox bounds;
+        TriangleTree tree;
+    };
+
     struct Part {
-        const Mesh* mesh;
-        const WorldBox* meshBounds;
+        const Shape* shape;
         const Instance* instance;
         uint32_t object; ///< counts up; an object's parts have one transform
         std::span<const Shell> shells;
@@ -35,7 +43,7 @@ private:
     std::shared_ptr<const Scene> scene_;
     NameFilter names_;
     glm::dmat4 placement_;
-    std::map<const Mesh*, WorldBox> meshBounds_;
+    std::map<const Mesh*, Shape> shapes_;
     std::map<std::vector<const Mesh*>, Shells> shells_; ///< by the parts of an object
     std::vector<Part> parts_;
 };

@@ -25,8 +25,9 @@ const float* valuesOf(const Lookup& lookup, Candidates& candidates) {
 } // namespace
 
 ColumnBaker::ColumnBaker(const LayerPlan& plan, const LayerIndex& index, double thinning)
-    : plan_(plan), index_(index), scanner_(plan, thinning, [this](Batch& batch) { growBatch(batch); }),
-      blockerField_(plan.recipe, plan.blockers, plan.grid, plan.tuftRadius), doubles_(plan.grid), packer_(plan.info) {}
+    : plan_(plan), index_(index), blockerField_(plan),
+      scanner_(plan, blockerField_, thinning, [this](Batch& batch) { growBatch(batch); }), doubles_(plan.grid),
+      packer_(plan.info) {}
 
 void ColumnBaker::bake(const Window& columns, BakedColumns& out) {
     index_.ground.sortIntoColumns(columns, groundRuns_);
@@ -42,13 +43,11 @@ void ColumnBaker::bake(const Window& columns, BakedColumns& out) {
     removed_ = {};
     for (const glm::i64vec2 column : columnOrder_) {
         const size_t list = columns.indexOf(column);
-        blockersHere_ = blockerRuns_[list];
+        blockerField_.beginColumn(column, blockerRuns_[list]);
         grown_.count = 0;
-        scanner_.scan(column, groundRuns_[list], removed_);
+        out.triangles += scanner_.scan(column, groundRuns_[list], removed_);
         removed_[ruleNamed("overlap")] += static_cast<double>(doubles_.remove(grown_));
         packer_.add(column, grown_, out.chunks);
-        for (const Run& run : groundRuns_[list])
-            out.triangles += run.count;
     }
     out.removed = removed_;
 }
@@ -83,8 +82,8 @@ void ColumnBaker::applyRules(const GroundRules& rules, Batch& batch, float* room
                                 candidates[kAttributeFactor]);
         dropFor(factor.rule);
     }
-    if (!blockersHere_.empty() && candidates.count > 0) {
-        blockerField_.apply(blockersHere_, batch.origin, candidates, room);
+    if (!blockerField_.isIdle() && candidates.count > 0) {
+        blockerField_.apply(batch.origin, candidates, room);
         dropFor(ruleNamed("blocker"));
     }
     for (const Factor& factor : rules.factors)

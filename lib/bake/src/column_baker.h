@@ -10,7 +10,7 @@ namespace grassbake {
 struct BakedColumns {
     ChunkBatch chunks;
     Removed removed{};
-    uint64_t triangles = 0; ///< that were looked at
+    uint64_t triangles = 0; ///< that lie in the columns
 };
 
 /// Bakes columns of one layer: scan, apply the rules, pack. One for each thread.
@@ -31,8 +31,8 @@ private:
 
     const LayerPlan& plan_;
     const LayerIndex& index_;
-    TriangleScanner scanner_;
     BlockerField blockerField_;
+    TriangleScanner scanner_;
     DoubledRoots doubles_;
     ColumnPacker packer_;
     std::vector<std::vector<Run>> groundRuns_;
@@ -40,7 +40,6 @@ private:
     std::vector<glm::i64vec2> columnOrder_;
 
     // The column in hand.
-    std::span<const Run> blockersHere_;
     GrownRoots grown_;
     Removed removed_{};
 };

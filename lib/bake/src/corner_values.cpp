@@ -36,6 +36,21 @@ float gradientLength(glm::dvec3 values, const TriangleGroup& group, size_t at) {
     return static_cast<float>(std::min(glm::length(turned) / group.faceLength[at], 1e9));
 }
 
+/// What cornerUvs() gives for a map that follows a UV set, a group at a time. It is by far the commonest varying.
+void setMapUvs(const MapProjection& project, const GroundTriangles& triangles, Subset wanted,
+               Triples<float>* attribute) {
+    triangles.surface.uvs(triangles.group, wanted, project.uvSet, attribute[0], attribute[1]);
+    const size_t count = triangles.group.count;
+    for (int axis = 0; axis < 2; ++axis) {
+        for (Row<float>& corner : attribute[axis].rows) {
+            for (size_t at = 0; project.size != glm::dvec2(1) && at < count; ++at)
+                corner[at] = static_cast<float>((corner[at] - project.min[axis]) / project.size[axis]);
+            for (size_t at = 0; at < count; ++at)
+                corner[at] = clampedUv(corner[at]);
+        }
+    }
+}
+
 /// `attribute` is the varying's first.
 void setVarying(const Varying& varying, const GroundTriangles& triangles, size_t at, const Pieces& pieces,
                 Triples<float>* attribute) {
@@ -83,8 +98,11 @@ void setVaryings(const GroundRules& rules, const GroundTriangles& triangles, Sub
     pieces.varyings.resize(rules.attributeCount - kFirstLayerAttribute);
     Triples<float>* attribute = pieces.varyings.data();
     for (const Varying& varying : rules.varyings) {
-        for (const size_t at : wanted)
-            setVarying(varying, triangles, at, pieces, attribute);
+        if (varying.kind == Varying::Kind::Map && !varying.projection.fromAbove)
+            setMapUvs(varying.projection, triangles, wanted, attribute);
+        else
+            for (const size_t at : wanted)
+                setVarying(varying, triangles, at, pieces, attribute);
         attribute += varying.attributeCount();
     }
 }

@@ -191,9 +191,7 @@ private:
             const MapProjection& project = varying.projection;
             const Cutting::Uvs from = project.fromAbove ? Cutting::Uvs{cutting.bounds, 1}
                                                         : cutting.uvSets[surface.mesh != nullptr ? project.uvSet : 0];
-            Area uvs;
-            for (const glm::dvec2 corner : from.bounds.widened(reach.metres * from.perMetre).corners())
-                uvs.include((corner - project.min) / project.size);
+            const Area uvs = projected(project, from.bounds.widened(reach.metres * from.perMetre));
             digest.add(project.fromAbove, project.uvSet, project.min, project.size);
             addTexels(digest, lookup.sampler, uvs, reach.texels, contents_);
         };

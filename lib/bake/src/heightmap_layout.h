@@ -4,6 +4,14 @@
 
 namespace grassbake {
 
+/// A heightmap's triangle is known as (its cell's row << 15 | column) << 1 | half.
+constexpr uint32_t kRowShift = 15;
+static_assert(kMaxHeightmapSide - 1 <= 1U << kRowShift);
+
+[[nodiscard]] inline uint32_t firstTriangleOf(glm::i64vec2 cell) {
+    return static_cast<uint32_t>((cell.y << kRowShift | cell.x) << 1);
+}
+
 /// Where a heightmap's samples lie, from its settings, its file's georeferencing and its engine's convention.
 /// Its own space is (column, metres, row).
 struct HeightmapLayout {

@@ -1,11 +1,9 @@
 #include "surface.h"
 
+#include <hwy/base.h>
+
 namespace grassbake {
 namespace {
-
-/// A triangle is known as (its cell's row << 15 | column) << 1 | half.
-constexpr uint32_t kRowShift = 15;
-static_assert(kMaxHeightmapSide - 1 <= 1U << kRowShift);
 
 /// Makes each triangle when it is asked for.
 template <class Sample>
@@ -13,13 +11,22 @@ class HeightmapSurface final : public Surface {
 public:
     explicit HeightmapSurface(const HeightmapLayout& layout) : layout_(layout) {
         heightmap = &layout;
-        const glm::dvec2 heights = heightRange();
+        relief = &relief_;
+        for (uint32_t along = 0; along <= std::max(last_.x, last_.y); ++along)
+            uvs_.push_back(layout.uvAt(glm::min(glm::uvec2(along), last_)));
+        const glm::dvec2 heights = relief_.over({{0, 0}, glm::i64vec2(last_) - int64_t{1}}).heights;
         place(layout.toWorld, {{0, heights.x, 0}, {last_.x, heights.y, last_.y}}, {1, heights.y - heights.x, 1});
+        halves_ = {cornersOfHalf(0), cornersOfHalf(1)};
     }
 
     [[nodiscard]] std::array<glm::vec2, 3> uvs(uint32_t index, uint32_t /*set*/) const override {
         const auto [a, b, c] = cornersOf(cellOf(index), index & 1);
-        return {layout_.uvAt(a), layout_.uvAt(b), layout_.uvAt(c)};
+        return {{{uvs_[a.x].x, uvs_[a.y].y}, {uvs_[b.x].x, uvs_[b.y].y}, {uvs_[c.x].x, uvs_[c.y].y}}};
+    }
+
+    void uvs(const TriangleGroup& group, Subset wanted, uint32_t set, Triples<float>& u,
+             Triples<float>& v) const override {
+        gatherUvs(*this, group, wanted, set, u, v);
     }
 
     void forEachRun(const Rect& area, const RunVisitor& visit) const override {
@@ -27,8 +34,7 @@ public:
         if (cells.empty())
             return;
         for (int64_t row = cells.min.y; row <= cells.max.y; ++row)
-            visit(static_cast<uint32_t>((row << kRowShift | cells.min.x) << 1),
-                  static_cast<uint32_t>((cells.max.x - cells.min.x + 1) * 2));
+            visit(firstTriangleOf({cells.min.x, row}), static_cast<uint32_t>((cells.max.x - cells.min.x + 1) * 2));
     }
 
     [[nodiscard]] Mesh toMesh(uint32_t cellsAcross) const {
@@ -70,8 +76,8 @@ private:
     }
 
     template <class Scalar, class ValueAt>
-    void setAtCorners(const TriangleGroup& group, Subset wanted, CornerVectors<Scalar>& out,
-                      const ValueAt& valueAt) const {
+    HWY_FLATTEN void setAtCorners(const TriangleGroup& group, Subset wanted, CornerVectors<Scalar>& out,
+                                  const ValueAt& valueAt) const {
         for (const size_t at : wanted) {
             const auto [a, b, c] = cornersOf(cellOf(group.indices[at]), group.indices[at] & 1);
             out[0].set(at, valueAt(a));
@@ -86,12 +92,19 @@ private:
         return {at.x, layout_.metres(HeightmapLayout::widened(*sampleAt(at))), at.y};
     }
 
-    [[nodiscard]] glm::vec3 localNormal(glm::uvec2 at) const { return {fall(at, 0, 1), 1, fall(at, 1, last_.x + 1)}; }
+    [[nodiscard]] glm::vec3 localNormal(glm::uvec2 at) const {
+        const ptrdiff_t width = last_.x + 1;
+        if (at.x - 1 < last_.x - 1 && at.y - 1 < last_.y - 1) [[likely]]
+            return {fallInside(at, 1), 1, fallInside(at, width)};
+        return {fall(at, 0, 1), 1, fall(at, 1, width)};
+    }
 
     /// Metres a cell along an axis, from the samples on each side of `at`.
-    [[nodiscard]] float fall(glm::uvec2 at, int axis, ptrdiff_t stride) const {
-        if (at[axis] == 0 || at[axis] == last_[axis])
-            return fallAtRim(at, axis, stride);
+    [[nodiscard]] HWY_NOINLINE float fall(glm::uvec2 at, int axis, ptrdiff_t stride) const {
+        return at[axis] == 0 || at[axis] == last_[axis] ? fallAtRim(at, axis, stride) : fallInside(at, stride);
+    }
+
+    [[nodiscard]] float fallInside(glm::uvec2 at, ptrdiff_t stride) const {
         const Sample* const centre = sampleAt(at);
         return (HeightmapLayout::widened(centre[-stride]) - HeightmapLayout::widened(centre[stride])) *
                (metresPerUnit_ / 2);
@@ -110,27 +123,20 @@ private:
     static glm::uvec2 cellOf(uint32_t index) { return {index >> 1 & ((1U << kRowShift) - 1), index >> 1 >> kRowShift}; }
 
     [[nodiscard]] std::array<glm::uvec2, 3> cornersOf(glm::uvec2 cell, uint32_t half) const {
+        return {cell + halves_[half][0], cell + halves_[half][1], cell + halves_[half][2]};
+    }
+
+    [[nodiscard]] std::array<glm::uvec2, 3> cornersOfHalf(uint32_t half) const {
         const bool falling = layout_.diagonal == Diagonal::Falling;
-        const glm::uvec3 columns = cell.x + wound(falling ? glm::uvec3(0, half, 1) : glm::uvec3(half, 0, 1));
-        const glm::uvec3 rows = cell.y + wound(falling ? glm::uvec3(0, 1, 1 - half) : glm::uvec3(0, 1, half));
+        const glm::uvec3 columns = wound(falling ? glm::uvec3(0, half, 1) : glm::uvec3(half, 0, 1));
+        const glm::uvec3 rows = wound(falling ? glm::uvec3(0, 1, 1 - half) : glm::uvec3(0, 1, half));
         return {{{columns.x, rows.x}, {columns.y, rows.y}, {columns.z, rows.z}}};
     }
 
-    /// In metres. It is 0 to 0 if all is void.
-    [[nodiscard]] glm::dvec2 heightRange() const {
-        Sample low = std::numeric_limits<Sample>::max();
-        Sample high = std::numeric_limits<Sample>::lowest();
-        for (const Sample sample : std::span(samples_, layout_.heights.pixelCount())) {
-            const bool isVoid = std::is_floating_point_v<Sample> && !std::isfinite(static_cast<float>(sample));
-            low = isVoid ? low : std::min(low, sample);
-            high = isVoid ? high : std::max(high, sample);
-        }
-        const glm::dvec2 ends(layout_.metres(HeightmapLayout::widened(low)),
-                              layout_.metres(HeightmapLayout::widened(high)));
-        return low > high ? glm::dvec2(0) : glm::dvec2(std::min(ends.x, ends.y), std::max(ends.x, ends.y));
-    }
-
     const HeightmapLayout& layout_;
+    ReliefMap relief_{layout_};
+    std::array<std::array<glm::uvec2, 3>, 2> halves_{}; ///< the corners of a cell's two triangles
+    std::vector<glm::vec2> uvs_;                        ///< the U of each column, and the V of each row
     const Sample* samples_ = layout_.heights.samples<Sample>();
     float metresPerUnit_ = static_cast<float>(layout_.scale * layout_.sharePerUnit);
     glm::uvec2 last_ = layout_.last;

@@ -1,5 +1,9 @@
 #include "kernels.h"
 
+#include "gap_tree.h"
+
+#include <numeric>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels.cpp"
 #include <hwy/cache_control.h>
@@ -13,11 +17,13 @@ HWY_BEFORE_NAMESPACE();
 // The kernels, which build on those two.
 #include "kernels/blockers.h"
 #include "kernels/factors.h"
+#include "kernels/gaps.h"
 #include "kernels/interpolate.h"
 #include "kernels/maps.h"
 #include "kernels/pack.h"
 #include "kernels/pieces.h"
 #include "kernels/scan.h"
+#include "kernels/sift.h"
 #include "kernels/triangles.h"
 HWY_AFTER_NAMESPACE();
 
@@ -25,22 +31,30 @@ HWY_AFTER_NAMESPACE();
 namespace grassbake::kernels {
 
 HWY_EXPORT(placeTriangles);
+HWY_EXPORT(measureTriangles);
 HWY_EXPORT(placeNormals);
 HWY_EXPORT(projectTriangles);
 HWY_EXPORT(cutPieces);
 HWY_EXPORT(scanPieces);
+HWY_EXPORT(siftPoints);
 HWY_EXPORT(interpolate);
 HWY_EXPORT(sampleMap);
 HWY_EXPORT(sampleColor);
+HWY_EXPORT(sampleRange);
 HWY_EXPORT(multiplyByRamp);
 HWY_EXPORT(displace);
 HWY_EXPORT(startFactors);
 HWY_EXPORT(dropDead);
 HWY_EXPORT(measureBlocker);
+HWY_EXPORT(measureGaps);
 HWY_EXPORT(pack);
 
 void placeTriangles(const glm::dmat4x3& toWorld, TriangleGroup& group) {
     HWY_DYNAMIC_DISPATCH(placeTriangles)(toWorld, group);
+}
+
+std::pair<WorldBox, double> measureTriangles(const TriangleGroup& group) {
+    return HWY_DYNAMIC_DISPATCH(measureTriangles)(group);
 }
 
 void placeNormals(const glm::mat3& toWorld, const TriangleGroup& group, CornerVectors<float>& normals) {
@@ -59,6 +73,11 @@ Subset scanPieces(const Pattern& pattern, const Pieces& pieces, Subset left, Hit
     return HWY_DYNAMIC_DISPATCH(scanPieces)(pattern, pieces, left, hits);
 }
 
+void siftPoints(const Pattern& pattern, const Window& window, uint32_t rankLimit, const PlotPlacement& plot,
+                SiftedPoints& out) {
+    HWY_DYNAMIC_DISPATCH(siftPoints)(pattern, window, rankLimit, plot, out);
+}
+
 void interpolate(const Pieces& pieces, const Hits& hits, Candidates& candidates) {
     HWY_DYNAMIC_DISPATCH(interpolate)(pieces, hits, candidates);
 }
@@ -69,6 +88,10 @@ void sampleMap(const Sampler& map, Candidates& candidates, uint32_t uvAttribute,
 
 void sampleColor(const Sampler& map, Candidates& candidates, uint32_t uvAttribute, PackedColor* out) {
     HWY_DYNAMIC_DISPATCH(sampleColor)(map, candidates, uvAttribute, out);
+}
+
+glm::uvec2 sampleRange(const Image& map, const Window& texels) {
+    return HWY_DYNAMIC_DISPATCH(sampleRange)(map, texels);
 }
 
 void multiplyByRamp(Ramp ramp, const float* values, float offset, size_t count, float* products) {
@@ -90,6 +113,10 @@ size_t dropDead(Candidates& candidates) {
 void measureBlocker(const BlockerTriangle& triangle, const uint32_t* starts, size_t cellCount, size_t rowCount,
                     size_t rowStride, Candidates& probes) {
     HWY_DYNAMIC_DISPATCH(measureBlocker)(triangle, starts, cellCount, rowCount, rowStride, probes);
+}
+
+void measureGaps(GapTree& tree, const GapSettings& settings, Candidates& probes) {
+    HWY_DYNAMIC_DISPATCH(measureGaps)(tree, settings, probes);
 }
 
 void pack(Candidates& candidates, const PackSettings& settings, GrownRoots& out) {

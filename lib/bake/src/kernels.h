@@ -6,8 +6,10 @@
 //   projectTriangles  onto the plane of the pattern, with a rank threshold from the density       triangles.h
 //   cutPieces         clipped to one period of the pattern, with integer edge functions           pieces.h
 //   scanPieces        the pattern's points inside a piece and below its threshold: the hits       scan.h
+//   siftPoints        for a sparse layer on a heightmap, ahead of those: each point's triangle    sift.h
 //   interpolate       hits to candidates, a structure of arrays with one array for each attribute interpolate.h
-//   sampleMap, multiplyByRamp, measureBlocker, dropDead    each rule's factor, and the survivors  maps.h, factors.h
+//   sampleMap, multiplyByRamp, dropDead    each rule's factor, and the survivors                  maps.h, factors.h
+//   measureBlocker, measureGaps            what is under or in a blocker, and how far the rest is blockers.h, gaps.h
 //   pack              candidates to 8-byte roots, for the ColumnPacker                            pack.h
 //
 // kernels.cpp is compiled for each vector instruction set, and the best is chosen at run time; all give the same bits.
@@ -40,6 +42,15 @@ struct CutSettings {
     glm::i64vec2 columnCorner;
     double largeHits;
     glm::i64vec2 periodStep{0}; ///< from the first period of each triangle's window to the one to cut
+};
+
+/// Where a window of the lattice lies on a plot, in the heightmap's cells from the plot's corner.
+struct PlotPlacement {
+    glm::vec2 start;   ///< the window's lowest corner
+    glm::mat2 perStep; ///< along X and along Z
+    glm::vec2 size;    ///< of the plot
+    glm::vec2 slack;   ///< a point this near an edge may lie on either side of it
+    bool isFalling;    ///< Diagonal::Falling
 };
 
 /// clamp(1 + (value - full) × scale, 0, 1)
@@ -90,14 +101,26 @@ struct BlockerTriangle {
     float turn;                       ///< +1 if its inside is left of its edges in (X, Z), else -1
     float below;                      ///< it counts from this far under a probe
     float above;                      ///< to this far over it
-    bool measureGap;                  ///< false if only being under it matters
     bool countFaces;                  ///< into kShellFaces
+};
+
+class GapTree;
+
+/// In lattice steps.
+struct GapSettings {
+    float below; ///< as in BlockerTriangle
+    float above;
+    float reach;  ///< a wider gap has no effect, and need not be found
+    float margin; ///< any gap up to this one is as good as none
 };
 
 namespace kernels {
 
 /// Sets the group's corners and faces from its local corners.
 void placeTriangles(const glm::dmat4x3& toWorld, TriangleGroup& group);
+
+/// A box around placed triangles, and their area.
+std::pair<WorldBox, double> measureTriangles(const TriangleGroup& group);
 
 /// Turns local normals into unit normals in the world. One at a crease takes its triangle's.
 void placeNormals(const glm::mat3& toWorld, const TriangleGroup& group, CornerVectors<float>& normals);
@@ -114,12 +137,19 @@ glm::i64vec2 cutPieces(const ProjectedGroup& group, const CutSettings& settings,
 /// left. It stops at enough hits, and at a piece that belongs in another batch.
 Subset scanPieces(const Pattern& pattern, const Pieces& pieces, Subset left, Hits& hits);
 
+/// Replaces `out` with the points below `rankLimit` in `window`, which counts from its period's corner.
+void siftPoints(const Pattern& pattern, const Window& window, uint32_t rankLimit, const PlotPlacement& plot,
+                SiftedPoints& out);
+
 /// Appends a candidate for each hit.
 void interpolate(const Pieces& pieces, const Hits& hits, Candidates& candidates);
 
 /// Bilinear lookups at each candidate's (u, v), which are in attributes `uvAttribute` and the next.
 void sampleMap(const Sampler& map, Candidates& candidates, uint32_t uvAttribute, float* out);
 void sampleColor(const Sampler& map, Candidates& candidates, uint32_t uvAttribute, PackedColor* out);
+
+/// The lowest and the highest sample in a window of a map.
+glm::uvec2 sampleRange(const Image& map, const Window& texels);
 
 /// products[i] ×= ramp(values[i] + offset)
 void multiplyByRamp(Ramp ramp, const float* values, float offset, size_t count, float* products);
@@ -133,10 +163,13 @@ void startFactors(Candidates& candidates, glm::vec2 min, glm::vec2 max);
 /// Drops the candidates whose share is not below their factor, and returns how many went.
 size_t dropDead(Candidates& candidates);
 
-/// Updates the probes in some cells of a grid. Row r of `rowCount` is probes starts[r × rowStride] up to
-/// starts[r × rowStride + cellCount].
+/// Counts a triangle's crossings, and closes the gap where it lies on a probe, for the probes in some cells of a grid.
+/// Row r of `rowCount` is probes starts[r × rowStride] up to starts[r × rowStride + cellCount].
 void measureBlocker(const BlockerTriangle& triangle, const uint32_t* starts, size_t cellCount, size_t rowCount,
                     size_t rowStride, Candidates& probes);
+
+/// Lowers each probe's kProbeGapSquared to that of the nearest triangle. It is quickest if neighbours lie close.
+void measureGaps(GapTree& tree, const GapSettings& settings, Candidates& probes);
 
 /// Writes all but the colours, after the roots that `out` counts. Its arrays have room.
 void pack(Candidates& candidates, const PackSettings& settings, GrownRoots& out);

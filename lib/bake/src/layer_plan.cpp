@@ -1,6 +1,5 @@
 #include "layer_plan.h"
 
-#include "blocker_field.h"
 #include "recipe_settings.h"
 
 #include "base/checksum.h"
@@ -83,13 +82,6 @@ int mostSectorBits(const Recipe& recipe, const Grid& grid) {
     return std::max(std::ilogb(side) - grid.latticeExponent, grid.chunkBits);
 }
 
-double furthestBlockerReach(const LayerPlan& plan) {
-    double reach = 0;
-    for (const Blocker& blocker : plan.recipe.blockers)
-        reach = std::max(reach, blockerReach(blocker, plan.tuftRadius));
-    return reach;
-}
-
 } // namespace
 
 LayerInfo layerInfoOf(const Recipe& recipe, const LayerRecipe& layer) {
@@ -110,14 +102,15 @@ LayerPlan::LayerPlan(const Recipe& wholeRecipe, const LayerRecipe& layerRecipe, 
     : recipe(wholeRecipe), layer(layerRecipe), grid(chooseGrid(layer, recipe)), info(layerInfoOf(recipe, layer)),
       pattern(info.pattern), lowestUp(grassbake::lowestUp(layer.slopeLimit())),
       tuftRadius(layer.tuftBlades > 1 ? layer.look.tuftRadius : 0), ground(world.groundFor(layer)),
-      blockers(world.blockers()), rules(makeRules(recipe, layer, ground, grid, info.salt)),
+      blockers(world.blockers()), blockerTrees(world.blockerTrees()),
+      rules(makeRules(recipe, layer, ground, grid, info.salt)),
       sectorBits(std::clamp(chooseSectorBits(ground, grid), grid.chunkBits, mostSectorBits(recipe, grid))) {
     checkGround(*this);
     checkTriangles(*this);
 }
 
 LayerIndex::LayerIndex(const LayerPlan& plan)
-    : ground(plan.ground, plan.grid, plan.grid.region, plan.sectorBits, 0),
-      blockers(plan.blockers, plan.grid, ground.covered(), plan.sectorBits, furthestBlockerReach(plan)) {}
+    : ground(plan.ground, plan.grid, plan.grid.region, plan.sectorBits),
+      blockers(plan.blockers, plan.grid, ground.covered(), plan.sectorBits) {}
 
 } // namespace grassbake

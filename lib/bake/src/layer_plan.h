@@ -22,7 +22,8 @@ struct LayerPlan {
     double lowestUp;  ///< the Y of the steepest unit normal allowed
     float tuftRadius; ///< metres; 0 without tufts
     Surfaces ground;
-    Surfaces blockers;
+    const Surfaces& blockers;
+    std::span<const BlockerTree> blockerTrees;
     std::vector<GroundRules> rules; ///< by Surface::owner
     int sectorBits;
 };
@@ -32,7 +33,7 @@ struct LayerIndex {
     explicit LayerIndex(const LayerPlan& plan);
 
     SectorIndex ground;
-    SectorIndex blockers; ///< only over the ground, which a sea may reach far past
+    SectorIndex blockers; ///< for the inside test; only over the ground, which a sea may reach far past
 };
 
 } // namespace grassbake

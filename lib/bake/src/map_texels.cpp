@@ -26,20 +26,6 @@ float texelValue(const Lookup& lookup, glm::i64vec2 texel) {
                                                               : image.samples<uint16_t>()[index]);
 }
 
-template <class Sample>
-glm::uvec2 sampleRange(const Image& image, const Window& texels) {
-    Sample low = std::numeric_limits<Sample>::max();
-    Sample high = 0;
-    for (int64_t y = texels.min.y; y <= texels.max.y; ++y) {
-        const Sample* const row = image.samples<Sample>() + y * image.width;
-        for (int64_t x = texels.min.x; x <= texels.max.x; ++x) {
-            low = std::min(low, row[x]);
-            high = std::max(high, row[x]);
-        }
-    }
-    return {low, high};
-}
-
 /// Bounds on the lookup's value at `texels`. They are 0 and 1 if there are more than `budget`, or they wrap around.
 glm::vec2 valueRange(const Lookup& lookup, const Window& texels, double budget) {
     const Image& image = lookup.sampler.image;
@@ -48,8 +34,7 @@ glm::vec2 valueRange(const Lookup& lookup, const Window& texels, double budget) 
     if (inside.empty() || extent.x * extent.y > budget ||
         (lookup.sampler.repeats() && inside.max - inside.min != texels.max - texels.min))
         return {0, 1};
-    const glm::uvec2 samples =
-        image.type == SampleType::U8 ? sampleRange<uint8_t>(image, inside) : sampleRange<uint16_t>(image, inside);
+    const glm::uvec2 samples = kernels::sampleRange(image, inside);
     const glm::vec2 ends(valueOfSample(lookup, samples.x), valueOfSample(lookup, samples.y));
     return {std::min(ends.x, ends.y), std::max(ends.x, ends.y)};
 }
@@ -70,15 +55,19 @@ Window texelsNearAll(const Factor& map, Candidates& candidates, float radius, gl
 
 } // namespace
 
+bool isBrightAt(const Lookup& lookup, glm::dvec2 uv) {
+    return texelValue(lookup, floorToInt(uv * glm::dvec2(lookup.sampler.image.width, lookup.sampler.image.height))) >
+           0.75F;
+}
+
 float ceilingOver(const Lookup& lookup, glm::dvec2 uvMin, glm::dvec2 uvMax, double texelBudget) {
-    constexpr float kWorthwhile = 0.5F;
     constexpr double kRoundingTexels = 0.125;
     constexpr float kRoundingValue = 1e-6F;
     const glm::dvec2 size(lookup.sampler.image.width, lookup.sampler.image.height);
     const Window texels{floorToInt(uvMin * size - 0.5 - kRoundingTexels),
                         floorToInt(uvMax * size + 0.5 + kRoundingTexels)};
     // A very steep ramp would magnify the sampler's rounding past any allowance.
-    if (std::abs(lookup.ramp.scale) > 1000 || texelValue(lookup, texels.min) > kWorthwhile)
+    if (std::abs(lookup.ramp.scale) > 1000 || isBrightAt(lookup, uvMin))
         return 1;
     return std::min(valueRange(lookup, texels, texelBudget).y + kRoundingValue * std::abs(lookup.ramp.scale), 1.0F);
 }

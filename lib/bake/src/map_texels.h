@@ -6,6 +6,9 @@
 
 namespace grassbake {
 
+/// Whether the lookup is so high there that a ceiling would gain little.
+[[nodiscard]] bool isBrightAt(const Lookup& lookup, glm::dvec2 uv);
+
 /// A value that the lookup does not exceed anywhere from `uvMin` to `uvMax`. It is 1 where finding a better one would
 /// gain little, or take more than `texelBudget` reads.
 [[nodiscard]] float ceilingOver(const Lookup& lookup, glm::dvec2 uvMin, glm::dvec2 uvMax, double texelBudget);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "geometry.h"
+
 #include "format/pattern.h"
 
 namespace grassbake {
@@ -26,6 +28,18 @@ public:
     /// A band with all points below `rank`, and up to a quarter more.
     [[nodiscard]] const Band& band(uint32_t rank) const {
         return bands_.covering(rank, [this](uint32_t count) { return makeBand(count); });
+    }
+
+    /// Calls visit(corner, part) for each period that a window of the lattice touches. `part` counts from its corner.
+    template <class Visit>
+    void forEachPeriod(const Window& window, const Visit& visit) const {
+        const Window periods = window.empty() ? Window() : window.cells(placement_.periodBits);
+        for (int64_t z = periods.min.y; z <= periods.max.y; ++z) {
+            for (int64_t x = periods.min.x; x <= periods.max.x; ++x) {
+                const Window period = Window::ofCell({x, z}, placement_.periodBits);
+                visit(period.min, (window & period).from(period.min));
+            }
+        }
     }
 
 private:

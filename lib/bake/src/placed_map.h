@@ -22,6 +22,14 @@ struct PlacedMap {
 [[nodiscard]] Ramp rampTo(double full, double width);
 [[nodiscard]] Ramp rampOf(const Remap& remap);
 
+/// Around where a map is read over `area`, which is of world X and Z or of UVs, as the projection takes.
+[[nodiscard]] inline Box<2, double> projected(const MapProjection& projection, const Box<2, double>& area) {
+    Box<2, double> uvs;
+    for (const glm::dvec2 corner : {area.min, area.max})
+        uvs.include(glm::clamp((corner - projection.min) / projection.size, -1e7, 1e7));
+    return uvs;
+}
+
 /// The sampler needs finite coordinates. This clamps far beyond any real use, and also replaces a NaN.
 [[nodiscard]] inline float clampedUv(float coordinate) {
     return std::max(-1e7F, std::min(coordinate, 1e7F));

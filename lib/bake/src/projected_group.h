@@ -94,4 +94,16 @@ struct Hits {
     }
 };
 
+/// The pattern's points in a window of one period.
+struct SiftedPoints {
+    static constexpr int32_t kNearAnEdge = -1;
+    static constexpr size_t kRoom = kPatternPoints + kVectorSlack;
+
+    std::unique_ptr<int32_t[]> places = std::make_unique_for_overwrite<int32_t[]>(kRoom); ///< u | v << 16
+    std::unique_ptr<int32_t[]> ranks = std::make_unique_for_overwrite<int32_t[]>(kRoom);
+    /// In a plot: the triangle that each lies on, counting from the plot's first, or kNearAnEdge.
+    std::unique_ptr<int32_t[]> triangles = std::make_unique_for_overwrite<int32_t[]>(kRoom);
+    size_t count = 0;
+};
+
 } // namespace grassbake

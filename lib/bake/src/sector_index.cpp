@@ -36,18 +36,18 @@ int64_t areaOf(const Window& window) {
     return size.x * size.y;
 }
 
-/// Adds triangle `index` to `run` if it is the next one.
-bool extend(Run& run, uint32_t surface, uint32_t index) {
-    const bool follows = run.surface == surface && run.first + run.count == index;
-    run.count += follows ? 1 : 0;
+/// Adds `more` to `run` if it comes next.
+bool extend(Run& run, const Run& more) {
+    const bool follows = run.surface == more.surface && run.first + run.count == more.first;
+    run.count += follows ? more.count : 0;
     return follows;
 }
 
 } // namespace
 
 // Rounding to the lattice moves a root by less than a step, which the margin allows for.
-SectorIndex::SectorIndex(Surfaces surfaces, const Grid& grid, const Window& area, int sectorBits, double margin)
-    : surfaces_(std::move(surfaces)), grid_(grid), area_(area), sectorBits_(sectorBits), margin_(margin + grid.step) {
+SectorIndex::SectorIndex(Surfaces surfaces, const Grid& grid, const Window& area, int sectorBits)
+    : surfaces_(std::move(surfaces)), grid_(grid), area_(area), sectorBits_(sectorBits), margin_(grid.step) {
     const std::vector<Entries> found = findEntries();
 
     // A counting sort by sector, which keeps the entries of each in order.
@@ -111,6 +111,33 @@ void SectorIndex::forEachCell(const TriangleGroup& group, size_t at, int bits, c
     }
 }
 
+template <class Visit>
+void SectorIndex::forEachCell(const Run& run, TriangleGroup& group, int bits, const Window& limit,
+                              const Visit& visit) const {
+    const Surface& surface = *surfaces_[run.surface];
+    const auto visitTriangles = [&](const Run& some) {
+        forEachGroup(surfaces_, {&some, 1}, group, [&](const Surface& /*surface*/) {
+            for (size_t at = 0; at < group.count; ++at)
+                forEachCell(group, at, bits, limit, [&](glm::i64vec2 cell) {
+                    visit(cell, Run{run.surface, group.indices[at], 1});
+                });
+        });
+    };
+    if (surface.clusters.empty()) {
+        visitTriangles(run);
+        return;
+    }
+    for (Run some{run.surface, run.first, 0}; (some.first += some.count) < run.first + run.count;) {
+        some.count = std::min(kClusterTriangles - some.first % kClusterTriangles, run.first + run.count - some.first);
+        const auto& [min, max] = surface.clusters[some.first / kClusterTriangles];
+        const Window cells = latticeWindow({min, max}, margin_ + surface.displacement, grid_).cells(bits) & limit;
+        if (cells.min == cells.max)
+            visit(cells.min, some);
+        else if (!cells.empty())
+            visitTriangles(some);
+    }
+}
+
 std::vector<SectorIndex::Entries> SectorIndex::findEntries() const {
     std::vector<Run> tasks;
     for (uint32_t index = 0; index < surfaces_.size(); ++index) {
@@ -149,22 +176,17 @@ SectorIndex::Entries SectorIndex::entriesOf(Run run, TriangleGroup& group, std::
     Entries entries;
     std::array<size_t, 4> latest; // by the sector's parity: a triangle's neighbours in space get different slots
     latest.fill(SIZE_MAX);
-    const auto add = [&](glm::ivec2 sector, uint32_t index) {
+    uint32_t last = UINT32_MAX;
+    int64_t sectorCount = 0; // of the `last` triangle
+    forEachCell(run, group, sectorBits_, limit, [&](glm::ivec2 sector, const Run& some) {
         size_t& slot = latest[static_cast<size_t>((sector.x & 1) | (sector.y & 1) << 1)];
-        if (slot == SIZE_MAX || entries[slot].sector != sector || !extend(entries[slot].run, run.surface, index)) {
+        if (slot == SIZE_MAX || entries[slot].sector != sector || !extend(entries[slot].run, some)) {
             slot = entries.size();
-            entries.push_back({sector, {run.surface, index, 1}});
+            entries.push_back({sector, some});
         }
-    };
-    forEachGroup(surfaces_, {&run, 1}, group, [&](const Surface& surface) {
-        for (size_t at = 0; at < group.count; ++at) {
-            int64_t sectorCount = 0;
-            forEachCell(group, at, sectorBits_, limit, [&](glm::ivec2 sector) {
-                add(sector, group.indices[at]);
-                if (++sectorCount % kLarge == 0)
-                    countLargeEntries(kLarge, largeEntries, surface);
-            });
-        }
+        sectorCount = std::exchange(last, some.first) == some.first ? sectorCount + 1 : 1;
+        if (sectorCount % kLarge == 0)
+            countLargeEntries(kLarge, largeEntries, *surfaces_[run.surface]);
     });
     return entries;
 }
@@ -189,28 +211,15 @@ void SectorIndex::sortIntoColumns(const Window& columns, std::vector<std::vector
         if (limit.empty())
             continue;
         if (surface.mesh == nullptr) {
-            const double margin = margin_ + surface.displacement;
-            for (int64_t z = limit.min.y; z <= limit.max.y; ++z) {
-                for (int64_t x = limit.min.x; x <= limit.max.x; ++x) {
-                    const Window points = Window::ofCell({x, z}, grid_.chunkBits);
-                    surface.forEachRun(
-                        {glm::dvec2(points.min) * grid_.step - margin, glm::dvec2(points.max) * grid_.step + margin},
-                        [&](uint32_t first, uint32_t count) {
-                            listOf({x, z}).push_back({run.surface, first, count});
-                        });
-                }
-            }
+            for (int64_t z = limit.min.y; z <= limit.max.y; ++z)
+                for (int64_t x = limit.min.x; x <= limit.max.x; ++x)
+                    listOf({x, z}).push_back(run);
         } else if (sectorBits_ == grid_.chunkBits || near.min == near.max) {
             listOf(limit.min).push_back(run);
         } else {
-            forEachGroup(surfaces_, {&run, 1}, group, [&](const Surface& /*surface*/) {
-                for (size_t at = 0; at < group.count; ++at) {
-                    forEachCell(group, at, grid_.chunkBits, limit, [&](glm::i64vec2 column) {
-                        std::vector<Run>& list = listOf(column);
-                        if (list.empty() || !extend(list.back(), run.surface, group.indices[at]))
-                            list.push_back({run.surface, group.indices[at], 1});
-                    });
-                }
+            forEachCell(run, group, grid_.chunkBits, limit, [&](glm::i64vec2 column, const Run& some) {
+                if (std::vector<Run>& list = listOf(column); list.empty() || !extend(list.back(), some))
+                    list.push_back(some);
             });
         }
     }

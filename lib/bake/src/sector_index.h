@@ -10,9 +10,8 @@ namespace grassbake {
 /// The triangles near each sector: a square of a few columns, which is one task for a thread.
 class SectorIndex {
 public:
-    /// Indexes what lies within `margin` metres of the lattice points in `area`. Throws if that is absurdly many
-    /// sectors.
-    SectorIndex(Surfaces surfaces, const Grid& grid, const Window& area, int sectorBits, double margin);
+    /// Indexes what lies over or under the lattice points in `area`. Throws if that is absurdly many sectors.
+    SectorIndex(Surfaces surfaces, const Grid& grid, const Window& area, int sectorBits);
 
     /// The sectors that have triangles, in the order of columnPrecedes().
     [[nodiscard]] std::span<const glm::ivec2> sectors() const { return sectors_; }
@@ -20,13 +19,13 @@ public:
     [[nodiscard]] Window covered() const;
 
     /// Lists the triangles near each column in `columns`, which lie in one sector, row by row.
-    /// Each list is in the order of the surfaces.
+    /// Each list is in the order of the surfaces. A heightmap's run is empty, since it finds its own triangles.
     void sortIntoColumns(const Window& columns, std::vector<std::vector<Run>>& lists) const;
 
 private:
     struct Entry {
         glm::ivec2 sector;
-        Run run; ///< for a heightmap, only the surface: it finds its own triangles
+        Run run;
     };
     using Entries = std::vector<Entry>;
 
@@ -37,6 +36,9 @@ private:
     /// Calls `visit(cell)` for the cells within `limit`, of 2^bits steps, that triangle `at` can put a root in or near.
     template <class Visit>
     void forEachCell(const TriangleGroup& group, size_t at, int bits, const Window& limit, const Visit& visit) const;
+    /// Calls `visit(cell, some)` for those cells of each triangle of a mesh's run, or of each cluster that lies in one.
+    template <class Visit>
+    void forEachCell(const Run& run, TriangleGroup& group, int bits, const Window& limit, const Visit& visit) const;
 
     [[nodiscard]] Window cellsNear(const Surface& surface, int bits) const;
 

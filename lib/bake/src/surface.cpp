@@ -2,6 +2,8 @@
 
 #include "kernels.h"
 
+#include "base/parallel.h"
+
 namespace grassbake {
 namespace {
 
@@ -17,6 +19,11 @@ public:
         const Array<glm::vec2>& values = mesh->uvSets[set];
         return {values[corners.x], values[corners.y], values[corners.z]};
     }
+    void uvs(const TriangleGroup& group, Subset wanted, uint32_t set, Triples<float>& u,
+             Triples<float>& v) const override {
+        gatherUvs(*this, group, wanted, set, u, v);
+    }
+
     void forEachRun(const Rect& /*area*/, const RunVisitor& visit) const override {
         visit(0, static_cast<uint32_t>(mesh->triangles.size()));
     }
@@ -54,6 +61,17 @@ void Surface::place(const glm::dmat4& transform, const WorldBox& localBounds, gl
         glm::dmat3(glm::abs(toWorld[0]), glm::abs(toWorld[1]), glm::abs(toWorld[2])) * triangleSize;
     longestSide = std::max({spans.x, spans.y, spans.z});
     bounds = placedBounds(localBounds, toWorld);
+}
+
+void Surface::findClusters() {
+    const size_t count = mesh->triangles.size();
+    clusters.resize((count + kClusterTriangles - 1) / kClusterTriangles);
+    forEachRange(clusters.size(), [&](size_t begin, size_t end) {
+        for (size_t index = begin * kClusterTriangles; index < std::min(end * kClusterTriangles, count); ++index)
+            for (int corner = 0; corner < 3; ++corner)
+                clusters[index / kClusterTriangles].include(
+                    xz(transformed(toWorld, mesh->positions[mesh->triangles[index][corner]])));
+    });
 }
 
 void Surface::fetch(TriangleGroup& group) const {

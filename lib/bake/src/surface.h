@@ -1,6 +1,6 @@
 #pragma once
 
-#include "heightmap_layout.h"
+#include "relief.h"
 #include "shells.h"
 #include "triangle_group.h"
 
@@ -11,7 +11,11 @@
 
 namespace grassbake {
 
-/// Triangles `first` to `first + count - 1` of one surface. There is at least one.
+class TriangleTree;
+
+constexpr uint32_t kClusterTriangles = 16;
+
+/// Triangles `first` to `first + count - 1` of one surface.
 struct Run {
     uint32_t surface;
     uint32_t first;
@@ -25,12 +29,17 @@ public:
 
     virtual ~Surface() = default;
 
+    /// Of a mesh.
+    void findClusters();
     /// Fills the rest of `group` from its indices.
     void fetch(TriangleGroup& group) const;
     /// Smooth unit normals for the `wanted` triangles. One that is over 45° from its face is a crease, and takes the
     /// face's.
     void normals(const TriangleGroup& group, Subset wanted, CornerVectors<float>& out) const;
     [[nodiscard]] virtual std::array<glm::vec2, 3> uvs(uint32_t index, uint32_t set) const = 0;
+    /// The same for the `wanted` triangles: U at their three corners, and then V.
+    virtual void uvs(const TriangleGroup& group, Subset wanted, uint32_t set, Triples<float>& u,
+                     Triples<float>& v) const = 0;
     /// White without that set.
     [[nodiscard]] std::array<glm::vec4, 3> colors(uint32_t index, uint32_t set) const;
     /// Visits runs that hold every triangle which reaches into `area`. A mesh has to offer all of its triangles.
@@ -44,16 +53,32 @@ public:
 
     const Mesh* mesh = nullptr;                  ///< null for a heightmap
     const HeightmapLayout* heightmap = nullptr;  ///< null for a mesh
+    const ReliefMap* relief = nullptr;           ///< likewise
     const std::filesystem::path* file = nullptr; ///< for messages
     uint32_t owner = 0;                          ///< index into Recipe::ground or Recipe::blockers
     uint32_t object = 0;                         ///< of a blocker: the same for the parts of one object, and rising
     std::span<const Shell> shells;               ///< of a blocker: see findShells()
+    const TriangleTree* triangleTree = nullptr;  ///< of a blocker
     WorldBox bounds;                             ///< not tight
     double longestSide = 0;                      ///< no triangle spans more than this along any axis, in metres
     double displacement = 0;                     ///< the furthest that it moves a root, in metres
     glm::dmat4x3 toWorld{1};
+    /// Empty, or the footprint of each kClusterTriangles of a mesh, which spare each layer from reading them to index
+    /// them.
+    std::vector<Box<2, double>> clusters;
 
 protected:
+    /// For the group form of uvs(), where `Self` is the final class, so that the single form is inlined.
+    template <class Self>
+    static void gatherUvs(const Self& self, const TriangleGroup& group, Subset wanted, uint32_t set, Triples<float>& u,
+                          Triples<float>& v) {
+        for (const size_t at : wanted) {
+            const auto [a, b, c] = self.uvs(group.indices[at], set);
+            u.set(at, {a.x, b.x, c.x});
+            v.set(at, {a.y, b.y, c.y});
+        }
+    }
+
     /// Sets the transform and the bounds. No triangle's box is larger than `triangleSize`, in the surface's own space.
     void place(const glm::dmat4& transform, const WorldBox& localBounds, glm::dvec3 triangleSize);
     /// A triangle on a heightmap's void gets a corner that is not finite.

@@ -17,6 +17,7 @@ struct Subset {
     /// `count` is at least 1.
     [[nodiscard]] static Subset firstOnes(size_t count) { return {UINT64_MAX >> (kGroupSize - count)}; }
     [[nodiscard]] bool empty() const { return bits == 0; }
+    [[nodiscard]] bool has(size_t at) const { return (bits >> at & 1) != 0; }
     Subset operator&(Subset other) const { return {bits & other.bits}; }
     Subset operator-(Subset other) const { return {bits & ~other.bits}; }
 

@@ -1,15 +1,9 @@
 #include "triangle_scanner.h"
 
 #include "corner_values.h"
-#include "map_texels.h"
 
 namespace grassbake {
 namespace {
-
-/// With fewer candidates than this in a piece, reading its part of the maps in advance costs more than it saves.
-constexpr double kCandidatesWorthACeiling = 128;
-/// A few points are scanned even under black, so that the report can tell how much the map removed.
-constexpr float kLowestCeiling = 1.0F / 64;
 
 /// The range over `window` of what has `values` at a triangle's corners. `weight1` and `weight2` are the planes
 /// that weigh its second and third corners.
@@ -25,19 +19,86 @@ glm::dvec2 rangeOver(glm::dvec3 values, glm::dvec3 weight1, glm::dvec3 weight2, 
 
 } // namespace
 
-void TriangleScanner::scan(glm::i64vec2 column, std::span<const Run> runs, Removed& removed) {
+uint64_t TriangleScanner::scan(glm::i64vec2 column, std::span<const Run> runs, Removed& removed) {
     const Window whole = Window::ofCell(column, plan_.grid.chunkBits);
     columnCorner_ = whole.min;
     column_ = whole & plan_.grid.region;
-    forEachGroup(plan_.ground, runs, group_, [&](const Surface& surface) { scanGroup(surface, removed); });
+    removed_ = &removed;
+    uint64_t triangles = 0;
+    while (!runs.empty() && !column_.empty()) {
+        const auto heightmap = std::ranges::find(runs, 0U, &Run::count);
+        forEachGroup(plan_.ground, {runs.begin(), heightmap}, group_, [&](const Surface& surface) {
+            triangles += group_.count;
+            scanMeshGroup(surface);
+        });
+        if (heightmap == runs.end())
+            break;
+        triangles += scanHeightmap(heightmap->surface);
+        runs = {heightmap + 1, runs.end()};
+    }
     builder_.flush();
+    return triangles;
 }
 
-void TriangleScanner::scanGroup(const Surface& surface, Removed& removed) {
-    const Grid& grid = plan_.grid;
-    kernels::projectTriangles({grid.stepsPerMetre, plan_.lowestUp, grid.pointsPerPeriod * thinning_, column_}, group_);
+double TriangleScanner::candidatesIn(const Window& points) const {
+    const glm::dvec2 size = glm::max(glm::dvec2(points.max - points.min) + 1.0, 0.0);
+    return size.x * size.y * pointsPerPeriod_ / static_cast<double>(int64_t{1} << 2 * plan_.grid.periodBits);
+}
+
+void TriangleScanner::scanMeshGroup(const Surface& surface) {
+    const auto [box, area] = kernels::measureTriangles(group_);
+    const double candidates =
+        std::min(area * plan_.grid.rootsPerSquareMetre * pointsPerPeriod_ / plan_.grid.pointsPerPeriod,
+                 2 * candidatesIn(column_));
+    const auto uvsOf = [&](const Varying& varying, const Lookup& lookup) {
+        if (varying.projection.fromAbove)
+            return projected(varying.projection, fromAbove(box));
+        Area uvs;
+        for (const size_t at : group_.all()) {
+            const auto [us, vs] = cornerUvs(varying, {plan_.recipe, surface, group_}, at);
+            for (int corner = 0; corner < 3; ++corner)
+                uvs.include(glm::dvec2(us[corner], vs[corner]));
+            if (at == 0 && isBrightAt(lookup, uvs.min)) // which spares reading the others
+                return Area();
+        }
+        return uvs;
+    };
+    const Ceiling ceiling = candidates < CeilingFinder::kFewestCandidates
+                                ? Ceiling()
+                                : ceilings_.over(surface, box, column_, candidates, uvsOf);
+    projectAndCountSteep();
+    if (mayHavePoints(surface, box, ceiling))
+        scanProjected(surface, ceiling);
+}
+
+/// A sparse layer has no point at all on most groups of a fine mesh.
+bool TriangleScanner::mayHavePoints(const Surface& surface, const WorldBox& box, const Ceiling& ceiling) {
+    const Window points = latticeWindow({xz(box.min), xz(box.max)}, plan_.grid.step, plan_.grid) & column_;
+    if (surface.displacement > 0 || !(group_.gentle - group_.seenFromAbove).empty() ||
+        candidatesIn(points) * ceiling.share > 2)
+        return true;
+    double threshold = 0;
+    for (const size_t at : group_.gentle)
+        threshold = std::max(threshold, group_.threshold[at]);
+    bool found = false;
+    plan_.pattern.forEachPeriod(points, [&](glm::i64vec2 /*corner*/, const Window& part) {
+        kernels::siftPoints(plan_.pattern, part, static_cast<uint32_t>(threshold * ceiling.share) + 1, {}, sifted_);
+        found = found || sifted_.count > 0;
+    });
+    return found;
+}
+
+void TriangleScanner::project() {
+    kernels::projectTriangles({plan_.grid.stepsPerMetre, plan_.lowestUp, pointsPerPeriod_, column_}, group_);
+}
+
+void TriangleScanner::projectAndCountSteep() {
+    project();
     for (const size_t at : group_.all() - group_.gentle)
-        removed[ruleNamed("slope")] += rootsLostToSlope(at);
+        (*removed_)[ruleNamed("slope")] += rootsLostToSlope(at);
+}
+
+void TriangleScanner::scanProjected(const Surface& surface, const Ceiling& ceiling) {
     Subset needSearch = group_.gentle; // those whose points do not land straight below their place in the pattern
     if (surface.displacement == 0)
         needSearch = needSearch - group_.seenFromAbove;
@@ -45,11 +106,11 @@ void TriangleScanner::scanGroup(const Surface& surface, Removed& removed) {
         group_.window.set(at, group_.box[at] & searchWindow(at));
 
     // Each round takes one period of every triangle's window. A column lies in one period, so one round is the rule.
-    CutSettings cut{static_cast<double>(1 << grid.periodBits), columnCorner_, kCandidatesWorthACeiling};
+    CutSettings cut{static_cast<double>(1 << plan_.grid.periodBits), columnCorner_, CeilingFinder::kFewestCandidates};
     for (glm::i64vec2 rounds(1); cut.periodStep.y < rounds.y; ++cut.periodStep.y) {
         for (cut.periodStep.x = 0; cut.periodStep.x < rounds.x; ++cut.periodStep.x) {
             rounds = glm::max(rounds, kernels::cutPieces(group_, cut, pieces_));
-            scanPieces(surface, removed);
+            scanPieces(surface, ceiling);
         }
     }
 }
@@ -59,7 +120,7 @@ double TriangleScanner::rootsLostToSlope(size_t at) const {
     const auto [a, b, c] = group_.triangle(at);
     const double area = group_.faceLength[at] / 2;
     const bool counts = area > 0 && column_.contains(floorToInt(xz(a + b + c) / 3.0 * plan_.grid.stepsPerMetre));
-    return counts ? area * plan_.grid.rootsPerSquareMetre * thinning_ : 0;
+    return counts ? area * plan_.grid.rootsPerSquareMetre * pointsPerPeriod_ / plan_.grid.pointsPerPeriod : 0;
 }
 
 /// The lattice (u, v) where a steep or displaced triangle can have points that land in the column.
@@ -81,38 +142,48 @@ Window TriangleScanner::searchWindow(size_t at) const {
     return {{near.min[along], heights.x - kRoundingSteps}, {near.max[along], heights.y + kRoundingSteps}};
 }
 
-void TriangleScanner::scanPieces(const Surface& surface, Removed& removed) {
+void TriangleScanner::scanPieces(const Surface& surface, const Ceiling& ofGroup) {
     std::array<Ceiling, kGroupSize> ceilings;
-    for (const size_t at : pieces_.large) {
-        ceilings[at] = findCeiling(surface, at);
+    const Subset lowered = ofGroup.share < 1 ? pieces_.present : pieces_.large;
+    for (const size_t at : lowered) {
+        const bool isLarge = ofGroup.share > Ceiling::kLowest && pieces_.large.has(at);
+        ceilings[at] = std::ranges::min(ofGroup, isLarge ? ceilingOfPiece(surface, at) : ofGroup, {}, &Ceiling::share);
         pieces_.rankLimit[at] = static_cast<int64_t>(group_.threshold[at] * ceilings[at].share) + 1;
     }
     for (Subset left = pieces_.present; !left.empty();) {
         const glm::i64vec3 origin(columnCorner_.x, pieces_.originY[*left], columnCorner_.y);
         left = kernels::scanPieces(plan_.pattern, pieces_, left, hits_);
-        if (hits_.count > 0)
-            builder_.add(surface, group_, pieces_, hits_, origin);
-        for (const size_t at : hits_.pieces& pieces_.large)
-            if (const auto [share, rule] = ceilings[at]; share < 1)
-                removed[rule] += static_cast<double>(hits_.countOn(at)) * (1 / share - 1);
+        if (hits_.count == 0)
+            continue;
+        builder_.add(surface, group_, pieces_, hits_, origin);
+        if (pieces_.large.empty()) {
+            (*removed_)[ofGroup.rule] += ofGroup.skippedFor(hits_.count);
+            continue;
+        }
+        for (const size_t at : hits_.pieces& lowered)
+            (*removed_)[ceilings[at].rule] += ceilings[at].skippedFor(hits_.countOn(at));
     }
 }
 
-/// Where the maps are dark all over a piece, fewer ranks need to be looked at.
-TriangleScanner::Ceiling TriangleScanner::findCeiling(const Surface& surface, size_t at) const {
-    const GroundRules& rules = plan_.rules[surface.owner];
+Ceiling TriangleScanner::ceilingOfPiece(const Surface& surface, size_t at) {
     const Window window = pieces_.window[at].from(pieces_.reference[at]);
-    Ceiling ceiling;
-    for (const Factor& factor : rules.factors) {
-        if (factor.lookup.sampler.image.pixels == nullptr)
-            continue;
-        const auto [us, vs] = cornerUvs(rules.varyingAt(factor.lookup.attribute), {plan_.recipe, surface, group_}, at);
-        const glm::dvec2 u = rangeOver(us, pieces_.weight1[at], pieces_.weight2[at], window);
-        const glm::dvec2 v = rangeOver(vs, pieces_.weight1[at], pieces_.weight2[at], window);
-        const float own = ceilingOver(factor.lookup, {u.x, v.x}, {u.y, v.y}, 16 * pieces_.expectedHits[at]);
-        ceiling = {std::max(ceiling.share * own, kLowestCeiling), own < ceiling.share ? factor.rule : ceiling.rule};
+    const auto range = [&](glm::dvec3 values) {
+        return rangeOver(values, pieces_.weight1[at], pieces_.weight2[at], window);
+    };
+    const auto [a, b, c] = group_.triangle(at);
+    WorldBox box;
+    for (int axis = 0; axis < 3; ++axis) {
+        const glm::dvec3 values(a[axis], b[axis], c[axis]);
+        const double rounding =
+            1e-5 * (std::abs(values.y - values.x) + std::abs(values.z - values.x)); // of the weights
+        box.min[axis] = range(values).x - rounding;
+        box.max[axis] = range(values).y + rounding;
     }
-    return ceiling;
+    return ceilings_.over(surface, box, column_, pieces_.expectedHits[at],
+                          [&](const Varying& varying, const Lookup& /*lookup*/) {
+                              const auto [us, vs] = cornerUvs(varying, {plan_.recipe, surface, group_}, at);
+                              return Area{{range(us).x, range(vs).x}, {range(us).y, range(vs).y}};
+                          });
 }
 
 } // namespace grassbake

@@ -27,8 +27,13 @@ World::World(const Recipe& recipe, const World* previous) : recipe_(recipe) {
     for (uint32_t owner = 0; owner < recipe.ground.size(); ++owner)
         addGround(owner);
     joinRims(heightmaps_);
-    for (uint32_t owner = 0; owner < recipe.blockers.size(); ++owner)
+    for (uint32_t owner = 0; owner < recipe.blockers.size(); ++owner) {
+        const auto first = static_cast<uint32_t>(blockers_.size());
         addBlocker(owner, previous);
+        const auto boundsOf = [&](uint32_t index) { return blockers_[first + index]->bounds; };
+        if (const auto count = static_cast<uint32_t>(blockers_.size()) - first; count > 0)
+            blockerTrees_.push_back({owner, first, BoxTree(count, boundsOf, 1)});
+    }
 }
 
 void World::addGround(uint32_t owner) {
@@ -54,10 +59,19 @@ void World::addGround(uint32_t owner) {
     const glm::dmat4 placement = ground.placement.matrix();
     std::vector<WorldBox> meshBounds(scene.meshes.size());
     std::ranges::transform(scene.meshes, meshBounds.begin(), boundsOrOrigin);
-    for (size_t index = 0; index < grows.size(); ++index)
-        if (const Instance& instance = scene.instances[index]; grows[index])
-            add(makeMeshSurface(scene.meshes[instance.mesh], meshBounds[instance.mesh], placement * instance.toWorld),
-                index);
+    std::vector<uint32_t> uses(scene.meshes.size());
+    for (const Instance& instance : scene.instances)
+        ++uses[instance.mesh];
+    for (size_t index = 0; index < grows.size(); ++index) {
+        const Instance& instance = scene.instances[index];
+        if (!grows[index])
+            continue;
+        const auto surface =
+            makeMeshSurface(scene.meshes[instance.mesh], meshBounds[instance.mesh], placement * instance.toWorld);
+        add(surface, index);
+        if (recipe_.layers.size() > 1 && uses[instance.mesh] == 1) // instances would multiply their memory
+            surface->findClusters();
+    }
 }
 
 void World::addBlockerShapes(uint32_t owner, const auto& source, const World* previous) {
@@ -82,9 +96,10 @@ void World::addBlockerShapes(uint32_t owner, const auto& source, const World* pr
         if (!part.footprint.meets(wanted))
             continue;
         const std::shared_ptr<Surface> surface =
-            makeMeshSurface(*part.mesh, *part.meshBounds, shapes->toWorld(*part.instance));
+            makeMeshSurface(part.shape->mesh, part.shape->bounds, shapes->toWorld(*part.instance));
         surface->object = firstObject + part.object;
         surface->shells = part.shells;
+        surface->triangleTree = &part.shape->tree;
         blockers_.push_back(owned(surface, source.file, owner));
     }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "blocker_shapes.h"
-#include "surface.h"
+#include "gap_tree.h"
 
 namespace grassbake {
 
@@ -17,6 +17,8 @@ public:
     [[nodiscard]] Surfaces groundFor(const LayerRecipe& layer) const;
     /// In the order of Recipe::blockers. With only some of the ground, those far from it are left out.
     [[nodiscard]] const Surfaces& blockers() const { return blockers_; }
+    /// For each blocker that has any surface.
+    [[nodiscard]] std::span<const BlockerTree> blockerTrees() const { return blockerTrees_; }
 
 private:
     void addGround(uint32_t owner);
@@ -31,6 +33,7 @@ private:
     Surfaces ground_;
     std::vector<size_t> groundInstances_; ///< for each of ground_, its index in its scene
     Surfaces blockers_;
+    std::vector<BlockerTree> blockerTrees_;
 };
 
 } // namespace grassbake

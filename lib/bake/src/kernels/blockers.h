@@ -3,32 +3,11 @@
 
 namespace grassbake::kernels::HWY_NAMESPACE {
 
-struct Points {
-    Floats x;
-    Floats z;
-};
-
 /// Whether the origin is on the inner side of an edge. As with Edge, exactly one of two neighbours takes a tie.
 HWY_INLINE auto isInside(Points from, Points to, glm::vec3 along, float turn) {
     const Floats side = (from.x * to.z - from.z * to.x) * splat(turn);
     const bool takesTies = (along.z != 0 ? -along.z : along.x) * turn > 0;
     return side >= splat(takesTies ? 0.0F : 1e-30F);
-}
-
-/// From the origin to a segment.
-HWY_INLINE Floats distanceSquared(Points from, Points to) {
-    const Floats x = to.x - from.x;
-    const Floats z = to.z - from.z;
-    const Floats share = saturate(hn::Neg(from.x * x + from.z * z) / (x * x + z * z + splat(1e-12F)));
-    const Floats nearX = from.x + x * share;
-    const Floats nearZ = from.z + z * share;
-    return nearX * nearX + nearZ * nearZ;
-}
-
-/// `start`, moved along the edge from `low` to `high` as far as `height`.
-HWY_INLINE Points climb(Points start, glm::vec3 low, glm::vec3 high, Floats height) {
-    const Floats share = saturate((height - splat(low.y)) * splat(1 / std::max(high.y - low.y, 1e-3F)));
-    return {start.x + splat(high.x - low.x) * share, start.z + splat(high.z - low.z) * share};
 }
 
 /// Adds to `attribute` where the face is `overhead` by more than 0, and elsewhere to the next attribute.
@@ -61,21 +40,6 @@ void measureBlocker(const BlockerTriangle& source, const uint32_t* starts, size_
             const Points a{splat(low.x) - x, splat(low.z) - z};
             const Points b{splat(middle.x) - x, splat(middle.z) - z};
             const Points c{splat(high.x) - x, splat(high.z) - z};
-
-            const auto near = hn::And(open, hn::And(splat(high.y) >= floor, splat(low.y) <= ceiling));
-            if (triangle.measureGap && !hn::AllFalse(kF32, near)) {
-                // Between two heights a triangle is a pentagon: two corners on its long side, three on the other.
-                const Points longStart = climb(a, low, high, floor);
-                const Points longEnd = climb(a, low, high, ceiling);
-                const Points start = climb(climb(a, low, middle, floor), middle, high, floor);
-                const Points bend = climb(climb(a, low, middle, ceiling), middle, high, floor);
-                const Points finish = climb(climb(a, low, middle, ceiling), middle, high, ceiling);
-                const Floats nearest =
-                    hn::Min(hn::Min(hn::Min(distanceSquared(longStart, longEnd), distanceSquared(longStart, start)),
-                                    hn::Min(distanceSquared(start, bend), distanceSquared(bend, finish))),
-                            distanceSquared(finish, longEnd));
-                gap = hn::IfThenElse(near, hn::Min(gap, nearest), gap);
-            }
 
             const auto covered = hn::And(
                 hn::And(open, isInside(a, b, middle - low, triangle.turn)),

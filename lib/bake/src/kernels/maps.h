@@ -82,4 +82,37 @@ void sampleColor(const Sampler& map, Candidates& candidates, uint32_t uvAttribut
     }
 }
 
+/// Windows are mostly narrow, so this takes short vectors, of which the last in a row may overlap the one before.
+template <class Sample, size_t kLanes>
+HWY_INLINE glm::uvec2 rangeOf(const Image& map, const Window& texels) {
+    constexpr hn::CappedTag<Sample, kLanes> kTag;
+    const auto width = static_cast<size_t>(texels.max.x - texels.min.x + 1);
+    const size_t lanes = hn::Lanes(kTag);
+    if constexpr (kLanes > 1)
+        if (width < lanes)
+            return rangeOf<Sample, kLanes / 4>(map, texels);
+    auto low = hn::Set(kTag, std::numeric_limits<Sample>::max());
+    auto high = hn::Zero(kTag);
+    for (int64_t y = texels.min.y; y <= texels.max.y; ++y) {
+        const Sample* const row = map.samples<Sample>() + y * map.width + texels.min.x;
+        for (size_t x = 0; x < width; x += lanes) {
+            const auto samples = hn::LoadU(kTag, row + std::min(x, width - lanes));
+            low = hn::Min(low, samples);
+            high = hn::Max(high, samples);
+        }
+    }
+    std::array<Sample, kLanes> lows;
+    std::array<Sample, kLanes> highs;
+    hn::StoreU(low, kTag, lows.data());
+    hn::StoreU(high, kTag, highs.data());
+    glm::uvec2 range(lows[0], highs[0]);
+    for (size_t lane = 1; lane < lanes; ++lane)
+        range = {std::min<uint32_t>(range.x, lows[lane]), std::max<uint32_t>(range.y, highs[lane])};
+    return range;
+}
+
+glm::uvec2 sampleRange(const Image& map, const Window& texels) {
+    return map.type == SampleType::U8 ? rangeOf<uint8_t, 16>(map, texels) : rangeOf<uint16_t, 16>(map, texels);
+}
+
 } // namespace grassbake::kernels::HWY_NAMESPACE

@@ -20,6 +20,24 @@ void placeTriangles(const glm::dmat4x3& toWorld, TriangleGroup& group) {
     }
 }
 
+std::pair<WorldBox, double> measureTriangles(const TriangleGroup& group) {
+    WorldBox box;
+    for (size_t axis = 0; axis < 3; ++axis) {
+        Doubles low = splat(HUGE_VAL);
+        Doubles high = splat(-HUGE_VAL);
+        for (size_t at = 0; at < group.count; at += hn::Lanes(kF64)) {
+            const DoubleMask isThere = firstLanes(kF64, group.count - at);
+            for (const Triples<double>& corner : group.corners) {
+                low = hn::IfThenElse(isThere, hn::Min(low, load(corner.rows[axis], at)), low);
+                high = hn::IfThenElse(isThere, hn::Max(high, load(corner.rows[axis], at)), high);
+            }
+        }
+        box.min[static_cast<int>(axis)] = hn::GetLane(hn::MinOfLanes(kF64, low));
+        box.max[static_cast<int>(axis)] = hn::GetLane(hn::MaxOfLanes(kF64, high));
+    }
+    return {box, std::reduce(group.faceLength.begin(), group.faceLength.begin() + group.count) / 2};
+}
+
 void placeNormals(const glm::mat3& toWorld, const TriangleGroup& group, CornerVectors<float>& normals) {
     for (size_t at = 0; at < group.count; at += hn::Lanes(kF32)) {
         const Vector<float> face = load(group.unitFace, at);

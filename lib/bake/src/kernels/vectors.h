@@ -14,6 +14,12 @@ struct Vector {
     HWY_INLINE Vector operator*(LanesOf<Scalar> scale) const { return {x * scale, y * scale, z * scale}; }
 };
 
+/// A place on the ground.
+struct Points {
+    Floats x;
+    Floats z;
+};
+
 /// A place on the plane that a triangle is projected to.
 struct Place {
     Doubles u;

@@ -1,0 +1,91 @@
+#include "gap_tree.h"
+
+namespace grassbake {
+namespace {
+
+/// By more than the kernel's rounding, so that passing over a box never changes a result.
+Box<3, float> widenedForRounding(const WorldBox& steps) {
+    const glm::dvec3 furthest = glm::max(-steps.min, steps.max);
+    const WorldBox box = steps.widened(0.01 + 1e-6 * std::max({furthest.x, furthest.y, furthest.z}));
+    return {box.min, box.max};
+}
+
+} // namespace
+
+SortedTriangle::SortedTriangle(const Triangle& corners, double stepsPerMetre, glm::i64vec3 origin) {
+    // Three compare-and-swaps sort the corners by height, and each swap turns the winding over.
+    std::array<size_t, 3> order{0, 1, 2};
+    isTurnedOver = false;
+    for (const size_t first : {0U, 1U, 0U}) {
+        const bool outOfOrder = corners[order[first]].y > corners[order[first + 1]].y;
+        const size_t lower = order[first + (outOfOrder ? 1 : 0)];
+        order[first + 1] += order[first] - lower;
+        order[first] = lower;
+        isTurnedOver ^= outOfOrder;
+    }
+    for (size_t corner = 0; corner < 3; ++corner)
+        steps[corner] = corners[order[corner]] * stepsPerMetre - glm::dvec3(origin);
+}
+
+void GapTree::moveTo(const BlockerTree& blocker, glm::i64vec3 origin) {
+    if (&blocker == blocker_ && origin == origin_)
+        return;
+    blocker_ = &blocker;
+    origin_ = origin;
+    nodes_.clear();
+    sources_.clear();
+    triangles_.clear();
+    addNode({nullptr, &blocker.surfaces, blocker.surfaces.nodes().data()});
+}
+
+void GapTree::addNode(const Source& source) {
+    WorldBox box = source.tree->boundsOf(*source.node);
+    if (source.surface != nullptr)
+        box = transformed(box, glm::dmat4(source.surface->toWorld));
+    nodes_.push_back({widenedForRounding(
+        {box.min * stepsPerMetre_ - glm::dvec3(origin_), box.max * stepsPerMetre_ - glm::dvec3(origin_)})});
+    sources_.push_back(source);
+}
+
+void GapTree::addChildren(uint32_t index) {
+    const auto [surface, tree, node] = sources_[index];
+    if (node->count > 0 && surface == nullptr) { // a surface stands for the root of its own tree
+        const Surface& part = *surfaces_[blocker_->firstSurface + tree->items(*node).front()];
+        const BoxTree& own = part.triangleTree->get();
+        if (own.nodes().empty()) {
+            nodes_[index].isLeaf = nodes_[index].isOpen = true;
+            return;
+        }
+        sources_[index] = {&part, &own, own.nodes().data()};
+        addChildren(index);
+    } else if (node->count > 0) {
+        addTriangles(index);
+    } else {
+        nodes_[index].first = static_cast<uint32_t>(nodes_.size());
+        nodes_[index].isOpen = true;
+        for (const BoxTree::Node& child : tree->nodes().subspan(node->first, 2))
+            addNode({surface, tree, &child});
+        const auto centreOf = [](const Node& each) { return xz(each.box.min + each.box.max) / 2.0F; };
+        const glm::vec2 first = centreOf(nodes_.end()[-2]);
+        const glm::vec2 second = centreOf(nodes_.back());
+        nodes_[index].divider = {second - first, -glm::dot(second - first, first + second) / 2};
+    }
+}
+
+/// The leaf also gets a tighter box, which matters for an instance that is turned.
+void GapTree::addTriangles(uint32_t index) {
+    const auto [surface, tree, node] = sources_[index];
+    group_.count = node->count;
+    std::ranges::copy(tree->items(*node), group_.indices.begin());
+    surface->fetch(group_);
+    const auto first = static_cast<uint32_t>(triangles_.size());
+    WorldBox box;
+    for (const size_t at : group_.all()) {
+        const auto [a, b, c] = SortedTriangle(group_.triangle(at), stepsPerMetre_, origin_).steps;
+        box.include({glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c))});
+        triangles_.emplace_back(a, b, c);
+    }
+    nodes_[index] = {widenedForRounding(box), first, static_cast<uint16_t>(group_.count), true, true};
+}
+
+} // namespace grassbake
