@@ -11,7 +11,7 @@ add_compile_options($<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 
 add_library(test_common STATIC
     common/command.cpp common/fbx_files.cpp common/files.cpp common/grass_files.cpp common/grown_roots.cpp
-    common/mesh_files.cpp)
+    common/mesh_files.cpp common/process.cpp)
 target_include_directories(test_common PUBLIC .)
 target_compile_definitions(test_common PRIVATE GRASSBAKE_PROGRAM="${PROJECT_BINARY_DIR}/bin/grassbake")
 target_link_libraries(test_common
@@ -42,6 +42,7 @@ add_subdirectory(diff)
 add_subdirectory(export)
 add_subdirectory(pipeline)
 add_subdirectory(recipe)
+add_subdirectory(tiling)
 add_subdirectory(runtime)
 add_subdirectory(${PROJECT_SOURCE_DIR}/samples/embed embed)
 add_subdirectory(faults)

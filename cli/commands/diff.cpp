@@ -10,7 +10,6 @@
 #include <fmt/core.h>
 
 #include <charconv>
-#include <future>
 
 namespace grassbake::cli {
 namespace {
@@ -51,16 +50,15 @@ Outcome diffFiles(const DiffArguments& arguments) {
                         "Give --image a name that ends in .png.");
         image.emplace(path);
     }
-    std::future<Reader> opening = std::async(std::launch::async, [&] { return Reader(inputs[1]); });
-    const Reader before(inputs[0]);
-    const Reader after = opening.get();
-    // Two versions of a world mostly share their chunks, and reading those would cost far more than the edit did.
-    const bool areSets = is_directory(inputs[0]) && is_directory(inputs[1]);
-    verdict.report = diffGrass(before, after,
-                               {.tolerance = arguments.tolerance,
-                                .ignoresLook = arguments.ignoreLook,
-                                .map = image.has_value(),
-                                .verifies = !areSets});
+    const DiffOptions options{
+        .tolerance = arguments.tolerance, .ignoresLook = arguments.ignoreLook, .map = image.has_value()};
+    if (std::error_code missing; is_directory(inputs[0], missing) && is_directory(inputs[1], missing)) {
+        const TileSet before(inputs[0]);
+        verdict.report = diffSets(before, TileSet(inputs[1]), options);
+    } else {
+        const Reader before(inputs[0]);
+        verdict.report = diffGrass(before, Reader(inputs[1]), options);
+    }
     if (image) {
         image->append(drawChangeMap(verdict.report));
         image->commit();

@@ -3,6 +3,7 @@ grassbake_library(diff
     src/layer_comparison.cpp
     src/match.cpp
     src/picture.cpp
+    src/sets.cpp
     src/tally.cpp)
 target_link_libraries(grassbake_diff
     PUBLIC grassbake::format

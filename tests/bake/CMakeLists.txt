@@ -10,5 +10,6 @@ grassbake_test(bake SOURCES
     placement_test.cpp
     report_test.cpp
     scenes.cpp
+    shortcuts_test.cpp
     tuft_test.cpp
     LIBRARIES grassbake::bake hwy::hwy rapidcheck TBB::tbb)

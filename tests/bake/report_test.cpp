@@ -109,7 +109,7 @@ TEST(Report, SaysWhatEachRuleRemoved) {
     const auto removed = [&](Rule rule) { return static_cast<double>(layer.removed[rule]); };
     EXPECT_NEAR(removed(ruleNamed("slope")), 130 * 50, 1);
     EXPECT_NEAR(removed(ruleNamed("map")), 1700 * 40, 700);
-    EXPECT_NEAR(removed(ruleNamed("altitude")), 100 * 10, 30);
+    EXPECT_NEAR(removed(ruleNamed("altitude")), 100 * 10, 130); // from one in 64 of its points
     EXPECT_NEAR(removed(ruleNamed("blocker")), 200 * 10, 30);
     EXPECT_NEAR(static_cast<double>(layer.blades), 1400 * 10, 60);
 }

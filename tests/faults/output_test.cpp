@@ -1,9 +1,8 @@
 // Whatever befalls a command that writes, the old output or the new one is there, whole.
 
-#include "process.h"
-
 #include "common/command.h"
 #include "common/mesh_files.h"
+#include "common/process.h"
 
 #include <fmt/core.h>
 

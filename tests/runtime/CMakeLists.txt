@@ -1,5 +1,5 @@
 # Streaming and cuts need no Vulkan.
-grassbake_test(stream SOURCES cut_test.cpp flight_test.cpp streamer_test.cpp LIBRARIES grassbake::stream)
+grassbake_test(stream SOURCES cut_test.cpp flight_test.cpp set_test.cpp streamer_test.cpp LIBRARIES grassbake::stream)
 
 # These draw on whatever device there is, under the validation layer. Any message from it fails them.
 grassbake_test(runtime

@@ -42,10 +42,14 @@ void BakeOptions::check() const {
 }
 
 struct Baker::State {
-    State(const Recipe& source, const World* previous)
-        : recipe(checked(source)), world(recipe, previous), keptIndices(recipe.layers.size()) {
-        for (const LayerRecipe& layer : recipe.layers)
-            plans.push_back(std::make_unique<LayerPlan>(recipe, layer, world));
+    State(const Recipe& source, const State* previous)
+        : recipe(checked(source)), world(recipe, previous != nullptr ? &previous->world : nullptr),
+          keptIndices(recipe.layers.size()) {
+        for (const LayerRecipe& layer : recipe.layers) {
+            const bool hasEarlier = previous != nullptr && plans.size() < previous->plans.size();
+            plans.push_back(std::make_unique<LayerPlan>(recipe, layer, world,
+                                                        hasEarlier ? previous->plans[plans.size()].get() : nullptr));
+        }
     }
 
     /// For work on a part of a layer at a time.
@@ -67,7 +71,7 @@ struct Baker::State {
 };
 
 Baker::Baker(const Recipe& recipe, const Baker* previous)
-    : state_(std::make_unique<State>(recipe, previous != nullptr ? &previous->state_->world : nullptr)) {}
+    : state_(std::make_unique<State>(recipe, previous != nullptr ? previous->state_.get() : nullptr)) {}
 
 Baker::~Baker() = default;
 

@@ -19,6 +19,7 @@ enum Attribute : uint32_t {
     kAttributeFactor,    ///< the product of the factors so far
     kAttributeSource,    ///< as in GrownRoots
     kAttributeThreshold, ///< of its triangle, before any factor
+    kAttributeWeight,    ///< 1 ÷ the ceiling that it was found under: how many points it stands for, in the report
     kAttributeNormalX,
     kAttributeNormalY,
     kAttributeNormalZ,

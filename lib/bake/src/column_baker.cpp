@@ -75,7 +75,12 @@ void ColumnBaker::growBatch(Batch& batch) {
 
 void ColumnBaker::applyRules(const GroundRules& rules, Batch& batch, float* room) {
     Candidates& candidates = batch.candidates;
-    const auto dropFor = [&](Rule rule) { removed_[rule] += static_cast<double>(kernels::dropDead(candidates)); };
+    double living = kernels::countLiving(candidates);
+    const auto dropFor = [&](Rule rule) {
+        kernels::dropDead(candidates);
+        const double left = kernels::countLiving(candidates);
+        removed_[rule] += std::max(std::exchange(living, left) - left, 0.0);
+    };
     for (const Factor& factor : rules.factors) {
         const float offset = factor.lookup.attribute == kAttributeY ? static_cast<float>(batch.origin.y) : 0;
         kernels::multiplyByRamp(factor.lookup.ramp, valuesOf(factor.lookup, candidates), offset, candidates.count,

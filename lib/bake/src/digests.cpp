@@ -120,7 +120,7 @@ uint64_t shardFingerprint(const Recipe& recipe) {
     Digest digest;
     digest.add(digestOfSettings(recipe));
     if (recipe.portion)
-        return digest.add(recipe.portion->splitDigest).value();
+        return digest.add(recipe.portion->placesDigest).value();
     return digest.add(uint64_t{recipe.ground.size()}, uint64_t{recipe.blockers.size()}).value();
 }
 

@@ -45,6 +45,7 @@ HWY_EXPORT(multiplyByRamp);
 HWY_EXPORT(displace);
 HWY_EXPORT(startFactors);
 HWY_EXPORT(dropDead);
+HWY_EXPORT(countLiving);
 HWY_EXPORT(measureBlocker);
 HWY_EXPORT(measureGaps);
 HWY_EXPORT(pack);
@@ -106,8 +107,12 @@ void startFactors(Candidates& candidates, glm::vec2 min, glm::vec2 max) {
     HWY_DYNAMIC_DISPATCH(startFactors)(candidates, min, max);
 }
 
-size_t dropDead(Candidates& candidates) {
-    return HWY_DYNAMIC_DISPATCH(dropDead)(candidates);
+void dropDead(Candidates& candidates) {
+    HWY_DYNAMIC_DISPATCH(dropDead)(candidates);
+}
+
+double countLiving(Candidates& candidates) {
+    return HWY_DYNAMIC_DISPATCH(countLiving)(candidates);
 }
 
 void measureBlocker(const BlockerTriangle& triangle, const uint32_t* starts, size_t cellCount, size_t rowCount,

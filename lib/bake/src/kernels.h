@@ -160,8 +160,11 @@ void displace(Candidates& candidates, const float* values, Ramp ramp, float midp
 /// Sets each factor to 1 if the candidate's X and Z are from `min` to `max`, and otherwise to 0.
 void startFactors(Candidates& candidates, glm::vec2 min, glm::vec2 max);
 
-/// Drops the candidates whose share is not below their factor, and returns how many went.
-size_t dropDead(Candidates& candidates);
+/// Drops the candidates whose share is not below their factor.
+void dropDead(Candidates& candidates);
+
+/// The candidates, and about as many more as would have lived so far among the points above their ceilings.
+double countLiving(Candidates& candidates);
 
 /// Counts a triangle's crossings, and closes the gap where it lies on a probe, for the probes in some cells of a grid.
 /// Row r of `rowCount` is probes starts[r × rowStride] up to starts[r × rowStride + cellCount].

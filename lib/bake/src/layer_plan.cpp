@@ -98,11 +98,13 @@ LayerInfo layerInfoOf(const Recipe& recipe, const LayerRecipe& layer) {
             .settings = describeSettings(recipe, layer, grid)};
 }
 
-LayerPlan::LayerPlan(const Recipe& wholeRecipe, const LayerRecipe& layerRecipe, const World& world)
+LayerPlan::LayerPlan(const Recipe& wholeRecipe, const LayerRecipe& layerRecipe, const World& world,
+                     const LayerPlan* previous)
     : recipe(wholeRecipe), layer(layerRecipe), grid(chooseGrid(layer, recipe)), info(layerInfoOf(recipe, layer)),
-      pattern(info.pattern), lowestUp(grassbake::lowestUp(layer.slopeLimit())),
-      tuftRadius(layer.tuftBlades > 1 ? layer.look.tuftRadius : 0), ground(world.groundFor(layer)),
-      blockers(world.blockers()), blockerTrees(world.blockerTrees()),
+      pattern(previous != nullptr && previous->info.pattern == info.pattern ? previous->pattern
+                                                                            : std::make_shared<Pattern>(info.pattern)),
+      lowestUp(grassbake::lowestUp(layer.slopeLimit())), tuftRadius(layer.tuftBlades > 1 ? layer.look.tuftRadius : 0),
+      ground(world.groundFor(layer)), blockers(world.blockers()), blockerTrees(world.blockerTrees()),
       rules(makeRules(recipe, layer, ground, grid, info.salt)),
       sectorBits(std::clamp(chooseSectorBits(ground, grid), grid.chunkBits, mostSectorBits(recipe, grid))) {
     checkGround(*this);

@@ -11,14 +11,14 @@ namespace grassbake {
 
 /// Everything about one layer that all threads share.
 struct LayerPlan {
-    /// Throws if the layer cannot grow on this world.
-    LayerPlan(const Recipe& wholeRecipe, const LayerRecipe& layerRecipe, const World& world);
+    /// Throws if the layer cannot grow on this world. It shares the pattern of `previous`, if it can.
+    LayerPlan(const Recipe& wholeRecipe, const LayerRecipe& layerRecipe, const World& world, const LayerPlan* previous);
 
     const Recipe& recipe;
     const LayerRecipe& layer;
     Grid grid;
     LayerInfo info;
-    Pattern pattern;
+    std::shared_ptr<const Pattern> pattern;
     double lowestUp;  ///< the Y of the steepest unit normal allowed
     float tuftRadius; ///< metres; 0 without tufts
     Surfaces ground;

@@ -2,7 +2,7 @@
 
 #include "geometry.h"
 
-#include "format/pattern.h"
+#include "format/column_packer.h"
 
 namespace grassbake {
 
@@ -23,7 +23,8 @@ struct Band {
 /// The blue noise as one layer lays it over the world.
 class Pattern {
 public:
-    explicit Pattern(const PatternPlacement& placement) : placement_(placement) {}
+    explicit Pattern(const PatternPlacement& placement)
+        : placement_(placement), packersTables_(ColumnPacker::holdTables(placement)) {}
 
     /// A band with all points below `rank`, and up to a quarter more.
     [[nodiscard]] const Band& band(uint32_t rank) const {
@@ -47,6 +48,7 @@ private:
 
     PatternPlacement placement_;
     LazyBands<Band, 2> bands_;
+    std::shared_ptr<const void> packersTables_;
 };
 
 } // namespace grassbake

@@ -83,11 +83,11 @@ void TriangleScanner::scanPlot(uint32_t index, const Window& cells) {
     Area uvs;
     uvs.include(glm::dvec2(layout.uvAt(cells.min)));
     uvs.include(glm::dvec2(layout.uvAt(cells.max + int64_t{1})));
-    const Ceiling ceiling =
+    const float ceiling =
         ceilings_.over(surface, box, column_, candidates, [&](const Varying& varying, const Lookup& /*lookup*/) {
             return projected(varying.projection, varying.projection.fromAbove ? fromAbove(box) : uvs);
         });
-    const double share = std::min(stretch, 2.001) * ceiling.share;
+    const double share = std::min(stretch, 2.001) * ceiling;
     if (isAllFromAbove && candidates * share < kMostPointsPerTriangle * static_cast<double>(trianglesIn(cells))) {
         pairPoints(surface, cells, points, pointsPerPeriod_ * share + 1, ceiling);
         return;
@@ -106,7 +106,7 @@ void TriangleScanner::scanPlot(uint32_t index, const Window& cells) {
 
 // Corners are snapped before the exact test, so a point close to an edge is paired with the triangles on both sides.
 void TriangleScanner::pairPoints(const Surface& surface, const Window& cells, const Window& points, double rankLimit,
-                                 const Ceiling& ceiling) {
+                                 float ceiling) {
     const glm::dmat4x3& toLocal = surface.heightmap->toLocal;
     const glm::dmat2 perStep = glm::dmat2(xz(toLocal[0]), xz(toLocal[2])) * plan_.grid.step;
     const glm::dmat2 cellsPerStep(glm::abs(perStep[0]), glm::abs(perStep[1]));
@@ -114,13 +114,13 @@ void TriangleScanner::pairPoints(const Surface& surface, const Window& cells, co
         1e-6 * (cellsPerStep * glm::dvec2(points.max - points.min) + double{1 << kLargestPlotBits});
     const glm::dvec2 slack = cellsPerStep * glm::dvec2(1 / kSubSteps) + rounding;
     const uint32_t firstTriangle = firstTriangleOf(cells.min);
-    plan_.pattern.forEachPeriod(points, [&](glm::i64vec2 corner, const Window& part) {
+    plan_.pattern->forEachPeriod(points, [&](glm::i64vec2 corner, const Window& part) {
         const auto inPlot = [&](glm::dvec2 steps) {
             return xz(transformed(toLocal, glm::dvec3(steps.x, 0, steps.y) * plan_.grid.step)) - glm::dvec2(cells.min);
         };
         const PlotPlacement plot{inPlot(corner + part.min), perStep, cells.max - cells.min + int64_t{1}, slack,
                                  surface.heightmap->diagonal == Diagonal::Falling};
-        kernels::siftPoints(plan_.pattern, part, static_cast<uint32_t>(rankLimit), plot, sifted_);
+        kernels::siftPoints(*plan_.pattern, part, static_cast<uint32_t>(rankLimit), plot, sifted_);
         for (size_t index = 0; index < sifted_.count; ++index) {
             const auto place = static_cast<uint32_t>(sifted_.places[index]);
             const glm::dvec2 onLattice = corner + glm::i64vec2(place & 0xFFFF, place >> 16);
@@ -150,7 +150,7 @@ void TriangleScanner::pairPoints(const Surface& surface, const Window& cells, co
 /// A point stands for the steep ground around it.
 void TriangleScanner::countSteepPairings() {
     for (const size_t at : group_.all() - group_.gentle) {
-        const float share = pairings_.ceiling[at].share;
+        const float share = pairings_.ceiling[at];
         const bool isSampled = static_cast<double>(pairings_.point[at] >> 32) < pointsPerPeriod_ * share;
         if (group_.faceLength[at] > 0 && isSampled && column_.contains(pairings_.place[at]) &&
             liesOnTriangle(pairings_.place[at] * plan_.grid.step, group_.triangle(at)))
@@ -175,16 +175,14 @@ void TriangleScanner::scanPairings(const Surface& surface) {
         for (; !left.empty() && pieces_.originY[*left] == originY; ++left) {
             const size_t at = *left;
             const PatternPoint point = pairings_.point[at];
-            const Ceiling ceiling = pairings_.ceiling[at];
-            int64_t outside = static_cast<int64_t>(group_.threshold[at] * ceiling.share) - (point >> 32);
+            lowerPiece(at, pairings_.ceiling[at]);
+            int64_t outside = pieces_.rankLimit[at] - 1 - (point >> 32);
             for (const Triples<int64_t>& edges : pieces_.edges)
                 outside |= edges[at].x * (point & 0xFFFF) + edges[at].y * (point >> 16 & 0xFFFF) + edges[at].z;
             const uint64_t isHit = outside >= 0 ? 1 : 0;
             hits_.points[count] = point | static_cast<PatternPoint>(at) << Hits::kPieceShift;
             count += isHit;
             withHits.bits |= isHit << at;
-            if (ceiling.share < 1)
-                (*removed_)[ceiling.rule] += ceiling.skippedFor(isHit);
         }
         hits_.count = count;
         hits_.pieces = withHits;

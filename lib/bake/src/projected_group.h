@@ -66,6 +66,7 @@ struct Pieces {
     Row<float> axis{};
     Row<float> threshold{};
     Row<float> sharePerRank{};
+    Row<float> weight{}; ///< kAttributeWeight
 
     // These are set only for pieces with hits.
     Row<float> rankDither{};
@@ -84,14 +85,6 @@ struct Hits {
         std::make_unique_for_overwrite<PatternPoint[]>(kEnough + kPatternPoints + kVectorSlack);
     size_t count = 0;
     Subset pieces; ///< those with any
-
-    [[nodiscard]] size_t countOn(size_t piece) const {
-        const auto pieceOf = [](PatternPoint hit) { return static_cast<size_t>(hit >> kPieceShift); };
-        const auto before = [&](size_t bound) {
-            return std::ranges::lower_bound(points.get(), points.get() + count, bound, {}, pieceOf);
-        };
-        return static_cast<size_t>(before(piece + 1) - before(piece));
-    }
 };
 
 /// The pattern's points in a window of one period.

@@ -63,26 +63,25 @@ void TriangleScanner::scanMeshGroup(const Surface& surface) {
         }
         return uvs;
     };
-    const Ceiling ceiling = candidates < CeilingFinder::kFewestCandidates
-                                ? Ceiling()
-                                : ceilings_.over(surface, box, column_, candidates, uvsOf);
+    const float ceiling =
+        candidates < CeilingFinder::kFewestCandidates ? 1 : ceilings_.over(surface, box, column_, candidates, uvsOf);
     projectAndCountSteep();
     if (mayHavePoints(surface, box, ceiling))
         scanProjected(surface, ceiling);
 }
 
 /// A sparse layer has no point at all on most groups of a fine mesh.
-bool TriangleScanner::mayHavePoints(const Surface& surface, const WorldBox& box, const Ceiling& ceiling) {
+bool TriangleScanner::mayHavePoints(const Surface& surface, const WorldBox& box, float ceiling) {
     const Window points = latticeWindow({xz(box.min), xz(box.max)}, plan_.grid.step, plan_.grid) & column_;
     if (surface.displacement > 0 || !(group_.gentle - group_.seenFromAbove).empty() ||
-        candidatesIn(points) * ceiling.share > 2)
+        candidatesIn(points) * ceiling > 2)
         return true;
     double threshold = 0;
     for (const size_t at : group_.gentle)
         threshold = std::max(threshold, group_.threshold[at]);
     bool found = false;
-    plan_.pattern.forEachPeriod(points, [&](glm::i64vec2 /*corner*/, const Window& part) {
-        kernels::siftPoints(plan_.pattern, part, static_cast<uint32_t>(threshold * ceiling.share) + 1, {}, sifted_);
+    plan_.pattern->forEachPeriod(points, [&](glm::i64vec2 /*corner*/, const Window& part) {
+        kernels::siftPoints(*plan_.pattern, part, static_cast<uint32_t>(threshold * ceiling) + 1, {}, sifted_);
         found = found || sifted_.count > 0;
     });
     return found;
@@ -98,7 +97,7 @@ void TriangleScanner::projectAndCountSteep() {
         (*removed_)[ruleNamed("slope")] += rootsLostToSlope(at);
 }
 
-void TriangleScanner::scanProjected(const Surface& surface, const Ceiling& ceiling) {
+void TriangleScanner::scanProjected(const Surface& surface, float ceiling) {
     Subset needSearch = group_.gentle; // those whose points do not land straight below their place in the pattern
     if (surface.displacement == 0)
         needSearch = needSearch - group_.seenFromAbove;
@@ -142,30 +141,25 @@ Window TriangleScanner::searchWindow(size_t at) const {
     return {{near.min[along], heights.x - kRoundingSteps}, {near.max[along], heights.y + kRoundingSteps}};
 }
 
-void TriangleScanner::scanPieces(const Surface& surface, const Ceiling& ofGroup) {
-    std::array<Ceiling, kGroupSize> ceilings;
-    const Subset lowered = ofGroup.share < 1 ? pieces_.present : pieces_.large;
-    for (const size_t at : lowered) {
-        const bool isLarge = ofGroup.share > Ceiling::kLowest && pieces_.large.has(at);
-        ceilings[at] = std::ranges::min(ofGroup, isLarge ? ceilingOfPiece(surface, at) : ofGroup, {}, &Ceiling::share);
-        pieces_.rankLimit[at] = static_cast<int64_t>(group_.threshold[at] * ceilings[at].share) + 1;
-    }
+void TriangleScanner::lowerPiece(size_t at, float ceiling) {
+    pieces_.rankLimit[at] = static_cast<int64_t>(group_.threshold[at] * ceiling) + 1;
+    pieces_.weight[at] = 1 / ceiling;
+}
+
+void TriangleScanner::scanPieces(const Surface& surface, float ceiling) {
+    for (const size_t at : ceiling < 1 ? pieces_.present : pieces_.large)
+        lowerPiece(at, ceiling > kLowestCeiling && pieces_.large.has(at)
+                           ? std::min(ceiling, ceilingOfPiece(surface, at))
+                           : ceiling);
     for (Subset left = pieces_.present; !left.empty();) {
         const glm::i64vec3 origin(columnCorner_.x, pieces_.originY[*left], columnCorner_.y);
-        left = kernels::scanPieces(plan_.pattern, pieces_, left, hits_);
-        if (hits_.count == 0)
-            continue;
-        builder_.add(surface, group_, pieces_, hits_, origin);
-        if (pieces_.large.empty()) {
-            (*removed_)[ofGroup.rule] += ofGroup.skippedFor(hits_.count);
-            continue;
-        }
-        for (const size_t at : hits_.pieces& lowered)
-            (*removed_)[ceilings[at].rule] += ceilings[at].skippedFor(hits_.countOn(at));
+        left = kernels::scanPieces(*plan_.pattern, pieces_, left, hits_);
+        if (hits_.count > 0)
+            builder_.add(surface, group_, pieces_, hits_, origin);
     }
 }
 
-Ceiling TriangleScanner::ceilingOfPiece(const Surface& surface, size_t at) {
+float TriangleScanner::ceilingOfPiece(const Surface& surface, size_t at) {
     const Window window = pieces_.window[at].from(pieces_.reference[at]);
     const auto range = [&](glm::dvec3 values) {
         return rangeOver(values, pieces_.weight1[at], pieces_.weight2[at], window);

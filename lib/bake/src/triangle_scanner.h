@@ -29,27 +29,27 @@ private:
     struct Pairings {
         Pairs<double> place; ///< on the lattice
         Row<PatternPoint> point{};
-        Row<Ceiling> ceiling;
+        Row<float> ceiling{};
         size_t count = 0;
     };
 
     // From triangles to points, in triangle_scanner.cpp.
     void scanMeshGroup(const Surface& surface);
-    [[nodiscard]] bool mayHavePoints(const Surface& surface, const WorldBox& box, const Ceiling& ceiling);
+    [[nodiscard]] bool mayHavePoints(const Surface& surface, const WorldBox& box, float ceiling);
     void project();
     void projectAndCountSteep();
-    void scanProjected(const Surface& surface, const Ceiling& ceiling);
+    void scanProjected(const Surface& surface, float ceiling);
     [[nodiscard]] double rootsLostToSlope(size_t at) const;
     [[nodiscard]] Window searchWindow(size_t at) const;
-    void scanPieces(const Surface& surface, const Ceiling& ofGroup);
-    [[nodiscard]] Ceiling ceilingOfPiece(const Surface& surface, size_t at);
+    void lowerPiece(size_t at, float ceiling);
+    void scanPieces(const Surface& surface, float ceiling);
+    [[nodiscard]] float ceilingOfPiece(const Surface& surface, size_t at);
     [[nodiscard]] double candidatesIn(const Window& points) const;
 
     // From points to triangles, in plot_scanner.cpp. A plot is a square of a heightmap's cells.
     uint64_t scanHeightmap(uint32_t index);
     void scanPlot(uint32_t index, const Window& cells);
-    void pairPoints(const Surface& surface, const Window& cells, const Window& points, double rankLimit,
-                    const Ceiling& ceiling);
+    void pairPoints(const Surface& surface, const Window& cells, const Window& points, double rankLimit, float ceiling);
     void countSteepPairings();
     void scanPairings(const Surface& surface);
 

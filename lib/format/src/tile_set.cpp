@@ -88,14 +88,19 @@ std::vector<glm::ivec2> TileSet::cellsWithin(glm::dvec2 place, double radius) co
     return within;
 }
 
+TileSet TileSet::only(std::vector<glm::ivec2> cells) const {
+    TileSet some = *this;
+    some.cells_ = std::move(cells);
+    return some;
+}
+
 Reader TileSet::checked(const std::shared_ptr<const ByteSource>& source, glm::ivec2 cell) const {
     Reader tile(source);
     const TilePlace place{cell, tileSize_};
     if (tile.directory().tile != place || !std::ranges::equal(tile.layers(), layers_, sameLayerInfo) ||
         !std::ranges::all_of(tile.layers(), [&](const Layer& layer) { return liesWithin(layer, place); }))
         throw Error(std::string(kUnfinishedSetError),
-                    fmt::format("{}: this is not a tile of the bake that made {}", source->name(),
-                                tileFileName(cells_.front())),
+                    source->name() + ": this tile and the set's others come from different bakes",
                     "Bake the set again, which mends it after a merge or a copy that was cut short.");
     return tile;
 }

@@ -1,7 +1,5 @@
 #include "tiling/portions.h"
 
-#include "base/checksum.h"
-
 #include <fmt/format.h>
 #include <tbb/global_control.h>
 
@@ -64,7 +62,6 @@ Recipe loadShardByArea(Survey& survey, const BakeOptions& options) {
     }
     Recipe recipe = survey.load(inputs, area.empty() ? Area{{}, {}} : area);
     recipe.portion->run = run;
-    recipe.portion->splitDigest = Digest().add(grid.side).addRange(grid.cells).addRange(grid.work).value();
     return recipe;
 }
 
@@ -107,10 +104,7 @@ Recipe loadShare(Survey& survey, const BakeOptions& options) {
     Inputs inputs = survey.inputsFor({region.min, region.max});
     if (areas.size() == 1) // so that the Baker can tell what is wrong with it, wherever the region is
         inputs.include({.growers = {0}});
-    Recipe recipe = survey.load(inputs, {region.min, region.max});
-    recipe.portion->splitDigest =
-        Digest().addRange(recipe.portion->groundNumbers).addRange(recipe.portion->blockerNumbers).value();
-    return recipe;
+    return survey.load(inputs, {region.min, region.max});
 }
 
 } // namespace grassbake

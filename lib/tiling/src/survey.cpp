@@ -89,6 +89,8 @@ Survey::Survey(Recipe recipe, Memo* memo) : recipe_(std::move(recipe)) {
     findFacts(memo);
     requireLevelNames();
     findReaches();
+    for (const Source& source : sources_)
+        placesDigest_ = Digest().add(placesDigest_, source.facts.footprint, source.facts.blockingParts).value();
 }
 
 void Survey::chooseGroundToRead() {
@@ -315,6 +317,7 @@ Recipe Survey::load(Inputs inputs, const Area& area) {
 
     Recipe loaded = select(inputs);
     loaded.portion->area = {area.min, area.max};
+    loaded.portion->placesDigest = placesDigest_;
     loadInputs(loaded, cache_);
     cache_.forgetUnused();
     for (auto ground = loaded.ground.begin(); const uint32_t index : loaded.portion->groundNumbers) {

@@ -44,7 +44,7 @@ constexpr int kLargestTileExponent = 16;
 class Baker {
 public:
     /// Throws Error for settings that contradict each other, and for ground that cannot grow what is asked of it.
-    /// What `previous` has worked out about blockers that the two recipes share is used again.
+    /// What `previous` has worked out about blockers and layers that the two recipes share is used again.
     explicit Baker(const Recipe& recipe, const Baker* previous = nullptr);
     ~Baker();
     Baker(const Baker&) = delete;

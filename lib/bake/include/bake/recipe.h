@@ -225,7 +225,7 @@ struct Portion {
     bool assumesAxes = false;             ///< assumesAxes() of the whole level
     std::vector<uint32_t> groundNumbers;  ///< each ground's index in the whole level's recipe
     std::vector<uint32_t> blockerNumbers; ///< and each blocker's
-    uint64_t splitDigest = 0;             ///< of what decides the shards' runs
+    uint64_t placesDigest = 0;            ///< of where all the level's inputs lie, which decides the shards' runs
 };
 
 struct Recipe {

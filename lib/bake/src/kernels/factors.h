@@ -32,7 +32,17 @@ void startFactors(Candidates& candidates, glm::vec2 min, glm::vec2 max) {
     }
 }
 
-size_t dropDead(Candidates& candidates) {
+double countLiving(Candidates& candidates) {
+    Floats unscanned = splat(0.0F);
+    for (size_t at = 0; at < candidates.count; at += hn::Lanes(kF32)) {
+        const Floats living = load(candidates[kAttributeFactor] + at) * load(candidates[kAttributeWeight] + at);
+        const auto counts = hn::And(living > splat(1.0F), firstLanes(kF32, candidates.count - at));
+        unscanned = unscanned + hn::IfThenElseZero(counts, living - splat(1.0F));
+    }
+    return static_cast<double>(candidates.count) + hn::GetLane(hn::SumOfLanes(kF32, unscanned));
+}
+
+void dropDead(Candidates& candidates) {
     const size_t count = candidates.count;
     const uint32_t attributeCount = candidates.attributeCount;
     float* const values = candidates[0];
@@ -48,7 +58,6 @@ size_t dropDead(Candidates& candidates) {
         kept += hn::CountTrue(kF32, alive);
     }
     candidates.count = kept;
-    return count - kept;
 }
 
 } // namespace grassbake::kernels::HWY_NAMESPACE

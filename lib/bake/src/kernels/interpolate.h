@@ -36,6 +36,7 @@ HWY_INLINE void makeCandidates(const Pieces& pieces, const OwnPiece& own, Ints p
     const Floats source = hn::ConvertTo(kF32, rank) + own(pieces.axis) * splat(float{kPatternPoints});
     hn::StoreU(source, kF32, out + kAttributeSource * stride);
     hn::StoreU(own(pieces.threshold), kF32, out + kAttributeThreshold * stride);
+    hn::StoreU(own(pieces.weight), kF32, out + kAttributeWeight * stride);
 
     const Floats weight1 = saturate(evaluate(own(pieces.weight1), du, dv));
     const Floats weight2 = saturate(evaluate(own(pieces.weight2), du, dv));

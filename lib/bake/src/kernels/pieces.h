@@ -99,6 +99,7 @@ glm::i64vec2 cutPieces(const ProjectedGroup& group, const CutSettings& settings,
         store(expectedHits, pieces.expectedHits, at);
         store(hn::Floor(threshold) + splat(1.0), pieces.rankLimit, at);
         store(threshold, pieces.threshold, at);
+        store(splat(1.0), pieces.weight, at);
         store(splat(1.0) / threshold, pieces.sharePerRank, at);
 
         const Place reference = max(load(group.box.min, at), corner);

@@ -2,7 +2,7 @@
 
 // Compares the blades of two files, whatever their chunk sizes. docs/diff.md says what counts as a change.
 
-#include <grassbake/reader.h>
+#include <grassbake/tile_set.h>
 
 namespace grassbake {
 
@@ -95,6 +95,10 @@ void validateChunks(const Reader& file);
 /// Runs on TBB's threads, each holding one column of chunks from each file. Throws Error for damage, and for a
 /// tolerance that spans hundreds of roots.
 [[nodiscard]] DiffReport diffGrass(const Reader& before, const Reader& after, const DiffOptions& options = {});
+
+/// The same for two tile sets, at a cost that follows the tiles that differ. Tiles whose directories are equal are
+/// taken to hold the same roots, which are not read.
+[[nodiscard]] DiffReport diffSets(const TileSet& before, const TileSet& after, DiffOptions options = {});
 
 /// A PNG of the report's map, with its regions outlined, a legend and a scale.
 [[nodiscard]] std::string drawChangeMap(const DiffReport& report);

@@ -46,6 +46,9 @@ public:
     ColumnPacker(const ColumnPacker&) = delete;
     ColumnPacker& operator=(const ColumnPacker&) = delete;
 
+    /// While this is held, all packers of the layer share their tables, which take some milliseconds to make.
+    [[nodiscard]] static std::shared_ptr<const void> holdTables(const PatternPlacement& pattern);
+
     /// Adds the chunks of the column at cell X and Z `column`. Their bytes do not depend on the order of `grown`.
     void add(glm::ivec2 column, const GrownRoots& grown, ChunkBatch& out);
 

@@ -44,6 +44,8 @@ public:
     [[nodiscard]] Reader outline() const { return Reader(outline_); }
     /// Throws Error if the tile is damaged, or does not belong in the set.
     [[nodiscard]] Reader open(glm::ivec2 cell) const { return checked(open_(tileFileName(cell)), cell); }
+    /// The same set with only some of its cells(), which are in their order.
+    [[nodiscard]] TileSet only(std::vector<glm::ivec2> cells) const;
     /// The whole set as one .grass file. It reads every tile's directory, and leaves the roots on disk.
     [[nodiscard]] std::shared_ptr<const ByteSource> joined() const;
 

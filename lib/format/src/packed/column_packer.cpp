@@ -95,6 +95,10 @@ ColumnPacker::ColumnPacker(const LayerInfo& layer) : state_(std::make_unique<Sta
 
 ColumnPacker::~ColumnPacker() = default;
 
+std::shared_ptr<const void> ColumnPacker::holdTables(const PatternPlacement& pattern) {
+    return PatternCurve::shared(pattern.shift);
+}
+
 void ColumnPacker::add(glm::ivec2 column, const GrownRoots& grown, ChunkBatch& out) {
     for (const auto& [cellY, groups] : state_->sortIntoChunks(grown))
         state_->addChunk({column.x, cellY, column.y}, grown, groups, out);

@@ -89,6 +89,7 @@ private:
     std::vector<std::string> levelNames_; ///< that the layers and the blockers need in some ground mesh
     double namedBlockersReach_ = 0;       ///< metres
     std::vector<Source> sources_;
+    uint64_t placesDigest_ = 0;
     InputCache cache_;
 };
 
