@@ -19,6 +19,7 @@ set(gltf_sources
     src/gltf_accessor.cpp
     src/gltf_document.cpp
     src/gltf_draco.cpp
+    src/gltf_json.cpp
     src/gltf_material.cpp
     src/gltf_mesh.cpp
     src/gltf_meshopt.cpp

@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# The slow tests: files from real tools, exports in real engines, the C API from other languages and processors, and
-# the packages.
+# The slow tests: files from real tools, exports in real engines, the C API from other languages and processors, farms
+# on Slurm, and the packages.
 # Needs npm and micromamba. Arguments go to Python's unittest, such as -k godot.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 source tests/setup.sh
 
 install_packages blender chromium dpkg-dev file g++-aarch64-linux-gnu g++-mingw-w64-x86-64-posix git godot3 \
-    libgl1-mesa-dri libglx-mesa0 make mono-mcs mono-runtime python3-numpy qemu-user xauth xdotool xvfb
+    libgl1-mesa-dri libglx-mesa0 iproute2 make mono-mcs mono-runtime munge python3-numpy qemu-user slurm-client \
+    slurmctld slurmd xauth xdotool xvfb
 npm ci --prefix tests/consumers/web
 [[ -d build/openusd ]] || micromamba create --yes --quiet --prefix "$PWD/build/openusd" --channel conda-forge openusd
 [[ -d build/imgui ]] || micromamba create --yes --quiet --prefix "$PWD/build/imgui" --channel conda-forge imgui

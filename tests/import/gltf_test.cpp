@@ -87,6 +87,21 @@ TEST_F(Gltf, PlacesOneMeshThroughTheDefaultScenesTree) {
     EXPECT_TRUE(isNear(surfaceOf(scene).centroid, {102, 2, -1}));
 }
 
+TEST_F(Gltf, KeepsTheOrderOfMoreNodesThanAreParsedAtOnce) {
+    constexpr uint32_t kCount = 9000;
+    root["nodes"] = json::array();
+    for (uint32_t node = 0; node < kCount; ++node) {
+        root["nodes"].push_back({{"mesh", 0}, {"name", "a \"], [{ " + std::to_string(node)}, {"translation", {node, 0, 0}}});
+        root["scenes"][0]["nodes"][node] = node;
+    }
+    const Scene scene = load();
+    ASSERT_EQ(scene.instances.size(), kCount);
+    for (const Instance& instance : scene.instances) {
+        ASSERT_EQ(instance.toWorld[3].x, instance.node);
+        ASSERT_EQ(scene.nodes[instance.node].name, "a \"], [{ " + std::to_string(instance.node));
+    }
+}
+
 TEST_F(Gltf, ExpandsGpuInstancing) {
     root["nodes"][0]["scale"] = {2, 2, 2};
     root["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"] = {

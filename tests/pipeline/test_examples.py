@@ -78,12 +78,15 @@ class Builds(Workshop):
             "set_target_properties(grassbake::grassbake PROPERTIES IMPORTED_LOCATION ${program})\n"
             f'include("{PROJECT}/cli/packaging/grassbake_add.cmake")\n'
         )
+        with (self.folder / "CMakeLists.txt").open("a") as project:
+            project.write("grassbake_add(world INPUTS meadow.glb TILE_SIZE 32 OPTIONS --density 1)\n")
         self.shell('cmake -G Ninja -B out -Dgrassbake_DIR="$PWD"')
         self.check_rebuilds("cmake --build out", "out/meadow.grass", "tips 2.png")
         self.assertGreater(self.report("info out/grass/lawn.grass")["blades"], 1000)
+        self.assertGreater(self.report("info out/world")["tiles"]["count"], 1)
 
-    def test_tiles_hold_the_whole_between_them(self) -> None:
-        self.example("pipelines.md", "Tiles")
+    def test_regions_hold_the_whole_between_them(self) -> None:
+        self.example("pipelines.md", "Regions")
         whole = self.report("bake meadow.json -o whole.grass")["blades"]
         west, east = (self.report(f"diff whole.grass {tile}.grass --max-changed 99%") for tile in ("west", "east"))
         self.assertEqual([tile[kind] for tile in (west, east) for kind in ("added", "changed")], [0, 0, 0, 0])
@@ -107,9 +110,11 @@ class Farms(Workshop):
         self.check_merged()
 
     def test_slurm_line(self) -> None:
+        """With a stand-in; tests/consumers uses Slurm itself."""
         sbatch = 'sbatch() { for n in $(seq "${2##*-}"); do SLURM_ARRAY_TASK_ID=$n sh -c "$4"; done; }\n'
-        self.shell(sbatch + examples("pipelines.md", "Slurm")[0])
+        self.shell(sbatch + examples("pipelines.md", "Slurm")[0] + examples("worlds.md", "On a farm")[0])
         self.check_merged()
+        self.shell("grassbake diff whole.grass world")
 
     def test_more_shards_than_open_files(self) -> None:
         bake = "grassbake bake meadow.glb --density 1 --chunk-size 8"

@@ -187,6 +187,21 @@ TEST_F(Sessions, ALevelMadeOfFlagsGetsARecipeOnlyWhenItNeedsOne) {
     EXPECT_TRUE(readText(folder / "out.grass") == held());
 }
 
+TEST_F(Sessions, ATileSetIsShownAndFollowed) {
+    folder.write("ground.glb", glbOf({field()}));
+    const auto bake = [&](const char* density) {
+        ASSERT_EQ(
+            runGrassbake(folder, {"bake", "ground.glb", "--density", density, "--tile-size", "8", "-o", "set"}).status,
+            0);
+    };
+    bake("10");
+    session = std::make_unique<edit::Session>(edit::Sources{.grass = folder / "set"});
+    EXPECT_NEAR(static_cast<double>(session->grass()->reader.directory().bladeCount()), 32 * 32 * 10, 50);
+    bake("20");
+    awaitReload();
+    EXPECT_NEAR(static_cast<double>(session->grass()->reader.directory().bladeCount()), 32 * 32 * 20, 50);
+}
+
 TEST(HeldBake, PastFourGibibytesIsRefusedWithWhatToDo) {
     edit::HeldFile file;
     const std::array<std::byte, 8> bytes{};

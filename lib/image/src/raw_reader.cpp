@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/parsing.h"
 
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -38,22 +39,30 @@ SampleType typeBySize(const ByteSource& file, glm::u64vec2 size) {
     return sideOfSquare(file.size()) != 0 && !looksInterleaved(file) ? SampleType::U8 : SampleType::U16;
 }
 
-/// The mean bend along some rows, over the mean distance from the mean: about 2 for noise, and far less for terrain.
-double roughness(const Image& image, bool swapped) {
+/// How much some rows bend from sample to sample.
+struct Roughness {
+    double relative =
+        0;           ///< the mean bend over the mean distance from the mean: about 2 for noise, far less for terrain
+    double bits = 0; ///< the sum of the bends' logarithms, which a few spikes on gentle ground hardly raise
+};
+
+Roughness roughness(const Image& image, bool swapped) {
     std::vector<double> values;
     double bends = 0;
+    double bits = 0;
     for (size_t row = 0; row < image.height; row += image.height / 64 + 1) {
         for (size_t column = 0; column < image.width; ++column) {
             values.push_back(loadNumber<uint16_t>(image.pixels.get() + 2 * (row * image.width + column), swapped));
-            if (column >= 2)
-                bends += std::abs(values.end()[-1] - 2 * values.end()[-2] + values.end()[-3]);
+            const double bend = column < 2 ? 0 : std::abs(values.end()[-1] - 2 * values.end()[-2] + values.end()[-3]);
+            bends += bend;
+            bits += std::bit_width(static_cast<uint32_t>(bend));
         }
     }
     const double mean = std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
     double spread = 1;
     for (const double value : values)
         spread += std::abs(value - mean);
-    return bends / spread;
+    return {bends / spread, bits};
 }
 
 /// The share of some floats that are far too large or too small to be heights.
@@ -74,7 +83,9 @@ bool isInWrongByteOrder(const Image& image) {
         return implausibleShare(image, false) > implausibleShare(image, true) + 0.1;
     if (image.type == SampleType::U8 || image.width < kFewestAcross || image.height < kFewestAcross / 2)
         return false;
-    return roughness(image, false) > 3 * roughness(image, true) + 0.001;
+    const Roughness asRead = roughness(image, false);
+    const Roughness swapped = roughness(image, true);
+    return asRead.relative > 3 * swapped.relative + 0.001 && asRead.bits > swapped.bits;
 }
 
 Error wrongByteOrder(const ByteSource& file, bool bigEndian, ImageUse use) {

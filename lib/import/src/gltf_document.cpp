@@ -1,5 +1,6 @@
 #include "gltf_document.h"
 
+#include "gltf_json.h"
 #include "import_limits.h"
 #include "side_files.h"
 
@@ -41,40 +42,6 @@ GltfParts splitContainer(const std::shared_ptr<const ByteSource>& file) {
     if (const uint64_t next = parts.json.offset + parts.json.size; next + 8 <= end && word(next + 4) == kBinaryChunk)
         parts.binary = chunkAt(next);
     return parts;
-}
-
-/// Checks the nesting and the count of nodes without parsing, which costs some fifty bytes for each value. tinygltf
-/// would recurse into whatever it is given.
-void requireJsonWithinLimits(const ByteRange& json, const ByteSource& file) {
-    constexpr uint64_t kBufferBytes = 1 << 16;
-    constexpr size_t kLongestKey = 8;
-    requireWithinLimit(file, json.size, kMaxGltfJsonBytes, "bytes of JSON");
-    uint64_t depth = 0;
-    uint64_t nodes = 0;
-    std::string key; // the start of the last string in the outermost object
-    bool inString = false;
-    bool escaped = false;
-    for (uint64_t at = 0; at < json.size; at += kBufferBytes) {
-        const std::vector<std::byte> buffer = json.slice(at, std::min(kBufferBytes, json.size - at), file).read();
-        for (const char letter : asText(buffer)) {
-            if (inString) {
-                inString = escaped || letter != '"';
-                escaped = !escaped && letter == '\\';
-                if (depth == 1 && inString && key.size() < kLongestKey)
-                    key += letter;
-            } else if (letter == '"') {
-                inString = true;
-                if (depth == 1)
-                    key.clear();
-            } else if (letter == '[' || letter == '{') {
-                requireWithinLimit(file, ++depth, kMaxNesting, "levels of JSON");
-                if (depth == 3 && key == "nodes")
-                    requireWithinLimit(file, ++nodes, kMaxNodes, "nodes");
-            } else if ((letter == ']' || letter == '}') && depth > 0) {
-                --depth;
-            }
-        }
-    }
 }
 
 void requireKnownFeatures(const Json& root, const ByteSource& file) {
@@ -159,12 +126,14 @@ ByteRange ByteRange::slice(uint64_t start, uint64_t length, const ByteSource& fi
 GltfDocument::GltfDocument(const std::shared_ptr<const ByteSource>& file, std::filesystem::path folder)
     : file_(file), folder_(std::move(folder)) {
     const GltfParts parts = splitContainer(file);
-    requireJsonWithinLimits(parts.json, *file);
+    const GltfJson json = splitJson(parts.json, *file);
     try {
-        parse(asText(parts.json.read()));
+        parse(json.rest);
     } catch (const Json::exception& error) {
         throw malformed(*file, "it is not valid glTF: {:.200}", error.what());
     }
+    if (!json.nodePieces.empty())
+        model_.nodes = parseNodes(json.nodePieces, *file);
     resolveViews(openBuffers(parts.binary));
 }
 
@@ -188,12 +157,7 @@ void GltfDocument::parse(std::string_view text) {
 
     const std::string description = root.dump();
     root = nullptr;
-    requireWithinLimit(*file_, description.size(), UINT32_MAX, "bytes of JSON");
-    std::string error;
-    std::string warning;
-    if (!tinygltf::TinyGLTF().LoadASCIIFromString(&model_, &error, &warning, description.data(),
-                                                  static_cast<unsigned>(description.size()), ""))
-        throw malformed(*file_, "it is not valid glTF: {}", error.substr(0, error.find('\n')));
+    model_ = parseModel(description, *file_);
 }
 
 std::vector<std::byte> GltfDocument::decodeDataUri(const std::string& uri) const {
