@@ -18,9 +18,10 @@ struct ValidateArguments {
 
 Outcome validateFile(const ValidateArguments& arguments) {
     try {
-        const Reader file(pathFromUtf8(arguments.file));
-        if (is_directory(pathFromUtf8(arguments.file)))
-            requireRecordedTiles(pathFromUtf8(arguments.file));
+        const std::filesystem::path path = pathFromUtf8(arguments.file);
+        if (std::error_code missing; is_directory(path, missing))
+            requireRecordedTiles(path);
+        const Reader file(path);
         validateChunks(file);
         const uint64_t blades = file.directory().bladeCount();
         Outcome outcome{.json = {{"valid", true}, {"blades", blades}, {"shard", nullptr}},

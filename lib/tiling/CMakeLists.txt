@@ -4,7 +4,9 @@ grassbake_library(tiling
     src/portions.cpp
     src/set_baker.cpp
     src/set_folder.cpp
-    src/survey.cpp)
+    src/set_plan.cpp
+    src/survey.cpp
+    src/survey_files.cpp)
 grassbake_compile_quickly(grassbake_tiling)
 target_link_libraries(grassbake_tiling
     PUBLIC grassbake::recipe

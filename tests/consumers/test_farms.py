@@ -20,6 +20,6 @@ class Slurm(Workshop):
         recipe = self.folder / "meadow.json"
         for seed in ("", '"seed": 7,'):
             recipe.write_text(recipe.read_text().replace("{", "{" + seed, 1))
-            self.assertIn("world: valid", self.on_cluster(examples("worlds.md", "On a farm")[0]))
+            self.assertIn(" 0 baked", self.on_cluster("exec 2>&1\n" + examples("worlds.md", "On a farm")[0]))
             self.shell("grassbake bake meadow.json --tile-size 32 -o alone; diff -r -x local alone world")
         self.assertEqual(len(list(self.folder.glob("slurm-*.out"))), 4)

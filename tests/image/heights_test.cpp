@@ -215,7 +215,11 @@ TEST_F(HeightsFile, TheWrongByteOrderIsRefused) {
     }
     const Image widened =
         storedImage(33, 33, 1, SampleType::U16, [](uint32_t x, uint32_t y, uint32_t) { return x * y / 5 * 256; });
-    EXPECT_EQ(errorOf([&] { return importHeights(folder.write("h.r16", bytesIn(widened))); }), "no error");
+    const Image gentleButForASpike = storedImage(9, 9, 1, SampleType::U16, [](uint32_t x, uint32_t y, uint32_t) {
+        return 32'768 + x * x + y + (x == 4 && y == 4 ? 9000 : 0);
+    });
+    for (const Image& heights : {widened, gentleButForASpike})
+        EXPECT_EQ(errorOf([&] { return importHeights(folder.write("h.r16", bytesIn(heights))); }), "no error");
 }
 
 } // namespace

@@ -23,6 +23,7 @@ class Worlds(Workshop):
         os.utime(self.folder / "tips.png")
         self.shell("mv growth.png away.png; ! make; mv away.png growth.png")
         self.assertIn("grassbake bake", self.shell("make"))
+        self.assertIn("grassbake bake", self.shell("rm -r world; make"))
 
     def test_edits_of_neighbouring_tiles_merge_into_a_set_that_is_up_to_date(self) -> None:
         def raise_tile(x: int, by: int) -> None:

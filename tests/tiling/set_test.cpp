@@ -133,6 +133,8 @@ TEST_F(TileSets, RemoveOnlyTheirOwnFiles) {
         EXPECT_EQ(bakeSet("set", {"--force"}, 2)["error"]["id"], "output-exists");
         EXPECT_TRUE(fs::remove(folder / stranger));
     }
+    folder.write("set/x0_z0.grass", "notes, where the record says that nothing grew");
+    EXPECT_EQ(bakeSet("set", {}, 2)["error"]["id"], "output-exists");
     EXPECT_EQ(bakeSet("world.json", {}, 2)["error"]["id"], "output-exists");
 }
 
@@ -185,8 +187,13 @@ TEST_F(TileSets, ValidateNamesATileThatIsDamagedMissingOrFromAnotherBake) {
         spoilt.empty() ? void(fs::remove(folder / "set/x1_z0.grass")) : void(folder.write("set/x1_z0.grass", spoilt));
         EXPECT_THAT(run({"validate", "set"}, 1)["error"]["cause"].get<std::string>(), HasSubstr("x1_z0.grass"));
     }
+    folder.write("set/.grassbake/x1_z0.json", "<<<<<<< HEAD");
+    EXPECT_THAT(run({"validate", "set"}, 1)["error"]["cause"].get<std::string>(), HasSubstr("record"));
     bakeSet("set");
     run({"validate", "set"});
+    folder.write("set/x-1_z-1.grass", readText(folder / "other/x-1_z-1.grass")); // the one that is read first
+    for (const Json& refusal : {run({"validate", "set"}, 1), run({"info", "set"}, 2)})
+        EXPECT_THAT(refusal["error"]["cause"].get<std::string>(), HasSubstr("x-1_z-1.grass"));
     EXPECT_THAT(run({"info", "."}, 2)["error"]["cause"].get<std::string>(), HasSubstr("not a tile set"));
 }
 
@@ -220,6 +227,41 @@ TEST_F(TileSets, ABadInputLeavesAFinishedSetAlone) {
     folder.write("m_1_1.png", "not a picture");
     bakeSet("set", {}, 2);
     EXPECT_THAT(changes(before, filesOf("set")), IsEmpty());
+}
+
+TEST_F(TileSets, ALevelWhereNothingCanGrowIsRefusedAsAFileWouldBe) {
+    bakeSet("set");
+    const auto before = filesOf("set");
+    for (const char* name : {"a.glb", "b.glb"})
+        folder.write(name, glbOf({makeGrid({.origin = {name[0] == 'a' ? 64 : 80, 0}, .size = {16, 16}})}));
+    for (const Json& ground : {Json("a.glb"), Json{"a.glb", "b.glb"}}) {
+        recipe = {{"ground", ground}, {"blockers", {{"include", "*"}}}};
+        writeRecipe();
+        EXPECT_EQ(bakeSet("set", {}, 2)["error"]["id"],
+                  run({"bake", "world.json", "-o", "one.grass"}, 2)["error"]["id"]);
+        EXPECT_THAT(changes(before, filesOf("set")), IsEmpty());
+    }
+}
+
+TEST_F(TileSets, ARegionBesideTheGroundGivesAnEmptyOne) {
+    EXPECT_EQ(bakeSet("set", {"--region", "500", "500", "600", "600"})["blades"], 0);
+    EXPECT_EQ(run({"validate", "set"})["blades"], 0);
+}
+
+TEST_F(TileSets, OfTurnedHeightmapsHaveTheSameRecordsHoweverTheyAreSplit) {
+    recipe["ground"]["rotate"] = {0, 30, 0};
+    writeRecipe();
+    bakeSet("whole");
+    for (int shard = 1; shard <= 24; ++shard)
+        bakeSet("split", {"--shard", fmt::format("{}/24", shard)});
+    EXPECT_THAT(changes(filesOf("whole"), filesOf("split")), IsEmpty());
+}
+
+TEST_F(TileSets, NeedNoLocalFolder) {
+    bakeSet("set");
+    fs::remove_all(folder / "set/.grassbake/local");
+    folder.write("set/.grassbake/local", "in the way");
+    EXPECT_EQ(bakeSet("set")["tiles"]["baked"], 0);
 }
 
 TEST_F(TileSets, GroundInCentimetresIsRefusedAtOnce) {

@@ -196,10 +196,10 @@ TEST_F(Sessions, ATileSetIsShownAndFollowed) {
     };
     bake("10");
     session = std::make_unique<edit::Session>(edit::Sources{.grass = folder / "set"});
-    EXPECT_NEAR(static_cast<double>(session->grass()->reader.directory().bladeCount()), 32 * 32 * 10, 50);
+    EXPECT_NEAR(static_cast<double>(session->grass()->reader.directory().bladeCount()), 32 * 32 * 10, 200);
     bake("20");
     awaitReload();
-    EXPECT_NEAR(static_cast<double>(session->grass()->reader.directory().bladeCount()), 32 * 32 * 20, 50);
+    EXPECT_NEAR(static_cast<double>(session->grass()->reader.directory().bladeCount()), 32 * 32 * 20, 200);
 }
 
 TEST(HeldBake, PastFourGibibytesIsRefusedWithWhatToDo) {

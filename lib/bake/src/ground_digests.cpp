@@ -41,6 +41,30 @@ void addTexels(Digest& digest, const Sampler& sampler, Area uvs, double moreTexe
                                   (last.x - first.x + 1) * texelBytes));
 }
 
+/// Adds what neighbours lend to the samples from `first` to `last` whose cells meet `area`. A turned heightmap has
+/// others among them, and whether their neighbours are loaded depends on the tiles that are baked alongside.
+void addRims(Digest& digest, const HeightmapLayout& layout, glm::uvec2 first, glm::uvec2 last, const Area& area) {
+    const glm::dmat4x3 toWorld(layout.toWorld);
+    const Area near = area.widened(glm::length(toWorld[0]) + glm::length(toWorld[2]));
+    for (int axis = 0; axis < 2; ++axis) {
+        for (size_t side = 0; side < 2; ++side) {
+            const auto& beyond = layout.beyond[static_cast<size_t>(axis)][side];
+            glm::uvec2 at = side == 0 ? glm::uvec2(0) : layout.last;
+            if (beyond.empty() || at[axis] < first[axis] || at[axis] > last[axis])
+                continue;
+            for (uint32_t along = first[1 - axis]; along <= last[1 - axis]; ++along) {
+                at[1 - axis] = along;
+                const glm::dvec2 place = xz(transformed(toWorld, {at.x, layout.metres(layout.sampleAt(at)), at.y}));
+                if (!beyond[along] || !near.meets({place, place}))
+                    continue;
+                digest.add(axis, uint64_t{side}, along);
+                if (!std::isnan(*beyond[along])) // a NaN's bits differ between processors
+                    digest.add(*beyond[along]);
+            }
+        }
+    }
+}
+
 class GroundDigester {
 public:
     GroundDigester(const Recipe& recipe, std::span<const std::unique_ptr<LayerPlan>> plans,
@@ -106,19 +130,7 @@ private:
         for (size_t row = before.y; row <= after.y; ++row)
             digest.addRange(std::span(layout.heights.pixels.get() + (row * layout.heights.width + before.x) * bytes,
                                       (after.x - before.x + 1) * bytes));
-        for (int axis = 0; axis < 2; ++axis) {
-            for (size_t side = 0; side < 2; ++side) {
-                const auto& beyond = layout.beyond[static_cast<size_t>(axis)][side];
-                if (beyond.empty() || (side == 0 ? first[axis] > 0 : last[axis] < layout.last[axis]))
-                    continue;
-                for (uint32_t along = first[1 - axis]; along <= last[1 - axis]; ++along)
-                    if (beyond[along] && !std::isnan(*beyond[along])) // a NaN's bits differ between processors
-                        digest.add(std::array{static_cast<float>(axis), static_cast<float>(side),
-                                              static_cast<float>(along), *beyond[along]});
-                    else if (beyond[along])
-                        digest.add(along);
-            }
-        }
+        addRims(digest, layout, first, last, area);
 
         const glm::dvec2 metres =
             glm::dvec2(glm::length(layout.toWorld[0]), glm::length(layout.toWorld[2])) * glm::dvec2(layout.last);

@@ -72,7 +72,8 @@ TileSet::TileSet(std::string name, std::span<const std::string> fileNames, Open 
 
     Writer writer(*outline_);
     if (!cells_.empty()) {
-        const Reader first(open_(tileFileName(cells_.front())));
+        firstTile_ = tileFileName(cells_.front());
+        const Reader first(open_(firstTile_));
         tileSize_ = first.directory().tile.value_or(TilePlace{}).size;
         for (const LayerInfo& layer : first.layers())
             writer.beginLayer(layers_.emplace_back(layer));
@@ -100,7 +101,7 @@ Reader TileSet::checked(const std::shared_ptr<const ByteSource>& source, glm::iv
     if (tile.directory().tile != place || !std::ranges::equal(tile.layers(), layers_, sameLayerInfo) ||
         !std::ranges::all_of(tile.layers(), [&](const Layer& layer) { return liesWithin(layer, place); }))
         throw Error(std::string(kUnfinishedSetError),
-                    source->name() + ": this tile and the set's others come from different bakes",
+                    fmt::format("{}: this tile and {} come from different bakes", source->name(), firstTile_),
                     "Bake the set again, which mends it after a merge or a copy that was cut short.");
     return tile;
 }

@@ -28,7 +28,7 @@ std::vector<CellBatch> splitIntoBatches(std::span<const SetCell> cells, double s
         const bool isCompact = squareMetresOf(joined.area) <= kMostAreaPerCell * squareMetresOf(own.area) *
                                                                   static_cast<double>(joined.end - joined.first);
         if (joined.inputs == batches.back().inputs ||
-            (isCompact && joined.inputs.count() < own.inputs.count() + inputsInFlight()))
+            (isCompact && joined.inputs.count() < own.inputs.count() + kInputsInFlight))
             batches.back() = std::move(joined);
         else
             batches.push_back(own);

@@ -12,7 +12,7 @@ struct SetCell {
     Inputs inputs;
 };
 
-/// Takes `cells` in runs that each need few more than inputsInFlight() inputs, and calls use(first, end, baker) for
+/// Takes `cells` in runs that each need few more than kInputsInFlight inputs, and calls use(first, end, baker) for
 /// each in turn, while it loads the next. Adds to the warnings of `report`, and to what it lists as left out.
 void forEachBatch(Survey& survey, std::span<const SetCell> cells, SetReport& report,
                   const std::function<void(size_t first, size_t end, Baker&)>& use);

@@ -1,7 +1,6 @@
 #include "tiling/portions.h"
 
 #include <fmt/format.h>
-#include <tbb/global_control.h>
 
 #include <numeric>
 
@@ -67,10 +66,6 @@ Recipe loadShardByArea(Survey& survey, const BakeOptions& options) {
 
 } // namespace
 
-size_t inputsInFlight() {
-    return std::max<size_t>(8, tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
-}
-
 Cells::Cells(const Survey& survey, double cellSide, size_t most) : side(cellSide) {
     constexpr double kFullCell = 1000;
     std::map<glm::ivec2, uint64_t, decltype(&columnPrecedes)> found(columnPrecedes);
@@ -88,6 +83,8 @@ Cells::Cells(const Survey& survey, double cellSide, size_t most) : side(cellSide
         if (found.size() > most)
             throw tooManyCells(survey, side, most);
     }
+    if (found.empty())
+        found[{0, 0}] = 0;
     for (const auto& [cell, covered] : found) {
         cells.push_back(cell);
         work.push_back(std::max<uint64_t>(covered, 1));
@@ -96,15 +93,11 @@ Cells::Cells(const Survey& survey, double cellSide, size_t most) : side(cellSide
 
 Recipe loadShare(Survey& survey, const BakeOptions& options) {
     options.check();
-    const std::vector<Area> areas = survey.rootAreas();
-    if (options.shardCount > 1 && !isMostlyOneGround(areas))
+    if (options.shardCount > 1 && !isMostlyOneGround(survey.rootAreas()))
         return loadShardByArea(survey, options);
 
     const Rect region = survey.recipe().region.value_or(Rect{glm::dvec2(-HUGE_VAL), glm::dvec2(HUGE_VAL)});
-    Inputs inputs = survey.inputsFor({region.min, region.max});
-    if (areas.size() == 1) // so that the Baker can tell what is wrong with it, wherever the region is
-        inputs.include({.growers = {0}});
-    return survey.load(inputs, {region.min, region.max});
+    return survey.load(survey.inputsFor({region.min, region.max}), {region.min, region.max});
 }
 
 } // namespace grassbake

@@ -8,14 +8,12 @@
 
 #include "tiling/set_baker.h"
 
-#include "batches.h"
-#include "set_folder.h"
+#include "set_plan.h"
 
 #include "bake/digests.h"
 #include "base/checksum.h"
 
 #include <grassbake/file.h>
-#include <grassbake/tile_set.h>
 
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_pipeline.h>
@@ -26,62 +24,8 @@
 namespace grassbake {
 namespace {
 
-constexpr size_t kMostTiles = 1 << 16;
-/// Tiles that are being baked. As many again may wait for the disk.
-constexpr size_t kTilesInFlight = 4;
-
-/// The cells of a level, and the first and the end of those that the shard takes.
-struct SetPlan {
-    SetPlan(const Survey& survey, const BakeOptions& options)
-        : all(survey, *survey.recipe().tileSize, kMostTiles), share(shareOf(all.work, options)) {
-        for (size_t index = share.first; index < share.second; ++index) {
-            SetCell& cell = own.emplace_back(SetCell{all.cells[index]});
-            cell.inputs = survey.inputsFor(squareOf(cell.at, all.side));
-            if (index + 1 < all.cells.size())
-                cell.next = all.cells[index + 1];
-        }
-    }
-
-    Cells all;
-    std::pair<size_t, size_t> share;
-    std::vector<SetCell> own;
-};
-
-SetReport startReport(const Survey& survey, const SetPlan& plan) {
-    SetReport report{.counts = {.cells = plan.own.size()},
-                     .searchedFolders = survey.recipe().searchedFolders,
-                     .warnings = survey.warnings()};
-    for (const LayerRecipe& layer : survey.recipe().layers)
-        report.totals.layers.push_back({layer.name});
-    Inputs inputs;
-    for (const SetCell& cell : plan.own)
-        inputs.include(cell.inputs);
-    report.inputs = survey.filesOf(inputs);
-    return report;
-}
-
-void addRemoved(const BakeReport& part, BakeReport& sum) {
-    for (size_t index = 0; index < part.layers.size(); ++index) {
-        auto& removed = sum.layers[index].removed;
-        std::ranges::transform(removed, part.layers[index].removed, removed.begin(), std::plus());
-    }
-}
-
-TileRecord countsOf(const BakeReport& report) {
-    TileRecord record{.bytes = report.bytes};
-    for (const LayerReport& layer : report.layers)
-        record.layers.push_back({layer.blades, layer.chunks});
-    return record;
-}
-
-void addCounts(const TileRecord& record, BakeReport& sum) {
-    sum.bytes += record.bytes;
-    for (size_t index = 0; index < std::min(record.layers.size(), sum.layers.size()); ++index) {
-        sum.blades += record.layers[index][0];
-        sum.layers[index].blades += record.layers[index][0];
-        sum.layers[index].chunks += record.layers[index][1];
-    }
-}
+constexpr size_t kTilesInFlight = 2; ///< each keeps every thread busy, so the second only hides the end of the first
+constexpr size_t kTilesBeingSaved = 4;
 
 class SetBaker {
 public:
@@ -321,7 +265,7 @@ private:
         ++report_.counts.baked;
         if (record.tile != state.tileOnDisk)
             ++(record.tile != 0 ? report_.counts.written : report_.counts.removed);
-        if (saving_.size() == kTilesInFlight) {
+        if (saving_.size() == kTilesBeingSaved) {
             saving_.front().get();
             saving_.pop_front();
         }
@@ -367,32 +311,6 @@ private:
 SetReport bakeTileSet(const Recipe& recipe, const std::filesystem::path& folder, const BakeOptions& options) {
     options.check();
     return SetBaker(recipe, folder, options).run();
-}
-
-SetReport estimateTileSet(const Recipe& recipe, const BakeOptions& options) {
-    options.check();
-    Survey survey(recipe);
-    const SetPlan plan(survey, options);
-    SetReport report = startReport(survey, plan);
-    forEachBatch(survey, plan.own, report, [&](size_t /*first*/, size_t /*end*/, Baker& baker) {
-        const BakeReport estimate = baker.estimate();
-        addCounts(countsOf(estimate), report.totals);
-        addRemoved(estimate, report.totals);
-    });
-    return report;
-}
-
-void requireRecordedTiles(const std::filesystem::path& folder) {
-    const SetFolder set(folder);
-    for (const glm::ivec2 cell : set.cellsOnDisk()) {
-        const std::optional<TileRecord> record = set.readRecord(cell);
-        const std::filesystem::path path = set.tilePath(cell);
-        if (record && record->tile != (exists(path) ? digestOf(Reader(path).directory()) : 0))
-            throw Error(std::string(kUnfinishedSetError),
-                        toUtf8(path) +
-                            (exists(path) ? ": this is not the tile that was last baked" : ": this tile is missing"),
-                        "Bake the set again, which mends it after a merge or a copy that was cut short.");
-    }
 }
 
 } // namespace grassbake

@@ -4,6 +4,7 @@
 #include "base/checksum.h"
 #include "base/file_stamp.h"
 #include "diff/diff.h"
+#include "tiling/set_baker.h"
 
 #include <grassbake/file.h>
 #include <grassbake/tile_set.h>
@@ -30,7 +31,8 @@ bool isThere(const fs::path& path) {
 }
 
 std::vector<std::string> namesIn(const fs::path& folder) {
-    return isThere(folder) ? listFolder(folder) : std::vector<std::string>();
+    std::error_code missing;
+    return is_directory(folder, missing) ? listFolder(folder) : std::vector<std::string>();
 }
 
 /// With no sync and no rename. Each of these small files is either marked while it is written, or is a mark.
@@ -86,6 +88,10 @@ std::optional<TileRecord> SetFolder::readRecord(glm::ivec2 cell) const {
     }
 }
 
+bool SetFolder::hasRecordFile(glm::ivec2 cell) const {
+    return isThere(records_ / tileFileName(cell, kRecordExtension));
+}
+
 uint64_t SetFolder::digestTile(glm::ivec2 cell, Memo& memo) const {
     const fs::path path = tilePath(cell);
     const FileStamp stamp = stampOf(path);
@@ -93,7 +99,8 @@ uint64_t SetFolder::digestTile(glm::ivec2 cell, Memo& memo) const {
         return 0;
     if (const std::optional<uint64_t> known = memo.find<uint64_t>(questionAboutTile(cell, stamp)))
         return *known;
-    bool isOwn = isMarked(cell) || isThere(records_ / tileFileName(cell, kRecordExtension));
+    const std::optional<TileRecord> record = readRecord(cell);
+    bool isOwn = record ? record->tile != 0 : hasRecordFile(cell); // a merge conflict may have spoilt both
     try {
         const Reader tile(openFile(path));
         isOwn = tile.directory().tile && tile.directory().tile->cell == cell;
@@ -166,13 +173,36 @@ std::vector<fs::path> SetFolder::memoFiles() const {
 }
 
 void SetFolder::saveMemo(const Memo& memo, const BakeOptions& options) const {
-    create();
     const bool isWhole = options.shardCount <= 1;
     const fs::path own = memos_ / (isWhole ? "memo" : fmt::format("memo-{}", options.shardIndex));
-    memo.save(own);
-    for (const fs::path& file : memoFiles())
-        if (isWhole && file != own)
-            removeFile(file);
+    try {
+        create();
+        memo.save(own);
+        for (const fs::path& file : memoFiles())
+            if (isWhole && file != own)
+                removeFile(file);
+    } catch (const Error&) { // it only saves time
+        return;
+    }
+}
+
+void requireRecordedTiles(const fs::path& folder) {
+    const TileSet finished(folder);
+    const SetFolder set(folder);
+    for (const glm::ivec2 cell : set.cellsOnDisk()) {
+        const fs::path path = set.tilePath(cell);
+        const auto unfinished = [&](const char* cause) {
+            return Error(std::string(kUnfinishedSetError), toUtf8(path) + ": " + cause,
+                         "Bake the set again, which mends it after a merge or a copy that was cut short.");
+        };
+        if (!set.hasRecordFile(cell)) // as a game ships it
+            continue;
+        const std::optional<TileRecord> record = set.readRecord(cell);
+        if (!record)
+            throw unfinished("the record of this tile is damaged");
+        if (record->tile != (exists(path) ? digestOf(Reader(path).directory()) : 0))
+            throw unfinished(exists(path) ? "this is not the tile that was last baked" : "this tile is missing");
+    }
 }
 
 } // namespace grassbake

@@ -35,6 +35,7 @@ public:
     [[nodiscard]] std::vector<glm::ivec2> cellsOnDisk() const;
     /// Nothing if it is missing, or cannot be understood, as after a merge conflict.
     [[nodiscard]] std::optional<TileRecord> readRecord(glm::ivec2 cell) const;
+    [[nodiscard]] bool hasRecordFile(glm::ivec2 cell) const;
     /// The TileRecord::tile of what is on disk, once every checksum in it is verified. Throws Error for a file with a
     /// tile's name that no bake of a set wrote.
     [[nodiscard]] uint64_t digestTile(glm::ivec2 cell, Memo& memo) const;

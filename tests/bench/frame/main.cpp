@@ -197,7 +197,8 @@ void flyAlone(const Device& device, const Setup& setup) {
         shot.shadows = shadows;
         shot.camera = flight[0][0];
         start = Clock::now();
-        preview.grass().tiles().add(Reader(setup.file));
+        Streamer& tiles = preview.grass().tiles();
+        is_directory(setup.file) ? tiles.add(TileSet(setup.file)) : tiles.add(Reader(setup.file));
         preview.settle(shot);
         const double firstPicture = secondsSince(start);
 

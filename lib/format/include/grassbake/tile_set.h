@@ -55,6 +55,7 @@ private:
     std::string name_;
     Open open_;
     std::vector<glm::ivec2> cells_;
+    std::string firstTile_; ///< which gave the size and the layers
     double tileSize_ = 0;
     std::vector<LayerInfo> layers_;
     std::shared_ptr<MemoryFile> outline_ = std::make_shared<MemoryFile>();

@@ -7,10 +7,8 @@
 
 namespace grassbake {
 
-/// How many grounds and blockers are loaded at a time.
-[[nodiscard]] size_t inputsInFlight();
-
-/// The squares of a grid in which a level can have roots, in the order of columnPrecedes().
+/// The squares of a grid in which a level can have roots, in the order of columnPrecedes(). A level with none has
+/// the one at the origin, so that it is still checked, and its set is still a set.
 struct Cells {
     /// Throws Error if there are over `most`.
     Cells(const Survey& survey, double cellSide, size_t most);

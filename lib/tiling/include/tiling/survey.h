@@ -7,6 +7,9 @@ namespace grassbake {
 
 class Memo;
 
+/// How many grounds and blockers are loaded at a time.
+constexpr size_t kInputsInFlight = 8;
+
 /// The inputs that reach some ground, as sorted indices into a recipe.
 struct Inputs {
     std::set<uint32_t> growers;    ///< ground that roots there can grow on
@@ -33,6 +36,7 @@ public:
     [[nodiscard]] const Recipe& recipe() const { return recipe_; }
     /// For each ground, where in the recipe's region it can have roots.
     [[nodiscard]] std::vector<Area> rootAreas() const;
+    /// A lone ground is always among them, and so is all of the ground if none can grow, for the Baker to say why.
     [[nodiscard]] Inputs inputsFor(const Area& area) const;
     /// Those of `inputs` that Baker::digestBlockers() needs.
     [[nodiscard]] Inputs onlyBlockers(Inputs inputs) const;
@@ -66,11 +70,14 @@ private:
         bool isRead = false;     ///< to find its facts
         uint32_t sizedLike = 0;  ///< the ground whose size a heightmap takes
         Area reach;              ///< where its roots can be, or those that it blocks
-        uint64_t shapeStamp = 0; ///< of its settings, the level's, and its files but for the maps
+        uint64_t settings = 0;   ///< a digest of its own and the level's
+        uint64_t shapeStamp = 0; ///< of `settings`, and of its files but for the maps
         uint64_t mapsStamp = 0;
     };
 
     void chooseGroundToRead();
+    /// Takes the stamps, and returns the sources that have to be read.
+    [[nodiscard]] std::vector<uint32_t> recallFacts(Memo& memo);
     void findFacts(Memo* memo);
     void readFacts(std::span<const uint32_t> sources);
     [[nodiscard]] Facts factsOf(const Ground& loaded) const;
@@ -89,6 +96,7 @@ private:
     std::vector<std::string> levelNames_; ///< that the layers and the blockers need in some ground mesh
     double namedBlockersReach_ = 0;       ///< metres
     std::vector<Source> sources_;
+    bool canGrow_ = false; ///< on some ground, in the region or not
     uint64_t placesDigest_ = 0;
     InputCache cache_;
 };
