@@ -1,6 +1,7 @@
 #include "surface.h"
 
 #include <hwy/base.h>
+#include <hwy/cache_control.h>
 
 namespace grassbake {
 namespace {
@@ -67,22 +68,37 @@ public:
     }
 
 private:
-    void setLocalCorners(TriangleGroup& group) const override {
-        setAtCorners(group, group.all(), group.localCorners, [&](glm::uvec2 at) { return localPosition(at); });
-    }
-
-    void localNormals(const TriangleGroup& group, Subset wanted, CornerVectors<float>& out) const override {
-        setAtCorners(group, wanted, out, [&](glm::uvec2 at) { return localNormal(at); });
-    }
-
-    template <class Scalar, class ValueAt>
-    HWY_FLATTEN void setAtCorners(const TriangleGroup& group, Subset wanted, CornerVectors<Scalar>& out,
-                                  const ValueAt& valueAt) const {
-        for (const size_t at : wanted) {
+    HWY_FLATTEN void setLocalCorners(TriangleGroup& group) const override {
+        for (const size_t at : group.all()) // those of a sparse layer lie far apart
+            for (const uint32_t row : {0U, 1U})
+                hwy::Prefetch(sampleAt(cellOf(group.indices[at]) + glm::uvec2(0, row)));
+        for (const size_t at : group.all()) {
             const auto [a, b, c] = cornersOf(cellOf(group.indices[at]), group.indices[at] & 1);
-            out[0].set(at, valueAt(a));
-            out[1].set(at, valueAt(b));
-            out[2].set(at, valueAt(c));
+            group.localCorners[0].set(at, localPosition(a));
+            group.localCorners[1].set(at, localPosition(b));
+            group.localCorners[2].set(at, localPosition(c));
+        }
+    }
+
+    HWY_FLATTEN void localNormals(const TriangleGroup& group, Subset wanted, CornerVectors<float>& out) const override {
+        const ptrdiff_t width = last_.x + 1;
+        const glm::uvec2 innerCells = glm::max(last_, 2U) - 2U;
+        const float metresPerUnit = metresPerUnit_; // which a store to `out` might change, for all the compiler knows
+        for (const size_t at : wanted) {
+            const glm::uvec2 cell = cellOf(group.indices[at]);
+            const std::array<glm::uvec2, 3>& corners = halves_[group.indices[at] & 1];
+            const Sample* const first = sampleAt(cell);
+            if (cell.x - 1 < innerCells.x && cell.y - 1 < innerCells.y) [[likely]] {
+                HWY_UNROLL(3)
+                for (size_t corner = 0; corner < 3; ++corner) {
+                    const Sample* const centre = first + corners[corner].y * width + corners[corner].x;
+                    out[corner].set(
+                        at, {fallInside(centre, 1, metresPerUnit), 1, fallInside(centre, width, metresPerUnit)});
+                }
+            } else {
+                for (size_t corner = 0; corner < 3; ++corner)
+                    out[corner].set(at, localNormal(cell + corners[corner]));
+            }
         }
     }
 
@@ -92,22 +108,17 @@ private:
         return {at.x, layout_.metres(HeightmapLayout::widened(*sampleAt(at))), at.y};
     }
 
-    [[nodiscard]] glm::vec3 localNormal(glm::uvec2 at) const {
-        const ptrdiff_t width = last_.x + 1;
-        if (at.x - 1 < last_.x - 1 && at.y - 1 < last_.y - 1) [[likely]]
-            return {fallInside(at, 1), 1, fallInside(at, width)};
-        return {fall(at, 0, 1), 1, fall(at, 1, width)};
-    }
+    [[nodiscard]] glm::vec3 localNormal(glm::uvec2 at) const { return {fall(at, 0, 1), 1, fall(at, 1, last_.x + 1)}; }
 
     /// Metres a cell along an axis, from the samples on each side of `at`.
     [[nodiscard]] HWY_NOINLINE float fall(glm::uvec2 at, int axis, ptrdiff_t stride) const {
-        return at[axis] == 0 || at[axis] == last_[axis] ? fallAtRim(at, axis, stride) : fallInside(at, stride);
+        return at[axis] == 0 || at[axis] == last_[axis] ? fallAtRim(at, axis, stride)
+                                                        : fallInside(sampleAt(at), stride, metresPerUnit_);
     }
 
-    [[nodiscard]] float fallInside(glm::uvec2 at, ptrdiff_t stride) const {
-        const Sample* const centre = sampleAt(at);
+    [[nodiscard]] static float fallInside(const Sample* centre, ptrdiff_t stride, float metresPerUnit) {
         return (HeightmapLayout::widened(centre[-stride]) - HeightmapLayout::widened(centre[stride])) *
-               (metresPerUnit_ / 2);
+               (metresPerUnit / 2);
     }
 
     /// The outer sample is a neighbour's. Without one, the fall is that of the cell inside.

@@ -22,7 +22,7 @@ HWY_INLINE Ints triangleAt(const PlotPlacement& plot, Floats u, Floats v) {
 
 void siftPoints(const Pattern& pattern, const Window& window, uint32_t rankLimit, const PlotPlacement& plot,
                 SiftedPoints& out) {
-    const Band& band = pattern.band(rankLimit);
+    const Band& band = pattern.band(std::bit_ceil(rankLimit)); // plots then share a few, which stay in the cache
     const glm::ivec2 low(window.min);
     const glm::ivec2 high(window.max);
     const glm::ivec2 shifts(band.columnShift, band.rowShift);
