@@ -34,6 +34,11 @@ def move_a_rock(path: Path) -> None:
     path.write_bytes(head + b'"translation":[' + (b"1" if tail[:1] != b"1" else b"2") + tail[1:])
 
 
+def touch_all(folder: Path) -> None:
+    for path in folder.rglob("*"):
+        path.touch()
+
+
 def updates(bench: Bench) -> None:
     world = Path(shutil.copytree(bench.scenes / "world", bench.scratch / "world"))
     bake = [bench.program, "bake", "world/world.json", "--tile-size", 512, "-o", "set", "--json"]
@@ -47,7 +52,7 @@ def updates(bench: Bench) -> None:
         "one tile sculpted": lambda: sculpt(world / "tiles/h_x7_y7.r16", slice(200, 300)),
         "the same, up to all its edges": lambda: sculpt(world / "tiles/h_x7_y7.r16", slice(None)),
         "one rock moved": lambda: move_a_rock(world / "rocks.glb"),
-        "every file touched": lambda: [path.touch() for path in world.rglob("*")],
+        "every file touched": lambda: touch_all(world),
     }
     for name, edit in edits.items():
         shutil.rmtree(bench.scratch / "old", ignore_errors=True)

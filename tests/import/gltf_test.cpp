@@ -91,7 +91,8 @@ TEST_F(Gltf, KeepsTheOrderOfMoreNodesThanAreParsedAtOnce) {
     constexpr uint32_t kCount = 9000;
     root["nodes"] = json::array();
     for (uint32_t node = 0; node < kCount; ++node) {
-        root["nodes"].push_back({{"mesh", 0}, {"name", "a \"], [{ " + std::to_string(node)}, {"translation", {node, 0, 0}}});
+        root["nodes"].push_back(
+            {{"mesh", 0}, {"name", "a \"], [{ " + std::to_string(node)}, {"translation", {node, 0, 0}}});
         root["scenes"][0]["nodes"][node] = node;
     }
     const Scene scene = load();

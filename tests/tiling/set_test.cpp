@@ -52,7 +52,7 @@ TEST_F(TileSets, AnEditChangesOnlyTheFilesOfTheTilesThatItReaches) {
         const auto before = filesOf("set");
         edit();
         const Json tiles = bakeSet("set")["tiles"];
-        const std::vector<std::string> names = changes(before, filesOf("set"));
+        std::vector<std::string> names = changes(before, filesOf("set"));
         EXPECT_EQ(tiles["baked"],
                   std::ranges::count_if(names, [](const std::string& name) { return name.ends_with(".json"); }));
         return names;

@@ -36,7 +36,7 @@ void BlockerField::placeLoneCandidate(glm::dvec3 point) {
     moveTo({columnCorner_.x, std::round(steps.y / kBatchHeight) * kBatchHeight, columnCorner_.y});
     lone_.reset(1, kFirstLayerAttribute);
     for (int axis = 0; axis < 3; ++axis)
-        *lone_[static_cast<uint32_t>(kAttributeX + axis)] =
+        *lone_[kAttributeX + static_cast<uint32_t>(axis)] =
             static_cast<float>(steps[axis] - static_cast<double>(origin_[axis]));
     *lone_[kAttributeFactor] = 1;
 }

@@ -49,11 +49,12 @@ BoxTree::BoxTree(uint32_t count, const std::function<WorldBox(uint32_t)>& bounds
 
     items_.resize(count);
     std::ranges::transform(centres, items_.begin(), &Centre::item);
-    for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
-        for (uint32_t child = node->first; node->count == 0 && child < node->first + 2; ++child)
-            node->box.include(nodes_[child].box);
-        for (uint32_t at = node->first; at < node->first + node->count; ++at)
-            node->box.include(boxes[items_[at]]);
+    for (size_t index = nodes_.size(); index-- > 0;) { // children come after their parent
+        Node& node = nodes_[index];
+        for (uint32_t child = node.first; node.count == 0 && child < node.first + 2; ++child)
+            node.box.include(nodes_[child].box);
+        for (uint32_t at = node.first; at < node.first + node.count; ++at)
+            node.box.include(boxes[items_[at]]);
     }
 }
 

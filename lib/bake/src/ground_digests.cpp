@@ -141,8 +141,8 @@ private:
     }
 
     void addTriangle(const Surface& surface, size_t at, const Window& reached, std::map<size_t, Cutting>& cuttings) {
-        const auto [min, max] = group_.footprint(at);
-        const Window cells = tiles_.cellsOf(Area{min, max}.widened(margin_)) & reached;
+        const Rect own = group_.footprint(at);
+        const Window cells = tiles_.cellsOf(Area{own.min, own.max}.widened(margin_)) & reached;
         if (cells.empty() || !(group_.faceLength[at] > 0))
             return;
         const Mesh& mesh = *surface.mesh;
@@ -161,7 +161,7 @@ private:
         tiles_.forEachTile(cells, [&](size_t tile, glm::ivec2 cell) {
             const Area area = sourceOf(cell);
             Polygon inside(corners);
-            if (min.x < area.min.x || min.y < area.min.y || max.x > area.max.x || max.y > area.max.y)
+            if (own.min.x < area.min.x || own.min.y < area.min.y || own.max.x > area.max.x || own.max.y > area.max.y)
                 inside.clip(0, area.min.x, area.max.x).clip(2, area.min.y, area.max.y);
             if (inside.corners().empty())
                 return;

@@ -46,7 +46,9 @@ double TriangleScanner::candidatesIn(const Window& points) const {
 }
 
 void TriangleScanner::scanMeshGroup(const Surface& surface) {
-    const auto [box, area] = kernels::measureTriangles(group_);
+    WorldBox box;
+    double area = 0;
+    std::tie(box, area) = kernels::measureTriangles(group_);
     const double candidates =
         std::min(area * plan_.grid.rootsPerSquareMetre * pointsPerPeriod_ / plan_.grid.pointsPerPeriod,
                  2 * candidatesIn(column_));
