@@ -58,7 +58,7 @@ Area rootAreaOf(const Ground& ground, const Area& footprint, const Recipe& recip
 double reachOf(const Blocker& blocker, const Recipe& recipe) {
     double tuftRadius = 0;
     for (const LayerRecipe& layer : recipe.layers)
-        tuftRadius = std::max<double>(tuftRadius, layer.tuftBlades > 1 ? layer.look.tuftRadius : 0);
+        tuftRadius = std::max<double>(tuftRadius, tuftRadiusOf(layer));
     return blockerReach(blocker, tuftRadius) + 2 * coarsestStep(recipe);
 }
 

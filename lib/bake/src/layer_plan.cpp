@@ -103,7 +103,7 @@ LayerPlan::LayerPlan(const Recipe& wholeRecipe, const LayerRecipe& layerRecipe, 
     : recipe(wholeRecipe), layer(layerRecipe), grid(chooseGrid(layer, recipe)), info(layerInfoOf(recipe, layer)),
       pattern(previous != nullptr && previous->info.pattern == info.pattern ? previous->pattern
                                                                             : std::make_shared<Pattern>(info.pattern)),
-      lowestUp(grassbake::lowestUp(layer.slopeLimit())), tuftRadius(layer.tuftBlades > 1 ? layer.look.tuftRadius : 0),
+      lowestUp(grassbake::lowestUp(layer.slopeLimit())), tuftRadius(tuftRadiusOf(layer)),
       ground(world.groundFor(layer)), blockers(world.blockers()), blockerTrees(world.blockerTrees()),
       rules(makeRules(recipe, layer, ground, grid, info.salt)),
       sectorBits(std::clamp(chooseSectorBits(ground, grid), grid.chunkBits, mostSectorBits(recipe, grid))) {

@@ -36,4 +36,9 @@ struct LayerIndex {
     SectorIndex blockers; ///< for the inside test; only over the ground, which a sea may reach far past
 };
 
+/// Metres that a layer's blades stand from their root; 0 if it has no tufts.
+[[nodiscard]] inline float tuftRadiusOf(const LayerRecipe& layer) {
+    return layer.tuftBlades > 1 ? layer.look.tuftRadius : 0;
+}
+
 } // namespace grassbake

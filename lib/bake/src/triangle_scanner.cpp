@@ -172,13 +172,16 @@ float TriangleScanner::ceilingOfPiece(const Surface& surface, size_t at) {
         const glm::dvec3 values(a[axis], b[axis], c[axis]);
         const double rounding =
             1e-5 * (std::abs(values.y - values.x) + std::abs(values.z - values.x)); // of the weights
-        box.min[axis] = range(values).x - rounding;
-        box.max[axis] = range(values).y + rounding;
+        const auto ends = range(values);
+        box.min[axis] = ends.x - rounding;
+        box.max[axis] = ends.y + rounding;
     }
     return ceilings_.over(surface, box, column_, pieces_.expectedHits[at],
                           [&](const Varying& varying, const Lookup& /*lookup*/) {
                               const auto [us, vs] = cornerUvs(varying, {plan_.recipe, surface, group_}, at);
-                              return Area{{range(us).x, range(vs).x}, {range(us).y, range(vs).y}};
+                              const auto u = range(us);
+                              const auto v = range(vs);
+                              return Area{{u.x, v.x}, {u.y, v.y}};
                           });
 }
 
