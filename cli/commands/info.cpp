@@ -32,6 +32,25 @@ std::vector<size_t> nodesByTier(const Layer& layer) {
     return counts;
 }
 
+Json plantsJson(const Layer& layer) {
+    Json plants = Json::array();
+    for (const LayerPlant& grown : layer.plants) {
+        const auto& [digest, picks, plant] = grown;
+        Json triangles = Json::array();
+        for (const PlantMesh& lod : plant->lods)
+            triangles.push_back(lod.triangles.size());
+        Json textures = Json::array();
+        for (const PlantTexture& texture : plant->textures)
+            textures.push_back({texture.width, texture.height});
+        plants.push_back({{"digest", fmt::format("{:016x}", digest)},
+                          {"share", grown.share()},
+                          {"modelled_height", Json::parse(fmt::to_string(plant->bounds.height))},
+                          {"triangles", triangles},
+                          {"textures", textures}});
+    }
+    return plants;
+}
+
 Json layerJson(const Layer& layer) {
     Json look;
     for (const LookField& field : lookFields()) {
@@ -49,6 +68,7 @@ Json layerJson(const Layer& layer) {
             {"bounds", boundsJson(layer.worldBounds())},
             {"tree", {{"top_nodes", layer.tree.topCount}, {"nodes_by_level", nodesByTier(layer)}}},
             {"settings", layer.settings},
+            {"plants", plantsJson(layer)},
             {"look", look}};
 }
 
@@ -68,13 +88,18 @@ std::string layerText(const Layer& layer) {
         row(fmt::format("level {} ({})", tier, tier % 2 == 1 ? "oct" : "quad"), countText(tiers[tier]));
     for (const auto& [key, value] : layer.settings)
         row(key, value);
+    for (const Json& plant : plantsJson(layer))
+        row("plant",
+            fmt::format("{:.3g}% of the layer, modelled {:.3g} m tall, LODs of {} triangles, {} textures",
+                        100 * plant["share"].get<double>(), plant["modelled_height"].get<double>(),
+                        fmt::join(plant["triangles"].get<std::vector<size_t>>(), ", "), plant["textures"].size()));
     for (const LookField& field : lookFields())
         row(field.name, fmt::format("{:.4g}", fmt::join(field.in(layer.look), " ")));
     return text;
 }
 
 uint64_t bytesOfTiles(const TileSet& set, const std::filesystem::path& folder) {
-    uint64_t bytes = 0;
+    uint64_t bytes = exists(folder / kSetPlantsFile) ? file_size(folder / kSetPlantsFile) : 0;
     for (const glm::ivec2 cell : set.cells())
         bytes += file_size(folder / tileFileName(cell));
     return bytes;

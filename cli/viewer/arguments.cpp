@@ -52,7 +52,7 @@ void noteRenderArguments(const CLI::App& app, const cli::GroundFlags& ground, Ar
     const std::string placement = asGiven(app, {"--up", "--scale", "--size", "--height-scale", "--height-offset"});
     arguments.groundArguments += placement;
     arguments.meshArguments +=
-        placement + asGiven(app, {"--density", "--visibility", "--channel", "--max-slope", "--seed"});
+        placement + asGiven(app, {"--species", "--density", "--visibility", "--channel", "--max-slope", "--seed"});
 }
 
 void findSources(const CLI::App& app, const std::vector<std::string>& inputs, cli::GroundFlags ground,

@@ -19,6 +19,8 @@ grassbake_library(format
     src/packed/sheet_packer.cpp
     src/packed/unpacker.cpp
     src/packed/words.cpp
+    src/plant.cpp
+    src/plant_section.cpp
     src/reader.cpp
     src/spliced_file.cpp
     src/tile_set.cpp

@@ -4,13 +4,15 @@ grassbake_library(recipe
     src/inputs.cpp
     src/json_text.cpp
     src/keys.cpp
+    src/plant_inputs.cpp
     src/preview_settings.cpp
     src/recipe_edit.cpp
     src/recipe_file.cpp
     src/schema.cpp
+    src/species.cpp
     src/tiles.cpp
     src/values.cpp)
 grassbake_compile_quickly(grassbake_recipe)
 target_link_libraries(grassbake_recipe
     PUBLIC grassbake::bake
-    PRIVATE grassbake::image grassbake::import fmt::fmt-header-only nlohmann_json::nlohmann_json TBB::tbb)
+    PRIVATE grassbake::image grassbake::import grassbake::plants fmt::fmt-header-only nlohmann_json::nlohmann_json TBB::tbb)

@@ -5,6 +5,8 @@ grassbake_library(stream
     src/demand.cpp
     src/frame_state.cpp
     src/open_files.cpp
+    src/plant_atlas.cpp
+    src/plant_pack.cpp
     src/residency.cpp
     src/streamer.cpp
     src/wind_scroll.cpp)

@@ -8,5 +8,5 @@ layout(location = 0) centroid in LitVertex lit;
 layout(location = 0) out vec4 color;
 
 void main() {
-    color = vec4(lit.ambient.rgb + lit.sunlit * nearSunlight(lit.shadowPlace, lit.ambient.w), 1.0);
+    color = vec4(shadowedColor(lit), 1.0);
 }

@@ -1,6 +1,6 @@
-// What the three passes of the cull share. cull_chunks queues batches of blades, cull_blades marks each batch's
-// survivors, and pose_blades writes them out. Their order never depends on which workgroup ran first: by LOD, then
-// by chunk (nearest first), then by batch, then from left to right.
+// What the passes of the cull share. cull_chunks queues batches of blades, cull_blades marks each batch's survivors,
+// pose_blades writes them out, and list_draws says where. Their order never depends on which workgroup ran first: by
+// LOD, then as their chunks are listed, then by batch, then from left to right. A plant counts as a blade.
 #include "grassbake/glsl/frame.glsl"
 #include "grassbake/glsl/thinning.h"
 
@@ -48,11 +48,21 @@ uint chunkSum(uint chunk) {
     return binSum(chunk / kBinChunks) + 1u + chunk % kBinChunks;
 }
 
+/// Where each LOD begins, given the size of each.
+uvec4 lodStarts(uvec4 sizes) {
+    return uvec4(0u, sizes.x, sizes.x + sizes.y, sizes.x + sizes.y + sizes.z);
+}
+
 /// Metres from the eye to a lattice point of a chunk. Whole cells cancel as integers, so this is exact near the eye
 /// wherever that is.
 vec3 latticePosition(ResidentChunk chunk, LayerState layer, uvec3 point) {
     vec3 steps = vec3(chunk.cell - layer.eyeCell) * float(1u << layer.chunkBits) + vec3(point);
     return steps * layer.step - layer.eyeInCell;
+}
+
+/// The low 32 bits of a root's lattice X and Z.
+uvec2 placeOf(ResidentChunk chunk, LayerState layer, uvec2 root) {
+    return (uvec2(chunk.cell.xz) << layer.chunkBits) + rootPosition(root).xz;
 }
 
 /// The box around a chunk's roots.

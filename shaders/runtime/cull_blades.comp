@@ -12,12 +12,20 @@ layout(local_size_x = kThreads) in;
 
 shared uvec4 survivors[kBatchWords];
 
+/// False where another of the layer's plants grows.
+bool growsOn(ResidentChunk chunk, LayerState layer, uint blade, uvec2 root) {
+    if (layer.kind == 0u)
+        return true;
+    uint pick = plantPick(placeOf(chunk, layer, root), layer.salt, blade / chunk.rootCount);
+    return pick >= layer.picks.x && pick < layer.picks.y;
+}
+
 uint lodOf(ResidentChunk chunk, LayerState layer, uint blade, uvec2 root) {
     vec3 position = latticePosition(chunk, layer, rootPosition(root));
     float range = length(position);
     Thinning thinning = thinningAt(chunk, layer, range);
     float rank = bladeRank(blade, chunk.rootCount * layer.tuftBlades, chunk.rankOffset);
-    if (range >= grassFrame.fadeEnd || rank >= thinning.threshold)
+    if (range >= grassFrame.fadeEnd || rank >= thinning.threshold || !growsOn(chunk, layer, blade, root))
         return kCulled;
 
     float reach = bladeReach(layer.look, layer.longestBlade, layer.tuftBlades, rootSizeCode(root), thinning.widening);

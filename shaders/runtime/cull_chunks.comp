@@ -6,20 +6,9 @@
 #include "cull.glsl"
 
 layout(local_size_x = 64) in;
-layout(binding = kGrassResultsBinding) writeonly buffer Results { CullResults results; };
-
-/// pose_blades fills them in, but does not run if no batch is queued.
-void clearResults() {
-    for (uint lod = 0u; lod < kLodCount; ++lod)
-        results.draws[lod].instanceCount = 0u;
-    results.firstBlade = results.bladeCount = uvec4(0u);
-    results.survivors = results.visibleChunks = 0u;
-}
 
 void main() {
     uint index = gl_GlobalInvocationID.x;
-    if (index == 0u)
-        clearResults();
     if (index >= grassFrame.chunkCount)
         return;
     sums[chunkSum(index)] = uvec4(0u);

@@ -4,16 +4,10 @@
 /// For each survivor, from the top bit down: its LOD, how far right its root is, and its number in the batch.
 shared uint keys[kBatchBlades];
 shared uint keyCount;
-shared uvec4 keyPlaces;   ///< for each LOD, what to add to the index of a sorted key for its place in the output
-shared uvec4 lodTotals; ///< over all batches; only the first batch counts them
+shared uvec4 keyPlaces; ///< for each LOD, what to add to the index of a sorted key for its place in the output
 
 const uint kLodShift = 30u;
 const uint kAcrossMask = (1u << kLodShift) - kBatchBlades;
-
-/// Where each LOD begins, given the size of each.
-uvec4 lodStarts(uvec4 sizes) {
-    return uvec4(0u, sizes.x, sizes.x + sizes.y, sizes.x + sizes.y + sizes.z);
-}
 
 /// Adds up the survivors that come before the batch's own: those of finer LODs, of earlier bins, of the bin's earlier
 /// chunks, and of the chunk's earlier batches.
@@ -32,12 +26,9 @@ void countEarlier(uint slot, uvec2 batch, uint thread) {
     uvec4 own = thread < kBatchWords ? uvec4(bitCount(masks[slot * kBatchWords + thread])) : uvec4(0u);
     before += lodStarts(all - own);
 
-    for (uint lod = 0u; lod < kLodCount; ++lod) {
+    for (uint lod = 0u; lod < kLodCount; ++lod)
         if (before[lod] != 0u)
             atomicAdd(keyPlaces[lod], before[lod]);
-        if (slot == 0u)
-            atomicAdd(lodTotals[lod], all[lod]);
-    }
 }
 
 void gatherKeys(uint slot, ResidentChunk chunk, LayerState layer, uint first, uint thread) {

@@ -9,10 +9,8 @@
 
 layout(local_size_x = kThreads) in;
 layout(binding = kGrassBladesBinding) writeonly buffer Blades { uvec4 blades[][3]; };
-layout(binding = kGrassResultsBinding) writeonly buffer Results { CullResults results; };
 layout(binding = kGrassCutTableBinding) readonly buffer CutTable { CutEntry cutTable[]; };
 layout(binding = kGrassCutCellsBinding) readonly buffer CutCells { uint cutCells[]; };
-layout(binding = kGrassReadbackBinding) writeonly buffer Readback { CullResults readback; };
 
 shared uint nearbyTramplers[kMaxTramplers / 32u];
 
@@ -60,42 +58,27 @@ vec3 tipColorOf(ResidentChunk chunk, LayerState layer, uint root) {
 PosedBlade pose(ResidentChunk chunk, LayerState layer, uint index) {
     uint member = layer.tuftBlades > 1u ? index / chunk.rootCount : 0u, rootIndex = index - member * chunk.rootCount;
     uvec2 root = loadRoot(chunk, layer, rootIndex);
-    uvec3 point = rootPosition(root);
-    vec3 position = latticePosition(chunk, layer, point), normal = rootNormal(root);
-    uvec2 place = (uvec2(chunk.cell.xz) << layer.chunkBits) + point.xz;
+    vec3 position = latticePosition(chunk, layer, rootPosition(root)), normal = rootNormal(root);
+    uvec2 place = placeOf(chunk, layer, root);
     RestBlade rest = growBlade(layer.look, root, place, layer.step, layer.salt, member, layer.tuftBlades);
-    PosedBlade blade = poseBlade(layer.look, rest, position, normal, tipColorOf(chunk, layer, rootIndex),
-                                 trampleByNearby(position + rest.offset, normal));
+    vec3 color = tipColorOf(chunk, layer, rootIndex);
+    vec4 press = trampleByNearby(position + rest.offset, normal);
+    bool isPlant = layer.kind != 0u;
+    PosedBlade blade = isPlant ? posePlant(layer.look, rest, position, normal, color, press)
+                               : poseBlade(layer.look, rest, position, normal, color, press);
 
     Thinning thinning = thinningAt(chunk, layer, length(position));
     float rank = bladeRank(index, chunk.rootCount * layer.tuftBlades, chunk.rankOffset);
     blade.side *= thinning.widening * shrinkage(rank, thinning.threshold);
 
-    uint cut = grassFrame.cutTableSize == 0u ? kUncut : cutCellAt(blade.base);
+    bool isStone = isPlant && layer.look.stiffness == 1.0;
+    uint cut = grassFrame.cutTableSize == 0u || isStone ? kUncut : cutCellAt(blade.base);
     if ((cut & 255u) != kUncut) {
         float ticks = mod(grassFrame.cutTick - float((cut >> 8u) - 1u), kCutTickPeriod);
-        float flights = cut >> 8u == 0u ? 1.0 : ticks / (kCutTicksPerSecond * kClippingSeconds);
+        float flights = cut >> 8u == 0u || isPlant ? 1.0 : ticks / (kCutTicksPerSecond * kClippingSeconds);
         cutBlade(blade, layer.look, rest, 0.01 * float(cut & 255u), flights, hashPlace(place, member));
     }
     return blade;
-}
-
-CullResults resultsOf(uvec4 wanted) {
-    uvec4 first = lodStarts(wanted);
-    CullResults made;
-    made.firstBlade = min(first, grassView.capacity);
-    made.bladeCount = min(first + wanted, grassView.capacity) - made.firstBlade;
-    made.survivors = first.w + wanted.w;
-    made.visibleChunks = visibleChunks;
-    made.unused = uvec2(0u);
-    uint firstIndex = 0u;
-    for (uint lod = 0u; lod < kLodCount; ++lod) {
-        uint indices = kRunBlades * 3u * (2u * lodSegments(lod) - 1u);
-        uint runs = (made.bladeCount[lod] + kRunBlades - 1u) / kRunBlades;
-        made.draws[lod] = DrawCommand(indices, runs, firstIndex, 0, 0u);
-        firstIndex += indices;
-    }
-    return made;
 }
 
 void main() {
@@ -104,7 +87,7 @@ void main() {
         return;
     if (thread == 0u) {
         keyCount = 0u;
-        keyPlaces = lodTotals = uvec4(0u);
+        keyPlaces = uvec4(0u);
     }
     if (thread < kMaxTramplers / 32u)
         nearbyTramplers[thread] = 0u;
@@ -118,8 +101,6 @@ void main() {
     if (grassFrame.tramplerCount > 0u)
         findTramplers(chunk, layer, thread);
     barrier();
-    if (slot == 0u && thread == 0u)
-        readback = results = resultsOf(lodTotals);
 
     sortKeys(thread);
     for (uint rank = thread; rank < keyCount; rank += kThreads) {

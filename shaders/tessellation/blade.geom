@@ -16,6 +16,6 @@ void emitVertex(PosedBlade blade, BladeVertex vertex, uint corner) {
         atomicAdd(triangles, 1u);
     lit = lightVertex(technique.layer.look, blade, vertex, technique.ground.viewer);
     if (grassFrame.debugView == kDebugMask)
-        lit = LitVertex(vec4(1.0, 1.0, 1.0, 0.0), vec3(0.0), vec3(0.0));
+        lit = unlitVertex(vec3(1.0));
     EmitVertex();
 }

@@ -11,10 +11,7 @@ void emitVertex(PosedBlade blade, BladeVertex vertex, uint corner);
 
 /// A root of full size, in the bits that growBlade() reads.
 uvec2 rootWith(vec3 normal) {
-    normal /= abs(normal.x) + abs(normal.y) + abs(normal.z);
-    vec2 map = normal.xz + mix(vec2(1.0), vec2(-1.0), lessThan(normal.xz, vec2(0.0))) * max(-normal.y, 0.0);
-    uvec2 code = uvec2(round((map + 1.0) * float(kRootNormalZero)));
-    return uvec2(1u << 31u, kRootFullSize >> 1u | code.x << 18u | code.y << 25u);
+    return uvec2(1u << 31u, kRootFullSize >> 1u | normalBits(normal));
 }
 
 void main() {

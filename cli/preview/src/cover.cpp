@@ -14,16 +14,32 @@ constexpr double kSampledRoots = 1e6;
 constexpr double kTexelInSpacings = 1.8;
 constexpr double kMaxTexels = 1024;
 constexpr double kWindowRadius = 64;
+/// Grass leaves a thatch that hides far more ground than its blades do. A plant hides only what it stands over.
+constexpr float kThatchOfPlants = 0.15F;
 
 struct CoverTexel {
     glm::vec4 sum{0}; ///< of blade area × colour, and of blade area
+    float thatch = 0; ///< the part of that area that tints the ground
     glm::vec3 extent{HUGE_VALF, -HUGE_VALF, 1};
 
-    void include(glm::vec4 amount, glm::vec3 other) {
-        sum += amount;
-        extent = {std::min(extent.x, other.x), std::max(extent.y, other.y), std::min(extent.z, other.z)};
+    void include(const CoverTexel& other, float weight) {
+        sum += other.sum * weight;
+        thatch += other.thatch * weight;
+        extent = {std::min(extent.x, other.extent.x), std::max(extent.y, other.extent.y),
+                  std::min(extent.z, other.extent.z)};
     }
 };
+
+/// The mean colour of a layer's plants, and their mean area when the tallest is a metre high.
+glm::vec4 meanOfPlants(std::span<const LayerPlant> plants) {
+    glm::vec4 sum(0);
+    for (const LayerPlant& grown : plants)
+        for (const glsl::Splat& splat : grown.plant->splats)
+            sum +=
+                glm::vec4(splat.color, 1) * (grown.share() * splat.halfWidth * std::max(splat.height, splat.breadth));
+    const float tallest = tallestHeight(plants);
+    return {glm::vec3(sum) / std::max(sum.a, 1e-20F), sum.a / (tallest * tallest)};
+}
 
 class CoverMaker {
 public:
@@ -39,14 +55,18 @@ public:
         const float standsFor =
             static_cast<float>(chunk.rootCount * layer.tuftBlades) / static_cast<float>(sampled.roots.size());
         const BladeDecoder decode(layer, chunk);
+        const bool hasPlants = !layer.plants.empty();
+        const glm::vec4 plant = hasPlants ? meanOfPlants(layer.plants) : glm::vec4(1);
         for (size_t root = 0; root < sampled.roots.size(); ++root) {
             const Blade blade = decode(sampled.roots[root]);
             const glm::vec3 tip = layer.hasColor
                                       ? glm::convertSRGBToLinear(glm::vec3(glm::unpackUnorm4x8(sampled.colors[root])))
                                       : layer.look.tipColor;
-            const float area = standsFor * blade.width * blade.height * 2 / 3;
-            splat(blade.base, glsl::rootNormal(sampled.roots[root]).y,
-                  area * glm::vec4(glsl::bladeTipColor(layer.look, blade, tip), 1));
+            const float area = standsFor * blade.height * (hasPlants ? blade.height * plant.a : blade.width * 2 / 3);
+            const glm::vec3 color = glm::min(glsl::bladeTipColor(layer.look, blade, tip) * glm::vec3(plant), 1.0F);
+            const glm::vec3 extent(glm::vec2(static_cast<float>(blade.base.y - map_.origin.y)),
+                                   glsl::rootNormal(sampled.roots[root]).y);
+            splat(blade.base, {area * glm::vec4(color, 1), hasPlants ? area * kThatchOfPlants : area, extent});
             heightSum_ += glm::dvec2(layer.look.height, 1) * double{area};
         }
     }
@@ -61,12 +81,11 @@ public:
                 CoverTexel blurred;
                 for (uint32_t tap = 0; tap < 9; ++tap) {
                     const CoverTexel& texel = texels_[(z + tap / 3 - 1) * map_.size.x + x + tap % 3 - 1];
-                    blurred.include(texel.sum * (tap / 3 == 1 ? 0.7F : 0.15F) * (tap % 3 == 1 ? 0.7F : 0.15F),
-                                    texel.extent);
+                    blurred.include(texel, (tap / 3 == 1 ? 0.7F : 0.15F) * (tap % 3 == 1 ? 0.7F : 0.15F));
                 }
                 if (!(blurred.sum.a > 0))
                     continue;
-                const auto leafArea = static_cast<float>(blurred.sum.a / (map_.texelSize * map_.texelSize));
+                const auto leafArea = static_cast<float>(blurred.thatch / (map_.texelSize * map_.texelSize));
                 const glm::vec4 value(glm::vec3(blurred.sum) / blurred.sum.a, leafArea / 4);
                 map_.colors[z * map_.size.x + x] = glm::packUnorm<uint8_t>(glm::sqrt(value));
                 map_.extents[z * map_.size.x + x] = {blurred.extent, 0};
@@ -76,19 +95,17 @@ public:
     }
 
 private:
-    void splat(glm::dvec3 base, float upward, glm::vec4 amount) {
+    void splat(glm::dvec3 base, const CoverTexel& amount) {
         const glm::dvec3 local = base - map_.origin;
         const glm::dvec2 place = glm::dvec2(local.x, local.z) / map_.texelSize - 0.5;
         if (!(place.x >= 0 && place.y >= 0 && place.x < map_.size.x - 1 && place.y < map_.size.y - 1))
             return;
         const glm::uvec2 first(place);
         const glm::vec2 blend(place - glm::dvec2(first));
-        const auto height = static_cast<float>(local.y);
         for (uint32_t corner = 0; corner < 4; ++corner) {
             CoverTexel& texel = texels_[(first.y + corner / 2) * map_.size.x + first.x + corner % 2];
-            texel.include(amount *
-                              ((corner % 2 == 0 ? 1 - blend.x : blend.x) * (corner / 2 == 0 ? 1 - blend.y : blend.y)),
-                          {height, height, upward});
+            texel.include(amount,
+                          (corner % 2 == 0 ? 1 - blend.x : blend.x) * (corner / 2 == 0 ? 1 - blend.y : blend.y));
         }
     }
 

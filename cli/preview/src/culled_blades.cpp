@@ -5,7 +5,8 @@ namespace grassbake {
 std::vector<CulledBlade> readCulledBlades(const Device& device, const Grass& grass, uint32_t view) {
     glsl::CullResults results{};
     device.download(grass.culledBuffers(view).results, std::as_writable_bytes(std::span(&results, 1)));
-    std::vector<glsl::DrawnBlade> records(results.firstBlade.w + results.bladeCount.w);
+    const glm::uvec4 counts = results.bladeCount;
+    std::vector<glsl::DrawnBlade> records(counts.x + counts.y + counts.z + counts.w + results.drawnPlants);
     device.download(grass.culledBuffers(view).blades, std::as_writable_bytes(std::span(records)));
     std::vector<glsl::ResidentChunk> chunks(grass.statistics().residentChunks);
     device.download(grass.residentChunks(), std::as_writable_bytes(std::span(chunks)));
@@ -14,7 +15,8 @@ std::vector<CulledBlade> readCulledBlades(const Device& device, const Grass& gra
     blades.reserve(records.size());
     for (const glsl::DrawnBlade& record : records) {
         const glsl::ResidentChunk& chunk = chunks.at(record.source & 0xFFFF);
-        blades.push_back({record, grass.residentLayers()[chunk.layer].index, chunk.cell});
+        const Delivery::TileLayer& layer = grass.residentLayers()[chunk.layer];
+        blades.push_back({record, layer.index, chunk.cell, layer.plant});
     }
     return blades;
 }

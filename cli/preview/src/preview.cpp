@@ -176,7 +176,7 @@ WorldBox Preview::subject() const {
     for (const std::shared_ptr<const Tile>& tile : state_->grass.tiles().tiles()) {
         for (size_t index = 0; index < tile->looks.size(); ++index) {
             const WorldBox roots = tile->file.layers()[index].worldBounds();
-            const double reach = glsl::longestBlade(tile->looks[index]);
+            const double reach = tile->file.layers()[index].longest(tile->looks[index]);
             if (!roots.empty())
                 bounds.include({roots.min - reach, roots.max + reach});
         }

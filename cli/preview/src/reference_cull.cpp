@@ -1,5 +1,7 @@
 #include "reference_cull.h"
 
+#include "stream/frame_state.h"
+
 #include <grassbake/blade.h>
 #include <grassbake/glsl/thinning.h>
 #include <grassbake/streamer.h>
@@ -17,8 +19,9 @@ public:
     /// `drawn` is in order of index.
     void compareChunk(const Reader& file, const Layer& layer, const Chunk& chunk, std::span<const CulledBlade> drawn) {
         const uint32_t blades = chunk.rootCount * layer.tuftBlades;
-        const float fullDistance = view_.detail.fullDistance(layer.look, focal_);
-        const float longest = glsl::longestBlade(layer.look);
+        std::vector<glsl::LayerState> states(listingsOf(layer));
+        for (size_t plant = 0; plant < states.size(); ++plant)
+            states[plant] = layerState({view_.camera.eye, focal_, view_.detail}, layer, layer.look, 1, plant);
         const BladeDecoder decode(layer, chunk);
         file.read(layer, chunk, data_);
 
@@ -26,14 +29,16 @@ public:
             const PackedRoot root = data_.roots[index % chunk.rootCount];
             const glm::dvec3 position = decode.position(root) - view_.camera.eye;
             const double range = glm::length(position);
-            const float wanted = glsl::rankThreshold(fullDistance, static_cast<float>(range));
+            const size_t plant = layer.plants.empty() ? 0 : decode.plant(layer.plants, root, index / chunk.rootCount);
+            const glsl::LayerState& state = states[plant];
+            const float wanted = glsl::rankThreshold(state.fullDistance, static_cast<float>(range));
             const float threshold = wanted * view_.densityScale;
             const float rank = glsl::bladeRank(index, blades, rankOffset(chunk));
             const bool isDrawn = !drawn.empty() && drawn.front().index == index;
             if (!isDrawn && (range > view_.detail.fadeEnd || rank > threshold))
                 continue;
-            const float reach = glsl::bladeReach(layer.look, longest, layer.tuftBlades, glsl::rootSizeCode(root),
-                                                 glsl::widening(wanted, threshold));
+            const float reach = glsl::bladeReach(state.look, state.longestBlade, layer.tuftBlades,
+                                                 glsl::rootSizeCode(root), glsl::widening(wanted, threshold));
 
             // How far inside each limit the blade is, in guard bands.
             const double band = 0.002 + 1e-4 * (range + reach) + 1e-6 * layer.chunkSide();
@@ -45,7 +50,8 @@ public:
                 continue;
             }
             const glm::dvec3 base = decode(root, index / chunk.rootCount).base - view_.camera.eye;
-            differences.misplaced += glm::distance(base, glm::dvec3(drawn.front().base)) <= band ? 0U : 1U;
+            const bool isInPlace = glm::distance(base, glm::dvec3(drawn.front().base)) <= band;
+            differences.misplaced += isInPlace && drawn.front().plant == plant ? 0U : 1U;
             matched += inside < -1 ? 0U : 1U;
             while (!drawn.empty() && drawn.front().index == index)
                 drawn = drawn.subspan(1);

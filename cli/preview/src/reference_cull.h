@@ -18,7 +18,7 @@ struct ReferenceView {
 struct CullDifferences {
     uint64_t missing = 0;   ///< should be drawn, and are not
     uint64_t extra = 0;     ///< are drawn twice, or should not be
-    uint64_t misplaced = 0; ///< are drawn somewhere else than they grow
+    uint64_t misplaced = 0; ///< are drawn somewhere else than they grow, or as another plant
 };
 
 /// Blades within a guard band of a limit may go either way: 2 mm + 0.01% of their distance from a plane or from the

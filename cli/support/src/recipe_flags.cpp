@@ -54,6 +54,19 @@ Recipe recipeOf(const std::vector<std::string>& inputs) {
     return recipe;
 }
 
+std::vector<LayerRecipe> layersOf(std::span<const std::string> species) {
+    std::vector<LayerRecipe> layers;
+    for (const std::string& typed : species) {
+        const LayerRecipe& added = layers.emplace_back(readSpecies(toUtf8(inputPath(typed))));
+        if (layers.size() > kMaxLayers || std::ranges::count(layers, added.name, &LayerRecipe::name) > 1)
+            throw Error("usage",
+                        fmt::format("--species {}: there is a layer \"{}\" already, or {} layers", typed, added.name,
+                                    kMaxLayers),
+                        "Give each species once, and each species file a \"name\" of its own.");
+    }
+    return layers;
+}
+
 } // namespace
 
 bool isBakedPath(const std::string& path) {
@@ -144,6 +157,8 @@ void LayerFlags::define(CLI::App& app) {
     const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
         return app.add_option(name, value, help)->type_name(type)->group("Grass");
     };
+    add("--species", species, "NAME", "Grows this built-in species or species file instead; may be repeated")
+        ->allow_extra_args(false);
     add("--density", density, "NUMBER", "Blades a square metre where the map is white [40]");
     add("--visibility", visibility, "MAP", "An image that scales the density, laid by the ground's UVs");
     add("--channel", channel, "r|g|b|a", "The map's channel [the one that varies]")
@@ -162,6 +177,8 @@ void LayerFlags::applyTo(Recipe& recipe) const {
     requireWithin("--max-slope", maxSlope, rangeOfLayerKey("max_slope"));
     requireWithin("--tuft-blades", tuftBlades, rangeOfLayerKey("tuft_blades"));
 
+    if (!species.empty())
+        recipe.layers = layersOf(species);
     bool hasMap = false;
     for (LayerRecipe& layer : recipe.layers) {
         layer.density = density.value_or(layer.density);

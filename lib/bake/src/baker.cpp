@@ -137,6 +137,8 @@ BakeReport Baker::estimate(const BakeOptions& options) {
     BakeReport report;
     MemoryFile withoutChunks;
     Writer writer(withoutChunks);
+    if (state_->recipe.tileSize)
+        writer.setTile({.size = *state_->recipe.tileSize});
     for (const auto& plan : state_->plans) {
         writer.beginLayer(plan->info);
         report.layers.push_back(estimateLayer(*plan, options, report.bytes));

@@ -9,6 +9,8 @@ namespace {
 
 void addLayer(Digest& digest, const LayerInfo& layer) {
     digest.addRange(layer.name).addRange(lookValues(layer.look)).add(layer.chunkBits);
+    for (const LayerPlant& grown : layer.plants)
+        digest.add(grown.digest, grown.picks);
     for (const auto& [key, value] : layer.settings)
         digest.addRange(key).addRange(value);
 }

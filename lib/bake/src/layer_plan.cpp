@@ -82,6 +82,19 @@ int mostSectorBits(const Recipe& recipe, const Grid& grid) {
     return std::max(std::ilogb(side) - grid.latticeExponent, grid.chunkBits);
 }
 
+std::vector<LayerPlant> plantsOf(const LayerRecipe& layer) {
+    double total = 0;
+    for (const PlantSource& mesh : layer.meshes)
+        total += mesh.weight;
+    std::vector<LayerPlant> plants;
+    for (double sum = 0; const PlantSource& mesh : layer.meshes) {
+        sum += mesh.weight;
+        const glm::uvec2 picks(plants.empty() ? 0 : plants.back().picks.y, sum / total * glsl::kPlantPicks);
+        plants.push_back({mesh.plant->digest, picks, mesh.plant});
+    }
+    return plants;
+}
+
 } // namespace
 
 LayerInfo layerInfoOf(const Recipe& recipe, const LayerRecipe& layer) {
@@ -95,6 +108,7 @@ LayerInfo layerInfoOf(const Recipe& recipe, const LayerRecipe& layer) {
             .hasColor = layer.colorMap || layer.colorFromGround,
             .pattern = {grid.periodBits, {hash >> 32, hash >> 48}},
             .look = layer.look,
+            .plants = plantsOf(layer),
             .settings = describeSettings(recipe, layer, grid)};
 }
 

@@ -95,6 +95,25 @@ std::vector<bool> pickInstances(const Scene& scene, const NameFilter& filter) {
     return pickByRank(scene, filter, pickRanksOf(scene));
 }
 
+std::vector<std::vector<Instance>> pickLods(const Scene& scene, const NameFilter& filter) {
+    const PickRanks ranks = pickRanksOf(scene);
+    const std::vector<bool> finest = pickByRank(scene, filter, ranks);
+    const std::vector<bool> matched = matchFilter(scene, filter);
+    const std::vector<uint32_t> lodOfNode = lodsOfNodes(scene);
+    std::map<uint32_t, std::vector<Instance>> byNumber{{0, {}}};
+    for (size_t index = 0; index < ranks.size(); ++index) {
+        const Instance& instance = scene.instances[index];
+        const uint32_t lod = finest[index] ? 0 : lodOfNode[instance.node];
+        if (finest[index] || (matched[index] && ranks[index] == Undrawn::LowerDetail && lod > 0))
+            byNumber[lod].push_back(instance);
+    }
+    std::vector<std::vector<Instance>> lods;
+    lods.reserve(byNumber.size());
+    for (auto& entry : byNumber)
+        lods.push_back(std::move(entry.second));
+    return lods;
+}
+
 std::vector<bool> pickForLayer(const Ground& ground, const LayerRecipe& layer) {
     const Scene& scene = *ground.scene;
     PickRanks ranks = pickRanksOf(scene);

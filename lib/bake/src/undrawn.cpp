@@ -145,6 +145,18 @@ std::vector<Undrawn> undrawnNodes(const Scene& scene) {
     return reasons;
 }
 
+std::vector<uint32_t> lodsOfNodes(const Scene& scene) {
+    const std::vector<NodeFacts> facts = factsOf(scene);
+    const std::vector<bool> lower = findLowerLods(scene, facts);
+    std::vector<uint32_t> lods(facts.size());
+    for (size_t index = 0; index < facts.size(); ++index) {
+        const Node& node = scene.nodes[index];
+        lods[index] = std::max({node.lod, lower[index] ? lodOf(facts[index].name).number : 0,
+                                node.parent == Node::kNoParent ? 0 : lods[node.parent]});
+    }
+    return lods;
+}
+
 std::string_view reasonText(Undrawn reason) {
     switch (reason) {
     case Undrawn::No: return "drawn";

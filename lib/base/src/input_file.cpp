@@ -91,4 +91,9 @@ std::vector<std::string> listFolder(const fs::path& folder) {
     return names;
 }
 
+std::vector<std::string> listFolderIfThere(const fs::path& folder) {
+    std::error_code missing;
+    return is_directory(folder, missing) ? listFolder(folder) : std::vector<std::string>();
+}
+
 } // namespace grassbake

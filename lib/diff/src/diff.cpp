@@ -20,6 +20,9 @@ std::map<std::string, std::string> settingsOf(const Layer& layer) {
     settings["lattice_step"] = fmt::format("{}", layer.latticeStep());
     settings["tuft_blades"] = fmt::format("{}", layer.tuftBlades);
     settings["has_color"] = fmt::format("{}", layer.hasColor);
+    for (size_t index = 0; const LayerPlant& each : layer.plants)
+        settings[fmt::format("mesh[{}]", index++)] = fmt::format(
+            "{:016x}, {} triangles, {:.5g}%", each.digest, each.plant->lods[0].triangles.size(), 100 * each.share());
     for (const LookField& field : lookFields())
         settings[fmt::format("look.{}", field.name)] = fmt::format("{}", fmt::join(field.in(layer.look), " "));
     return settings;

@@ -50,7 +50,7 @@ public:
         const bool sameLattice = before.latticeExponent == after.latticeExponent;
         if (!sameLattice || tolerance_ >= before.latticeStep())
             reach_ = std::max({tolerance_, before.latticeStep(), after.latticeStep()});
-        const bool looksAlike = sameLook(before.look, after.look) && before.salt == after.salt &&
+        const bool looksAlike = growAlike(before, after) && before.salt == after.salt &&
                                 before.hasColor == after.hasColor && before.tuftBlades == after.tuftBlades &&
                                 (sameLattice || tolerance_ > 0);
         const uint32_t shared = std::min(before.tuftBlades, after.tuftBlades);

@@ -17,7 +17,7 @@ namespace {
 constexpr uint64_t kMaxCopiedBytes = uint64_t{1} << 30;
 
 HeldBake openBake(const std::filesystem::path& path) {
-    HeldBake file(openGrass(path));
+    HeldBake file(openGrass(path), plantsBeside(path));
     if (file.source->size() > kMaxCopiedBytes)
         return file;
     constexpr size_t kChunksAtOnce = 16;

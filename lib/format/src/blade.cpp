@@ -60,11 +60,30 @@ GRASSBAKE_VECTORISED void growLanes(const BladeDecoder& chunkDecoder, const Look
     }
 }
 
+void fitToPlants(const LayerInfo& layer, const BladeDecoder& decoder, std::span<const PackedRoot> roots,
+                 std::span<ColoredBlade> blades, std::span<uint8_t> plants) {
+    const float tallest = tallestHeight(layer.plants);
+    for (size_t index = 0; const PackedRoot root : roots) {
+        for (uint32_t member = 0; member < layer.tuftBlades; ++member, ++index) {
+            const size_t plant = decoder.plant(layer.plants, root, member);
+            const glsl::PlantBounds& bounds = layer.plants[plant].plant->bounds;
+            ColoredBlade& blade = blades[index];
+            const float scale = blade.height / tallest;
+            blade.height = scale * bounds.height;
+            blade.width = scale * 2 * bounds.radius;
+            blade.forward = 0;
+            if (!plants.empty())
+                plants[index] = static_cast<uint8_t>(plant);
+        }
+    }
+}
+
 } // namespace
 
 void decodeBlades(const LayerInfo& layer, const Chunk& chunk, std::span<const PackedRoot> roots,
-                  std::span<const PackedColor> colors, std::span<ColoredBlade> out) {
-    if (out.size() != roots.size() * layer.tuftBlades || colors.size() != (layer.hasColor ? roots.size() : 0))
+                  std::span<const PackedColor> colors, std::span<ColoredBlade> out, std::span<uint8_t> plants) {
+    if (out.size() != roots.size() * layer.tuftBlades || (!plants.empty() && plants.size() != out.size()) ||
+        colors.size() != (layer.hasColor ? roots.size() : 0))
         throw std::invalid_argument("decodeBlades takes room for every blade, and colours if the layer has them");
     const BladeDecoder decoder(layer, chunk);
     BladeLanes lanes{};
@@ -94,6 +113,9 @@ void decodeBlades(const LayerInfo& layer, const Chunk& chunk, std::span<const Pa
                                  lanes.forward[lane]};
         }
     }
+    std::ranges::fill(plants, 0);
+    if (!layer.plants.empty())
+        fitToPlants(layer, decoder, roots, out, plants);
 }
 
 } // namespace grassbake

@@ -73,7 +73,7 @@ const Chunk& chunkAt(const Layer& layer, uint32_t index) {
 }
 
 GrassbakeBox aroundBlades(const Layer& layer, const WorldBox& roots, uint32_t maxSize) {
-    const double reach = glsl::bladeReach(layer.look, glsl::longestBlade(layer.look), layer.tuftBlades, maxSize, 1);
+    const double reach = glsl::bladeReach(layer.look, layer.longest(layer.look), layer.tuftBlades, maxSize, 1);
     const glm::dvec3 min = roots.min - reach;
     const glm::dvec3 max = roots.max + reach;
     return {{min.x, min.y, min.z}, {max.x, max.y, max.z}};

@@ -1,15 +1,14 @@
 #include "directory_reader.h"
 
-#include "layout.h"
+#include "plant_section.h"
 
 #include "base/huge_pages.h"
 #include "packed/sheet.h"
 
+#include <grassbake/tile_set.h>
 #include <grassbake/tree.h>
 
 #include <fmt/core.h>
-
-#include <cstring>
 
 namespace grassbake {
 namespace {
@@ -18,7 +17,7 @@ class DirectoryReader {
 public:
     explicit DirectoryReader(const ByteSource& source) : source_(source) {}
 
-    Directory read() && {
+    Directory read(const FindPlant& findPlant) && {
         const layout::Header header = readHeader();
         directory_.version = header.version;
         position_ = header.directoryOffset;
@@ -32,6 +31,9 @@ public:
             require(layer.tree == buildTree(layer, layer.chunks), "a layer's tree does not match its chunks");
         }
         require(dataEnd == header.directoryOffset, "its chunks do not end where its directory begins");
+        for (Layer& layer : directory_.layers)
+            for (LayerPlant& grown : layer.plants)
+                grown.plant = plantFor(grown.digest, findPlant);
         return std::move(directory_);
     }
 
@@ -86,7 +88,13 @@ private:
     void readSection() {
         const layout::SectionHeader section = takeRecords<layout::SectionHeader>(1).front();
         if (section.tag == layout::kLayerTag) {
-            addLayer(takePayload<std::byte>(section));
+            addLayer({source_, takePayload<std::byte>(section)});
+        } else if (section.tag == layout::kGrowsTag) {
+            setLayerPlants(takePayload<layout::GrowsRecord>(section));
+        } else if (section.tag == layout::kPlantTag) {
+            require(directory_.plants.size() < kMaxPlants, "it has too many plants");
+            directory_.plants.push_back(
+                std::make_shared<Plant>(layout::decodePlant({source_, takePayload<std::byte>(section)})));
         } else if (section.tag == layout::kChunksTag) {
             currentLayer().chunks = takePayload<Chunk>(section);
         } else if (section.tag == layout::kNodesTag) {
@@ -116,21 +124,30 @@ private:
         }
     }
 
-    void addLayer(std::span<const std::byte> payload) {
-        const auto take = [&](uint64_t size) {
-            require(size <= payload.size(), "a layer's description is cut short");
-            const std::span<const std::byte> taken = payload.first(static_cast<size_t>(size));
-            payload = payload.subspan(taken.size());
-            return taken;
-        };
-        const auto takeString = [&] {
-            uint32_t size = 0;
-            std::memcpy(&size, take(sizeof(size)).data(), sizeof(size));
-            return std::string(reinterpret_cast<const char*>(take(size).data()), size);
-        };
-        layout::LayerRecord record{};
-        std::memcpy(&record, take(sizeof(record)).data(), sizeof(record));
+    void setLayerPlants(std::span<const layout::GrowsRecord> records) {
+        require(!records.empty() && records.size() <= kMaxLayerPlants && records.back().picksEnd == glsl::kPlantPicks &&
+                    std::ranges::is_sorted(records, {}, &layout::GrowsRecord::picksEnd) &&
+                    currentLayer().plants.empty(),
+                "a layer's list of plants is out of range");
+        for (glm::uvec2 picks(0); const auto [digest, picksEnd] : records) {
+            picks = {picks.y, picksEnd};
+            currentLayer().plants.push_back({digest, picks});
+        }
+    }
 
+    [[nodiscard]] std::shared_ptr<const Plant> plantFor(uint64_t digest, const FindPlant& findPlant) const {
+        if (const auto own = std::ranges::find(directory_.plants, digest, &Plant::digest);
+            own != directory_.plants.end())
+            return *own;
+        require(directory_.tile.has_value(), "a layer grows a plant that the file does not hold");
+        if (!findPlant)
+            throw Error(std::string(kUnfinishedSetError), source_.name() + ": this tile's plants are kept in its set",
+                        "Open the whole set, or the tile by its path in the set's folder.");
+        return findPlant(digest);
+    }
+
+    void addLayer(layout::Payload payload) {
+        const auto record = payload.take<layout::LayerRecord>();
         Layer layer;
         layer.latticeExponent = record.latticeExponent;
         layer.chunkBits = record.chunkBits;
@@ -139,14 +156,14 @@ private:
         layer.hasColor = record.hasColor != 0;
         layer.pattern = {record.periodBits, {record.shiftU, record.shiftV}};
         layer.tree.topCount = record.topCount;
-        const std::span<const std::byte> look = take(uint64_t{record.lookFloats} * sizeof(float));
+        const std::vector<float> look = payload.take<float>(record.lookFloats);
         for (const LookField& field : lookFields())
-            for (size_t at = 0; at < field.components && field.slot + at < record.lookFloats; ++at)
-                std::memcpy(&field.in(layer.look)[at], &look[(field.slot + at) * sizeof(float)], sizeof(float));
-        layer.name = takeString();
+            for (size_t at = 0; at < field.components && field.slot + at < look.size(); ++at)
+                field.in(layer.look)[at] = look[field.slot + at];
+        layer.name = payload.takeString();
         for (uint32_t index = 0; index < record.settingCount; ++index) {
-            std::string key = takeString();
-            layer.settings[std::move(key)] = takeString();
+            std::string key = payload.takeString();
+            layer.settings[std::move(key)] = payload.takeString();
         }
         checkInfo(layer);
         directory_.layers.push_back(std::move(layer));
@@ -197,8 +214,8 @@ Error invalidFile(std::string_view name, std::string_view cause) {
             "Copy the file again, or bake it again."};
 }
 
-Directory readDirectory(const ByteSource& source) {
-    return DirectoryReader(source).read();
+Directory readDirectory(const ByteSource& source, const FindPlant& findPlant) {
+    return DirectoryReader(source).read(findPlant);
 }
 
 } // namespace grassbake

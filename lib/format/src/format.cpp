@@ -10,7 +10,14 @@ bool sameLayerInfo(const LayerInfo& a, const LayerInfo& b) {
         return std::tie(info.name, info.latticeExponent, info.chunkBits, info.salt, info.tuftBlades, info.hasColor,
                         info.pattern, info.settings);
     };
-    return fields(a) == fields(b) && sameLook(a.look, b.look);
+    return fields(a) == fields(b) && growAlike(a, b);
+}
+
+float LayerInfo::longest(const Look& ofLook) const {
+    float most = plants.empty() ? glsl::longestBlade(ofLook) : 0;
+    for (size_t index = 0; index < plants.size(); ++index)
+        most = std::max(most, glsl::longestBlade(lookOfPlant(ofLook, plants, index)) * plants[index].plant->reach());
+    return most;
 }
 
 uint64_t Layer::rootCount() const {

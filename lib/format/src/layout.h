@@ -2,9 +2,9 @@
 
 // The parts of the file that only the reader and the writer see.
 
-#include "base/checksum.h"
+#include "directory_reader.h"
 
-#include <grassbake/format.h>
+#include "base/checksum.h"
 
 #include <array>
 
@@ -18,6 +18,42 @@ template <class Record>
 std::span<const std::byte> bytesOf(const Record& record) {
     return std::as_bytes(std::span(&record, 1));
 }
+
+/// After its length, in 32 bits.
+inline void appendString(std::vector<std::byte>& out, std::string_view text) {
+    appendBytes(out, bytesOf(static_cast<uint32_t>(text.size())));
+    appendBytes(out, std::as_bytes(std::span(text)));
+}
+
+/// The unread rest of a section whose records differ in size. Reading past its end throws Error.
+struct Payload {
+    const ByteSource& file;
+    std::span<const std::byte> bytes;
+
+    void require(bool condition, std::string_view cause) const {
+        if (!condition)
+            throw invalidFile(file.name(), cause);
+    }
+
+    template <class Record>
+    std::vector<Record> take(uint32_t count) {
+        require(count <= bytes.size() / sizeof(Record), "a section is cut short");
+        std::vector<Record> records(count);
+        std::ranges::copy(bytes.first(count * sizeof(Record)), std::as_writable_bytes(std::span(records)).begin());
+        bytes = bytes.subspan(count * sizeof(Record));
+        return records;
+    }
+
+    template <class Record>
+    Record take() {
+        return take<Record>(1).front();
+    }
+
+    std::string takeString() {
+        const std::vector<char> letters = take<char>(take<uint32_t>());
+        return {letters.begin(), letters.end()};
+    }
+};
 
 /// As in PNG, the high bit and the line ends show up a transfer in text mode.
 constexpr std::array<char, 8> kMagic{'\x89', 'G', 'R', 'A', 'S', 'S', '\r', '\n'};
@@ -41,6 +77,8 @@ constexpr Tag kLayerTag{'L', 'A', 'Y', 'R'};
 constexpr Tag kChunksTag{'C', 'H', 'N', 'K'};
 constexpr Tag kNodesTag{'N', 'O', 'D', 'E'};
 constexpr Tag kLeavesTag{'L', 'E', 'A', 'F'};
+constexpr Tag kGrowsTag{'G', 'R', 'O', 'W'};
+constexpr Tag kPlantTag{'P', 'L', 'N', 'T'};
 constexpr Tag kShardTag{'S', 'H', 'R', 'D'};
 constexpr Tag kBudgetTag{'B', 'D', 'G', 'T'};
 constexpr Tag kInputsTag{'I', 'N', 'P', 'T'};
@@ -75,6 +113,12 @@ struct LayerRecord {
 };
 static_assert(sizeof(LayerRecord) == 32 && sizeof(Shard) == 16 && sizeof(Budget) == 16 && sizeof(ShardInput) == 16 &&
               sizeof(TilePlace) == 16);
+
+/// One of the plants that a layer grows.
+struct GrowsRecord {
+    uint64_t digest;
+    uint64_t picksEnd;
+};
 
 using BlockChecksums = std::array<uint64_t, blockCount(kMaxChunkRoots)>;
 

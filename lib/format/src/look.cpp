@@ -56,6 +56,8 @@ constexpr std::array kFields{
     number("root_shade", 30, offsetof(Look, rootShade), 0.6F, {0, 1},
            "How much of the light its neighbours take from a blade's root."),
     number("roundness", 31, offsetof(Look, roundness), 0.45F, {0, 1}, "How much a blade is lit as if it were round."),
+    number("mesh_detail", 32, offsetof(Look, meshDetail), 1, {0.05F, 20},
+           "Multiplies the distances at which a mesh plant gives way to its coarser forms."),
 };
 
 constexpr size_t kSlotCount =
@@ -91,6 +93,19 @@ Look defaultLook() {
     Look look{};
     for (const LookField& field : kFields)
         std::copy_n(field.byDefault.begin(), field.components, field.in(look).begin());
+    return look;
+}
+
+Look defaultPlantLook() {
+    Look look = defaultLook();
+    look.heightVariation = 0.2F;
+    look.bend = 0.08F;
+    look.clumping = 0.2F;
+    look.tipColor = glm::vec3(1);
+    look.shadeVariation = 0.15F;
+    look.dryColor = {1, 0.85F, 0.45F};
+    look.dryness = 0;
+    look.rootShade = 0.4F;
     return look;
 }
 

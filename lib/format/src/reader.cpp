@@ -110,14 +110,14 @@ struct StoredChunk {
 
 } // namespace
 
-Reader::Reader(std::shared_ptr<const ByteSource> source)
-    : source_(std::move(source)), directory_(std::make_shared<Directory>(readDirectory(*source_))),
+Reader::Reader(std::shared_ptr<const ByteSource> source, const FindPlant& findPlant)
+    : source_(std::move(source)), directory_(std::make_shared<Directory>(readDirectory(*source_, findPlant))),
       unpackers_(packed::Unpackers::shared()) {
     for (const Layer& layer : layers())
         curves_.push_back(PatternCurve::shared(layer.pattern.shift));
 }
 
-Reader::Reader(const std::filesystem::path& path) : Reader(openGrass(path)) {}
+Reader::Reader(const std::filesystem::path& path) : Reader(openGrass(path), plantsBeside(path)) {}
 
 const PatternCurve& Reader::curveOf(const LayerInfo& layer) const {
     return *curves_.at(

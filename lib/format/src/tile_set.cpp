@@ -18,10 +18,7 @@ bool anyIsOfTile(std::span<const std::string> names, std::string_view extension)
 }
 
 std::vector<std::string> namesInFinishedSet(const fs::path& folder) {
-    std::error_code missing;
-    const std::vector<std::string> records = is_directory(folder / kSetRecordsFolder, missing)
-                                                 ? listFolder(folder / kSetRecordsFolder)
-                                                 : std::vector<std::string>();
+    const std::vector<std::string> records = listFolderIfThere(folder / kSetRecordsFolder);
     if (anyIsOfTile(records, kPendingExtension))
         throw Error(std::string(kUnfinishedSetError), toUtf8(folder) + ": the bake of this tile set has not finished",
                     "Wait for it, or run it again. If it was split into shards, all of them must run.");
@@ -42,7 +39,21 @@ bool liesWithin(const Layer& layer, const TilePlace& place) {
            (layer.chunkSide() <= place.size && isInside(layer.chunks.front()) && isInside(layer.chunks.back()));
 }
 
+std::shared_ptr<const Plant> plantOfSet(std::span<const std::shared_ptr<const Plant>> plants, uint64_t digest,
+                                        const std::string& tile) {
+    const auto found = std::ranges::find(plants, digest, &Plant::digest);
+    if (found == plants.end())
+        throw mismatchedSet(
+            fmt::format("{}: the set's {} is missing, or lacks a plant of this tile", tile, kSetPlantsFile));
+    return *found;
+}
+
 } // namespace
+
+Error mismatchedSet(const std::string& cause) {
+    return {std::string(kUnfinishedSetError), cause,
+            "Bake the set again, which mends it after a merge or a copy that was cut short."};
+}
 
 std::string tileFileName(glm::ivec2 cell, std::string_view extension) {
     return fmt::format("x{}_z{}{}", cell.x, cell.y, extension);
@@ -69,11 +80,13 @@ TileSet::TileSet(std::string name, std::span<const std::string> fileNames, Open 
         if (const std::optional<glm::ivec2> cell = tileCellOf(fileName))
             cells_.push_back(*cell);
     std::ranges::sort(cells_, columnPrecedes);
+    if (std::ranges::count(fileNames, kSetPlantsFile) != 0)
+        plants_ = Reader(open_(std::string(kSetPlantsFile))).directory().plants;
 
     Writer writer(*outline_);
     if (!cells_.empty()) {
         firstTile_ = tileFileName(cells_.front());
-        const Reader first(open_(firstTile_));
+        const Reader first = withPlants(open_(firstTile_));
         tileSize_ = first.directory().tile.value_or(TilePlace{}).size;
         for (const LayerInfo& layer : first.layers())
             writer.beginLayer(layers_.emplace_back(layer));
@@ -95,14 +108,16 @@ TileSet TileSet::only(std::vector<glm::ivec2> cells) const {
     return some;
 }
 
+Reader TileSet::withPlants(const std::shared_ptr<const ByteSource>& tile) const {
+    return Reader(tile, [&](uint64_t digest) { return plantOfSet(plants_, digest, tile->name()); });
+}
+
 Reader TileSet::checked(const std::shared_ptr<const ByteSource>& source, glm::ivec2 cell) const {
-    Reader tile(source);
+    Reader tile = withPlants(source);
     const TilePlace place{cell, tileSize_};
     if (tile.directory().tile != place || !std::ranges::equal(tile.layers(), layers_, sameLayerInfo) ||
         !std::ranges::all_of(tile.layers(), [&](const Layer& layer) { return liesWithin(layer, place); }))
-        throw Error(std::string(kUnfinishedSetError),
-                    fmt::format("{}: this tile and {} come from different bakes", source->name(), firstTile_),
-                    "Bake the set again, which mends it after a merge or a copy that was cut short.");
+        throw mismatchedSet(fmt::format("{}: this tile and {} come from different bakes", source->name(), firstTile_));
     return tile;
 }
 
@@ -123,6 +138,15 @@ std::shared_ptr<const ByteSource> TileSet::joined() const {
     }
     writer.finish();
     return file;
+}
+
+FindPlant plantsBeside(const fs::path& path) {
+    return [path, plants = std::vector<std::shared_ptr<const Plant>>()](uint64_t digest) mutable {
+        const fs::path file = path.parent_path() / kSetPlantsFile;
+        if (std::error_code missing; plants.empty() && exists(file, missing))
+            plants = Reader(openFile(file)).directory().plants;
+        return plantOfSet(plants, digest, toUtf8(path));
+    };
 }
 
 std::shared_ptr<const ByteSource> openGrass(const fs::path& path) {

@@ -1,4 +1,4 @@
-#include "layout.h"
+#include "plant_section.h"
 
 #include "base/text.h"
 #include "format/grass_output.h"
@@ -10,14 +10,11 @@ namespace grassbake {
 namespace {
 
 using layout::appendBytes;
+using layout::appendString;
 using layout::bytesOf;
 
 std::vector<std::byte> encodeLayer(const Layer& layer) {
     std::vector<std::byte> out;
-    const auto appendString = [&](const std::string& text) {
-        appendBytes(out, bytesOf(static_cast<uint32_t>(text.size())));
-        appendBytes(out, std::as_bytes(std::span(text)));
-    };
     const std::vector<float> look = lookValues(layer.look);
     const layout::LayerRecord record{.latticeExponent = layer.latticeExponent,
                                      .chunkBits = layer.chunkBits,
@@ -32,12 +29,20 @@ std::vector<std::byte> encodeLayer(const Layer& layer) {
                                      .settingCount = static_cast<uint32_t>(layer.settings.size())};
     appendBytes(out, bytesOf(record));
     appendBytes(out, std::as_bytes(std::span(look)));
-    appendString(layer.name);
+    appendString(out, layer.name);
     for (const auto& [key, value] : layer.settings) {
-        appendString(key);
-        appendString(value);
+        appendString(out, key);
+        appendString(out, value);
     }
     return out;
+}
+
+std::vector<layout::GrowsRecord> growsRecords(const Layer& layer) {
+    std::vector<layout::GrowsRecord> records(layer.plants.size());
+    std::ranges::transform(layer.plants, records.begin(), [](const LayerPlant& grown) {
+        return layout::GrowsRecord{grown.digest, grown.picks.y};
+    });
+    return records;
 }
 
 } // namespace
@@ -77,7 +82,14 @@ void ChunkBatch::clear() {
 
 Writer::Writer(ByteSink& sink) : sink_(sink), end_(sizeof(layout::Header)) {}
 
+void Writer::addPlant(const std::shared_ptr<const Plant>& plant) {
+    if (std::ranges::count(directory_.plants, plant->digest, &Plant::digest) == 0)
+        directory_.plants.push_back(plant);
+}
+
 void Writer::beginLayer(LayerInfo info) {
+    for (const LayerPlant& grown : info.plants)
+        addPlant(grown.plant);
     directory_.layers.push_back({std::move(info), {}, {}});
 }
 
@@ -105,10 +117,16 @@ Directory Writer::finish(std::optional<Shard> shard, const Budget& budget) {
     for (Layer& layer : directory_.layers) {
         layer.tree = buildTree(layer, layer.chunks);
         writeSection(layout::kLayerTag, encodeLayer(layer));
+        if (const std::vector<layout::GrowsRecord> grows = growsRecords(layer); !grows.empty())
+            writeSection(layout::kGrowsTag, std::as_bytes(std::span(grows)));
         writeSection(layout::kChunksTag, std::as_bytes(std::span(layer.chunks)));
         writeSection(layout::kNodesTag, std::as_bytes(std::span(layer.tree.nodes)));
         writeSection(layout::kLeavesTag, std::as_bytes(std::span(layer.tree.leaves)));
     }
+    if (directory_.tile)
+        directory_.plants.clear();
+    for (const std::shared_ptr<const Plant>& plant : directory_.plants)
+        writeSection(layout::kPlantTag, layout::encodePlant(*plant));
     directory_.shard = shard;
     if (shard)
         writeSection(layout::kShardTag, bytesOf(*shard));

@@ -120,6 +120,8 @@ private:
             if (aiColor3D color; source.Get(AI_MATKEY_COLOR_DIFFUSE, color) == AI_SUCCESS)
                 material.baseColor = clampedColor({color.r, color.g, color.b});
         }
+        if (aiString name; source.Get(AI_MATKEY_TEXTURE(aiTextureType_OPACITY, 0), name) == AI_SUCCESS)
+            material.opacityTexture = textureCalled(name.C_Str());
         for (const aiTextureType type : {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE}) {
             aiString name;
             if (source.Get(AI_MATKEY_TEXTURE(type, 0), name) != AI_SUCCESS)

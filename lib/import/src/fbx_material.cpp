@@ -43,8 +43,14 @@ Material FbxMaterials::convert(const FbxRecord& source, std::span<const std::str
     Material material{
         .name = FbxDocument::nameOf(source),
         .baseColor = clampedColor(surface.vector("DiffuseColor", glm::dvec3(1)) * surface.number("DiffuseFactor", 1))};
-    const FbxRecord* texture = colorTextureOf(source);
-    if (texture == nullptr || fileNameOf(*texture).empty())
+    if (const FbxRecord* opacity =
+            textureIn(source, {"Maya|opacity", "3dsMax|Parameters|cutout_map", "3dsMax|main|opacity_map",
+                               "TransparentColor", "TransparencyFactor"}))
+        material.opacityTexture = imageOf(*opacity);
+    const FbxRecord* texture =
+        textureIn(source, {"Maya|baseColor", "Maya|TEX_color_map", "3dsMax|Parameters|base_color_map",
+                           "3dsMax|main|base_color_map", "DiffuseColor", "Maya|DiffuseTexture"});
+    if (texture == nullptr)
         return material;
 
     const FbxProperties mapping = document_.propertiesOf(*texture);
@@ -58,14 +64,13 @@ Material FbxMaterials::convert(const FbxRecord& source, std::span<const std::str
     return material;
 }
 
-const FbxRecord* FbxMaterials::colorTextureOf(const FbxRecord& material) const {
-    for (const char* slot : {"Maya|baseColor", "Maya|TEX_color_map", "3dsMax|Parameters|base_color_map",
-                             "3dsMax|main|base_color_map", "DiffuseColor", "Maya|DiffuseTexture"}) {
+const FbxRecord* FbxMaterials::textureIn(const FbxRecord& material, std::initializer_list<const char*> slots) const {
+    for (const char* slot : slots) {
         std::vector<const FbxRecord*> textures = document_.linked(material, "Texture", slot);
         if (const auto stacks = document_.linked(material, "LayeredTexture", slot); textures.empty() && !stacks.empty())
             textures = document_.linked(*stacks.front(), "Texture");
         if (!textures.empty())
-            return textures.front();
+            return fileNameOf(*textures.front()).empty() ? nullptr : textures.front();
     }
     return nullptr;
 }

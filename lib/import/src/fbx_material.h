@@ -13,7 +13,8 @@ public:
     [[nodiscard]] Material convert(const FbxRecord& material, std::span<const std::string_view> uvSets);
 
 private:
-    [[nodiscard]] const FbxRecord* colorTextureOf(const FbxRecord& material) const;
+    /// That of the first slot that has one, unless it names no image.
+    [[nodiscard]] const FbxRecord* textureIn(const FbxRecord& material, std::initializer_list<const char*> slots) const;
     [[nodiscard]] const TextureSource& imageOf(const FbxRecord& texture);
 
     const FbxDocument& document_;

@@ -56,7 +56,7 @@ private:
         FbxFrame frame;
         bool visible = true;
         bool isLodGroup = false;
-        bool lowerDetail = false;
+        uint32_t lod = 0; ///< above 0 in all but the first child of an LOD group
     };
 
     void requireSoundTree() const {
@@ -80,14 +80,14 @@ private:
         // An LOD group sets its children's Visibility by where the camera was. Show holds for one node alone.
         const bool visible =
             (parent.isLodGroup || isOn("Visibility")) && (parent.visible || !isOn("Visibility Inheritance"));
-        const Undrawn undrawn = parent.lowerDetail        ? Undrawn::LowerDetail
+        const Undrawn undrawn = parent.lod > 0            ? Undrawn::LowerDetail
                                 : visible && isOn("Show") ? Undrawn::No
                                                           : Undrawn::Hidden;
-        Parent self{.node = addNode(scene_, {FbxDocument::nameOf(model), parent.node, undrawn}),
+        Parent self{.node = addNode(scene_, {FbxDocument::nameOf(model), parent.node, undrawn, parent.lod}),
                     .frame = parent.frame.ofChild(properties),
                     .visible = visible,
                     .isLodGroup = model.text(2) == "LodGroup",
-                    .lowerDetail = parent.lowerDetail};
+                    .lod = parent.lod};
         for (const FbxRecord* attribute : document_.linked(model, "NodeAttribute"))
             self.isLodGroup |= attribute->text(2) == "LodGroup";
         for (const FbxRecord* geometry : document_.linked(model, "Geometry"))
@@ -96,7 +96,7 @@ private:
                     {shapeOf(*geometry, model), self.node, self.frame.toWorld * geometricTransform(properties)});
         for (const FbxRecord* child : document_.linked(model, "Model")) {
             visit(*child, self);
-            self.lowerDetail |= self.isLodGroup; // its first child is the finest LOD
+            self.lod += self.isLodGroup ? 1 : 0;
         }
     }
 

@@ -45,7 +45,7 @@ TextureUse useOf(const TextureInfo& info) {
 }
 
 struct BaseColor {
-    glm::dvec3 factor{1};
+    glm::dvec4 factor{1};
     TextureUse use;
 };
 
@@ -54,13 +54,20 @@ BaseColor baseColorOf(const tinygltf::Material& material) {
     if (const auto& glossy = extensionIn(material.extensions, "KHR_materials_pbrSpecularGlossiness");
         glossy.IsObject()) {
         const tinygltf::Value& info = memberOf(glossy, "diffuseTexture");
-        return {vectorOr(memberOf(glossy, "diffuseFactor"), glm::dvec3(1)),
+        return {vectorOr(memberOf(glossy, "diffuseFactor"), glm::dvec4(1)),
                 useOf(integerOr(memberOf(info, "index"), -1), integerOr(memberOf(info, "texCoord"), 0),
                       memberOf(memberOf(info, "extensions"), "KHR_texture_transform"))};
     }
     const std::vector<double>& factor = material.pbrMetallicRoughness.baseColorFactor;
-    return {factor.size() >= 3 ? glm::dvec3(factor[0], factor[1], factor[2]) : glm::dvec3(1),
+    return {factor.size() >= 4 ? glm::dvec4(factor[0], factor[1], factor[2], factor[3]) : glm::dvec4(1),
             useOf(material.pbrMetallicRoughness.baseColorTexture)};
+}
+
+/// On the texture's alpha, which `factor` multiplies. What should blend is cut out at half its greatest opacity.
+float alphaCutoffOf(const tinygltf::Material& material, double factor) {
+    if (material.alphaMode == "MASK")
+        return static_cast<float>(std::clamp(material.alphaCutoff / std::max(factor, 1e-6), 0.0, 1.0));
+    return material.alphaMode == "BLEND" ? 0.5F : 0;
 }
 
 Wrap wrapOf(int mode) {
@@ -99,7 +106,9 @@ Material readMaterial(GltfDocument& document, int index, const std::optional<glm
     const tinygltf::Model& model = document.model();
     const tinygltf::Material& source = materialAt(document, index);
     const auto [factor, use] = baseColorOf(source);
-    Material material{.name = source.name, .baseColor = glm::clamp(factor, 0.0, 1.0)};
+    Material material{.name = source.name,
+                      .baseColor = glm::clamp(glm::dvec3(factor), 0.0, 1.0),
+                      .alphaCutoff = alphaCutoffOf(source, factor.a)};
     if (use.texture < 0)
         return material;
 

@@ -22,8 +22,9 @@ glm::dmat4 composeTransform(const glm::dvec3& translation, const glm::dvec4& rot
 
 class GltfSceneReader {
 public:
-    GltfSceneReader(const std::shared_ptr<const ByteSource>& file, const std::filesystem::path& folder)
-        : document_(file, folder), model_(document_.model()), visited_(model_.nodes.size()) {}
+    GltfSceneReader(const std::shared_ptr<const ByteSource>& file, const std::filesystem::path& folder, ListedLods lods)
+        : document_(file, folder), model_(document_.model()), readsListedLods_(lods == ListedLods::Read),
+          visited_(model_.nodes.size()) {}
 
     Scene read() && {
         findLowerLods();
@@ -58,13 +59,18 @@ private:
         glm::dmat4 toWorld{1};
     };
 
+    static std::vector<int> listedLodsOf(const tinygltf::Node& node) {
+        const tinygltf::Value& ids = memberOf(extensionIn(node.extensions, "MSFT_lod"), "ids");
+        std::vector<int> lods(ids.ArrayLen());
+        for (size_t lod = 0; lod < lods.size(); ++lod)
+            lods[lod] = integerOr(ids.Get(static_cast<int>(lod)), -1);
+        return lods;
+    }
+
     /// Lower LODs are seldom in a scene, but a file without scenes places every node.
     void findLowerLods() {
-        for (const tinygltf::Node& node : model_.nodes) {
-            const tinygltf::Value& lods = memberOf(extensionIn(node.extensions, "MSFT_lod"), "ids");
-            for (int lod = 0; lod < static_cast<int>(lods.ArrayLen()); ++lod)
-                lowerLods_.insert(integerOr(lods.Get(lod), -1));
-        }
+        for (const tinygltf::Node& node : model_.nodes)
+            std::ranges::copy(listedLodsOf(node), std::inserter(lowerLods_, lowerLods_.end()));
     }
 
     [[nodiscard]] Undrawn ownUndrawn(int index) const {
@@ -94,8 +100,10 @@ private:
         return static_cast<size_t>(&document_.at(model_.nodes, node, "node") - model_.nodes.data());
     }
 
-    void visit(int index, uint32_t parent, const glm::dmat4& parentToWorld, uint32_t depth) {
+    void visit(int index, uint32_t parent, const glm::dmat4& parentToWorld, uint32_t depth, uint32_t lod = 0) {
         const tinygltf::Node& node = model_.nodes[indexOf(index)];
+        if (readsListedLods_ && lowerLods_.contains(index) && (lod == 0 || visited_[indexOf(index)]))
+            return; // it is placed once, beside the node that lists it
         if (visited_[indexOf(index)])
             throw malformed(document_.file(), "node {} (\"{}\") is part of a cycle, or has two parents", index,
                             node.name);
@@ -103,12 +111,15 @@ private:
 
         requireWithinLimit(document_.file(), depth, kMaxNesting, "levels of nodes");
         const uint32_t self =
-            addNode(scene_, {node.name, parent, std::max(ownUndrawn(index), undrawnAt(scene_, parent))});
+            addNode(scene_, {node.name, parent, std::max(ownUndrawn(index), undrawnAt(scene_, parent)), lod});
         const glm::dmat4 toWorld = parentToWorld * localTransform(node);
         if (node.mesh != -1)
             placements_.push_back({&node, shapeOf(node), self, toWorld});
         for (const int child : node.children)
             visit(child, self, toWorld, depth + 1);
+        if (readsListedLods_)
+            for (const int lower : listedLodsOf(node))
+                visit(lower, parent, parentToWorld, depth + 1, ++lod);
     }
 
     uint32_t shapeOf(const tinygltf::Node& node) {
@@ -211,6 +222,7 @@ private:
 
     GltfDocument document_;
     const tinygltf::Model& model_;
+    const bool readsListedLods_;
     std::vector<bool> visited_;
     std::set<int> lowerLods_; ///< nodes that MSFT_lod lists
     std::vector<Shape> shapes_;
@@ -222,8 +234,8 @@ private:
 
 } // namespace
 
-Scene readGltf(const std::shared_ptr<const ByteSource>& file, const std::filesystem::path& folder) {
-    return GltfSceneReader(file, folder).read();
+Scene readGltf(const std::shared_ptr<const ByteSource>& file, const std::filesystem::path& folder, ListedLods lods) {
+    return GltfSceneReader(file, folder, lods).read();
 }
 
 } // namespace grassbake::importer

@@ -11,7 +11,7 @@ using namespace importer;
 
 namespace {
 
-Scene readSceneFile(const std::shared_ptr<const ByteSource>& file, const std::filesystem::path& path) {
+Scene readSceneFile(const std::shared_ptr<const ByteSource>& file, const std::filesystem::path& path, ListedLods lods) {
     const std::string extension = extensionOf(path);
     if (isImagePath(path))
         throw unsupported(*file, "an image as a mesh", "Give a mesh here, or use the image as a heightmap or a map.");
@@ -19,7 +19,7 @@ Scene readSceneFile(const std::shared_ptr<const ByteSource>& file, const std::fi
         extension != ".dae" && (start == "\xFF\xFE" || start == "\xFE\xFF"))
         throw unsupported(*file, "text in UTF-16", "Save it as UTF-8.");
     if (extension == ".gltf" || extension == ".glb" || extension == ".vrm")
-        return readGltf(file, path.parent_path());
+        return readGltf(file, path.parent_path(), lods);
     if (extension == ".fbx")
         return readFbx(*file, path.parent_path());
     if (extension == ".obj")
@@ -31,12 +31,12 @@ Scene readSceneFile(const std::shared_ptr<const ByteSource>& file, const std::fi
 
 } // namespace
 
-Scene importScene(const std::filesystem::path& path) {
+Scene importScene(const std::filesystem::path& path, ListedLods lods) {
     const auto file = openInput(path);
-    Scene scene = readSceneFile(file, path);
+    Scene scene = readSceneFile(file, path, lods);
     if (scene.instances.empty())
         throw Error("mesh-empty", file->name() + ": the file places no triangles",
-                    "Export the ground as a mesh with faces, in the file's default scene.");
+                    "Export it as a mesh with faces, in the file's default scene.");
     return scene;
 }
 

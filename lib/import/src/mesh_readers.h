@@ -7,14 +7,15 @@
 // a terrain in map coordinates moves by up to a quarter of a metre. Assimp also takes a cut-off text file for a
 // whole one, and inflates an FBX's arrays before their sizes can be checked.
 
-#include "scene/scene.h"
+#include "import/import.h"
 
 #include <grassbake/byte_source.h>
 
 namespace grassbake::importer {
 
 /// Reads .gltf or .glb, whichever the bytes are.
-[[nodiscard]] Scene readGltf(const std::shared_ptr<const ByteSource>& file, const std::filesystem::path& folder);
+[[nodiscard]] Scene readGltf(const std::shared_ptr<const ByteSource>& file, const std::filesystem::path& folder,
+                             ListedLods lods = ListedLods::Skip);
 
 [[nodiscard]] Scene readFbx(const ByteSource& file, const std::filesystem::path& folder);
 [[nodiscard]] Scene readObj(const ByteSource& file, const std::filesystem::path& folder);

@@ -21,7 +21,7 @@ int readNumbers(TextCursor& text, glm::dvec3& values) {
     return 3;
 }
 
-/// The options of map_Kd, and then the file's name.
+/// The options of a map, and then the file's name.
 void readColorMap(TextCursor& text, const std::filesystem::path& folder, Material& material) {
     constexpr std::array kOneWordOptions{"-blendu", "-blendv", "-cc", "-imfchan", "-type", "-colorspace"};
     constexpr std::array kNumberOptions{"-bm", "-boost", "-mm", "-t", "-texres"};
@@ -61,6 +61,10 @@ std::vector<Material> readMtl(const ByteSource& file, const std::filesystem::pat
         Material& material = materials.back();
         if (keyword == "map_kd") {
             readColorMap(text, folder, material);
+        } else if (keyword == "map_d") {
+            Material opacity;
+            readColorMap(text, folder, opacity);
+            material.opacityTexture = opacity.baseColorTexture;
         } else if (keyword == "kd" && material.baseColorTexture.empty()) {
             glm::dvec3 color(1);
             const bool grey = readNumbers(text, color) < 3;

@@ -3,9 +3,17 @@
 #include "image/read.h"
 #include "recipe/inputs.h"
 
+#include <functional>
 #include <mutex>
 
 namespace grassbake {
+
+/// Throws an Error that says which part of a path is missing. A name typed on Windows or macOS may differ from the
+/// file's in letter case, or in how its accents are encoded, and still have worked there.
+void requireFile(const std::filesystem::path& file);
+
+/// Runs jobs 0 to `count` - 1 on TBB's threads. Throws the error of the lowest that failed, whichever failed first.
+void runSideBySide(size_t count, const std::function<void(size_t)>& job);
 
 /// Decoded files of one kind. Several threads may ask at once, for different keys.
 template <class Key, class Value>

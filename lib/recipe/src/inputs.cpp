@@ -27,29 +27,6 @@ Path identity(const Path& file) {
     return error ? file : folder / file.filename();
 }
 
-/// Says which part of a path is missing. A name typed on Windows or macOS may differ from the file's in letter case,
-/// or in how its accents are encoded, and still have worked there.
-void requireFile(const Path& file) {
-    std::error_code error;
-    if (std::filesystem::exists(file, error) || error)
-        return;
-    Path missing = file;
-    while (missing.has_relative_path() && missing.has_parent_path() &&
-           !std::filesystem::exists(missing.parent_path(), error))
-        missing = missing.parent_path();
-    const Path folder = missing.has_parent_path() ? missing.parent_path() : ".";
-    std::vector<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(folder, error))
-        names.push_back(toUtf8(entry.path().filename()));
-    std::ranges::sort(names);
-
-    const std::string name = toUtf8(missing.filename());
-    const std::optional<std::string> nearest = nearestName(name, names);
-    const std::string hint = nearest ? fmt::format("The nearest is \"{}\". ", *nearest) : "";
-    throw Error("file-not-found", fmt::format("{}: there is no \"{}\" in {}", toUtf8(file), name, toUtf8(folder)),
-                hint + "Letter case and the encoding of accents must match; a recipe's paths start at its folder.");
-}
-
 /// The file that `map` stands for on `ground`, or null if the ground has no map of that name.
 const Path* mapFile(const MapLookup& map, const Ground& ground) {
     if (map.name.empty())
@@ -107,20 +84,8 @@ public:
         }).push_back(&target);
     }
 
-    /// Throws the error of the first file that was asked for, whichever failed first.
     void run() {
-        std::vector<std::exception_ptr> errors(jobs_.size());
-        const auto runJob = [&](size_t job) {
-            try {
-                jobs_[job]();
-            } catch (...) {
-                errors[job] = std::current_exception();
-            }
-        };
-        tbb::parallel_for(size_t{0}, jobs_.size(), runJob, tbb::simple_partitioner());
-        for (const std::exception_ptr& error : errors)
-            if (error)
-                std::rethrow_exception(error);
+        runSideBySide(jobs_.size(), [&](size_t job) { jobs_[job](); });
     }
 
 private:
@@ -241,6 +206,42 @@ void wantTextures(Loader& loader, Ground& ground, const LayerRecipe& layer, cons
 
 } // namespace
 
+void requireFile(const Path& file) {
+    std::error_code error;
+    if (std::filesystem::exists(file, error) || error)
+        return;
+    Path missing = file;
+    while (missing.has_relative_path() && missing.has_parent_path() &&
+           !std::filesystem::exists(missing.parent_path(), error))
+        missing = missing.parent_path();
+    const Path folder = missing.has_parent_path() ? missing.parent_path() : ".";
+    std::vector<std::string> names;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, error))
+        names.push_back(toUtf8(entry.path().filename()));
+    std::ranges::sort(names);
+
+    const std::string name = toUtf8(missing.filename());
+    const std::optional<std::string> nearest = nearestName(name, names);
+    const std::string hint = nearest ? fmt::format("The nearest is \"{}\". ", *nearest) : "";
+    throw Error("file-not-found", fmt::format("{}: there is no \"{}\" in {}", toUtf8(file), name, toUtf8(folder)),
+                hint + "Letter case and the encoding of accents must match; a recipe's paths start at its folder.");
+}
+
+void runSideBySide(size_t count, const std::function<void(size_t)>& job) {
+    std::vector<std::exception_ptr> errors(count);
+    const auto runJob = [&](size_t index) {
+        try {
+            job(index);
+        } catch (...) {
+            errors[index] = std::current_exception();
+        }
+    };
+    tbb::parallel_for(size_t{0}, count, runJob, tbb::simple_partitioner());
+    for (const std::exception_ptr& error : errors)
+        if (error)
+            std::rethrow_exception(error);
+}
+
 InputCache::InputCache() : state(std::make_unique<State>()) {}
 
 InputCache::~InputCache() = default;
@@ -254,6 +255,7 @@ void InputCache::forgetUnused() {
 
 void loadInputs(Recipe& recipe, const InputCache& cache) {
     findTiles(recipe);
+    loadPlants(recipe.layers);
     Loader loader(cache);
     for (Ground& ground : recipe.ground) {
         ground.textures.clear();
@@ -315,6 +317,7 @@ std::vector<Path> inputFiles(const Recipe& recipe) {
     }
     for (const Blocker& blocker : recipe.blockers)
         addMesh(blocker.file, blocker.scene);
+    std::ranges::for_each(plantFiles(recipe.layers), add);
     return files;
 }
 

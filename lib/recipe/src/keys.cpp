@@ -2,6 +2,7 @@
 
 #include "keys.h"
 
+#include "species.h"
 #include "values.h"
 
 #include "bake/rules.h"
@@ -264,11 +265,55 @@ Key<LayerRecipe> ruleKey(const RuleRow<std::vector<Settings>>& row) {
     return key(std::string(row.key), row.member, list(ruleForm(Settings()), kMaxOfOneRule), std::string(row.help));
 }
 
-Form<Look> lookForm() {
+Form<PlantSource> meshForm() {
+    const Keys<PlantSource> own{
+        required(key("file", &PlantSource::file, file(), "A mesh of one plant, standing on its origin.")),
+        key("weight", &PlantSource::weight, number(1e-3, 1e6), "How often it grows, beside the layer's other meshes."),
+    };
+    return object("mesh",
+                  own + keysOf(&PlantSource::names, nameKeys()) + keysOf(&PlantSource::placement, placementKeys()),
+                  "file");
+}
+
+/// It notes which fields are stated, since the others depend on whether the layer ends up with a mesh.
+Form<LayerRecipe> lookForm() {
     Keys<Look> keys;
     for (const LookField& field : lookFields())
         keys.push_back({std::string(field.name), std::string(field.help), lookField(field)});
-    return object("look", keys, "", defaultLook());
+    const Form<Look> form = object("look", keys, "", defaultLook());
+    const auto read = [form](const Place& place, LayerRecipe& layer) {
+        form.read(place, layer.look);
+        for (const LookField& field : lookFields())
+            if (place.value.find(field.name))
+                layer.statedLook.insert(field.name);
+    };
+    const auto write = [form](const LayerRecipe& layer, const std::filesystem::path& folder) {
+        Json fields = layer.meshes.empty() ? form.write(layer.look, folder) : Json::object();
+        for (const LookField& field : lookFields())
+            if (layer.statedLook.contains(field.name))
+                fields[std::string(field.name)] = lookField(field).write(layer.look, folder);
+        return fields;
+    };
+    return {form.shape, read, write};
+}
+
+void completeLook(const Place& /*place*/, LayerRecipe& layer) {
+    const Look usual = layer.meshes.empty() ? defaultLook() : defaultPlantLook();
+    for (const LookField& field : lookFields())
+        if (!layer.statedLook.contains(field.name))
+            std::ranges::copy(field.in(usual), field.in(layer.look).begin());
+}
+
+/// It reads the defaults a second time, for the layers that have a species of their own.
+Form<Level> defaultsForm(const Form<LayerRecipe>& layer) {
+    Form<Level> form = throughMember(&Level::defaults, layer);
+    form.read = [layer](const Place& place, Level& level) {
+        layer.read(place, level.defaults);
+        Value own = place.value;
+        std::erase_if(own.items, [](const Value& item) { return item.key == "species"; });
+        layer.read({place.source, own, place.path}, level.defaultsWithoutSpecies);
+    };
+    return form;
 }
 
 /// Each layer starts as a copy of the defaults.
@@ -277,7 +322,8 @@ Form<Level> layersForm(const Form<LayerRecipe>& layer) {
     form.read = [layer](const Place& place, Level& level) {
         std::set<std::string> names;
         forEachItem(place, kMaxLayers, [&](const Place& item) {
-            LayerRecipe& added = level.recipe.layers.emplace_back(level.defaults);
+            LayerRecipe& added = level.recipe.layers.emplace_back(
+                item.value.find("species") ? level.defaultsWithoutSpecies : level.defaults);
             layer.read(item, added);
             if (!names.insert(added.name).second)
                 item.at("name").fail(fmt::format("repeats the name \"{}\"", added.name),
@@ -308,10 +354,11 @@ Form<Level> makeLevelForm() {
     };
     // In this order, as each is the starting point of the next.
     const Keys<Level> layers{
-        key("seed", &Level::defaults, throughMember(&LayerRecipe::seed, integer(0, UINT64_MAX)),
-            "The seed of every layer that has none of its own."),
-        key("defaults", &Level::defaults, layer, "Settings that every layer starts from."),
-        {"layers", "The species. Without this key there is one, made from the defaults.", layersForm(layer)},
+        {"seed", "The seed of every layer that has none of its own.",
+         checked(throughMember(&Level::defaults, throughMember(&LayerRecipe::seed, integer(0, UINT64_MAX))),
+                 [](const Place&, Level& level) { level.defaultsWithoutSpecies = level.defaults; })},
+        {"defaults", "Settings that every layer starts from.", defaultsForm(layer)},
+        {"layers", "What grows. Without this key there is one, made from the defaults.", layersForm(layer)},
     };
     const Keys<Recipe> limits{
         key("region", &Recipe::region, optional(rectangle(false)), "Bake only the roots inside [X0, Z0, X1, Z1]."),
@@ -358,6 +405,7 @@ Form<Ground> groundForm() {
 Form<LayerRecipe> layerForm() {
     using Layer = LayerRecipe;
     const Keys<Layer> first{
+        {"species", "A built-in species, or a file of layer keys, to start from.", speciesForm()},
         key("name", &Layer::name, text(), "Names the layer in the baked file, and gives it a pattern of its own."),
         key("density", &Layer::density, number(1e-9, 1e6), "Blades a square metre, where nothing thins them."),
         key("seed", &Layer::seed, integer(0, UINT64_MAX), "Another seed gives other blades."),
@@ -379,9 +427,12 @@ Form<LayerRecipe> layerForm() {
             "Metres across a chunk, a power of two. By default it follows the density."),
         key("tile_side", &Layer::tileSide, optional(powerOfTwo(0x1p-10, 0x1p24)),
             "Metres across the pattern of roots, a power of two. Pin it to keep blades as the density changes."),
-        key("look", &Layer::look, lookForm(), "The blades' shape and colour."),
+        key("mesh", &Layer::meshes, list(meshForm(), kMaxLayerPlants),
+            "A plant that grows in place of each blade, or a list to pick from."),
+        {"look", "The blades' shape and colour.", lookForm()},
     };
-    return object("layer", first + keysOf(&Layer::names, nameKeys()) + rules + rest);
+    return writtenOverSpecies(
+        checked(object("layer", first + keysOf(&Layer::names, nameKeys()) + rules + rest), completeLook));
 }
 
 Form<MapLookup> mapForm() {

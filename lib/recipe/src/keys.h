@@ -13,6 +13,7 @@ constexpr size_t kMaxMeshes = 16'384; ///< of ground, and of blockers
 struct Level {
     std::string schema;
     LayerRecipe defaults;
+    LayerRecipe defaultsWithoutSpecies;
     Recipe recipe;
     PreviewSettings preview;
 };

@@ -49,11 +49,13 @@ public:
         }
     }
 
-    /// Copies a setting that `layer` takes from the defaults into the layer, so that part of it can be changed.
+    /// Copies a setting that `layer` takes from the defaults or its species into the layer, so that part of it can be
+    /// changed.
     void own(size_t layer, const std::string& name) {
-        const Recipe recipe = parseRecipe(text_, path_);
+        Recipe recipe = parseRecipe(text_, path_);
         if (layer >= recipe.layers.size() || name == "look") // looks merge by themselves
             return;
+        recipe.layers[layer].species.clear();
         const Json settings = layerForm().write(recipe.layers[layer], path_.parent_path());
         if (settings.contains(name))
             set(KeyPath{"layers", layer, name}, inlineText(settings[name]), true);

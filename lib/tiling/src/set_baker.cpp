@@ -32,7 +32,7 @@ public:
     SetBaker(const Recipe& recipe, const std::filesystem::path& folder, const BakeOptions& options)
         : options_(options), folder_(folder), memo_(folder_.memoFiles()), survey_(recipe, &memo_),
           settings_(digestOfSettings(survey_.recipe())), plan_(survey_, options), states_(plan_.own.size()),
-          report_(startReport(survey_, plan_)) {}
+          report_(startReport(survey_, plan_)), plantsAreStale_(folder_.readPlants() != plan_.plantsFile) {}
 
     SetReport run() && {
         tbb::parallel_for(size_t{0}, states_.size(), [&](size_t index) { lookAt(index); });
@@ -42,6 +42,8 @@ public:
         digestChangedBlockers();
         bakeStale();
         removeLeftovers();
+        if (plantsAreStale_)
+            beginChanges();
         if (!isChanging_)
             markOtherShards();
         folder_.saveMemo(memo_, options_);
@@ -108,6 +110,8 @@ private:
         for (const glm::ivec2 cell : leftovers_)
             folder_.mark(cell);
         markOtherShards();
+        if (plantsAreStale_)
+            folder_.writePlants(plan_.plantsFile);
     }
 
     void forEachOtherCell(const std::function<void(glm::ivec2)>& visit) const {
@@ -301,6 +305,7 @@ private:
     std::vector<CellState> states_; ///< for each of SetPlan::own
     std::vector<glm::ivec2> leftovers_;
     SetReport report_;
+    const bool plantsAreStale_;
     size_t done_ = 0;
     bool isChanging_ = false;
     std::deque<std::future<void>> saving_; ///< last, since its destructor waits for threads that use the rest

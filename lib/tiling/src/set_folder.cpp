@@ -30,11 +30,6 @@ bool isThere(const fs::path& path) {
     return stampOf(path) != FileStamp();
 }
 
-std::vector<std::string> namesIn(const fs::path& folder) {
-    std::error_code missing;
-    return is_directory(folder, missing) ? listFolder(folder) : std::vector<std::string>();
-}
-
 /// With no sync and no rename. Each of these small files is either marked while it is written, or is a mark.
 void writeText(const fs::path& path, std::string_view text) {
     requireReplaceable(path);
@@ -46,6 +41,10 @@ void removeFile(const fs::path& path) {
     requireReplaceable(path);
     if (std::error_code error; !fs::remove(path, error) && error)
         throw cannotChange(path, error);
+}
+
+Reader withoutPlants(const fs::path& tile) {
+    return Reader(openFile(tile), [](uint64_t /*digest*/) { return nullptr; });
 }
 
 uint64_t questionAboutTile(glm::ivec2 cell, const FileStamp& stamp) {
@@ -72,8 +71,8 @@ std::vector<glm::ivec2> SetFolder::cellsOnDisk() const {
             if (const std::optional<glm::ivec2> cell = tileCellOf(name, extension))
                 cells.insert(*cell);
     };
-    addCells(namesIn(path_), ".grass");
-    const std::vector<std::string> records = namesIn(records_);
+    addCells(listFolderIfThere(path_), ".grass");
+    const std::vector<std::string> records = listFolderIfThere(records_);
     addCells(records, kRecordExtension);
     addCells(records, kPendingExtension);
     return {cells.begin(), cells.end()};
@@ -102,7 +101,7 @@ uint64_t SetFolder::digestTile(glm::ivec2 cell, Memo& memo) const {
     const std::optional<TileRecord> record = readRecord(cell);
     bool isOwn = record ? record->tile != 0 : hasRecordFile(cell); // a merge conflict may have spoilt both
     try {
-        const Reader tile(openFile(path));
+        const Reader tile = withoutPlants(path);
         isOwn = tile.directory().tile && tile.directory().tile->cell == cell;
         if (isOwn) {
             verifyChunks(tile);
@@ -164,9 +163,31 @@ void SetFolder::removeTile(glm::ivec2 cell) const {
     removeFile(tilePath(cell));
 }
 
+std::string SetFolder::readPlants() const {
+    const fs::path path = path_ / kSetPlantsFile;
+    if (!isThere(path))
+        return "";
+    const std::shared_ptr<const ByteSource> file = openFile(path);
+    bool isOwn = isThere(records_); // if it is damaged
+    try {
+        isOwn = Reader(file).layers().empty();
+    } catch (const Error& error) {
+        if (error.id() != kInvalidFileError)
+            throw;
+    }
+    if (!isOwn)
+        throw Error("output-exists", toUtf8(path) + ": this file has the name of a set's plants, but is something else",
+                    "Move it out of the folder, or give it another name.");
+    return file->size() > 0 ? readWhole(*file) : "damaged";
+}
+
+void SetFolder::writePlants(std::string_view bytes) const {
+    bytes.empty() ? removeFile(path_ / kSetPlantsFile) : writeWhole(path_ / kSetPlantsFile, bytes);
+}
+
 std::vector<fs::path> SetFolder::memoFiles() const {
     std::vector<fs::path> files;
-    for (const std::string& name : namesIn(memos_))
+    for (const std::string& name : listFolderIfThere(memos_))
         if (name.starts_with("memo"))
             files.push_back(memos_ / pathFromUtf8(name));
     return files;
@@ -191,16 +212,13 @@ void requireRecordedTiles(const fs::path& folder) {
     const SetFolder set(folder);
     for (const glm::ivec2 cell : set.cellsOnDisk()) {
         const fs::path path = set.tilePath(cell);
-        const auto unfinished = [&](const char* cause) {
-            return Error(std::string(kUnfinishedSetError), toUtf8(path) + ": " + cause,
-                         "Bake the set again, which mends it after a merge or a copy that was cut short.");
-        };
+        const auto unfinished = [&](const char* cause) { return mismatchedSet(toUtf8(path) + ": " + cause); };
         if (!set.hasRecordFile(cell)) // as a game ships it
             continue;
         const std::optional<TileRecord> record = set.readRecord(cell);
         if (!record)
             throw unfinished("the record of this tile is damaged");
-        if (record->tile != (exists(path) ? digestOf(Reader(path).directory()) : 0))
+        if (record->tile != (exists(path) ? digestOf(withoutPlants(path).directory()) : 0))
             throw unfinished(exists(path) ? "this is not the tile that was last baked" : "this tile is missing");
     }
 }

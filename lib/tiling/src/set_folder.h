@@ -53,6 +53,11 @@ public:
     void removeRecord(glm::ivec2 cell) const;
     void removeTile(glm::ivec2 cell) const;
 
+    /// The bytes of the file of plants, which are none if there is no such file. Reading throws Error for a file of
+    /// that name that no bake of a set wrote.
+    [[nodiscard]] std::string readPlants() const;
+    void writePlants(std::string_view bytes) const;
+
     /// Each shard keeps a memo of its own, and reads everyone's. A whole bake replaces them all.
     [[nodiscard]] std::vector<std::filesystem::path> memoFiles() const;
     void saveMemo(const Memo& memo, const BakeOptions& options) const;

@@ -1,11 +1,26 @@
 #include "set_plan.h"
 
+#include <grassbake/writer.h>
+
 namespace grassbake {
+namespace {
 
 constexpr size_t kMostTiles = 1 << 16;
 
+std::string plantsFileOf(const Recipe& recipe) {
+    MemoryFile file;
+    Writer writer(file);
+    for (const LayerRecipe& layer : recipe.layers)
+        for (const PlantSource& mesh : layer.meshes)
+            writer.addPlant(mesh.plant);
+    return writer.finish().plants.empty() ? "" : readWhole(file);
+}
+
+} // namespace
+
 SetPlan::SetPlan(const Survey& survey, const BakeOptions& options)
-    : all(survey, *survey.recipe().tileSize, kMostTiles), share(shareOf(all.work, options)) {
+    : all(survey, *survey.recipe().tileSize, kMostTiles), share(shareOf(all.work, options)),
+      plantsFile(plantsFileOf(survey.recipe())) {
     for (size_t index = share.first; index < share.second; ++index) {
         SetCell& cell = own.emplace_back(SetCell{all.cells[index]});
         cell.inputs = survey.inputsFor(squareOf(cell.at, all.side));
@@ -20,6 +35,7 @@ SetReport startReport(const Survey& survey, const SetPlan& plan) {
                      .warnings = survey.warnings()};
     for (const LayerRecipe& layer : survey.recipe().layers)
         report.totals.layers.push_back({layer.name});
+    report.totals.bytes = plan.plantsFile.size();
     Inputs inputs;
     for (const SetCell& cell : plan.own)
         inputs.include(cell.inputs);

@@ -13,6 +13,7 @@ struct SetPlan {
     Cells all;
     std::pair<size_t, size_t> share; ///< the first and the end of the cells that the shard takes
     std::vector<SetCell> own;
+    std::string plantsFile; ///< the bytes of kSetPlantsFile; none without plants
 };
 
 /// With nothing counted yet.

@@ -26,7 +26,10 @@ void Inputs::include(const Inputs& other) {
 
 Survey::Survey(Recipe recipe, Memo* memo) : recipe_(std::move(recipe)) {
     findTiles(recipe_);
+    loadPlants(recipe_.layers);
     level_ = {.layers = recipe_.layers, .region = recipe_.region, .tileSize = recipe_.tileSize};
+    for (LayerRecipe& layer : level_.layers) // so that its text has every setting
+        layer.species.clear();
     for (const LayerRecipe& layer : recipe_.layers)
         std::ranges::copy(requiredNames(layer.names), std::back_inserter(levelNames_));
     sources_.resize(recipe_.ground.size() + recipe_.blockers.size());

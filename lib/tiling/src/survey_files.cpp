@@ -211,7 +211,7 @@ uint64_t Survey::stampOfBlockers(const Inputs& inputs) const {
 }
 
 std::vector<fs::path> Survey::filesOf(const Inputs& inputs) const {
-    std::vector<fs::path> files;
+    std::vector<fs::path> files = plantFiles(recipe_.layers);
     for (uint32_t index = 0; index < sources_.size(); ++index) {
         if (sources_[index].isRead || inputs.growers.contains(index) || inputs.neighbours.contains(index))
             std::ranges::copy_if(shapeFilesOf(index), std::back_inserter(files),

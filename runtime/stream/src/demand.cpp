@@ -1,7 +1,11 @@
 #include "demand.h"
 
+#include "stream/frame_state.h"
+
 #include <grassbake/glsl/thinning.h>
 #include <grassbake/tree.h>
+
+#include <fmt/core.h>
 
 namespace grassbake {
 namespace {
@@ -9,7 +13,15 @@ namespace {
 void gatherChunks(Demand& demand, const std::shared_ptr<const Tile>& tile, uint32_t layerIndex, const Focus& focus) {
     const Layer& layer = tile->file.layers()[layerIndex];
     const double margin = streamingMargin(focus.detail);
-    const float fullDistance = focus.detail.fullDistance(tile->looks[layerIndex], focus.focalPixels);
+    std::vector<Delivery::TileLayer> listings;
+    float fullDistance = 0;
+    for (uint32_t plant = 0; plant < listingsOf(layer); ++plant) {
+        const uint32_t kind = layer.plants.empty() ? 0 : demand.plants->kindOf(layer.plants[plant].digest);
+        if (kind == 0 && !layer.plants.empty())
+            return;
+        listings.push_back({tile, layerIndex, plant, kind});
+        fullDistance = std::max(fullDistance, layerState(focus, layer, tile->looks[layerIndex], 1, plant).fullDistance);
+    }
     const auto slot = static_cast<uint32_t>(demand.layers.size());
     const size_t before = demand.chunks.size();
     double distance = 0; // of the box last accepted, which is the chunk's when it is visited
@@ -24,7 +36,7 @@ void gatherChunks(Demand& demand, const std::shared_ptr<const Tile>& tile, uint3
                                      glsl::rankThreshold(fullDistance, static_cast<float>(distance - margin))});
         });
     if (demand.chunks.size() > before)
-        demand.layers.push_back({tile, layerIndex});
+        demand.layers.insert(demand.layers.end(), listings.begin(), listings.end());
 }
 
 /// Sizes every prefix for a density scale, and says whether they fit.
@@ -37,7 +49,7 @@ bool sizePrefixes(Demand& demand, float scale, const StreamLimits& limits) {
         wanted.roots = readablePrefix(*wanted.chunk, blades);
         wanted.blades = std::min(all, wanted.roots < wanted.chunk->rootCount ? wanted.roots : blades);
         pages += size_t{groupsOf(wanted.roots)} * groupPages(*wanted.layer);
-        allBlades += wanted.blades;
+        allBlades += uint64_t{wanted.blades} * listingsOf(*wanted.layer);
     }
     demand.densityScale = scale;
     return pages <= demand.budgetPages && allBlades <= limits.blades;
@@ -50,15 +62,18 @@ void shortenReach(Demand& demand, size_t pages, const Focus& focus, const Stream
     std::vector<uint32_t> newSlots(demand.layers.size(), kUnused);
     std::vector<Delivery::TileLayer> layers;
     size_t kept = 0;
+    size_t listed = 0;
     for (ChunkDemand& wanted : demand.chunks) {
+        const uint32_t listings = listingsOf(*wanted.layer);
+        listed += listings;
         uint32_t& slot = newSlots[wanted.layerSlot];
-        if (kept == limits.chunks || pages < groupPages(*wanted.layer)) {
+        if (listed > limits.chunks || pages < groupPages(*wanted.layer)) {
             demand.reach = std::max(0.5 * wanted.distance, wanted.distance - streamingMargin(focus.detail));
             break;
         }
         if (slot == kUnused) {
             slot = static_cast<uint32_t>(layers.size());
-            layers.push_back(demand.layers[wanted.layerSlot]);
+            std::copy_n(&demand.layers[wanted.layerSlot], listings, std::back_inserter(layers));
         }
         wanted.layerSlot = slot;
         pages -= groupPages(*wanted.layer);
@@ -70,8 +85,29 @@ void shortenReach(Demand& demand, size_t pages, const Focus& focus, const Stream
 
 } // namespace
 
-Demand findDemand(std::span<const std::shared_ptr<const Tile>> tiles, const Focus& focus, const StreamLimits& limits) {
-    Demand demand{.budgetPages = std::min(limits.poolBytes, focus.detail.memoryBudget) / kPageBytes};
+void updatePlants(std::shared_ptr<const PlantPack>& pack, std::span<const std::shared_ptr<const Tile>> tiles,
+                  std::vector<Error>& errors) {
+    std::vector<std::shared_ptr<const Plant>> plants;
+    for (const std::shared_ptr<const Tile>& tile : tiles)
+        for (const Layer& layer : tile->file.layers())
+            for (const LayerPlant& grown : layer.plants)
+                if (std::ranges::count(plants, grown.digest, &Plant::digest) == 0)
+                    plants.push_back(grown.plant);
+    const size_t wanted = plants.size();
+    plants.resize(std::min<size_t>(wanted, glsl::kMaxResidentPlants));
+    if (wanted > plants.size())
+        errors.emplace_back("runtime-limits",
+                            fmt::format("the open tiles have {} different plants, and only the first {} are drawn",
+                                        wanted, plants.size()),
+                            "Open fewer tiles at once, or let them share their plants.");
+    if (!pack || !std::ranges::equal(plants, pack->plants, {}, &Plant::digest, &Plant::digest))
+        pack = plants.empty() ? nullptr : std::make_shared<PlantPack>(std::move(plants));
+}
+
+Demand findDemand(std::span<const std::shared_ptr<const Tile>> tiles, std::shared_ptr<const PlantPack> plants,
+                  const Focus& focus, const StreamLimits& limits) {
+    Demand demand{.plants = std::move(plants),
+                  .budgetPages = std::min(limits.poolBytes, focus.detail.memoryBudget) / kPageBytes};
     for (const std::shared_ptr<const Tile>& tile : tiles)
         for (uint32_t layer = 0; layer < tile->looks.size(); ++layer)
             gatherChunks(demand, tile, layer, focus);

@@ -17,7 +17,7 @@ namespace grassbake {
 struct ChunkDemand {
     const Layer* layer;
     const Chunk* chunk;
-    uint32_t layerSlot; ///< into Demand::layers
+    uint32_t layerSlot; ///< into Demand::layers, where any further plants of the layer follow
     float distance;
     float threshold; ///< on rank, before the limits are applied
     uint32_t blades = 0;
@@ -28,13 +28,20 @@ struct ChunkDemand {
 struct Demand {
     std::vector<ChunkDemand> chunks; ///< nearest first
     std::vector<Delivery::TileLayer> layers;
+    std::shared_ptr<const PlantPack> plants;
     size_t budgetPages = 0;
     float densityScale = 1;
     double reach = HUGE_VAL;
 };
 
-/// The result depends on the arguments alone, and not on what is resident.
-[[nodiscard]] Demand findDemand(std::span<const std::shared_ptr<const Tile>> tiles, const Focus& focus,
+/// The result depends on the arguments alone, and not on what is resident. It leaves out any layer with a plant that
+/// is not among `plants`.
+[[nodiscard]] Demand findDemand(std::span<const std::shared_ptr<const Tile>> tiles,
+                                std::shared_ptr<const PlantPack> plants, const Focus& focus,
                                 const StreamLimits& limits);
+
+/// Makes `pack` that of the plants of `tiles`, unless it is already. It adds to `errors` if there are too many.
+void updatePlants(std::shared_ptr<const PlantPack>& pack, std::span<const std::shared_ptr<const Tile>> tiles,
+                  std::vector<Error>& errors);
 
 } // namespace grassbake

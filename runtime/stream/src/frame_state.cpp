@@ -7,6 +7,27 @@ namespace grassbake {
 namespace {
 
 constexpr double kFluttersPerSecond = 1.3;
+/// A plant's coarser form takes over once its error spans this share of Detail::segmentPixels.
+constexpr float kErrorInSegments = 0.5F;
+
+/// Turns the state of a layer's blades into that of one of its plants.
+void fitToPlant(glsl::LayerState& state, const Focus& focus, std::span<const LayerPlant> plants, size_t index,
+                float detailScale) {
+    const Plant& plant = *plants[index].plant;
+    state.look = lookOfPlant(state.look, plants, index);
+    state.longestBlade = glsl::longestBlade(state.look) * plant.reach();
+    state.picks = plants[index].picks;
+
+    const float scale = state.look.height / plant.bounds.height * state.look.meshDetail * detailScale;
+    const float rangePerError = scale * focus.focalPixels / (kErrorInSegments * focus.detail.segmentPixels);
+    state.lodDistances = glm::vec3(plant.splatError * rangePerError);
+    for (size_t lod = 1; lod < plant.lods.size(); ++lod)
+        state.lodDistances[static_cast<int>(lod) - 1] =
+            std::min(plant.lods[lod].error, plant.splatError) * rangePerError;
+    // Only splats can widen, so meshes are not thinned.
+    state.fullDistance =
+        std::max(focus.detail.fullDistance(state.look, focus.focalPixels) * detailScale, state.lodDistances.z);
+}
 
 } // namespace
 
@@ -55,6 +76,7 @@ glsl::FrameState frameState(const Conditions& conditions, const Focus& focus, co
         .focalPixels = focus.focalPixels,
         .chunkCount = resident.chunkCount,
         .debugView = static_cast<uint32_t>(conditions.debugView),
+        .plantCount = resident.plants ? static_cast<uint32_t>(resident.plants->plants.size()) : 0,
     };
 }
 
@@ -74,32 +96,37 @@ glsl::ViewState viewState(const glm::mat4& toClip, bool culls, uint32_t finestLo
     return state;
 }
 
-glsl::LayerState layerState(const Focus& focus, const LayerInfo& layer, const Look& look, float detailScale) {
+glsl::LayerState layerState(const Focus& focus, const LayerInfo& layer, const Look& look, float detailScale,
+                            size_t plant) {
     const glm::ivec3 eyeCell =
         glm::clamp(glm::floor(focus.eye / layer.chunkSide()), double{INT32_MIN}, double{INT32_MAX});
     // A LOD ends where the next one's segments are short enough. Fewer segments cut more off, so they must be
     // shorter.
     const float oneSegment = look.height * focus.focalPixels / focus.detail.segmentPixels;
-    return {.look = look,
-            .eyeCell = eyeCell,
-            .chunkBits = static_cast<uint32_t>(layer.chunkBits),
-            .eyeInCell = focus.eye - glm::dvec3(eyeCell) * layer.chunkSide(),
-            .step = static_cast<float>(layer.latticeStep()),
-            .lodDistances = oneSegment / glm::vec3(7, 3, 1),
-            .fullDistance = focus.detail.fullDistance(look, focus.focalPixels) * detailScale,
-            .salt = layer.salt,
-            .tuftBlades = layer.tuftBlades,
-            .groupPages = groupPages(layer),
-            .longestBlade = glsl::longestBlade(look)};
+    glsl::LayerState state{.look = look,
+                           .eyeCell = eyeCell,
+                           .chunkBits = static_cast<uint32_t>(layer.chunkBits),
+                           .eyeInCell = focus.eye - glm::dvec3(eyeCell) * layer.chunkSide(),
+                           .step = static_cast<float>(layer.latticeStep()),
+                           .lodDistances = oneSegment / glm::vec3(7, 3, 1),
+                           .fullDistance = focus.detail.fullDistance(look, focus.focalPixels) * detailScale,
+                           .salt = layer.salt,
+                           .tuftBlades = layer.tuftBlades,
+                           .groupPages = groupPages(layer),
+                           .longestBlade = glsl::longestBlade(look)};
+    if (!layer.plants.empty())
+        fitToPlant(state, focus, layer.plants, plant, detailScale);
+    return state;
 }
 
 std::vector<glsl::LayerState> layerStates(const Focus& focus, const Delivery& resident, const Streamer& streamer,
                                           float detailScale) {
     std::vector<glsl::LayerState> states;
-    for (const auto& [delivered, index] : resident.layers) {
+    for (const auto& [delivered, index, plant, kind] : resident.layers) {
         const Tile* now = streamer.find(delivered->id);
         const Tile& latest = now != nullptr && now->opening == delivered->opening ? *now : *delivered;
-        states.push_back(layerState(focus, delivered->file.layers()[index], latest.looks[index], detailScale));
+        states.push_back(layerState(focus, delivered->file.layers()[index], latest.looks[index], detailScale, plant));
+        states.back().kind = kind;
         if (now == nullptr)
             states.back().tuftBlades = 0;
     }

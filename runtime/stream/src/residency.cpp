@@ -54,8 +54,8 @@ void Residency::trim(Held& held, uint32_t groups) {
 /// Pairs each wanted chunk with what is held of it, and evicts the chunks that are not wanted.
 void Residency::match(const Demand& demand) {
     std::vector<uint64_t> names;
-    for (const auto& [tile, index] : demand.layers)
-        names.push_back(checksum(std::as_bytes(std::span(tile->file.layers()[index].name))));
+    for (const Delivery::TileLayer& layer : demand.layers)
+        names.push_back(checksum(std::as_bytes(std::span(layer.tile->file.layers()[layer.index].name))));
 
     ++round_;
     matched_.clear();
@@ -142,13 +142,14 @@ void Residency::load(const ChunkDemand& wanted, const Reader& file, Held& held, 
 }
 
 void Residency::writeTables(const Demand& demand, std::span<std::byte> slot, Delivery& delivery) const {
+    std::vector<std::vector<glsl::ResidentChunk>> byKind(1 + (demand.plants ? demand.plants->plants.size() : 0));
     for (size_t index = 0; index < matched_.size(); ++index) {
         if (matched_[index] == nullptr || matched_[index]->second.groups == 0)
             continue;
         const auto& [key, held] = *matched_[index];
         const ChunkDemand& wanted = demand.chunks[index];
         const uint32_t roots = std::min(held.groups * glsl::kGroupRoots, key.rootCount);
-        const glsl::ResidentChunk record{
+        glsl::ResidentChunk record{
             .cell = key.cell,
             .layer = wanted.layerSlot,
             .bounds = glm::uvec3(wanted.chunk->min) | glm::uvec3(wanted.chunk->max) << 16U,
@@ -159,16 +160,22 @@ void Residency::writeTables(const Demand& demand, std::span<std::byte> slot, Del
             .rankOffset = rankOffset(*wanted.chunk),
         };
         const uint32_t listed = std::min(held.groups, groupsOf(wanted.roots)) * key.groupPages;
-        std::memcpy(&slot[delivery.chunkCount++ * sizeof(record)], &record, sizeof(record));
+        for (; record.layer < wanted.layerSlot + listingsOf(*wanted.layer); ++record.layer)
+            byKind[demand.layers[record.layer].kind].push_back(record);
         std::memcpy(&slot[layout_.pageList + record.firstPage * sizeof(uint32_t)], held.pages.data(),
                     listed * sizeof(uint32_t));
         delivery.pageListLength += listed;
         delivery.residentBlades += uint64_t{roots} * wanted.layer->tuftBlades;
     }
+    for (const std::vector<glsl::ResidentChunk>& records : byKind) {
+        std::ranges::copy(std::as_bytes(std::span(records)), &slot[delivery.chunkCount * sizeof(glsl::ResidentChunk)]);
+        delivery.chunkCount += static_cast<uint32_t>(records.size());
+    }
 }
 
 Delivery Residency::deliver(const Demand& demand, std::span<std::byte> slot, std::vector<Error>& errors) {
-    Delivery delivery{.layers = demand.layers, .densityScale = demand.densityScale, .reach = demand.reach};
+    Delivery delivery{
+        .layers = demand.layers, .plants = demand.plants, .densityScale = demand.densityScale, .reach = demand.reach};
     if (!demand.chunks.empty())
         delivery.nearestRoot = demand.chunks.front().distance;
     match(demand);

@@ -115,6 +115,7 @@ struct Streamer::Worker {
         const bool requested = std::exchange(requestChanged, false);
         const bool retry = std::exchange(retryDue, false);
         const Focus planned = focus.value_or(Focus{});
+        const bool hasNewTiles = std::exchange(tilesChanged, false);
         Tiles open = tiles;
         const uint32_t slot = freeSlots.back();
         freeSlots.pop_back();
@@ -129,11 +130,13 @@ struct Streamer::Worker {
         const size_t filesBefore = filesInUse.size(); // only this thread changes it
         Tiles files =
             openFiles.within(open, planned.eye, planned.detail.fadeEnd + streamingMargin(planned.detail), found);
+        if (hasNewTiles)
+            updatePlants(plants, open, found);
         open.clear();
         const bool replan = requested || files.size() != filesBefore;
         if (replan) {
             residency.forgetFailures(files);
-            demand = findDemand(files, planned, limits);
+            demand = findDemand(files, plants, planned, limits);
         }
         Delivery delivery = residency.deliver(demand, staging.subspan(slot * slotBytes, slotBytes), found);
         delivery.slot = slot;
@@ -161,7 +164,8 @@ struct Streamer::Worker {
     const StreamLimits limits;
     const std::span<std::byte> staging;
     const size_t slotBytes;
-    Residency residency; ///< the thread's own, as are the next two
+    Residency residency; ///< the thread's own, as are the next three
+    std::shared_ptr<const PlantPack> plants;
     Demand demand;
     OpenFiles openFiles;
     std::atomic<uint64_t> bladesInSets = 0;
@@ -177,6 +181,7 @@ struct Streamer::Worker {
     std::vector<Error> errors;
     std::exception_ptr failure;
     bool requestChanged = false;
+    bool tilesChanged = false;
     bool unfinished = false;
     bool deliveredAll = false; ///< the last delivery was complete
     bool stalled = false;      ///< a chunk that the focus needs has failed to read
@@ -216,7 +221,7 @@ void Streamer::tilesChanged() {
     Tiles copy = tiles_;
     worker_->change([&] {
         worker_->tiles.swap(copy);
-        worker_->requestChanged = true;
+        worker_->requestChanged = worker_->tilesChanged = true;
     });
 }
 

@@ -17,7 +17,10 @@ const GrassLimits& checkedLimits(const GrassLimits& limits) {
 }
 
 ViewStatistics statisticsOf(const glsl::CullResults& results) {
-    ViewStatistics view{.visibleChunks = results.visibleChunks};
+    ViewStatistics view{.visibleChunks = results.visibleChunks,
+                        .drawnBlades = results.drawnPlants,
+                        .triangles = results.plantTriangles,
+                        .drawnPlants = results.drawnPlants};
     for (uint32_t lod = 0; lod < glsl::kLodCount; ++lod) {
         const uint32_t blades = results.bladeCount[static_cast<int>(lod)];
         view.drawnBlades += blades;
@@ -35,6 +38,8 @@ struct Grass::State {
         std::optional<uint32_t> stagingSlot;
         std::vector<bool> culled; ///< for each view
         float detailScale = 1;
+        std::shared_ptr<const PlantStore> plants;
+        gpu::Buffer plantStaging;
     };
 
     State(const HostDevice& device, const GrassLimits& grassLimits)
@@ -62,6 +67,16 @@ struct Grass::State {
         fitter.learn(finished.detailScale, fullest);
     }
 
+    /// Uploads the resident plants, if they are new.
+    void followPlants(VkCommandBuffer commands, InFlight& kept) {
+        if (!resident.plants)
+            plants = nullptr;
+        else if (!plants || plants->pack != resident.plants)
+            plants = std::make_shared<PlantStore>(resources.context(), commands, resident.plants, kept.plantStaging);
+        kept.plants = plants;
+        statistics.allocatedBytes = resources.allocatedBytes() + (plants ? plants->allocatedBytes : 0);
+    }
+
     /// Moves the wind on, so it is called once a frame.
     FrameConstants constantsOf(const Frame& frame, const Focus& focus, const PlainWind& wind) {
         const glm::dvec2 eyeInWind = windScroll.advance(wind, frame.eye, frame.seconds);
@@ -84,6 +99,7 @@ struct Grass::State {
     GrassResources resources;
     Streamer streamer; ///< after the staging memory that its thread writes
     Delivery resident;
+    std::shared_ptr<const PlantStore> plants;
     DetailFitter fitter;
     WindScroll windScroll;
     GrassStatistics statistics;
@@ -129,14 +145,16 @@ void Grass::update(VkCommandBuffer commands, const Frame& frame) {
     kept = {.culled = std::vector<bool>(frame.views.size()), .detailScale = statistics.detailScale};
 
     GrassResources& resources = state.resources;
-    resources.bindImages(frame, state.slot);
-    resources.beginUploads(commands);
     state.streamer.setFocus(focus);
     if (std::optional<Delivery> delivery = state.streamer.take()) {
         state.resident = std::move(*delivery);
         kept.stagingSlot = state.resident.slot;
-        resources.upload(commands, state.slot, state.resident);
     }
+    resources.beginUploads(commands);
+    state.followPlants(commands, kept);
+    resources.bindImages(frame, state.plants.get(), state.slot);
+    if (kept.stagingSlot)
+        resources.upload(commands, state.slot, state.resident);
     state.cuts.advance(frame.seconds);
     resources.upload(commands, state.cutCache, state.cutCache.update(state.cuts, frame.eye));
     const FrameConstants constants = state.constantsOf(frame, focus, wind);
@@ -172,6 +190,16 @@ void Grass::draw(VkCommandBuffer commands, uint32_t view, const BladeMaterial& m
     const bool shadowed = state_->hasNearShadow && material.shadowed != VK_NULL_HANDLE;
     state_->resources.bindMaterial(commands, state_->slot, view, shadowed ? material.shadowed : material.plain, camera);
     drawIndirect(commands, view);
+    if (!state_->plants)
+        return;
+    state_->resources.drawPlants(commands, view, *state_->plants, [&](const Plant& plant) -> VkPipeline {
+        return plant.textures.empty() && state_->cutCache.empty() ? material.plants : material.cutOutPlants;
+    });
+}
+
+void Grass::drawPlantsIndirect(VkCommandBuffer commands, uint32_t view) const {
+    if (state_->plants)
+        state_->resources.drawPlants(commands, view, *state_->plants);
 }
 
 void Grass::drawIndirect(VkCommandBuffer commands, uint32_t view) const {

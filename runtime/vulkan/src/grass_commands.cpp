@@ -27,7 +27,7 @@ void GrassResources::beginUploads(VkCommandBuffer commands) {
     const std::vector<uint16_t> triangles = runIndices();
     gpu_.update(commands, indices_, std::as_bytes(std::span(triangles)));
     for (const ViewBuffers& view : views_)
-        gpu_.update(commands, view.results, gpu::bytesOf(glsl::CullResults{}));
+        gpu_.update(commands, view.results, std::vector<std::byte>(view.results.size));
     gpu_.transition(commands, placeholder_, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
 }
 
@@ -98,6 +98,8 @@ void GrassResources::cull(VkCommandBuffer commands, uint32_t slot, uint32_t view
     gpu_.barrier(commands, gpu::kCompute, gpu::kCompute);
     if (picked.pool != VK_NULL_HANDLE)
         gpu_.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, picked.pool, picked.query);
+    use(listDraws_);
+    gpu_.vkCmdDispatch(commands, 1, 1, 1);
     use(poseBlades_);
     gpu_.vkCmdDispatchIndirect(commands, views_[view].queue, 0);
     gpu_.barrier(commands, gpu::kCompute, gpu::kAnyAccess | gpu::kHostRead);
@@ -114,6 +116,18 @@ void GrassResources::draw(VkCommandBuffer commands, uint32_t view) const {
     gpu_.vkCmdBindIndexBuffer(commands, indices_, 0, VK_INDEX_TYPE_UINT16);
     for (uint32_t lod = 0; lod < glsl::kLodCount; ++lod)
         gpu_.vkCmdDrawIndexedIndirect(commands, culled(view).results, lod * sizeof(glsl::DrawCommand), 1, 0);
+}
+
+void GrassResources::drawPlants(VkCommandBuffer commands, uint32_t view, const PlantStore& plants,
+                                const std::function<VkPipeline(const Plant&)>& pipelineOf) const {
+    gpu_.vkCmdBindIndexBuffer(commands, plants.indices, 0, VK_INDEX_TYPE_UINT16);
+    VkPipeline bound = VK_NULL_HANDLE;
+    for (size_t offset = sizeof(glsl::CullResults); const std::shared_ptr<const Plant>& plant : plants.pack->plants) {
+        if (pipelineOf && pipelineOf(*plant) != bound)
+            gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, bound = pipelineOf(*plant));
+        for (uint32_t lod = 0; lod < glsl::kLodCount; ++lod, offset += sizeof(glsl::PlantDraw))
+            gpu_.vkCmdDrawIndexedIndirect(commands, culled(view).results, offset, 1, 0);
+    }
 }
 
 } // namespace grassbake

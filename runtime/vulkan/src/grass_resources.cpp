@@ -9,6 +9,12 @@
 #include <blade_plain.vert.h>
 #include <cull_blades.comp.h>
 #include <cull_chunks.comp.h>
+#include <cut_out.frag.h>
+#include <cut_out.vert.h>
+#include <cut_out_depth.frag.h>
+#include <list_draws.comp.h>
+#include <plant.vert.h>
+#include <plant_depth.vert.h>
 #include <pose_blades.comp.h>
 #include <pyramid.comp.h>
 #include <pyramid_multisampled.comp.h>
@@ -23,7 +29,8 @@ namespace {
 
 constexpr std::array kUniformBindings{glsl::kGrassFrameBinding, glsl::kGrassViewBinding, glsl::kGrassTramplersBinding};
 constexpr std::array kImageBindings{glsl::kGrassWindBinding, glsl::kGrassNearShadowBinding,
-                                    glsl::kGrassWideShadowBinding, glsl::kGrassOccludersBinding};
+                                    glsl::kGrassWideShadowBinding, glsl::kGrassPlantAtlasBinding,
+                                    glsl::kGrassOccludersBinding};
 static_assert(glsl::kGrassBindingCount - kUniformBindings.size() - kImageBindings.size() == kGrassStorageBuffers);
 
 } // namespace
@@ -51,7 +58,8 @@ GrassResources::GrassResources(const HostDevice& device, const GrassLimits& limi
         {buildPyramidMultisampled_, spirv_pyramid_multisampled_comp},
         {cullChunks_, spirv_cull_chunks_comp},
         {cullBlades_, spirv_cull_blades_comp},
-        {poseBlades_, spirv_pose_blades_comp}};
+        {poseBlades_, spirv_pose_blades_comp},
+        {listDraws_, spirv_list_draws_comp}};
     std::vector<std::future<void>> jobs;
     for (const auto& pipeline : pipelines)
         jobs.push_back(
@@ -105,7 +113,9 @@ void GrassResources::createBuffers(const GrassLimits& limits, size_t cutTableByt
     for (const uint32_t blades : limits.viewBlades)
         views_.push_back({.queue = make(sizeof(QueueHead) + batches * sizeof(glm::uvec2), kIndirect),
                           .blades = make(blades * sizeof(glsl::DrawnBlade), kStorage),
-                          .results = make(sizeof(glsl::CullResults), kIndirect)});
+                          .results = make(sizeof(glsl::CullResults) +
+                                              sizeof(glsl::PlantDraw) * glsl::kMaxResidentPlants * glsl::kLodCount,
+                                          kIndirect)});
 }
 
 void GrassResources::createSets(uint32_t framesInFlight) {
@@ -142,25 +152,39 @@ void GrassResources::createSets(uint32_t framesInFlight) {
 }
 
 BladeMaterial GrassResources::createMaterial(const RenderTarget& target) const {
-    const auto colored = [&](std::span<const uint32_t> vertex, std::span<const uint32_t> fragment) {
-        return gpu_.createPipeline(
-            {layout_, target, {{VK_SHADER_STAGE_VERTEX_BIT, vertex}, {VK_SHADER_STAGE_FRAGMENT_BIT, fragment}}});
+    const auto start = [&](std::span<const uint32_t> vertex, std::span<const uint32_t> fragment = {},
+                           bool alphaToCoverage = false) {
+        gpu::GraphicsPipelineInfo info{.layout = layout_,
+                                       .target = target,
+                                       .shaders = {{VK_SHADER_STAGE_VERTEX_BIT, vertex}},
+                                       .alphaToCoverage = alphaToCoverage};
+        if (!fragment.empty())
+            info.shaders.push_back({VK_SHADER_STAGE_FRAGMENT_BIT, fragment});
+        return std::async(std::launch::async, [this, info] { return gpu_.createPipeline(info); });
     };
-    if (target.colorFormat == VK_FORMAT_UNDEFINED)
-        return {gpu_.createPipeline({layout_, target, {{VK_SHADER_STAGE_VERTEX_BIT, spirv_blade_depth_vert}}})};
-    auto shadowed = std::async(std::launch::async, [&] { return colored(spirv_blade_vert, spirv_blade_frag); });
-    return {colored(spirv_blade_plain_vert, spirv_blade_plain_frag), shadowed.get()};
+    if (target.colorFormat == VK_FORMAT_UNDEFINED) {
+        std::array jobs{start(spirv_blade_depth_vert), start(spirv_plant_depth_vert),
+                        start(spirv_plant_depth_vert, spirv_cut_out_depth_frag)};
+        return {jobs[0].get(), {}, jobs[1].get(), jobs[2].get()};
+    }
+    std::array jobs{start(spirv_blade_plain_vert, spirv_blade_plain_frag), start(spirv_blade_vert, spirv_blade_frag),
+                    start(spirv_plant_vert, spirv_blade_frag), start(spirv_cut_out_vert, spirv_cut_out_frag, true)};
+    return {jobs[0].get(), jobs[1].get(), jobs[2].get(), jobs[3].get()};
 }
 
-void GrassResources::bindImages(const Frame& frame, uint32_t slot) const {
+void GrassResources::bindImages(const Frame& frame, const PlantStore* plants, uint32_t slot) const {
     const auto given = [&](VkImageView image) { return image == VK_NULL_HANDLE ? placeholder_.view : image; };
     VkSampler windSampler = frame.wind.texture == VK_NULL_HANDLE ? nearest_ : repeating_;
+    VkImageView atlas = plants != nullptr ? plants->atlas.view : VkImageView{VK_NULL_HANDLE};
     for (uint32_t view = 0; view < std::max<size_t>(frame.views.size(), 1); ++view) { // uploads use the first set
         const Occluders occluders = view < frame.views.size() ? frame.views[view].occluders : Occluders{};
-        gpu_.write(set(slot, view), {{glsl::kGrassWindBinding, given(frame.wind.texture), windSampler},
-                                     {glsl::kGrassNearShadowBinding, given(frame.nearShadow.depth), comparing_},
-                                     {glsl::kGrassWideShadowBinding, given(frame.wideShadow.depth), comparing_},
-                                     {glsl::kGrassOccludersBinding, given(occluders.depth), nearest_}});
+        gpu_.write(set(slot, view),
+                   {{glsl::kGrassWindBinding, given(frame.wind.texture), windSampler},
+                    {glsl::kGrassNearShadowBinding, given(frame.nearShadow.depth), comparing_},
+                    {glsl::kGrassWideShadowBinding, given(frame.wideShadow.depth), comparing_},
+                    {glsl::kGrassPlantsBinding, plants != nullptr ? plants->records : pool_},
+                    {glsl::kGrassPlantAtlasBinding, given(atlas), atlas == VK_NULL_HANDLE ? nearest_ : repeating_},
+                    {glsl::kGrassOccludersBinding, given(occluders.depth), nearest_}});
     }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "plant_store.h"
+
 #include <grassbake/cut_cache.h>
 #include <grassbake/grass.h>
 
@@ -20,11 +22,12 @@ public:
     GrassResources(const HostDevice& device, const GrassLimits& limits, size_t cutTableBytes);
 
     [[nodiscard]] BladeMaterial createMaterial(const RenderTarget& target) const;
-    /// Points a slot's sets at the host's images.
-    void bindImages(const Frame& frame, uint32_t slot) const;
-    /// Reads a finished frame's results and zeroes them, since a cull that finds no blades writes none.
+    /// Points a slot's sets at the host's images, and at `plants`, which may be null.
+    void bindImages(const Frame& frame, const PlantStore* plants, uint32_t slot) const;
+    /// Reads a finished frame's results and zeroes them, since a later frame may not cull the view.
     [[nodiscard]] glsl::CullResults takeResults(uint32_t slot, uint32_t view) const;
 
+    [[nodiscard]] const gpu::Context& context() const { return gpu_; }
     [[nodiscard]] VkDescriptorSetLayout setLayout() const { return sets_.layout; }
     [[nodiscard]] VkDescriptorSet set(uint32_t slot, uint32_t view) const { return sets_.sets[setIndex(slot, view)]; }
     [[nodiscard]] CulledBuffers culled(uint32_t view) const { return {views_.at(view).blades, views_[view].results}; }
@@ -44,6 +47,9 @@ public:
     void bindMaterial(VkCommandBuffer commands, uint32_t slot, uint32_t view, VkPipeline pipeline,
                       const DrawCamera& camera) const;
     void draw(VkCommandBuffer commands, uint32_t view) const;
+    /// With `pipelineOf`, it binds the pipeline that that gives for each plant.
+    void drawPlants(VkCommandBuffer commands, uint32_t view, const PlantStore& plants,
+                    const std::function<VkPipeline(const Plant&)>& pipelineOf = {}) const;
 
 private:
     struct ViewBuffers {
@@ -91,7 +97,8 @@ private:
 
     gpu::DescriptorSets sets_;
     gpu::Owned<VkPipelineLayout> layout_;
-    gpu::Owned<VkPipeline> upload_, buildPyramid_, buildPyramidMultisampled_, cullChunks_, cullBlades_, poseBlades_;
+    gpu::Owned<VkPipeline> upload_, buildPyramid_, buildPyramidMultisampled_, cullChunks_, cullBlades_, poseBlades_,
+        listDraws_;
 };
 
 } // namespace grassbake

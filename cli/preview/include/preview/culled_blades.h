@@ -6,10 +6,11 @@
 
 namespace grassbake {
 
-/// A blade that a view drew, read back from the GPU.
+/// A blade or a plant that a view drew, read back from the GPU.
 struct CulledBlade : glsl::DrawnBlade {
     uint32_t layer;  ///< the index in its tile
     glm::ivec3 cell; ///< of its chunk
+    uint32_t plant;  ///< into its layer's plants
 };
 
 /// The blades of the last frame, which must be finished, in the order they were drawn.

@@ -200,6 +200,8 @@ double displacementAt(const PatchMap& map, const glsl::PatchPart& part, glm::dve
 
 Patches::Patches(Recipe recipe, size_t layerIndex, std::span<const Image> textures) {
     recipe.layers = {recipe.layers.at(layerIndex)};
+    if (LayerRecipe& only = recipe.layers.front(); !std::exchange(only.meshes, {}).empty())
+        only.look = defaultLook(); // a plant's look would make white blades
     PatchBuilder(*this, recipe, textures).build();
 }
 

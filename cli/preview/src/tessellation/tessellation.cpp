@@ -56,6 +56,7 @@ std::vector<std::string> Tessellation::ignoredSettings(const Recipe& recipe, siz
                                     {"color_map", layer.colorMap.has_value()},
                                     {"color_from_ground", layer.colorFromGround},
                                     {"tuft_blades", layer.tuftBlades > 1},
+                                    {"mesh", !layer.meshes.empty()},
                                     {"blockers", !recipe.blockers.empty()},
                                     {"region", recipe.region.has_value()}})
         if (used)

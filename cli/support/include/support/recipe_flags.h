@@ -31,6 +31,7 @@ struct GroundFlags {
 
 /// The flags that say what grows. Each that is given applies to every layer.
 struct LayerFlags {
+    std::vector<std::string> species; ///< these take the place of the layers
     std::optional<double> density;
     std::optional<std::string> visibility;
     std::optional<std::string> channel;

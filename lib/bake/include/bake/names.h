@@ -17,12 +17,19 @@ namespace grassbake {
 /// Why an engine would not draw each node's meshes, from what the file says and from the nodes' names.
 [[nodiscard]] std::vector<Undrawn> undrawnNodes(const Scene& scene);
 
+/// Each node's LOD, from the same two sources: 0 unless it is a lower one, and then more for coarser ones.
+[[nodiscard]] std::vector<uint32_t> lodsOfNodes(const Scene& scene);
+
 /// For messages, such as "collision copy".
 [[nodiscard]] std::string_view reasonText(Undrawn reason);
 
 /// Whether `filter` picks each of the scene's instances. Of all that a pattern in `include` matches, it picks those
 /// that come first in the order of Undrawn: the drawn ones, if it matches any. An empty `include` is the pattern *.
 [[nodiscard]] std::vector<bool> pickInstances(const Scene& scene, const NameFilter& filter);
+
+/// The instances of each LOD, finest first. The first has those of pickInstances(), and the others the lower LODs that
+/// `filter` matches too.
+[[nodiscard]] std::vector<std::vector<Instance>> pickLods(const Scene& scene, const NameFilter& filter);
 
 /// Whether the names of a loaded ground mesh and of a layer pick each instance. A layer's `include` can bring back an
 /// undrawn part for that layer alone, but no part that the ground's names rule out.

@@ -166,8 +166,21 @@ struct Noise {
     double soft = 0.2;     ///< the share of the ground that lies in their soft edges
 };
 
-/// One species.
+/// A mesh that a layer grows in place of blades.
+struct PlantSource {
+    std::filesystem::path file;
+    double weight = 1; ///< how often it grows, beside the layer's other meshes
+    Placement placement;
+    NameFilter names;
+
+    std::shared_ptr<const Plant> plant;           ///< loaded
+    std::vector<std::filesystem::path> sideFiles; ///< loaded: others that were read for it, such as textures
+};
+
+/// One kind of grass or plant.
 struct LayerRecipe {
+    /// The species file that its settings started from, and then any that that one started from.
+    std::vector<std::filesystem::path> species;
     std::string name = "grass";
     double density = 40; ///< blades a square metre, before the factors below
     uint64_t seed = 0;
@@ -190,7 +203,9 @@ struct LayerRecipe {
     uint32_t tuftBlades = 1;
     std::optional<double> chunkSize; ///< metres, a power of two
     std::optional<double> tileSide;  ///< metres, a power of two
-    Look look = defaultLook();
+    std::vector<PlantSource> meshes;
+    Look look = defaultLook();             ///< with `meshes`, its height is loaded unless it is stated
+    std::set<std::string_view> statedLook; ///< the names of the fields that a recipe gave
 
     /// Degrees; steeper triangles are left out. The default gives way to a `slope` that asks for steeper ground.
     [[nodiscard]] double slopeLimit() const {

@@ -34,7 +34,7 @@ inline constexpr std::tuple kRules{
 
 /// The members of LayerRecipe that are not rules. Each has a key in lib/recipe/src/keys.cpp, and one that moves
 /// blades is in describeSettings() and Tessellation::ignoredSettings() too.
-constexpr size_t kOtherLayerSettings = 14;
+constexpr size_t kOtherLayerSettings = 17;
 static_assert(memberCount<LayerRecipe>() == std::tuple_size_v<decltype(kRules)> + kOtherLayerSettings,
               "A new member of LayerRecipe needs a row in kRules, or else a key and a count in kOtherLayerSettings");
 

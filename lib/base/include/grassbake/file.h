@@ -18,6 +18,8 @@ namespace grassbake {
 
 /// The names of what is in a folder, in no order. Throws Error.
 [[nodiscard]] std::vector<std::string> listFolder(const std::filesystem::path& folder);
+/// The same, but empty if there is no such folder.
+[[nodiscard]] std::vector<std::string> listFolderIfThere(const std::filesystem::path& folder);
 
 /// An unused name in the folder of `neighbour`. The destructor deletes the file at this path.
 class TemporaryName {

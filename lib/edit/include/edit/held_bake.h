@@ -21,7 +21,8 @@ public:
 
 /// An open .grass file whose chunks another can borrow.
 struct HeldBake {
-    explicit HeldBake(const std::shared_ptr<const ByteSource>& bytes) : source(bytes), reader(bytes) {}
+    explicit HeldBake(const std::shared_ptr<const ByteSource>& bytes, const FindPlant& findPlant = {})
+        : source(bytes), reader(bytes, findPlant) {}
 
     std::shared_ptr<const ByteSource> source;
     Reader reader;

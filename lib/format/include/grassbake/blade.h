@@ -9,7 +9,7 @@ struct Blade : glsl::RestBlade {
     glm::dvec3 base; ///< where it leaves the ground, in world metres
 };
 
-/// Grows the blades of one chunk, one at a time.
+/// Grows the blades of one chunk, one at a time. In a layer of plants, a blade is that of the tallest plant.
 class BladeDecoder {
 public:
     BladeDecoder(const LayerInfo& layer, const Chunk& chunk)
@@ -25,8 +25,14 @@ public:
 
     /// `member` is below the layer's tuftBlades.
     [[nodiscard]] glsl::RestBlade shape(PackedRoot root, uint32_t member) const {
-        const glm::uvec3 point = glm::uvec3(origin_) + glsl::rootPosition(root);
-        return glsl::growBlade(look_, root, {point.x, point.z}, static_cast<float>(step_), salt_, member, tuftBlades_);
+        return glsl::growBlade(look_, root, place(root), static_cast<float>(step_), salt_, member, tuftBlades_);
+    }
+
+    /// The index of the one among the layer's `plants` that grows in place of a blade.
+    [[nodiscard]] size_t plant(std::span<const LayerPlant> plants, PackedRoot root, uint32_t member) const {
+        const uint32_t pick = glsl::plantPick(place(root), salt_, member);
+        return static_cast<size_t>(
+            std::ranges::find_if(plants, [&](const LayerPlant& each) { return pick < each.picks.y; }) - plants.begin());
     }
 
     [[nodiscard]] Blade operator()(PackedRoot root, uint32_t member = 0) const {
@@ -35,6 +41,11 @@ public:
     }
 
 private:
+    [[nodiscard]] glm::uvec2 place(PackedRoot root) const {
+        const glm::uvec3 point = glm::uvec3(origin_) + glsl::rootPosition(root);
+        return {point.x, point.z};
+    }
+
     Look look_;
     uint32_t salt_;
     uint32_t tuftBlades_;
@@ -55,7 +66,10 @@ struct ColoredBlade {
 
 /// Bit-identical to BladeDecoder, and several times faster. `out` has room for the layer's tuftBlades for each root,
 /// and a tuft's blades end up side by side. `colors` has one a root, or none if the layer has no colour.
+///
+/// In a layer of plants each blade tells where a plant stands. It has that plant's own height and diameter and no
+/// arch, and its colour is a tint. `plants` is empty, or has room for each blade's index into LayerInfo::plants.
 void decodeBlades(const LayerInfo& layer, const Chunk& chunk, std::span<const PackedRoot> roots,
-                  std::span<const PackedColor> colors, std::span<ColoredBlade> out);
+                  std::span<const PackedColor> colors, std::span<ColoredBlade> out, std::span<uint8_t> plants = {});
 
 } // namespace grassbake

@@ -3,7 +3,7 @@
 // The records of a .grass file. docs/format.md describes the bytes.
 
 #include <grassbake/box.h>
-#include <grassbake/look.h>
+#include <grassbake/plant.h>
 
 #include <algorithm>
 #include <bit>
@@ -107,6 +107,7 @@ struct LayerInfo {
     bool hasColor = false;
     PatternPlacement pattern;
     Look look = defaultLook();
+    std::vector<LayerPlant> plants;              ///< that grow in place of its blades; none for grass
     std::map<std::string, std::string> settings; ///< how it was baked, for people to read
 
     [[nodiscard]] double latticeStep() const { return std::ldexp(1.0, latticeExponent); }
@@ -118,10 +119,17 @@ struct LayerInfo {
     [[nodiscard]] LatticeBox bounds(const Chunk& chunk) const {
         return {origin(chunk) + glm::i64vec3(chunk.min), origin(chunk) + glm::i64vec3(chunk.max)};
     }
+    /// No part of a blade or a plant that has `ofLook` is further than this from its base, at rest or bent.
+    [[nodiscard]] float longest(const Look& ofLook) const;
     [[nodiscard]] WorldBox toWorld(const LatticeBox& box) const {
         return {glm::dvec3(box.min) * latticeStep(), glm::dvec3(box.max) * latticeStep()};
     }
 };
+
+/// Whether two layers would give a root the same look and the same plant.
+[[nodiscard]] inline bool growAlike(const LayerInfo& a, const LayerInfo& b) {
+    return sameLook(a.look, b.look) && a.plants == b.plants;
+}
 
 [[nodiscard]] bool sameLayerInfo(const LayerInfo& a, const LayerInfo& b);
 
@@ -183,6 +191,7 @@ struct Directory {
     Budget budget; ///< of the bake that a shard is part of; a finished file has none
     std::vector<ShardInput> shardInputs;
     std::optional<TilePlace> tile;
+    std::vector<std::shared_ptr<const Plant>> plants; ///< each once; a tile leaves them to its set
 
     [[nodiscard]] uint64_t bladeCount() const;
     [[nodiscard]] WorldBox worldBounds() const;

@@ -33,6 +33,8 @@ struct LookField {
 
 /// Meadow grass.
 [[nodiscard]] Look defaultLook();
+/// For a layer of mesh plants, which it leaves their own colours. Its height is for the caller to set.
+[[nodiscard]] Look defaultPlantLook();
 
 /// The fields as a .grass file has them, each at its slot. Hash these and not a Look, whose bytes may hold padding.
 [[nodiscard]] std::vector<float> lookValues(const Look& look);

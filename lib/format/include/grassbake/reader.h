@@ -4,6 +4,8 @@
 #include <grassbake/error.h>
 #include <grassbake/format.h>
 
+#include <functional>
+
 namespace grassbake {
 
 /// The id of every Error that means "these bytes are not a whole .grass file", as opposed to "they cannot be read".
@@ -20,6 +22,9 @@ struct ChunkData {
     }
 };
 
+/// Gives a tile of a set the plant that has a digest, or throws Error. A caller that wants only roots may give null.
+using FindPlant = std::function<std::shared_ptr<const Plant>(uint64_t digest)>;
+
 class PatternCurve;
 namespace packed {
 class Unpackers;
@@ -29,9 +34,10 @@ class Unpackers;
 /// Copies share the file, and several threads may read at once.
 class Reader {
 public:
-    /// Reads and checks the header, the directory and the tree, but no roots.
-    explicit Reader(std::shared_ptr<const ByteSource> source);
-    /// A file, or the folder of a tile set, which is then read as TileSet::joined().
+    /// Reads and checks the header, the directory, the plants and the tree, but no roots.
+    explicit Reader(std::shared_ptr<const ByteSource> source, const FindPlant& findPlant = {});
+    /// A file, or the folder of a tile set, which is then read as TileSet::joined(). One tile of a set finds its
+    /// plants beside it.
     explicit Reader(const std::filesystem::path& path);
 
     [[nodiscard]] const ByteSource& source() const { return *source_; }

@@ -4,12 +4,16 @@
 
 #include <grassbake/reader.h>
 
-#include <functional>
-
 namespace grassbake {
 
 /// The id of the Error for a set whose bake has not finished, or whose tiles come from different bakes.
 constexpr std::string_view kUnfinishedSetError = "set-unfinished";
+
+/// The Error with that id for a set whose files do not belong together.
+[[nodiscard]] Error mismatchedSet(const std::string& cause);
+
+/// A .grass file with no layers, which holds the plants of all the set's tiles. A set without plants has none.
+constexpr std::string_view kSetPlantsFile = "set-plants.grass";
 
 /// Where in a set the baker keeps its records. A game need not ship it.
 constexpr std::string_view kSetRecordsFolder = ".grassbake";
@@ -29,7 +33,8 @@ public:
 
     /// Lists the folder, and reads one tile's directory. Throws Error if it holds no set, or an unfinished one.
     explicit TileSet(const std::filesystem::path& folder);
-    /// For tiles in a pak file. Other names than tiles' are passed over. `open` may be called from any thread.
+    /// For tiles in a pak file. Other names than tiles' and kSetPlantsFile are passed over. `open` may be called from
+    /// any thread.
     TileSet(std::string name, std::span<const std::string> fileNames, Open open);
 
     [[nodiscard]] const std::string& name() const { return name_; }
@@ -50,6 +55,7 @@ public:
     [[nodiscard]] std::shared_ptr<const ByteSource> joined() const;
 
 private:
+    [[nodiscard]] Reader withPlants(const std::shared_ptr<const ByteSource>& tile) const;
     [[nodiscard]] Reader checked(const std::shared_ptr<const ByteSource>& source, glm::ivec2 cell) const;
 
     std::string name_;
@@ -58,8 +64,12 @@ private:
     std::string firstTile_; ///< which gave the size and the layers
     double tileSize_ = 0;
     std::vector<LayerInfo> layers_;
+    std::vector<std::shared_ptr<const Plant>> plants_;
     std::shared_ptr<MemoryFile> outline_ = std::make_shared<MemoryFile>();
 };
+
+/// For a Reader of the file at `path`, should that be a tile whose set has plants.
+[[nodiscard]] FindPlant plantsBeside(const std::filesystem::path& path);
 
 /// A file as it is, or the tile set in a folder as TileSet::joined().
 [[nodiscard]] std::shared_ptr<const ByteSource> openGrass(const std::filesystem::path& path);

@@ -32,7 +32,9 @@ class Writer {
 public:
     explicit Writer(ByteSink& sink);
 
-    /// Starts the next layer.
+    /// Unless the file has it already.
+    void addPlant(const std::shared_ptr<const Plant>& plant);
+    /// Starts the next layer, and adds its plants.
     void beginLayer(LayerInfo info);
 
     /// Adds chunks to the current layer, in the order of chunkPrecedes(), and returns where in the sink their data must
@@ -43,6 +45,7 @@ public:
     void append(const ChunkBatch& batch) { append(batch.chunks(), batch.bytes()); }
 
     void setShardInputs(std::vector<ShardInput> inputs) { directory_.shardInputs = std::move(inputs); }
+    /// A tile holds no plants.
     void setTile(const TilePlace& place) { directory_.tile = place; }
 
     /// Builds the trees, writes the directory and the header, and returns what the file holds.

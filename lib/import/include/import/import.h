@@ -4,8 +4,11 @@
 
 namespace grassbake {
 
+/// Whether to read the LODs that a glTF file lists outside its scene.
+enum class ListedLods { Skip, Read };
+
 /// Reads a mesh file, chosen by its extension in any letter case, with its own units and up axis applied.
 /// Bad input throws Error. Several threads may call it at once.
-[[nodiscard]] Scene importScene(const std::filesystem::path& path);
+[[nodiscard]] Scene importScene(const std::filesystem::path& path, ListedLods lods = ListedLods::Skip);
 
 } // namespace grassbake

@@ -26,6 +26,12 @@ public:
 /// is always about the same one.
 void loadInputs(Recipe& recipe, const InputCache& cache = {});
 
+/// The part of loadInputs() that makes the layers' plants, where they are not made yet.
+void loadPlants(std::span<LayerRecipe> layers);
+
+/// The layers' species files and meshes, and once those are loaded, their side files. Some may be there twice.
+[[nodiscard]] std::vector<std::filesystem::path> plantFiles(std::span<const LayerRecipe> layers);
+
 /// The maps that lie on a ground: its own, and those of `layers`. Some may be there twice.
 [[nodiscard]] std::vector<std::filesystem::path> mapFiles(const Ground& ground, std::span<const LayerRecipe> layers);
 

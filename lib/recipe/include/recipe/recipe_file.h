@@ -17,6 +17,13 @@ namespace grassbake {
 /// extension does not show it to be a heightmap.
 [[nodiscard]] Recipe parseRecipe(std::string_view text, const std::filesystem::path& path);
 
+/// The layer that a built-in species or a species file describes.
+[[nodiscard]] LayerRecipe readSpecies(std::string_view nameOrFile);
+
+struct BuiltInSpecies;
+/// In any letter case. Throws an Error that lists them all.
+[[nodiscard]] const BuiltInSpecies& builtInSpeciesCalled(std::string_view name);
+
 /// A recipe file's bytes as they are, for parseRecipe() and the functions of recipe_edit.h.
 [[nodiscard]] std::string readRecipeText(const std::filesystem::path& path);
 

@@ -3,6 +3,7 @@
 #include "base/huge_pages.h"
 
 #include <grassbake/box.h>
+#include <grassbake/wrap.h>
 
 #include <glm/mat3x2.hpp>
 #include <glm/mat4x4.hpp>
@@ -44,10 +45,8 @@ struct TextureSource {
     std::shared_ptr<const std::vector<std::byte>> embedded;
 
     [[nodiscard]] bool empty() const { return file.empty() && !embedded; }
+    auto operator<=>(const TextureSource&) const = default; // NOLINT(modernize-use-nullptr): misreads <=>
 };
-
-/// What a texture shows outside 0..1.
-enum class Wrap { Clamp, Repeat, Mirror };
 
 struct Material {
     std::string name;
@@ -56,6 +55,8 @@ struct Material {
     uint32_t uvSet = 0;                                   ///< the set that the texture uses
     glm::mat3x2 uvTransform{1};                           ///< from Mesh::uvSets to the texture's own coordinates
     std::array<Wrap, 2> wrap{Wrap::Repeat, Wrap::Repeat}; ///< along U and V
+    TextureSource opacityTexture;                         ///< laid as the colour's is, and taken in place of its alpha
+    float alphaCutoff = 0.5F;                             ///< a plant has no surface where the alpha is below this
 };
 
 /// Triangles of one material, in the mesh's own space. Every number is finite and every index in range.
@@ -93,6 +94,7 @@ struct Node {
     std::string name;
     uint32_t parent = kNoParent;   ///< index into Scene::nodes, lower than the node's own
     Undrawn undrawn = Undrawn::No; ///< as the file says, with what the node inherits; names are not considered
+    uint32_t lod = 0;              ///< its place in a list of LODs that the file makes, from the finest
 };
 
 /// One placement of a mesh. A transform with a negative determinant turns the winding over.

@@ -32,7 +32,7 @@ public:
     /// and cannot, and for a name that no mesh has.
     explicit Survey(Recipe recipe, Memo* memo = nullptr);
 
-    /// With its tiles found, and nothing loaded.
+    /// With its tiles found, and nothing loaded but its plants.
     [[nodiscard]] const Recipe& recipe() const { return recipe_; }
     /// For each ground, where in the recipe's region it can have roots.
     [[nodiscard]] std::vector<Area> rootAreas() const;
@@ -49,7 +49,7 @@ public:
     [[nodiscard]] uint64_t stampOfGround(const Inputs& inputs) const;
     [[nodiscard]] uint64_t stampOfBlockers(const Inputs& inputs) const;
 
-    /// The files that decided where inputs lie, and then those of `inputs`. Some may be there twice.
+    /// The plants' files, those that decided where inputs lie, and then those of `inputs`. Some may be there twice.
     [[nodiscard]] std::vector<std::filesystem::path> filesOf(const Inputs& inputs) const;
     /// About blockers that lie beside all of the ground, which no Baker then sees.
     [[nodiscard]] std::vector<Error> warnings() const;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <grassbake/detail.h>
-#include <grassbake/glsl/state.h>
+#include <grassbake/plant_pack.h>
 #include <grassbake/tile_set.h>
 
 namespace grassbake {
@@ -24,6 +24,11 @@ constexpr size_t kPageBytes = glsl::kPageWords * sizeof(uint32_t);
 /// The pages that a group of roots fills.
 [[nodiscard]] inline uint32_t groupPages(const LayerInfo& layer) {
     return layer.hasColor ? 3 : 2;
+}
+
+/// How many times a chunk of the layer is listed, and culled: once for each of its plants.
+[[nodiscard]] inline uint32_t listingsOf(const LayerInfo& layer) {
+    return std::max(static_cast<uint32_t>(layer.plants.size()), 1U);
 }
 
 /// The chunk's offset for glsl::bladeRank(). It holds for as long as the chunk's roots do.
@@ -67,13 +72,16 @@ struct Delivery {
     struct TileLayer {
         std::shared_ptr<const Tile> tile;
         uint32_t index;
+        uint32_t plant = 0; ///< into the layer's plants, each of which is listed in turn
+        uint32_t kind = 0;  ///< as in glsl::LayerState
     };
 
     uint32_t slot = 0;
-    uint32_t chunkCount = 0; ///< nearest first
+    uint32_t chunkCount = 0;
     uint32_t pageListLength = 0;
     uint32_t uploadedPages = 0;
-    std::vector<TileLayer> layers; ///< what ResidentChunk::layer indexes; at most StreamLimits::chunks
+    std::vector<TileLayer> layers;           ///< what ResidentChunk::layer indexes; at most StreamLimits::chunks
+    std::shared_ptr<const PlantPack> plants; ///< the same one until the open tiles have other plants; null for none
 
     float densityScale = 1;        ///< below 1 where the limits thin the grass
     double reach = HUGE_VAL;       ///< finite where they shorten the draw distance

@@ -19,9 +19,9 @@ void requireOfFrame(bool condition, const char* remedy);
                                           glm::dvec2 eyeInWind, const Delivery& resident, const CutCache& cuts);
 [[nodiscard]] std::vector<glsl::TramplerState> tramplerStates(std::span<const Trampler> tramplers, glm::dvec3 eye);
 
-/// `detailScale` is from DetailFitter.
+/// `detailScale` is from DetailFitter. In a layer of plants it is the state of one of them, whose kind is left 0.
 [[nodiscard]] glsl::LayerState layerState(const Focus& focus, const LayerInfo& layer, const Look& look,
-                                          float detailScale);
+                                          float detailScale, size_t plant = 0);
 /// One for each of the delivery's layers. It may be a few frames old, but a look that `streamer` has been given since
 /// takes effect at once, as does closing a tile.
 [[nodiscard]] std::vector<glsl::LayerState> layerStates(const Focus& focus, const Delivery& resident,

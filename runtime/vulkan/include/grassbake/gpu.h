@@ -115,6 +115,7 @@ struct GraphicsPipelineInfo {
     bool testsDepth = true;
     bool writesDepth = true;
     bool blends = false; ///< by the source's alpha
+    bool alphaToCoverage = false;
 };
 
 /// One resource of a descriptor set.

@@ -8,9 +8,10 @@
 namespace grassbake {
 
 /// In Grass::descriptorSetLayout(). They count toward every stage's limit, in any pipeline layout that has it.
-constexpr uint32_t kGrassStorageBuffers = 14;
+constexpr uint32_t kGrassStorageBuffers = 15;
 
-/// Fixes the memory that Grass takes, all of it at construction. The defaults suit pictures up to 4K.
+/// Fixes the memory that Grass takes, all of it at construction but for the meshes and textures of plants. The
+/// defaults suit pictures up to 4K.
 struct GrassLimits {
     StreamLimits stream;
     /// The most blades drawn in each view, at 48 bytes each. A view that fills loses its furthest blades, and the
@@ -26,6 +27,7 @@ struct ViewStatistics {
     uint32_t drawnBlades = 0;
     uint32_t droppedBlades = 0; ///< for want of room
     uint64_t triangles = 0;
+    uint32_t drawnPlants = 0; ///< which count among the blades too
 };
 
 struct GrassStatistics {
@@ -52,6 +54,8 @@ struct DrawCamera {
 struct BladeMaterial {
     gpu::Owned<VkPipeline> plain;
     gpu::Owned<VkPipeline> shadowed; ///< reads Frame::nearShadow; null for a target without colour
+    gpu::Owned<VkPipeline> plants;
+    gpu::Owned<VkPipeline> cutOutPlants; ///< for those with textures, and for all once anything is mown
 };
 
 /// A timestamp query for Grass to write.
@@ -101,6 +105,8 @@ public:
     [[nodiscard]] VkDescriptorSetLayout descriptorSetLayout() const;
     [[nodiscard]] VkDescriptorSet descriptorSet(uint32_t view) const;
     void drawIndirect(VkCommandBuffer commands, uint32_t view) const;
+    /// The same for the plants, which drawIndirect() leaves out. Their vertex shader includes glsl/drawn_plant.glsl.
+    void drawPlantsIndirect(VkCommandBuffer commands, uint32_t view) const;
     [[nodiscard]] CulledBuffers culledBuffers(uint32_t view) const;
     /// This frame's glsl::ResidentChunk records, which DrawnBlade::source indexes.
     [[nodiscard]] VkBuffer residentChunks() const;

@@ -6,7 +6,7 @@
 
 GRASS_BEGIN
 
-// Declared by frame.glsl and drawn.glsl, for any material.
+// Declared by frame.glsl, drawn.glsl and plants.glsl, for any material.
 const uint kGrassFrameBinding = 0u;
 const uint kGrassViewBinding = 1u;
 const uint kGrassTramplersBinding = 2u;
@@ -16,21 +16,23 @@ const uint kGrassWideShadowBinding = 5u;
 const uint kGrassLayersBinding = 6u;
 const uint kGrassBladesBinding = 7u;
 const uint kGrassResultsBinding = 8u;
+const uint kGrassPlantsBinding = 9u;
+const uint kGrassPlantAtlasBinding = 10u;
 
 // The runtime's own.
-const uint kGrassChunksBinding = 9u;
-const uint kGrassPageListBinding = 10u;
-const uint kGrassPoolBinding = 11u;
-const uint kGrassQueueBinding = 12u;
-const uint kGrassMasksBinding = 13u;
-const uint kGrassSumsBinding = 14u;
-const uint kGrassPyramidBinding = 15u;
-const uint kGrassCutTableBinding = 16u;
-const uint kGrassCutCellsBinding = 17u;
-const uint kGrassStagingBinding = 18u;
-const uint kGrassOccludersBinding = 19u;
-const uint kGrassReadbackBinding = 20u;
-const uint kGrassBindingCount = 21u;
+const uint kGrassChunksBinding = 11u;
+const uint kGrassPageListBinding = 12u;
+const uint kGrassPoolBinding = 13u;
+const uint kGrassQueueBinding = 14u;
+const uint kGrassMasksBinding = 15u;
+const uint kGrassSumsBinding = 16u;
+const uint kGrassPyramidBinding = 17u;
+const uint kGrassCutTableBinding = 18u;
+const uint kGrassCutCellsBinding = 19u;
+const uint kGrassStagingBinding = 20u;
+const uint kGrassOccludersBinding = 21u;
+const uint kGrassReadbackBinding = 22u;
+const uint kGrassBindingCount = 23u;
 
 GRASS_END
 

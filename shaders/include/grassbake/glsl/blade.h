@@ -35,6 +35,7 @@ struct GRASS_PADDED Look {
     float patchiness;
     float rootShade;
     float roundness;
+    float meshDetail;
 };
 
 /// At fraction t of its length a blade's centre is at base + height × (t × up + forward × t^curve × facing).
@@ -76,6 +77,11 @@ GRASS_FUNCTION uint scramble(uint bits) {
 
 GRASS_FUNCTION uint hashPlace(uvec2 place, uint salt) {
     return scramble(scramble(place.x ^ salt) + place.y * 0x9E3779B9u);
+}
+
+/// What all the random numbers of one blade come from.
+GRASS_FUNCTION uint bladeHash(uvec2 place, uint salt, uint member) {
+    return hashPlace(place, salt + member * 0x632BE5ABu);
 }
 
 /// Four numbers in (-1, 1) from the bytes of a hash.
@@ -157,7 +163,7 @@ GRASS_FUNCTION Clump nearestClump(GridPlace grid) {
 /// vectorise.
 GRASS_FUNCTION RestBlade growBlade(GRASS_IN(Look) look, uvec2 root, uvec2 place, float step, uint salt, uint member,
                                    uint members) {
-    uint bladeBits = hashPlace(place, salt + member * 0x632BE5ABu);
+    uint bladeBits = bladeHash(place, salt, member);
     vec4 bladeRandom = signedBytes(scramble(bladeBits + 1u));
     vec4 moreRandom = signedBytes(scramble(bladeBits + 2u)); // z and w are unused
     vec3 normal = rootNormal(root);

@@ -6,7 +6,10 @@
 #include "posed_blade.glsl"
 
 layout(set = GRASS_SET, binding = kGrassBladesBinding) readonly buffer GrassBlades { DrawnBlade grassBlades[]; };
-layout(set = GRASS_SET, binding = kGrassResultsBinding) readonly buffer GrassResults { CullResults grassResults; };
+layout(set = GRASS_SET, binding = kGrassResultsBinding) readonly buffer GrassResults {
+    CullResults grassResults;
+    PlantDraw grassPlantDraws[];
+};
 
 struct DrawnVertex {
     PosedBlade blade;

@@ -22,34 +22,51 @@ Shading shadeCanopy(vec3 color, vec3 groundNormal) {
     return Shading(color * 0.72 * skyLight(groundNormal), color * (0.72 * sun) * grassFrame.sunColor);
 }
 
+/// A thin leaf whose unit `normal` is on the viewer's side. `toViewer` is a unit vector, and `gloss` scales the sheen.
+Shading shadeLeaf(Look look, vec3 albedo, vec3 normal, vec3 toViewer, float gloss) {
+    float facing = dot(normal, grassFrame.toSun);
+    float backlit = max(-dot(toViewer, grassFrame.toSun), 0.0);
+    float through = look.translucency * max(0.35 - 0.65 * facing, 0.0) * (1.0 + backlit * backlit);
+    float glint = max(dot(normal, normalize(toViewer + grassFrame.toSun * 1.001)), 0.0);
+    glint = look.sheen * 0.35 * gloss * pow(glint, 24.0);
+    vec3 sunlit = albedo * (max(0.8 * facing + 0.2, 0.0) + through * vec3(1.15, 1.1, 0.45)) + glint;
+    return Shading(albedo * skyLight(normal), sunlit * grassFrame.sunColor);
+}
+
+/// `leaf`, darkened by its neighbours at fraction t of the way up, and merged into a canopy of `color` with distance.
+Shading inCanopy(Look look, PosedBlade blade, Shading leaf, float t, vec3 color) {
+    float openness = 1.0 - look.rootShade * (1.0 - t);
+    Shading canopy = shadeCanopy(color, blade.ground);
+    return Shading(mix(leaf.ambient * openness, canopy.ambient, blade.distantness),
+                   mix(leaf.sunlit * openness, canopy.sunlit, blade.distantness));
+}
+
+/// Mown grass is open to the sky, so its stubble is lighter than the foot of a tall blade.
+float heightInCanopy(PosedBlade blade, float along) {
+    return mix(min(along / max(blade.uncut, 1e-3), 1.0) * mix(0.7, 1.0, blade.uncut), 1.0, 0.3 * (1.0 - blade.uncut));
+}
+
 /// `toViewer` is a unit vector.
 Shading shadeBlade(Look look, PosedBlade blade, BladeVertex vertex, vec3 toViewer) {
-    // Mown grass is open to the sky, so its stubble is lighter than the foot of a tall blade.
-    float t = mix(vertex.along / max(blade.uncut, 1e-3) * mix(0.7, 1.0, blade.uncut), 1.0, 0.3 * (1.0 - blade.uncut));
+    float t = heightInCanopy(blade, vertex.along);
     vec3 albedo = mix(mix(look.rootColor, blade.color, t * (2.0 - t)), look.cutColor, 0.6 * vertex.cutEnd);
-    float openness = 1.0 - look.rootShade * (1.0 - t);
 
     // The normal faces the viewer, and turns outward at the edges as if the blade were round.
     vec3 face = vertex.normal * inversesqrt(dot(vertex.normal, vertex.normal) + 1e-30);
     face = dot(face, toViewer) < 0.0 ? -face : face;
     vec3 edge = blade.side * inversesqrt(dot(blade.side, blade.side) + 1e-30);
     vec3 normal = normalize(face + edge * (look.roundness * vertex.across) + blade.ground * 0.35);
+    return inCanopy(look, blade, shadeLeaf(look, albedo, normal, toViewer, t), t, blade.color);
+}
 
-    float facing = dot(normal, grassFrame.toSun);
-    float backlit = max(-dot(toViewer, grassFrame.toSun), 0.0);
-    float through = look.translucency * max(0.35 - 0.65 * facing, 0.0) * (1.0 + backlit * backlit);
-    float glint = max(dot(normal, normalize(toViewer + grassFrame.toSun * 1.001)), 0.0);
-    glint = look.sheen * 0.35 * t * pow(glint, 24.0);
-    vec3 sunlit = albedo * (max(0.8 * facing + 0.2, 0.0) + through * vec3(1.15, 1.1, 0.45)) + glint;
-
-    Shading canopy = shadeCanopy(blade.color, blade.ground);
-    return Shading(mix(albedo * skyLight(normal) * openness, canopy.ambient, blade.distantness),
-                   mix(sunlit * grassFrame.sunColor * openness, canopy.sunlit, blade.distantness));
+/// The share of a surface's light that crosses `range` metres of air.
+float clearness(float range) {
+    return exp(-grassFrame.hazeDensity * range);
 }
 
 /// Adds the air between the viewer and a surface `range` metres away.
 Shading throughHaze(Shading surface, float range) {
-    float clear = exp(-grassFrame.hazeDensity * range);
+    float clear = clearness(range);
     return Shading(mix(grassFrame.hazeColor, surface.ambient, clear), surface.sunlit * clear);
 }
 
@@ -99,13 +116,35 @@ struct LitVertex {
     vec3 shadowPlace;
 };
 
+LitVertex unlitVertex(vec3 color) {
+    return LitVertex(vec4(color, 0.0), vec3(0.0), vec3(0.0));
+}
+
+LitVertex litVertexOf(PosedBlade blade, Shading shading, vec3 position, float along, float range) {
+    shading = throughHaze(shading, range);
+    float typical = mix(0.55 + 0.45 * along, 1.0, max(blade.distantness, 1.0 - blade.uncut));
+    return LitVertex(vec4(shading.ambient, typical), shading.sunlit * wideSunlight(position), nearShadowPlace(position));
+}
+
 LitVertex lightVertex(Look look, PosedBlade blade, BladeVertex vertex, vec3 viewer) {
     vec3 toViewer = viewer - vertex.position;
     float range = length(toViewer) + 1e-6;
-    Shading shading = throughHaze(shadeBlade(look, blade, vertex, toViewer / range), range);
-    float typical = mix(0.55 + 0.45 * vertex.along, 1.0, max(blade.distantness, 1.0 - blade.uncut));
-    return LitVertex(vec4(shading.ambient, typical), shading.sunlit * wideSunlight(vertex.position),
-                     nearShadowPlace(vertex.position));
+    return litVertexOf(blade, shadeBlade(look, blade, vertex, toViewer / range), vertex.position, vertex.along, range);
+}
+
+/// The arguments after `plant` are those of a DrawnPlantVertex.
+LitVertex lightPlantVertex(Look look, PosedBlade plant, vec3 position, vec3 normal, vec3 color, float along, vec3 viewer) {
+    float range = distance(viewer, position) + 1e-6, t = heightInCanopy(plant, along);
+    vec3 toViewer = (viewer - position) / range;
+    // The normal turns to the viewer's side smoothly, since a triangle's corners can disagree on which that is.
+    normal = normalize(normal * clamp(5.0 * dot(normal, toViewer), -1.0, 1.0) + 0.35 * plant.ground + 0.15 * toViewer);
+    Shading shading = inCanopy(look, plant, shadeLeaf(look, color, normal, toViewer, 0.5), t, color);
+    return litVertexOf(plant, shading, position, along, range);
+}
+
+/// Its colour under the near shadow map, for the fragment stage.
+vec3 shadowedColor(LitVertex lit) {
+    return lit.ambient.rgb + lit.sunlit * nearSunlight(lit.shadowPlace, lit.ambient.w);
 }
 
 /// Its colour where there is no near shadow map.

@@ -47,6 +47,19 @@ PosedBlade poseBlade(Look look, RestBlade rest, vec3 root, vec3 normal, vec3 tip
     return blade;
 }
 
+/// A plant in place of a blade. Its stem stays along its own Y axis, so that the whole bend is in the arch. Its side is
+/// its own X axis, with the length of its widening. The stiffer it is, the less it yields to `press`.
+PosedBlade posePlant(Look look, RestBlade rest, vec3 root, vec3 normal, vec3 tint, vec4 press) {
+    float pressed = min(press.w, 1.0) * (1.0 - look.stiffness * look.stiffness * look.stiffness);
+    PosedBlade plant = poseBlade(look, rest, root, normal, tint, press * (pressed / max(press.w, 1e-9)));
+    vec3 tip = plant.stem + plant.arch;
+    plant.stem = rest.up * (length(tip) * (1.0 - 0.7 * pressed));
+    plant.arch = tip - plant.stem;
+    plant.side = cross(rest.up, rest.facing);
+    plant.color *= kPlantTintScale;
+    return plant;
+}
+
 /// Ends a blade `height` metres along its stem. `flights` is the time since the cut over kClippingSeconds: for that
 /// long some blades show their clipping, tumbling through the air, in place of their stubble.
 void cutBlade(inout PosedBlade blade, Look look, RestBlade rest, float height, float flights, uint bits) {

@@ -16,6 +16,9 @@ struct PosedBlade {
     float distantness; ///< 0 is lit as a single blade, and 1 as the canopy from afar
 };
 
+/// A plant's PosedBlade has its tint times this as its colour, since a tint can brighten and packing stops at 1.
+const float kPlantTintScale = 0.5;
+
 DrawnBlade packBlade(PosedBlade blade, uint chunk, uint layer, uint index) {
     return DrawnBlade(blade.base, packUnorm4x8(vec4(sqrt(blade.color), blade.distantness)),
                       uvec4(packHalf2x16(blade.stem.xy), packHalf2x16(blade.arch.xy), packHalf2x16(blade.side.xy),

@@ -40,6 +40,15 @@ GRASS_FUNCTION vec3 rootNormal(uvec2 root) {
     return normalize(vec3(map.x + (map.x < 0.0f ? fold : -fold), y, map.y + (map.y < 0.0f ? fold : -fold)));
 }
 
+/// The bits of a root's second word from which rootNormal() gives about `normal`, which has any length above 0.
+GRASS_FUNCTION uint normalBits(vec3 normal) {
+    normal /= abs(normal.x) + abs(normal.y) + abs(normal.z);
+    float fold = max(-normal.y, 0.0f);
+    vec2 map = vec2(normal.x + (normal.x < 0.0f ? -fold : fold), normal.z + (normal.z < 0.0f ? -fold : fold));
+    uvec2 code = uvec2((map + 1.0f) * float(kRootNormalZero) + 0.5f);
+    return code.x << 18u | code.y << 25u;
+}
+
 GRASS_END
 
 #endif

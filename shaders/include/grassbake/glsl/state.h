@@ -2,7 +2,7 @@
 #ifndef GRASSBAKE_GLSL_STATE_H
 #define GRASSBAKE_GLSL_STATE_H
 
-#include "blade.h"
+#include "plant.h"
 
 GRASS_BEGIN
 
@@ -25,6 +25,9 @@ const uint kPyramidGroupSide = 1u << (kPyramidMips - 1u);
 /// LODs, finest first. One instance of a draw is a run of blades of one LOD.
 const uint kLodCount = 4u;
 const uint kRunBlades = 128u;
+/// A plant's meshes take the first LODs, and its splats the last.
+const uint kSplatLod = kPlantMeshLods;
+const uint kMaxResidentPlants = 256u;
 
 /// A blade of n segments has 2n + 1 vertices and 2n - 1 triangles.
 GRASS_FUNCTION uint lodSegments(uint lod) {
@@ -78,7 +81,8 @@ struct FrameState {
     float focalPixels;
     uint chunkCount;
     uint debugView;
-    uvec2 unused;
+    uint plantCount;
+    uint unused;
     ViewportState nearShadowViewport;
     ViewportState wideShadowViewport;
 };
@@ -92,6 +96,7 @@ struct ViewState {
     float nearSign; ///< clip depth × nearSign grows toward the camera; 0 without a depth pyramid
 };
 
+/// A layer of plants has one of these for each of them, with its lookOfPlant().
 struct LayerState {
     Look look;
     ivec3 eyeCell;
@@ -104,8 +109,34 @@ struct LayerState {
     uint tuftBlades; ///< 0 once the layer's tile is closed
     uint groupPages;
     float longestBlade;
+    uvec2 picks; ///< the first and the end of the plantPick()s that it grows on
+    uint kind;   ///< 0 for blades, or 1 + the index of its PlantState
+    uint unused;
 };
 
+/// Where a material's texture is in the atlas of plants.
+struct PlantSurface {
+    uint corner; ///< in texels: X in the low half, and Y in the high
+    uint size;   ///< likewise; 0 without a texture
+    uint wrap;   ///< a Wrap for U and for V, likewise
+    float alphaCutoff;
+};
+
+/// A vector here has a component for each LOD. One instance of a draw is a run of plants, and an index holds a plant's
+/// place in its run above the number of its vertex.
+struct PlantState {
+    PlantBounds bounds;
+    Splat splats[kPlantSplats];
+    uvec4 firstVertex;
+    uvec4 vertexBits;
+    uvec4 runPlants;
+    uvec4 firstIndex;
+    uvec4 triangles; ///< of one plant
+    PlantSurface surfaces[kMaxPlantMaterials];
+};
+
+/// The table of these is in order of LayerState::kind, and then nearest first. It has a chunk once for each of its
+/// layer's plants.
 /// Blade b of a chunk is member b / rootCount of the tuft on root b % rootCount, so any prefix is an even thinning.
 struct ResidentChunk {
     ivec3 cell;
@@ -145,17 +176,29 @@ struct DrawCommand {
     uint firstInstance;
 };
 
+/// The survivors of all LODs lie end to end. Within a LOD the blades come first, and then each plant in turn.
 struct CullResults {
     DrawCommand draws[kLodCount];
     uvec4 firstBlade; ///< of each LOD
     uvec4 bladeCount;
-    uint survivors; ///< more than the blade counts add up to, if the output buffer filled
+    uint survivors; ///< blades and plants; more than were drawn, if the output buffer filled
     uint visibleChunks;
-    uvec2 unused;
+    uint drawnPlants;
+    uint plantTriangles;
+};
+
+/// kLodCount of these for each plant follow the CullResults. The command's vertex offset is the index of this record,
+/// shifted up by 16 bits.
+struct PlantDraw {
+    DrawCommand command;
+    uint firstBlade;
+    uint count;
+    uint unused;
 };
 
 #ifdef __cplusplus
-static_assert(sizeof(FrameState) == 352 && sizeof(ViewState) == 176 && sizeof(LayerState) == sizeof(Look) + 64);
+static_assert(sizeof(FrameState) == 352 && sizeof(ViewState) == 176 && sizeof(LayerState) == sizeof(Look) + 80);
+static_assert(sizeof(PlantState) == 768 && sizeof(PlantDraw) == 32 && kSplatLod + 1 == kLodCount);
 static_assert(sizeof(ResidentChunk) == 48 && sizeof(DrawnBlade) == 48 && sizeof(CullResults) == 128);
 #endif
 

@@ -1,0 +1,10 @@
+grassbake_library(plants
+    src/built_in.cpp
+    src/lods.cpp
+    src/plant_maker.cpp
+    src/portrait.cpp
+    src/splats.cpp
+    src/texture.cpp)
+target_link_libraries(grassbake_plants
+    PUBLIC grassbake::bake
+    PRIVATE grassbake::image external::stb fmt::fmt-header-only meshoptimizer::meshoptimizer TBB::tbb)
