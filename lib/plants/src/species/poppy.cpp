@@ -1,0 +1,112 @@
+// The field poppy: scarlet bowls on bare stems, over cut leaves, with a nodding bud or a seed pod.
+
+#include "catalogue.h"
+
+namespace grassbake::plants {
+namespace {
+
+/// Four crumpled petals in two pairs, each with a black blotch, around a ring of stamens and the young pod.
+void addPoppyFlower(Model& model, const Frame& neck, double radius, double depth, Dice dice) {
+    const Color black = rgb(0x140A12);
+    const Color crimson = rgb(0xC4140C);
+    const Color scarlet = rgb(0xF42C14);
+    const Curve axis{neck, depth};
+    if (model.lod() == 2)
+        return model.tube(axis, 4, {{-0.3, 0, crimson}, {1, radius, glm::mix(crimson, scarlet, 0.6)}});
+    if (model.lod() == 1)
+        return model.tube(axis, 6, {{0, 0, black}, {0.15, 0.5 * radius, crimson}, {0.95, 0.97 * radius, scarlet}});
+
+    const std::array bowl{Ring{0, 0, black}, Ring{0.06, 0.27, black}, Ring{0.2, 0.52, crimson}, Ring{1, 1, scarlet}};
+    for (int petal = 0; petal < 4; ++petal) {
+        const bool isInner = petal % 2 == 1;
+        model.sheet(3, 4, [&](int row, int column) {
+            const Ring& ring = bowl[static_cast<size_t>(row)];
+            const double across = column / 2.0 - 1;
+            const double crumple = row == 3 ? dice[petal][column].between(-1, 1) : 0;
+            const double rounded = row == 3 ? 1 - 0.22 * across * across * across * across : 1;
+            const double height = depth * ring.along * (rounded * rounded + 0.12 * crumple) * (isInner ? 1.15 : 0.85);
+            const double reach = radius * ring.radius * rounded * (isInner ? 0.9 : 1.05);
+            return Point{neck.turned(90 * petal + 62 * across).point(0, height, reach),
+                         ring.color * (1 + 0.15 * crumple)};
+        });
+    }
+    model.tube({neck, 0.015}, 5, {{0, 0.004, black}, {0.8, 0.0055, rgb(0x546438)}, {1, 0, rgb(0xB4BC74)}});
+    for (int index = 0; index < 10; ++index)
+        model.tube({neck.turned(36 * index).tilted(42), 0.019}, 2, {{0, 0, black}, {1, 0.0016, black}});
+}
+
+/// A midrib with pointed lobes on both sides.
+void addPoppyLeaf(Model& model, const Curve& midrib, const Skin& skin) {
+    if (model.lod() > 0)
+        return model.leaf(midrib, lance, {0.07 * midrib.length, skin.root, skin.tip}, model.byLod(0, 2, 1));
+    model.leaf(midrib, lance, skin, 3);
+    for (int index = 0; index < 8; ++index) {
+        const double along = 0.24 + 0.075 * index;
+        const Curve lobe{midrib.at(along).swung(index % 2 == 0 ? 42 : -42), 0.3 * midrib.length * lance(along)};
+        const Color color = glm::mix(skin.root, skin.tip, along);
+        model.tube(lobe, 2, {{0, 0, color}, {0.45, 0.7 * skin.radius, color}, {1, 0, skin.tip}});
+    }
+}
+
+void buildPoppy(Model& model, int variant, Dice dice) {
+    const Color green = rgb(0x44702E);
+    const Color sage = rgb(0x80A458);
+    const Skin stemSkin{0.002, green, sage};
+    const Curve stem{Frame().tilted(3), 0.58 - 0.05 * variant, 18.0 + 16 * variant, 4};
+    model.stem(stem, stemSkin, 4);
+    addPoppyFlower(model, stem.at(1), 0.05 - 0.003 * variant, variant == 1 ? 0.042 : 0.03, dice[0]);
+
+    const bool hasPod = variant == 1;
+    const Curve side{Frame().turned(150).tilted(9), hasPod ? 0.56 : 0.46, hasPod ? -8.0 : 170.0, hasPod ? 1 : 9};
+    model.stem(side, {0.0016, green, sage}, hasPod ? 2 : 5);
+    const Curve head{side.at(1), hasPod ? 0.022 : 0.028};
+    if (model.lod() == 0)
+        model.tube(head, 5,
+                   {{0, 0, green},
+                    {0.3, 0.0065, sage},
+                    {0.8, hasPod ? 0.008 : 0.006, sage},
+                    {hasPod ? 0.9 : 1.0, 0, hasPod ? rgb(0x504038) : sage}});
+    else if (model.lod() == 1)
+        model.tube(head, 2, {{0, 0, green}, {0.5, 0.009, sage}, {1, 0, sage}});
+
+    for (int index = 0; index < 4; ++index) {
+        const Dice own = dice[1][index];
+        const Frame node = stem.at(0.02 + 0.09 * index).turned(kGoldenAngle * index).tilted(own[0].between(25, 45));
+        addPoppyLeaf(model, {node, 0.24 - 0.025 * index, own[1].between(25, 60)}, {0.0075, green, rgb(0x689844)});
+    }
+}
+
+constexpr std::string_view kPoppyText = R"({
+  "name": "poppy",
+  "density": 45,
+  "tuft_blades": 1,
+  "mesh": [
+    { "file": "poppy_1.glb", "weight": 3 },
+    { "file": "poppy_2.glb", "weight": 2 },
+    { "file": "poppy_3.glb", "weight": 2 }
+  ],
+  "look": {
+    "height": 0.62,
+    "height_variation": 0.25,
+    "bend": 0.12,
+    "upright": 0.8,
+    "curve": 2,
+    "clumping": 0.2,
+    "tip_color": "#ffffff",
+    "shade_variation": 0.15,
+    "dryness": 0,
+    "patchiness": 0.3,
+    "translucency": 0.7,
+    "sheen": 0.05,
+    "stiffness": 0.7,
+    "root_shade": 0.4,
+    "mesh_detail": 1
+  }
+}
+)";
+
+} // namespace
+
+const Design kPoppy{{"poppy", "Scarlet field poppies with buds and seed pods", kPoppyText}, 3, buildPoppy};
+
+} // namespace grassbake::plants
