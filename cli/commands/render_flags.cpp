@@ -57,7 +57,7 @@ glm::dvec3 pointOf(const std::vector<double>& numbers) {
 
 std::string helpOf(const PreviewField& field) {
     const std::string_view sentence = field.help.substr(0, field.help.size() - 1); // without its full stop
-    const double byDefault = kRenderDefaults.*field.member;
+    const double byDefault = PreviewSettings().*field.member;
     if (field.member == &PreviewSettings::fadeStart)
         return fmt::format("{} [{} of --distance]", sentence, kFadeStart);
     return fmt::format("{} [{:g}{}]", sentence, byDefault,
@@ -67,7 +67,7 @@ std::string helpOf(const PreviewField& field) {
 } // namespace
 
 PreviewSettings ShotFlags::unstatedSettings() {
-    PreviewSettings settings = kRenderDefaults;
+    PreviewSettings settings;
     settings.fadeStart = settings.fadeEnd = kFollowsCamera;
     return settings;
 }
@@ -169,7 +169,7 @@ double ShotFlags::drawDistance(const Camera& camera, const WorldBox& subject) co
         return stated;
     const double standoff = subject.empty() ? 0 : distanceTo(subject, camera.eye);
     const double furthest = subject.empty() ? 0 : standoff + glm::distance(subject.min, subject.max);
-    const double reach = std::max(kRenderDefaults.fadeEnd + 5 * standoff, eyes.empty() ? furthest / kFadeStart : 0);
+    const double reach = std::max(PreviewSettings().fadeEnd + 5 * standoff, eyes.empty() ? furthest / kFadeStart : 0);
     return std::min(reach, 1e8);
 }
 

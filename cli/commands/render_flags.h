@@ -34,7 +34,7 @@ struct ShotFlags {
     std::string debug;
     std::optional<std::string> treeTiers;
 
-    /// kRenderDefaults, but with fade distances that follow the camera.
+    /// The defaults, but with fade distances that follow the camera.
     [[nodiscard]] static PreviewSettings unstatedSettings();
 
     void define(CLI::App& app);

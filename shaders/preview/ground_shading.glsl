@@ -32,18 +32,21 @@ vec4 shadeGround(vec3 smoothNormal, vec3 albedo, bool soil) {
     Shading shading = Shading(albedo * skyLight(bumped), albedo * sun * grassFrame.sunColor);
 
     // Near the eye the ground between the blades is a dim thatch. Further off it stands in for the blades themselves.
-    float typical = 1.0;
+    float inMap = 1.0;
     if (ground.bladeHeight > 0.0) {
         vec4 cover = grassCover();
         float covered = 1.0 - exp(-cover.a * (9.0 + 5.0 * lumps.x + 4.0 * grit.x));
         float distant = distantness(ground.bladeHeight, length(position));
         vec3 thatch = vec3(0.3, 0.3, 0.34) * (1.0 + 0.5 * grit.y + 0.25 * lumps.y);
+        thatch *= 1.0 - 0.6 * (1.0 - exp(-cover.a)) * (1.0 - sqrt(distant)); // dense grass keeps the sky from it
         float mottle = 1.0 + 0.16 * lumps.w + 0.12 * soilNoise(256u, pixelSize).w + 0.08 * broad.w;
         vec3 tips = cover.rgb * gustLightness(windAt(position));
-        Shading canopy = shadeCanopy(tips * mix(thatch, vec3(mottle), sqrt(distant) * distant), normal);
+        Shading canopy = shadeCanopy(tips * mix(thatch, vec3(mottle * canopyLightness(normal, normalize(toViewer))), sqrt(distant) * distant), normal);
         shading.ambient = mix(shading.ambient, canopy.ambient, covered);
         shading.sunlit = mix(shading.sunlit, canopy.sunlit, covered);
-        typical = 1.0 - 0.4 * covered * (1.0 - distant);
+        float typical = mix(1.0, typicalSunlight(0.0), covered * (1.0 - distant));
+        inMap = mix(1.0, typical, shadowWidth(distant));
+        shading.sunlit *= typical / inMap;
     }
 
     // Four taps soften the shadows' edges.
@@ -51,7 +54,7 @@ vec4 shadeGround(vec3 smoothNormal, vec3 albedo, bool soil) {
     for (uint tap = 0u; tap < 4u; ++tap) {
         vec3 aside = alongPlane(normal, mat2(0.9, 0.4, -0.4, 0.9) * (vec2(tap & 1u, tap >> 1u) - 0.5));
         sunlight.x += wideSunlight(position + (0.6 * normal + aside) * grassFrame.wideShadowBias);
-        sunlight.y += nearSunlight(nearShadowPlace(position + 0.3 * aside * grassFrame.nearShadowBias), typical);
+        sunlight.y += nearSunlight(nearShadowPlace(position + 0.3 * aside * grassFrame.nearShadowBias), inMap);
     }
     shading.sunlit *= sunlight.x * sunlight.y / 16.0;
     shading = throughHaze(shading, length(toViewer));

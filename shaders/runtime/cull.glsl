@@ -92,8 +92,10 @@ struct Thinning {
     float widening;
 };
 
-Thinning thinningAt(ResidentChunk chunk, LayerState layer, float range) {
-    float wanted = rankThreshold(layer.fullDistance, range), held = wanted * grassFrame.densityScale;
+/// For a root `range` metres from the eye, and `drop` metres below it.
+Thinning thinningAt(ResidentChunk chunk, LayerState layer, float range, float drop) {
+    float wanted = rankThreshold(layer.fullDistance, thinningRange(layer.fullDistance, range, drop));
+    float held = wanted * grassFrame.densityScale;
     uint blades = chunk.rootCount * layer.tuftBlades;
     if (chunk.bladeLimit < blades)
         held = min(held, float(chunk.bladeLimit) / float(blades));

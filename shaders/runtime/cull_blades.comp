@@ -23,7 +23,7 @@ bool growsOn(ResidentChunk chunk, LayerState layer, uint blade, uvec2 root) {
 uint lodOf(ResidentChunk chunk, LayerState layer, uint blade, uvec2 root) {
     vec3 position = latticePosition(chunk, layer, rootPosition(root));
     float range = length(position);
-    Thinning thinning = thinningAt(chunk, layer, range);
+    Thinning thinning = thinningAt(chunk, layer, range, -position.y);
     float rank = bladeRank(blade, chunk.rootCount * layer.tuftBlades, chunk.rankOffset);
     if (range >= grassFrame.fadeEnd || rank >= thinning.threshold || !growsOn(chunk, layer, blade, root))
         return kCulled;

@@ -24,12 +24,13 @@ void main() {
         return;
 
     vec3 centre = 0.5 * (low + high), halfSize = 0.5 * (high - low);
-    float widest = thinningAt(chunk, layer, furthest).widening;
+    float widest = thinningAt(chunk, layer, furthest, -high.y).widening;
     float reach = 1.001 * bladeReach(layer.look, layer.longestBlade, layer.tuftBlades, chunk.maxSize, widest);
     if (!inFrustum(centre, halfSize, reach) || occluded(centre, halfSize + reach))
         return;
 
-    float wanted = ceil(thinningAt(chunk, layer, nearest).threshold * float(chunk.rootCount * layer.tuftBlades));
+    float threshold = thinningAt(chunk, layer, nearest, -low.y).threshold;
+    float wanted = ceil(threshold * float(chunk.rootCount * layer.tuftBlades));
     // The streamer keeps the sum of the limits within the queue's length.
     uint count = (min(uint(wanted), chunk.bladeLimit) + kBatchBlades - 1u) / kBatchBlades;
     uint first = atomicAdd(batchCount, count);

@@ -14,6 +14,6 @@ void main() {
     vec4 texel = plantTexel(surface, place);
     if (texel.a == 0.0)
         discard;
-    vec3 air = grassFrame.hazeColor * haze, shaded = shadowedColor(lit);
+    vec3 air = grassFrame.hazeColor * haze, shaded = shadowedColor(lit, true);
     color = vec4(grassFrame.debugView == kDebugNone ? air + (shaded - air) * texel.rgb : shaded, texel.a);
 }

@@ -1,6 +1,6 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// For a plant with no texture, while nothing is mown. Its fragments are a blade's.
+// For a plant with no texture, while nothing is mown.
 #include "plant_vertex.glsl"
 
 layout(location = 0) out LitVertex lit;

@@ -67,9 +67,11 @@ PosedBlade pose(ResidentChunk chunk, LayerState layer, uint index) {
     PosedBlade blade = isPlant ? posePlant(layer.look, rest, position, normal, color, press)
                                : poseBlade(layer.look, rest, position, normal, color, press);
 
-    Thinning thinning = thinningAt(chunk, layer, length(position));
+    Thinning thinning = thinningAt(chunk, layer, length(position), -position.y);
     float rank = bladeRank(index, chunk.rootCount * layer.tuftBlades, chunk.rankOffset);
     blade.side *= thinning.widening * shrinkage(rank, thinning.threshold);
+    if (grassView.isNearShadow != 0u)
+        blade.side *= shadowWidth(blade.distantness);
 
     bool isStone = isPlant && layer.look.stiffness == 1.0;
     uint cut = grassFrame.cutTableSize == 0u || isStone ? kUncut : cutCellAt(blade.base);

@@ -47,8 +47,11 @@ void main() {
         normal = unitOrUp(normal + tiltAt(mapUvs, corners[0], corners[1], corners[2]));
     PosedBlade blade = poseBlade(layer.look, rest, root, normal, layer.look.tipColor, trampleAt(root, normal));
     blade.side *= clamp(standsFor / chance, 1.0, widestAt(layer, range));
+#ifdef CASTS_SHADOW
+    blade.side *= shadowWidth(blade.distantness);
+#endif
 
-    uint segments = lodSegments(lodAt(layer, range, bits));
+    uint segments = min(lodSegments(lodAt(layer, range, bits)), 7u); // as many as max_vertices has room for
     for (uint corner = 0u; corner <= 2u * segments; ++corner) {
         BladeVertex vertex = bladeVertex(blade, layer.look.curve, segments, corner);
         gl_Position = draw.toClip * vec4(vertex.position, 1.0);

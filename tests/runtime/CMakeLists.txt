@@ -1,12 +1,14 @@
 # Streaming and cuts need no Vulkan.
-grassbake_test(stream SOURCES cut_test.cpp flight_test.cpp set_test.cpp streamer_test.cpp LIBRARIES grassbake::stream)
+grassbake_test(stream
+    SOURCES cut_test.cpp flight_test.cpp plant_pack_test.cpp set_test.cpp streamer_test.cpp
+    LIBRARIES grassbake::stream)
 
 # These draw on whatever device there is, under the validation layer. Any message from it fails them.
 grassbake_test(runtime
     SOURCES blade_test.cpp commands_test.cpp cull_test.cpp gpu_check_test.cpp host_test.cpp limits_test.cpp
-            preview_test.cpp stage.cpp
+            plant_test.cpp preview_test.cpp stage.cpp
     LIBRARIES grassbake::image grassbake::import grassbake::preview nlohmann_json::nlohmann_json)
-grassbake_shaders(runtime_test own_material.frag own_material.vert wall.vert)
+grassbake_shaders(runtime_test own_material.frag own_material.vert own_plant_material.vert wall.vert)
 target_compile_definitions(runtime_test PRIVATE
     GRASSBAKE_CMAKE="${CMAKE_COMMAND}"
     GRASSBAKE_COMMAND="$<TARGET_FILE:grassbake>"

@@ -3,6 +3,9 @@
 #include <grassbake/blade.h>
 #include <grassbake/glsl/thinning.h>
 
+#include <complex>
+#include <numbers>
+
 namespace grassbake::test {
 namespace {
 
@@ -124,6 +127,43 @@ TEST_F(Blades, AStillDoesNotDependOnTheWindsBeforeIt) {
     }
     shot.seconds = 100;
     EXPECT_EQ(largestMoveSince(first), 0) << "a steady wind arrives at the still";
+}
+
+TEST_F(Blades, LongWavesRollDownwindWithFrontsAcrossIt) {
+    TestLayer field = lawn();
+    field.info.look.bend = field.info.look.forward = field.info.look.heightVariation = 0;
+    plant({field});
+    shot.culling = false;
+    shot.wind = {.direction = {1, 0}, .strength = 0.5F, .speed = 1, .scale = 2};
+    // The mean lean in each strip across the wind, as one complex amplitude at the waves' length.
+    const auto waveAt = [&](double seconds, int axis) {
+        shot.seconds = seconds;
+        const std::vector<PosedBlade> all = blades();
+        double mean = 0;
+        for (const PosedBlade& blade : all)
+            mean += tipOf(blade).x / static_cast<double>(all.size());
+        std::complex<double> sum;
+        for (const PosedBlade& blade : all)
+            sum += (tipOf(blade).x - mean) *
+                   std::polar(1.0, 2 * std::numbers::pi * baseOf(blade)[axis] / (2 * glsl::kGustsInWave));
+        return sum;
+    };
+    const std::complex<double> before = waveAt(0, 0);
+    EXPECT_GT(std::abs(before), 2 * std::abs(waveAt(0, 2)));
+    const double metres = std::arg(waveAt(0.5, 0) / before) / (2 * std::numbers::pi) * 2 * glsl::kGustsInWave;
+    EXPECT_GT(metres, 0.6) << "faster than the gusts";
+    EXPECT_LT(metres, 1.2);
+}
+
+TEST_F(Blades, ThinLaterSeenFromAboveThanFromTheSide) {
+    plant({{.roots = randomRoots(4000, {-0.5, 0, -0.5}, 1)}});
+    shot.detail.bladePixels = 1;
+    shot.culling = false;
+    shot.camera = {{0, 0.5, 8}, {0, 0, 0}};
+    const uint32_t fromTheSide = drawn().drawnBlades;
+    shot.camera = {{0, 7, 3.9}, {0, 0, 0}};
+    EXPECT_LT(fromTheSide, 2000U);
+    EXPECT_GT(drawn().drawnBlades, 2 * fromTheSide);
 }
 
 TEST_F(Blades, WindCanComeFromATexture) {

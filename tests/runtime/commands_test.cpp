@@ -98,7 +98,7 @@ TEST_F(Commands, RenderStartsFromTheRecipesPreviewAndFlagsOverrideIt) {
     EXPECT_EQ(nlohmann::json::parse(fromAfar.out)["blades_drawn"], 5120);
 }
 
-TEST_F(Commands, RenderTakesAPreviewValueThatIsTheViewersDefault) {
+TEST_F(Commands, RenderDrawsTheRuntimesDetailUnlessARecipeSaysOtherwise) {
     folder.write("level.json", R"({"ground": "ground.obj", "preview": {"blade_pixels": 1.5, "fade_end": 250}})");
     folder.write("silent.json", R"({"ground": "ground.obj", "preview": {"wind": 1}})");
     const auto drawn = [&](std::vector<std::string> arguments) {
@@ -107,7 +107,10 @@ TEST_F(Commands, RenderTakesAPreviewValueThatIsTheViewersDefault) {
     };
     const int stated = drawn({"--ground=level.json", "--eye=0,30,30"});
     EXPECT_EQ(stated, drawn({"--ground=silent.json", "--eye=0,30,30", "--blade-pixels=1.5"}));
-    EXPECT_LT(stated, drawn({"--ground=silent.json", "--eye=0,30,30"}));
+    const int usual = drawn({"--ground=silent.json", "--eye=0,30,30"});
+    EXPECT_GT(stated, usual);
+    EXPECT_EQ(usual,
+              drawn({"--ground=silent.json", "--eye=0,30,30", fmt::format("--blade-pixels={}", Detail().bladePixels)}));
     EXPECT_EQ(drawn({"--ground=level.json", "--eye=0,200,200"}), 0);
 }
 

@@ -90,7 +90,7 @@ TEST_F(Cull, TheSunsViewTakesBladesThatTheCameraDoesNot) {
     plant({lawn()});
     const GroundPart ground = squareGround({-8, 0, -8}, 16);
     preview.setGround(ground);
-    shot.camera = {{0, 1.5, 0}, {0, 0, -2}};
+    shot.camera = {{0, 1.5, 0}, {0, 0, -2}, 20};
     shot.shadows = true;
     const Image shadowed = picture();
     const std::vector<PosedBlade> casters = readPosedBlades(grass, 1);
@@ -136,7 +136,7 @@ TEST_F(Thinning, KeepsTheCoverageWithFarFewerBladesOnEveryLod) {
     preview.resize({480, 270});
     shot.camera = {{0, 1.7, 0}, {0, 0, -6}};
     shot.debugView = DebugView::Mask;
-    shot.detail.segmentPixels = 6;
+    shot.detail.segmentPixels = 4;
     const double everyBlade = meanColor(picture()).r;
     const uint32_t all = grass.statistics().views[0].drawnBlades;
     shot.detail.bladePixels = 2;

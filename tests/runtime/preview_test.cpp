@@ -26,8 +26,9 @@ TEST_F(Picture, DoesNotDependOnWhatWasStreamedBefore) {
 }
 
 TEST_F(Picture, IsTheSameThousandsOfKilometresFromTheOrigin) {
-    // Blades' shapes, the wind and the soil all repeat after 2^22 m. A float there moves in steps of a metre.
-    shot.wind = {.strength = 1, .scale = 8};
+    // Blades' shapes, gusts and the soil all repeat after 2^22 m, and both places lie on one front of the wind's waves.
+    // A float there moves in steps of a metre.
+    shot.wind = {.direction = {1, 1}, .strength = 1, .scale = 8};
     std::vector<Image> pictures;
     for (const glm::dvec3 centre : {glm::dvec3(0), glm::dvec3(0x1p23, 0, -0x1p23)}) {
         const TileId tile = plant({lawn(centre)});
@@ -100,6 +101,22 @@ TEST_F(Picture, HasItsGrassAndTintBackAfterAPassingReadError) {
     offline = false;
     EXPECT_EQ(differingPixels(picture(), sound), 0U);
     EXPECT_EQ(grass.tiles().takeErrors().size(), 4U);
+}
+
+TEST_F(Picture, TurnsWarmerAndDarkerAsTheSunSets) {
+    const auto lightAt = [](double height) { return shotWith({.sunHeight = height}, {}, {}).light; };
+    const Light usual = lightAt(PreviewSettings().sunHeight);
+    EXPECT_EQ(usual.sunColor, Light().sunColor) << "a game that sets no light gets the same";
+    EXPECT_EQ(usual.skyColor, Light().skyColor);
+    preview.setGround(squareGround({-8, 0, -8}, 16));
+    shot.camera = {{0, 1, 0}, {-7, 1, -3}};
+    shot.light = usual;
+    const glm::dvec3 day = meanColor(picture());
+    shot.light = lightAt(5);
+    const glm::dvec3 dusk = meanColor(picture());
+    EXPECT_GT(dusk.r / dusk.b, 1.3 * day.r / day.b);
+    EXPECT_LT(dusk.g, day.g);
+    EXPECT_LT(shot.light.sunColor.b, 0.3 * shot.light.sunColor.r);
 }
 
 TEST_F(Picture, ShowsTheGroundsTexture) {

@@ -31,7 +31,9 @@ public:
             const double range = glm::length(position);
             const size_t plant = layer.plants.empty() ? 0 : decode.plant(layer.plants, root, index / chunk.rootCount);
             const glsl::LayerState& state = states[plant];
-            const float wanted = glsl::rankThreshold(state.fullDistance, static_cast<float>(range));
+            const float wanted = glsl::rankThreshold(
+                state.fullDistance,
+                glsl::thinningRange(state.fullDistance, static_cast<float>(range), static_cast<float>(-position.y)));
             const float threshold = wanted * view_.densityScale;
             const float rank = glsl::bladeRank(index, blades, rankOffset(chunk));
             const bool isDrawn = !drawn.empty() && drawn.front().index == index;

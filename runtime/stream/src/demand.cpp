@@ -24,16 +24,20 @@ void gatherChunks(Demand& demand, const std::shared_ptr<const Tile>& tile, uint3
     }
     const auto slot = static_cast<uint32_t>(demand.layers.size());
     const size_t before = demand.chunks.size();
-    double distance = 0; // of the box last accepted, which is the chunk's when it is visited
+    double distance = 0; // these two are of the box last accepted, which is the chunk's when it is visited
+    double drop = 0;
     queryTree(
         layer,
         [&](const WorldBox& box, uint32_t) {
             distance = distanceTo(box, focus.eye);
+            drop = focus.eye.y - box.min.y;
             return distance < focus.detail.fadeEnd + margin;
         },
         [&](uint32_t index) {
+            const float range = glsl::thinningRange(fullDistance, static_cast<float>(distance - margin),
+                                                    static_cast<float>(drop + margin));
             demand.chunks.push_back({&layer, &layer.chunks[index], slot, static_cast<float>(distance),
-                                     glsl::rankThreshold(fullDistance, static_cast<float>(distance - margin))});
+                                     glsl::rankThreshold(fullDistance, range)});
         });
     if (demand.chunks.size() > before)
         demand.layers.insert(demand.layers.end(), listings.begin(), listings.end());

@@ -50,7 +50,7 @@ void checkFrame(const Focus& focus, const PlainWind& wind, double seconds) {
 }
 
 glsl::FrameState frameState(const Conditions& conditions, const Focus& focus, const PlainWind& wind,
-                            glm::dvec2 eyeInWind, const Delivery& resident, const CutCache& cuts) {
+                            glm::dvec3 eyeInWind, const Delivery& resident, const CutCache& cuts) {
     const Light& light = conditions.light;
     const glm::ivec3 eyeCutCell = cutCell(focus.eye);
     const auto fadeEnd = static_cast<float>(std::min<double>(focus.detail.fadeEnd, resident.reach));
@@ -62,7 +62,7 @@ glsl::FrameState frameState(const Conditions& conditions, const Focus& focus, co
         .hazeColor = light.hazeColor,
         .flutterPhase = static_cast<float>(glm::fract(conditions.seconds * kFluttersPerSecond) * glm::two_pi<double>()),
         .windDirection = unitDirection(wind),
-        .windOffset = eyeInWind,
+        .windOffset = glm::dvec2(eyeInWind),
         .windFrequency = static_cast<float>(1 / repeatLength(wind)),
         .windStrength = wind.strength,
         .windFromTexture = wind.texture,
@@ -77,6 +77,7 @@ glsl::FrameState frameState(const Conditions& conditions, const Focus& focus, co
         .chunkCount = resident.chunkCount,
         .debugView = static_cast<uint32_t>(conditions.debugView),
         .plantCount = resident.plants ? static_cast<uint32_t>(resident.plants->plants.size()) : 0,
+        .wavePhase = static_cast<float>(eyeInWind.z),
     };
 }
 
@@ -108,7 +109,7 @@ glsl::LayerState layerState(const Focus& focus, const LayerInfo& layer, const Lo
                            .chunkBits = static_cast<uint32_t>(layer.chunkBits),
                            .eyeInCell = focus.eye - glm::dvec3(eyeCell) * layer.chunkSide(),
                            .step = static_cast<float>(layer.latticeStep()),
-                           .lodDistances = oneSegment / glm::vec3(7, 3, 1),
+                           .lodDistances = oneSegment / glm::vec3(11, 3.7F, 1),
                            .fullDistance = focus.detail.fullDistance(look, focus.focalPixels) * detailScale,
                            .salt = layer.salt,
                            .tuftBlades = layer.tuftBlades,

@@ -79,7 +79,7 @@ struct Grass::State {
 
     /// Moves the wind on, so it is called once a frame.
     FrameConstants constantsOf(const Frame& frame, const Focus& focus, const PlainWind& wind) {
-        const glm::dvec2 eyeInWind = windScroll.advance(wind, frame.eye, frame.seconds);
+        const glm::dvec3 eyeInWind = windScroll.advance(wind, frame.eye, frame.seconds);
         FrameConstants constants{.frame = frameState(frame, focus, wind, eyeInWind, resident, cutCache),
                                  .layers = layerStates(focus, resident, streamer, statistics.detailScale),
                                  .tramplers = tramplerStates(frame.tramplers, frame.eye)};
@@ -89,6 +89,7 @@ struct Grass::State {
             constants.views.push_back(
                 viewState(view.toClip, view.culls, view.finestLevel, view.coarsestLevel, limits.viewBlades[index++]));
             addOccluders(constants.views.back(), view);
+            constants.views.back().isNearShadow = hasNearShadow && view.toClip == frame.nearShadow.toClip;
         }
         return constants;
     }

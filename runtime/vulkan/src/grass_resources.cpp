@@ -13,6 +13,7 @@
 #include <cut_out.vert.h>
 #include <cut_out_depth.frag.h>
 #include <list_draws.comp.h>
+#include <plant.frag.h>
 #include <plant.vert.h>
 #include <plant_depth.vert.h>
 #include <pose_blades.comp.h>
@@ -168,7 +169,7 @@ BladeMaterial GrassResources::createMaterial(const RenderTarget& target) const {
         return {jobs[0].get(), {}, jobs[1].get(), jobs[2].get()};
     }
     std::array jobs{start(spirv_blade_plain_vert, spirv_blade_plain_frag), start(spirv_blade_vert, spirv_blade_frag),
-                    start(spirv_plant_vert, spirv_blade_frag), start(spirv_cut_out_vert, spirv_cut_out_frag, true)};
+                    start(spirv_plant_vert, spirv_plant_frag), start(spirv_cut_out_vert, spirv_cut_out_frag, true)};
     return {jobs[0].get(), jobs[1].get(), jobs[2].get(), jobs[3].get()};
 }
 

@@ -18,13 +18,10 @@ struct PreviewSettings {
     double exposure = 1;
     double fadeStart = 150;
     double fadeEnd = 250;
-    double bladePixels = 1.5;
-    double segmentPixels = 10;
-    double budget = 96;
+    double bladePixels = 2.5;
+    double segmentPixels = 20;
+    double budget = 100;
 };
-
-/// `render` draws stills, so where neither a flag nor a recipe says otherwise it spends more than the viewer.
-constexpr PreviewSettings kRenderDefaults{.bladePixels = 1, .budget = 100};
 
 /// One setting. The recipe's keys, `render`'s flags, the viewer's sliders and its "Copy view" follow from these.
 struct PreviewField {

@@ -20,7 +20,8 @@ struct Detail {
 
     /// The distance at which a layer begins to thin, in a picture whose focal length is `focalPixels`.
     [[nodiscard]] float fullDistance(const Look& look, float focalPixels) const {
-        return bladePixels > 0 ? look.width * focalPixels / bladePixels : 1e30F;
+        // Very slender blades thin later, since widened ones would stand out as sticks.
+        return bladePixels > 0 ? std::max(look.width, look.height / 28) * focalPixels / bladePixels : 1e30F;
     }
     bool operator==(const Detail&) const = default;
 };

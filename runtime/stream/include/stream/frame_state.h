@@ -16,7 +16,7 @@ void requireOfFrame(bool condition, const char* remedy);
 
 /// `eyeInWind` is from WindScroll. The fields of the shadow maps are left 0, which means none, for the renderer to set.
 [[nodiscard]] glsl::FrameState frameState(const Conditions& conditions, const Focus& focus, const PlainWind& wind,
-                                          glm::dvec2 eyeInWind, const Delivery& resident, const CutCache& cuts);
+                                          glm::dvec3 eyeInWind, const Delivery& resident, const CutCache& cuts);
 [[nodiscard]] std::vector<glsl::TramplerState> tramplerStates(std::span<const Trampler> tramplers, glm::dvec3 eye);
 
 /// `detailScale` is from DetailFitter. In a layer of plants it is the state of one of them, whose kind is left 0.

@@ -23,23 +23,25 @@ template <class Texture>
 /// A wind that has never changed while the clock ran depends on the frame alone, and so does any still picture.
 class WindScroll {
 public:
-    /// The eye's place in the field, in repeats of it from 0 to 1. Call it for each frame, in order.
-    [[nodiscard]] glm::dvec2 advance(const PlainWind& wind, glm::dvec3 eye, double seconds);
+    /// The eye's place in the field, in repeats of it, and then in the long waves; each from 0 to 1. Call it for each
+    /// frame, in order.
+    [[nodiscard]] glm::dvec3 advance(const PlainWind& wind, glm::dvec3 eye, double seconds);
 
 private:
     /// Where in the field a point of the world was at a time.
     struct Anchor {
         double seconds = 0;
         glm::dvec2 point{0};
-        glm::dvec2 inField{0};
+        glm::dvec3 inField{0};
     };
-    [[nodiscard]] glm::dvec2 inField(glm::dvec2 point, double seconds) const;
+    [[nodiscard]] glm::dvec3 inField(glm::dvec2 point, double seconds) const;
 
     Anchor anchor_; ///< moved only by a change of wind, so that no rounding adds up in between
     bool clockRuns_ = false;
     // Of the last frame.
     std::optional<double> seconds_;
-    glm::dvec2 velocity_{0};
+    glm::dvec2 direction_{0};
+    double speed_ = 0;
     double repeat_ = 1;
     bool textured_ = false;
 };

@@ -35,6 +35,7 @@ struct Occluders {
 };
 
 /// A frustum to cull for. Every view thins by the distance from Frame::eye, so a shadow has the blades of the picture.
+/// In the view that has the matrix of Frame::nearShadow, those too small to see narrow away.
 struct View {
     glm::mat4 toClip{1}; ///< to Vulkan's clip space; any projection, the far plane possibly at infinity
     Occluders occluders;

@@ -22,14 +22,14 @@ struct DrawnVertex {
 /// Takes gl_VertexIndex and gl_InstanceIndex. The spare blades of a LOD's last run collapse to a point.
 DrawnVertex drawnVertex(uint code, uint run) {
     DrawnVertex result;
-    result.level = code / (16u * kRunBlades);
-    uint index = run * kRunBlades + code / 16u % kRunBlades, count = grassResults.bladeCount[result.level];
+    result.level = code / (kCornerCodes * kRunBlades);
+    uint index = run * kRunBlades + code / kCornerCodes % kRunBlades, count = grassResults.bladeCount[result.level];
     DrawnBlade drawn = grassBlades[grassResults.firstBlade[result.level] + min(index, count - 1u)];
     result.blade = unpackBlade(drawn);
     result.layer = drawn.source >> 16u;
     result.chunk = drawn.source & 0xFFFFu;
     result.vertex = bladeVertex(result.blade, grassLayers[result.layer].look.curve, lodSegments(result.level),
-                                index < count ? code % 16u : 0u);
+                                index < count ? code % kCornerCodes : 0u);
     return result;
 }
 

@@ -35,7 +35,13 @@ uint lodAt(LayerState layer, float range, uint bits) {
 /// 0 where blades of `height` are seen one by one, rising to 1 where they merge into a canopy.
 float distantness(float height, float range) {
     float pixels = height * grassFrame.focalPixels / max(range, 1e-6);
-    return max(5.0 / (5.0 + pixels), 1.0 - distanceFade(range));
+    return max(1.0 / (1.0 + pixels * pixels / 130.0), 1.0 - distanceFade(range));
+}
+
+/// The share of its width with which a blade casts a shadow, at a distantness(). The shadows of blades too small to see
+/// would be only noise, so an even shade takes their place.
+float shadowWidth(float distant) {
+    return 1.0 - smoothstep(0.02, 0.5, distant);
 }
 
 #endif

@@ -22,21 +22,27 @@ Shading shadeCanopy(vec3 color, vec3 groundNormal) {
     return Shading(color * 0.72 * skyLight(groundNormal), color * (0.72 * sun) * grassFrame.sunColor);
 }
 
-/// A thin leaf whose unit `normal` is on the viewer's side. `toViewer` is a unit vector, and `gloss` scales the sheen.
-Shading shadeLeaf(Look look, vec3 albedo, vec3 normal, vec3 toViewer, float gloss) {
+/// A factor on the colour of a canopy. From above one sees down into its shade, and along it only the tips.
+float canopyLightness(vec3 groundNormal, vec3 toViewer) {
+    return 1.0 - 0.4 * smoothstep(0.1, 0.9, dot(groundNormal, toViewer));
+}
+
+/// A thin leaf whose unit `normal` is on the viewer's side. `toViewer` is a unit vector. `gloss` scales its broad sheen,
+/// and `glints` its sharp ones.
+Shading shadeLeaf(Look look, vec3 albedo, vec3 normal, vec3 toViewer, float gloss, float glints) {
     float facing = dot(normal, grassFrame.toSun);
     float backlit = max(-dot(toViewer, grassFrame.toSun), 0.0);
     float through = look.translucency * max(0.35 - 0.65 * facing, 0.0) * (1.0 + backlit * backlit);
-    float glint = max(dot(normal, normalize(toViewer + grassFrame.toSun * 1.001)), 0.0);
-    glint = look.sheen * 0.35 * gloss * pow(glint, 24.0);
-    vec3 sunlit = albedo * (max(0.8 * facing + 0.2, 0.0) + through * vec3(1.15, 1.1, 0.45)) + glint;
+    float sheen = pow(max(dot(normal, normalize(toViewer + grassFrame.toSun * 1.001)), 0.0), 16.0);
+    sheen *= look.sheen * gloss * (0.25 + glints * (1.3 + backlit) * sheen * sheen * sheen);
+    vec3 sunlit = albedo * (max(0.8 * facing + 0.2, 0.0) + through * vec3(1.15, 1.1, 0.45)) + sheen;
     return Shading(albedo * skyLight(normal), sunlit * grassFrame.sunColor);
 }
 
 /// `leaf`, darkened by its neighbours at fraction t of the way up, and merged into a canopy of `color` with distance.
-Shading inCanopy(Look look, PosedBlade blade, Shading leaf, float t, vec3 color) {
+Shading inCanopy(Look look, PosedBlade blade, Shading leaf, float t, vec3 color, vec3 toViewer) {
     float openness = 1.0 - look.rootShade * (1.0 - t);
-    Shading canopy = shadeCanopy(color, blade.ground);
+    Shading canopy = shadeCanopy(color * canopyLightness(blade.ground, toViewer), blade.ground);
     return Shading(mix(leaf.ambient * openness, canopy.ambient, blade.distantness),
                    mix(leaf.sunlit * openness, canopy.sunlit, blade.distantness));
 }
@@ -56,7 +62,8 @@ Shading shadeBlade(Look look, PosedBlade blade, BladeVertex vertex, vec3 toViewe
     face = dot(face, toViewer) < 0.0 ? -face : face;
     vec3 edge = blade.side * inversesqrt(dot(blade.side, blade.side) + 1e-30);
     vec3 normal = normalize(face + edge * (look.roundness * vertex.across) + blade.ground * 0.35);
-    return inCanopy(look, blade, shadeLeaf(look, albedo, normal, toViewer, t), t, blade.color);
+    float glints = max(1.0 - 6.0 * blade.distantness, 0.0); // they would flicker on small blades
+    return inCanopy(look, blade, shadeLeaf(look, albedo, normal, toViewer, t, glints), t, blade.color, toViewer);
 }
 
 /// The share of a surface's light that crosses `range` metres of air.
@@ -76,14 +83,24 @@ vec3 shadowPlace(mat4 toShadow, vec3 position, float bias) {
     return vec3(clip.xy * 0.5 + 0.5, clip.z);
 }
 
-/// The share of the sun that a shadow map lets through at a shadowPlace().
-float sunlightIn(sampler2DShadow map, ViewportState viewport, vec3 place) {
+/// In texels.
+const vec3 kSoftTaps[] = {{0.6, 1.7, 0.0}, {1.2, -0.6, 0.0}, {-0.6, -1.7, 0.0}, {-1.2, 0.6, 0.0}};
+
+/// The share of the sun that a shadow map lets through at a shadowPlace(). A `soft` one takes four taps.
+float sunlightIn(sampler2DShadow map, ViewportState viewport, vec3 place, bool soft) {
     if (viewport.size.x != 0.0) {
         vec2 halfTexel = 0.5 / abs(viewport.size); // keeps the filter off the map's neighbours in an atlas
         vec2 pixel = viewport.corner + viewport.size * clamp(place.xy, halfTexel, 1.0 - halfTexel);
         place = vec3(pixel / vec2(textureSize(map, 0)), viewport.minDepth + viewport.depthRange * place.z);
     }
-    float shallower = textureLod(map, place, 0.0);
+    float shallower = 0.0;
+    if (soft) {
+        vec3 texel = vec3(1.0 / vec2(textureSize(map, 0)), 0.0);
+        for (int tap = 0; tap < 4; ++tap)
+            shallower += 0.25 * textureLod(map, place + texel * kSoftTaps[tap], 0.0);
+    } else {
+        shallower = textureLod(map, place, 0.0);
+    }
     return viewport.nearSign > 0.0 ? 1.0 - shallower : shallower;
 }
 
@@ -91,27 +108,38 @@ vec3 nearShadowPlace(vec3 position) {
     return shadowPlace(grassFrame.toNearShadow, position, grassFrame.nearShadowBias);
 }
 
+/// The share of the sun that the grass lets through to fraction `along` of its height, on average.
+float typicalSunlight(float along) {
+    return mix(exp(-0.4 * (1.0 - along) / (max(grassFrame.toSun.y, 0.0) + 0.15)), 1.0, 0.15);
+}
+
 /// The share of the sun that the near shadow map lets through. Toward its edge and beyond, that is `typical`.
-float nearSunlight(vec3 place, float typical) {
+float nearSunlight(vec3 place, float typical, bool soft) {
     if (grassFrame.nearShadowBias == 0.0)
         return typical;
     vec3 centred = place * 2.0 - 1.0;
-    float inside = clamp(2.5 * (1.0 - dot(centred, centred)), 0.0, 1.0);
+    float inside = 1.0 - smoothstep(0.2, 1.0, dot(centred, centred));
     if (!(inside > 0.0))
         return typical;
-    return mix(typical, sunlightIn(grassNearShadow, grassFrame.nearShadowViewport, place), inside);
+    return mix(typical, sunlightIn(grassNearShadow, grassFrame.nearShadowViewport, place, soft), inside);
+}
+
+float nearSunlight(vec3 place, float typical) {
+    return nearSunlight(place, typical, false);
 }
 
 float wideSunlight(vec3 position) {
     if (grassFrame.wideShadowBias == 0.0)
         return 1.0;
     vec3 place = shadowPlace(grassFrame.toWideShadow, position, grassFrame.wideShadowBias);
-    return place == clamp(place, 0.0, 1.0) ? sunlightIn(grassWideShadow, grassFrame.wideShadowViewport, place) : 1.0;
+    if (place != clamp(place, 0.0, 1.0))
+        return 1.0;
+    return sunlightIn(grassWideShadow, grassFrame.wideShadowViewport, place, false);
 }
 
-/// What the last vertex stage hands to blade.frag, at location 0.
+/// What the last vertex stage hands to the fragments.
 struct LitVertex {
-    vec4 ambient; ///< w: the typical share of the sun that other blades let through
+    vec4 ambient; ///< w: the typical share of the sun that the near shadow map lets through
     vec3 sunlit;
     vec3 shadowPlace;
 };
@@ -122,8 +150,10 @@ LitVertex unlitVertex(vec3 color) {
 
 LitVertex litVertexOf(PosedBlade blade, Shading shading, vec3 position, float along, float range) {
     shading = throughHaze(shading, range);
-    float typical = mix(0.55 + 0.45 * along, 1.0, max(blade.distantness, 1.0 - blade.uncut));
-    return LitVertex(vec4(shading.ambient, typical), shading.sunlit * wideSunlight(position), nearShadowPlace(position));
+    shading.sunlit *= wideSunlight(position);
+    float typical = mix(typicalSunlight(along), 1.0, max(blade.distantness, 1.0 - blade.uncut));
+    float inMap = mix(1.0, typical, shadowWidth(blade.distantness));
+    return LitVertex(vec4(shading.ambient, inMap), shading.sunlit * (typical / inMap), nearShadowPlace(position));
 }
 
 LitVertex lightVertex(Look look, PosedBlade blade, BladeVertex vertex, vec3 viewer) {
@@ -138,13 +168,13 @@ LitVertex lightPlantVertex(Look look, PosedBlade plant, vec3 position, vec3 norm
     vec3 toViewer = (viewer - position) / range;
     // The normal turns to the viewer's side smoothly, since a triangle's corners can disagree on which that is.
     normal = normalize(normal * clamp(5.0 * dot(normal, toViewer), -1.0, 1.0) + 0.35 * plant.ground + 0.15 * toViewer);
-    Shading shading = inCanopy(look, plant, shadeLeaf(look, color, normal, toViewer, 0.5), t, color);
+    Shading shading = inCanopy(look, plant, shadeLeaf(look, color, normal, toViewer, 0.5, 0.0), t, color, toViewer);
     return litVertexOf(plant, shading, position, along, range);
 }
 
 /// Its colour under the near shadow map, for the fragment stage.
-vec3 shadowedColor(LitVertex lit) {
-    return lit.ambient.rgb + lit.sunlit * nearSunlight(lit.shadowPlace, lit.ambient.w);
+vec3 shadowedColor(LitVertex lit, bool soft) {
+    return lit.ambient.rgb + lit.sunlit * nearSunlight(lit.shadowPlace, lit.ambient.w, soft);
 }
 
 /// Its colour where there is no near shadow map.

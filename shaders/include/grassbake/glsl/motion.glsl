@@ -22,9 +22,15 @@ vec3 windAt(vec3 position) {
     if (grassFrame.windFromTexture != 0u) {
         push = textureLod(grassWindTexture, place, 0.0).xy * 2.0 - 1.0;
     } else {
-        vec4 gust = repeatingNoise(place * 64.0, 64u), ripple = repeatingNoise(place * 256.0 + gust.zw, 256u);
+        vec4 broad = repeatingNoise(place * float(kGustsInRepeat / 4u), kGustsInRepeat / 4u);
+        vec4 gust = repeatingNoise(place * float(kGustsInRepeat), kGustsInRepeat);
+        vec4 ripple = repeatingNoise(place * float(4u * kGustsInRepeat) + gust.zw, 4u * kGustsInRepeat);
         vec2 along = grassFrame.windDirection, across = vec2(-along.y, along.x);
-        push = along * (0.2 + 1.1 * smoothstep(-0.6, 0.9, gust.x + 0.45 * ripple.x)) +
+        // Long waves roll through the gusts. Their fronts wander, and each has a steep face and a long back.
+        float waves = dot(position.xz, along) * grassFrame.windFrequency * (float(kGustsInRepeat) / kGustsInWave);
+        float phase = fract(grassFrame.wavePhase + waves + 0.6 * broad.x + 0.07 * gust.z + 0.02 * ripple.z);
+        float wave = smoothstep(0.1, 0.75, phase) * (1.0 - smoothstep(0.75, 1.0, phase)) * (1.0 + 0.7 * broad.y);
+        push = along * (0.1 + 0.5 * smoothstep(-0.6, 0.9, gust.x + 0.6 * ripple.x) + 0.8 * wave) +
                across * (0.2 * gust.y + 0.15 * ripple.y);
     }
     return vec3(push.x, 0.0, push.y) * grassFrame.windStrength;

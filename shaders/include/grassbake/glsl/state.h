@@ -31,13 +31,19 @@ const uint kMaxResidentPlants = 256u;
 
 /// A blade of n segments has 2n + 1 vertices and 2n - 1 triangles.
 GRASS_FUNCTION uint lodSegments(uint lod) {
-    return (0x1247u >> (4u * lod)) & 15u;
+    return (0x126Eu >> (4u * lod)) & 15u;
 }
+
+const uint kCornerCodes = 32u;
 
 /// The value in the index buffer for a vertex of one blade of a run.
 GRASS_FUNCTION uint vertexCode(uint lod, uint bladeInRun, uint corner) {
-    return (lod * kRunBlades + bladeInRun) * 16u + corner;
+    return (lod * kRunBlades + bladeInRun) * kCornerCodes + corner;
 }
+
+/// The wind's noise repeats after this many gusts, and its long waves are this many gusts apart.
+const uint kGustsInRepeat = 64u;
+const float kGustsInWave = 2.75f;
 
 const uint kDebugNone = 0u;
 const uint kDebugLod = 1u;
@@ -82,7 +88,7 @@ struct FrameState {
     uint chunkCount;
     uint debugView;
     uint plantCount;
-    uint unused;
+    float wavePhase; ///< the eye's place in the wind's long waves, in waves
     ViewportState nearShadowViewport;
     ViewportState wideShadowViewport;
 };
@@ -94,6 +100,8 @@ struct ViewState {
     uint finestLod;
     uint coarsestLod;
     float nearSign; ///< clip depth × nearSign grows toward the camera; 0 without a depth pyramid
+    uvec3 unused;
+    uint isNearShadow;
 };
 
 /// A layer of plants has one of these for each of them, with its lookOfPlant().
@@ -197,7 +205,7 @@ struct PlantDraw {
 };
 
 #ifdef __cplusplus
-static_assert(sizeof(FrameState) == 352 && sizeof(ViewState) == 176 && sizeof(LayerState) == sizeof(Look) + 80);
+static_assert(sizeof(FrameState) == 352 && sizeof(ViewState) == 192 && sizeof(LayerState) == sizeof(Look) + 80);
 static_assert(sizeof(PlantState) == 768 && sizeof(PlantDraw) == 32 && kSplatLod + 1 == kLodCount);
 static_assert(sizeof(ResidentChunk) == 48 && sizeof(DrawnBlade) == 48 && sizeof(CullResults) == 128);
 #endif

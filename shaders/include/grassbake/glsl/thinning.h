@@ -19,6 +19,13 @@ GRASS_FUNCTION float rankThreshold(float fullDistance, float range) {
     return min(kWholeThreshold, fullDistance / max(range, 1e-6f));
 }
 
+/// What to give rankThreshold() for a root `range` metres from the eye and `drop` metres below it. Seen from above,
+/// each blade stands alone against the ground, and a widened one reads as a broad leaf. So they thin later there, for
+/// as long as they are large enough to tell. It rises with `range`, and falls with `drop`.
+GRASS_FUNCTION float thinningRange(float fullDistance, float range, float drop) {
+    return range - 0.9f * clamp(min(drop, range) - 0.15f * range, 0.0f, 2.5f * fullDistance);
+}
+
 /// `offset`, between 0 and 1, differs from chunk to chunk. So where each chunk's share is less than one blade, some
 /// chunks still draw one.
 GRASS_FUNCTION float bladeRank(uint index, uint chunkBlades, float offset) {
