@@ -1,5 +1,6 @@
 grassbake_library(plants
     src/built_in.cpp
+    src/foliage.cpp
     src/lods.cpp
     src/plant_maker.cpp
     src/portrait.cpp
@@ -12,7 +13,9 @@ grassbake_library(plants
     src/species/poppy.cpp
     src/species/reeds.cpp
     src/species/wheat.cpp
+    src/simplify.cpp
     src/splats.cpp
+    src/stance.cpp
     src/texture.cpp)
 target_link_libraries(grassbake_plants
     PUBLIC grassbake::bake

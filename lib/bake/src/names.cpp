@@ -89,28 +89,80 @@ std::vector<std::string> namesOf(std::span<const Scene* const> scenes) {
     return names;
 }
 
+/// The LODs of one thing.
+struct LodFamily {
+    std::map<uint32_t, std::vector<Instance>> lods; ///< by number, with the picked ones as 0
+    uint32_t pickedNumber = 0;
+    bool isWhole = true; ///< all of it is picked, so its lower LODs come too, whatever they are called
+};
+
+std::map<uint32_t, LodFamily> pickLodFamilies(const Scene& scene, const NameFilter& filter) {
+    const PickRanks ranks = pickRanksOf(scene);
+    const std::vector<bool> picked = pickByRank(scene, filter, ranks);
+    const std::vector<bool> matched = matchFilter(scene, filter);
+    const std::vector<bool> allowed = matchFilter(scene, {.exclude = filter.exclude});
+    const std::vector<NodeLod> lodOfNode = lodsOfNodes(scene);
+
+    std::map<uint32_t, LodFamily> families;
+    for (size_t index = 0; index < picked.size(); ++index) {
+        if (const NodeLod lod = lodOfNode[scene.instances[index].node]; picked[index]) {
+            LodFamily& family = families[lod.family];
+            family.lods[0].push_back(scene.instances[index]);
+            family.pickedNumber = std::max(family.pickedNumber, lod.number);
+        }
+    }
+    const auto forEachUnpicked = [&](const auto& visit) {
+        for (size_t index = 0; index < picked.size(); ++index) {
+            const NodeLod lod = lodOfNode[scene.instances[index].node];
+            if (!picked[index] && allowed[index] && ranks[index] < Undrawn::Collision && families.contains(lod.family))
+                visit(index, families[lod.family], lod.number);
+        }
+    };
+    forEachUnpicked([&](size_t index, LodFamily& family, uint32_t number) {
+        family.isWhole = family.isWhole && (number != family.pickedNumber || matched[index]);
+    });
+    forEachUnpicked([&](size_t index, LodFamily& family, uint32_t number) {
+        if (number > family.pickedNumber && (family.isWhole || matched[index]))
+            family.lods[number].push_back(scene.instances[index]);
+    });
+    return families;
+}
+
 } // namespace
 
 std::vector<bool> pickInstances(const Scene& scene, const NameFilter& filter) {
     return pickByRank(scene, filter, pickRanksOf(scene));
 }
 
-std::vector<std::vector<Instance>> pickLods(const Scene& scene, const NameFilter& filter) {
-    const PickRanks ranks = pickRanksOf(scene);
-    const std::vector<bool> finest = pickByRank(scene, filter, ranks);
-    const std::vector<bool> matched = matchFilter(scene, filter);
-    const std::vector<uint32_t> lodOfNode = lodsOfNodes(scene);
-    std::map<uint32_t, std::vector<Instance>> byNumber{{0, {}}};
-    for (size_t index = 0; index < ranks.size(); ++index) {
-        const Instance& instance = scene.instances[index];
-        const uint32_t lod = finest[index] ? 0 : lodOfNode[instance.node];
-        if (finest[index] || (matched[index] && ranks[index] == Undrawn::LowerDetail && lod > 0))
-            byNumber[lod].push_back(instance);
+LodInstances pickLods(const Scene& scene, const NameFilter& filter) {
+    return joinParts(pickLodsByPart(scene, filter));
+}
+
+std::vector<LodInstances> pickLodsByPart(const Scene& scene, const NameFilter& filter) {
+    const std::map<uint32_t, LodFamily> families = pickLodFamilies(scene, filter);
+    std::set<uint32_t> all;
+    for (const auto& family : families)
+        for (const auto& lod : family.second.lods)
+            all.insert(lod.first);
+    std::vector numbers(all.begin(), all.end());
+    static_assert(glsl::kPlantMeshLods == 3);
+    if (numbers.size() > 3)
+        numbers = {numbers.front(), numbers[numbers.size() / 2], numbers.back()};
+
+    std::vector<LodInstances> parts;
+    for (const auto& family : families) {
+        LodInstances& part = parts.emplace_back();
+        for (const uint32_t number : numbers)
+            part.push_back(std::prev(family.second.lods.upper_bound(number))->second);
     }
-    std::vector<std::vector<Instance>> lods;
-    lods.reserve(byNumber.size());
-    for (auto& entry : byNumber)
-        lods.push_back(std::move(entry.second));
+    return parts;
+}
+
+LodInstances joinParts(std::span<const LodInstances> parts) {
+    LodInstances lods(parts.empty() ? 1 : parts.front().size());
+    for (const LodInstances& part : parts)
+        for (size_t lod = 0; lod < lods.size(); ++lod)
+            std::ranges::copy(part[lod], std::back_inserter(lods[lod]));
     return lods;
 }
 

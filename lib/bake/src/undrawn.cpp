@@ -126,6 +126,26 @@ std::vector<bool> findLowerLods(const Scene& scene, std::span<const NodeFacts> f
     return lower;
 }
 
+/// Siblings with one stem are a family if their numbers differ. So are a mesh and its children.
+std::vector<NodeLod> lodsByName(const Scene& scene, std::span<const NodeFacts> facts) {
+    std::vector<NodeLod> lods(facts.size());
+    std::map<std::pair<uint32_t, std::string>, uint32_t> families; // by parent and stem
+    std::vector<bool> hasLevels(facts.size());
+    for (uint32_t index = 0; index < facts.size(); ++index) {
+        if (!facts[index].leadsToMesh || facts[index].name.empty())
+            continue;
+        const Lod lod = lodOf(facts[index].name);
+        const uint32_t family = families.try_emplace({scene.nodes[index].parent, lod.stem}, index).first->second;
+        if (facts[index].hasMesh)
+            families.try_emplace({index, lod.stem}, family);
+        lods[index] = {family, lod.number};
+        hasLevels[family] = hasLevels[family] || lod.number != lods[family].number;
+    }
+    std::ranges::replace_if(
+        lods, [&](const NodeLod& lod) { return lod.family != Node::kNoParent && !hasLevels[lod.family]; }, NodeLod());
+    return lods;
+}
+
 } // namespace
 
 std::vector<Undrawn> undrawnNodes(const Scene& scene) {
@@ -145,14 +165,24 @@ std::vector<Undrawn> undrawnNodes(const Scene& scene) {
     return reasons;
 }
 
-std::vector<uint32_t> lodsOfNodes(const Scene& scene) {
-    const std::vector<NodeFacts> facts = factsOf(scene);
-    const std::vector<bool> lower = findLowerLods(scene, facts);
-    std::vector<uint32_t> lods(facts.size());
-    for (size_t index = 0; index < facts.size(); ++index) {
+std::vector<NodeLod> lodsOfNodes(const Scene& scene) {
+    std::vector<NodeLod> lods = lodsByName(scene, factsOf(scene));
+    // The lower LODs of a list follow the finest one, as its siblings.
+    std::map<uint32_t, uint32_t> finestBelow;
+    for (uint32_t index = 0; index < lods.size(); ++index) {
         const Node& node = scene.nodes[index];
-        lods[index] = std::max({node.lod, lower[index] ? lodOf(facts[index].name).number : 0,
-                                node.parent == Node::kNoParent ? 0 : lods[node.parent]});
+        if (node.lod <= (node.parent == Node::kNoParent ? 0 : scene.nodes[node.parent].lod)) {
+            finestBelow[node.parent] = index;
+        } else if (const auto finest = finestBelow.find(node.parent); finest != finestBelow.end()) {
+            lods[finest->second] = {finest->second, 0};
+            lods[index] = {finest->second, node.lod};
+        }
+    }
+    for (size_t index = 0; index < lods.size(); ++index) {
+        const uint32_t parent = scene.nodes[index].parent;
+        const NodeLod above = parent == Node::kNoParent ? NodeLod() : lods[parent];
+        if (lods[index].family == Node::kNoParent || (above.number > 0 && above.family != lods[index].family))
+            lods[index] = above;
     }
     return lods;
 }

@@ -159,6 +159,23 @@ void warnOfTerraces(const Recipe& recipe, const Surface& surface, std::vector<Er
     }
 }
 
+/// A tall plant that crowds its neighbours was most likely modelled in centimetres.
+void warnOfGiantPlants(const LayerRecipe& layer, std::vector<Error>& warnings) {
+    constexpr float kTallMetres = 2;
+    constexpr double kCrowd = 25;
+    for (const PlantSource& mesh : layer.meshes) {
+        const glsl::PlantBounds& bounds = mesh.plant->bounds;
+        if (!layer.statedLook.contains("height") && bounds.height > kTallMetres &&
+            layer.density * 4 * bounds.radius * bounds.radius > kCrowd)
+            warnings.emplace_back(
+                "plant-giant",
+                fmt::format(
+                    "layer \"{}\": {}: it is {:.3g} m tall and {:.3g} m across, and {:g} grow on a square metre",
+                    layer.name, toUtf8(mesh.file), bounds.height, 2 * bounds.radius, layer.density),
+                R"(Give the mesh a "scale", such as 0.01 for centimetres, or the look a "height".)");
+    }
+}
+
 } // namespace
 
 std::vector<Error> findWarnings(const Recipe& recipe, const World& world) {
@@ -174,6 +191,8 @@ std::vector<Error> findWarnings(const Recipe& recipe, const World& world) {
     for (const auto& surface : world.ground())
         if (surface->heightmap != nullptr)
             warnOfTerraces(recipe, *surface, warnings);
+    for (const LayerRecipe& layer : recipe.layers)
+        warnOfGiantPlants(layer, warnings);
 
     // Layers and tiles often share a map.
     std::set<std::string> causes;

@@ -1,75 +1,105 @@
 #include "lods.h"
 
+#include "foliage.h"
 #include "splats.h"
 
-#include <meshoptimizer.h>
 #include <tbb/parallel_for.h>
 
-#include <bit>
+#include <deque>
+#include <functional>
 
 namespace grassbake::plants {
 namespace {
 
 constexpr size_t kFewestTriangles = 6;
+/// A modelled LOD is drawn out to at least this many times the distance at which it starts.
+constexpr float kLeastModelledRange = 1.5F;
 
-/// The words of a packed vertex, less its normal.
-const PackedPlantVertex kAllButNormal(UINT32_MAX, 0xFFFF, UINT32_MAX, UINT32_MAX);
+/// A dense plant covers the same pixels however coarse it is, but broad triangles show. So a form's error is at least
+/// this many times the breadth by which its triangles have grown.
+constexpr float kErrorInBreadths = 1.5F;
 
-/// Simplifies a mesh one material at a time, so that no triangle comes to span two.
-class Simplifier {
+/// The mean over their area of how broad triangles are, across their longest side.
+class Breadth {
 public:
-    Simplifier(const PlantMesh& mesh, const glsl::PlantBounds& bounds) : mesh_(mesh) {
-        std::vector<PackedPlantVertex> keys;
-        for (const PackedPlantVertex vertex : mesh.vertices) {
-            positions_.push_back(glsl::unpackPlantVertex(vertex, bounds).position);
-            keys.push_back(vertex & kAllButNormal);
-        }
-        for (const glm::u16vec3 corners : mesh.triangles) {
-            parts_.resize(materialOf(mesh.vertices[corners.x]) + 1);
-            parts_.back().insert(parts_.back().end(), {corners.x, corners.y, corners.z});
-        }
-        // Hard edges would count as seams, which are never collapsed across.
-        for (std::vector<uint32_t>& part : parts_)
-            meshopt_generateShadowIndexBuffer(part.data(), part.data(), part.size(), keys.data(), keys.size(),
-                                              sizeof(keys[0]), sizeof(keys[0]));
+    void add(glm::vec3 a, glm::vec3 b, glm::vec3 c) {
+        const double area = glm::length(glm::dvec3(glm::cross(b - a, c - a))) / 2;
+        if (area > 0)
+            sum_ += area * 2 * area / std::max({glm::distance(a, b), glm::distance(b, c), glm::distance(c, a)});
+        area_ += area;
     }
-
-    /// With about 1 / `divisor` of the triangles. A `sloppy` one may join parts that were apart.
-    [[nodiscard]] PlantMesh simplify(size_t divisor, bool sloppy) const {
-        std::vector<PackedPlantVertex> corners;
-        for (const std::vector<uint32_t>& part : parts_) {
-            const size_t wanted = std::min(part.size(), 3 * std::max<size_t>(part.size() / 3 / divisor, 2));
-            std::vector<uint32_t> kept(part.size());
-            kept.resize(sloppy ? meshopt_simplifySloppy(kept.data(), part.data(), part.size(), &positions_[0].x,
-                                                        positions_.size(), sizeof(glm::vec3), wanted, 1, nullptr)
-                               : meshopt_simplify(kept.data(), part.data(), part.size(), &positions_[0].x,
-                                                  positions_.size(), sizeof(glm::vec3), wanted, 1, 0, nullptr));
-            for (const uint32_t index : kept)
-                corners.push_back(mesh_.vertices[index]);
-        }
-        return meshOf(corners).value_or(PlantMesh());
-    }
+    [[nodiscard]] float mean() const { return area_ > 0 ? static_cast<float>(sum_ / area_) : 0; }
 
 private:
-    const PlantMesh& mesh_;
-    std::vector<glm::vec3> positions_;
-    std::vector<std::vector<uint32_t>> parts_; ///< the indices of each material
+    double sum_ = 0;
+    double area_ = 0;
 };
 
+float breadthOf(const PlantMesh& mesh, const glsl::PlantBounds& bounds) {
+    const auto at = [&](uint16_t index) { return glsl::unpackPlantVertex(mesh.vertices[index], bounds).position; };
+    Breadth breadth;
+    for (const glm::u16vec3 corners : mesh.triangles)
+        breadth.add(at(corners.x), at(corners.y), at(corners.z));
+    return breadth.mean();
+}
+
+float breadthOf(std::span<const glsl::Splat> splats) {
+    Breadth breadth;
+    for (const glsl::Splat& splat : splats)
+        breadth.add({-splat.halfWidth, 0, 0}, {splat.halfWidth, 0, 0}, {0, std::max(splat.height, splat.breadth), 0});
+    return breadth.mean();
+}
+
+std::vector<Patch> patchesOf(const PlantMesh& mesh, const glsl::PlantBounds& bounds) {
+    std::array<PackedCorners, kMaxPlantMaterials> byMaterial;
+    for (const glm::u16vec3 corners : mesh.triangles)
+        for (const uint16_t index : {corners.x, corners.y, corners.z})
+            byMaterial[materialOf(mesh.vertices[index])].push_back(mesh.vertices[index]);
+    std::vector<Patch> patches;
+    for (const PackedCorners& corners : byMaterial)
+        if (!corners.empty())
+            patches.emplace_back(corners, bounds);
+    return patches;
+}
+
+PackedCorners simplifyEach(std::span<const Patch> patches, PackedCorners (Patch::*simplify)(size_t) const,
+                           size_t divisor) {
+    PackedCorners corners;
+    for (const Patch& patch : patches)
+        std::ranges::copy((patch.*simplify)(std::max<size_t>(patch.triangleCount() / divisor, 2)),
+                          std::back_inserter(corners));
+    return corners;
+}
+
+/// With a half of the triangles, a quarter and so on, each made in several ways, since no one way suits every plant.
 std::vector<PlantMesh> simplifications(const Plant& plant) {
-    const PlantMesh& finest = plant.lods.front();
-    const Simplifier simplifier(finest, plant.bounds);
-    const auto halvings = static_cast<size_t>(std::bit_width(finest.triangles.size() / (2 * kFewestTriangles)));
-    std::vector<PlantMesh> meshes(2 * halvings);
-    tbb::parallel_for(size_t{0}, meshes.size(), [&](size_t index) {
-        meshes[index] = simplifier.simplify(size_t{2} << index / 2, index % 2 == 1);
-    });
+    const size_t triangles = plant.lods.front().triangles.size();
+    const std::vector<Patch> patches = patchesOf(plant.lods.front(), plant.bounds);
+    std::deque<Foliage> foliages;
+    std::vector<std::function<PackedCorners()>> ways;
+    for (size_t divisor = 2; triangles / divisor >= kFewestTriangles; divisor *= 2) {
+        for (const auto simplify : {&Patch::collapsed, &Patch::merged})
+            ways.emplace_back([&patches, simplify, divisor] { return simplifyEach(patches, simplify, divisor); });
+        if (divisor == 2 || divisor == 4 || divisor == 16)
+            if (Foliage simpler(plant, patches, divisor);
+                foliages.empty() || simpler.triangleCount() < foliages.back().triangleCount())
+                foliages.push_back(std::move(simpler));
+        for (const Foliage& foliage : foliages)
+            ways.emplace_back([&foliage, wanted = triangles / divisor] {
+                return foliage.thinned(static_cast<float>(wanted) / static_cast<float>(foliage.triangleCount() + 1));
+            });
+    }
+    std::vector<PlantMesh> meshes(ways.size());
+    tbb::parallel_for(size_t{0}, ways.size(),
+                      [&](size_t index) { meshes[index] = meshOf(ways[index]()).value_or(PlantMesh()); });
     return meshes;
 }
 
+using LodChoice = std::vector<const PlantMesh*>;
+
 /// In proportion to the triangles that a field of the plant draws before its splats take over. Each LOD is used from a
 /// distance that follows its error, and so over an area that follows the square of that.
-double costOf(std::span<const PlantMesh* const> lods, float splatError) {
+double costOf(const LodChoice& lods, float splatError) {
     double cost = 0;
     double end = splatError;
     for (size_t index = lods.size(); index-- > 0;) {
@@ -84,8 +114,8 @@ double costOf(std::span<const PlantMesh* const> lods, float splatError) {
 std::vector<PlantMesh> chooseLods(const Plant& plant, std::span<const PlantMesh> candidates) {
     static_assert(glsl::kPlantMeshLods == 3);
     const PlantMesh* const finest = &plant.lods.front();
-    std::vector best{finest};
-    const auto consider = [&](const std::vector<const PlantMesh*>& lods) {
+    LodChoice best{finest};
+    const auto consider = [&](const LodChoice& lods) {
         if (costOf(lods, plant.splatError) < costOf(best, plant.splatError))
             best = lods;
     };
@@ -100,24 +130,15 @@ std::vector<PlantMesh> chooseLods(const Plant& plant, std::span<const PlantMesh>
     return chosen;
 }
 
-} // namespace
-
-std::optional<PlantMesh> meshOf(std::span<const PackedPlantVertex> corners) {
-    if (corners.empty())
-        return PlantMesh();
-    // It numbers the vertices in the order in which they are first used.
-    std::vector<uint32_t> numbers(corners.size());
-    const size_t count = meshopt_generateVertexRemap(numbers.data(), nullptr, corners.size(), corners.data(),
-                                                     corners.size(), sizeof(corners[0]));
-    if (count > kMaxPlantVertices)
-        return std::nullopt;
-    PlantMesh mesh{.vertices = std::vector<PackedPlantVertex>(count)};
-    for (size_t corner = 0; corner < corners.size(); ++corner)
-        mesh.vertices[numbers[corner]] = corners[corner];
-    for (size_t corner = 0; corner < corners.size(); corner += 3)
-        mesh.triangles.emplace_back(numbers[corner], numbers[corner + 1], numbers[corner + 2]);
-    return mesh;
+/// The artist meant these to be seen, so each gets a range of distances.
+void takeModelled(Plant& plant, std::span<const PlantMesh> modelled) {
+    plant.lods.insert(plant.lods.end(), modelled.begin(), modelled.end());
+    float next = plant.splatError;
+    for (auto lod = plant.lods.rbegin(); lod != plant.lods.rend(); ++lod)
+        next = lod->error = std::min(lod->error, next / kLeastModelledRange);
 }
+
+} // namespace
 
 bool addCoarserForms(Plant& plant, std::vector<PlantMesh> modelled) {
     const Studio studio(plant);
@@ -125,14 +146,31 @@ bool addCoarserForms(Plant& plant, std::vector<PlantMesh> modelled) {
     if (original.pixels.empty())
         return false;
     plant.splats = fitSplats(studio, original);
-    plant.splatError = differenceOf(original, studio.draw(plant.splats));
+    plant.splatError =
+        std::max(differenceOf(original, studio.draw(plant.splats)), kErrorInBreadths * breadthOf(plant.splats));
 
-    std::vector<PlantMesh> candidates = modelled.empty() ? simplifications(plant) : std::move(modelled);
-    std::erase_if(candidates, [](const PlantMesh& mesh) { return mesh.triangles.empty(); });
-    tbb::parallel_for(size_t{0}, candidates.size(), [&](size_t index) {
-        candidates[index].error = differenceOf(original, studio.draw(candidates[index]));
+    const bool hasOwn = !modelled.empty();
+    std::vector<PlantMesh> candidates = hasOwn ? std::move(modelled) : simplifications(plant);
+    std::erase_if(candidates, [&](const PlantMesh& mesh) {
+        return mesh.triangles.empty() || overdrawOf(mesh, plant.bounds) > kMaxOverdraw;
     });
-    plant.lods = chooseLods(plant, candidates);
+    const float finestBreadth = breadthOf(plant.lods.front(), plant.bounds);
+    tbb::parallel_for(size_t{0}, candidates.size(), [&](size_t index) {
+        PlantMesh& mesh = candidates[index];
+        const Portrait copy = studio.draw(mesh);
+        const float coarseness = kErrorInBreadths * (breadthOf(mesh, plant.bounds) - finestBreadth);
+        const bool isOfUse = hasOwn || haveSameTotals(original, copy);
+        mesh.error = isOfUse ? std::max(differenceOf(original, copy), coarseness) : plant.splatError;
+    });
+    if (hasOwn)
+        takeModelled(plant, candidates);
+    else
+        plant.lods = chooseLods(plant, candidates);
+
+    const float most = kMaxPlantSpread * plant.bounds.height;
+    plant.splatError = std::min(plant.splatError, most);
+    for (PlantMesh& lod : plant.lods)
+        lod.error = std::min(lod.error, most);
     return true;
 }
 

@@ -9,6 +9,8 @@ constexpr size_t kSide = Portrait::kSide;
 
 /// Portraits look alike once what differs is no more than this share of what the original shows.
 constexpr float kUnseenShare = 0.35F;
+/// The share by which the sums over two portraits may differ.
+constexpr double kTotalsSlack = 0.15;
 
 /// Across the picture, up it, and toward the viewer. Each view is rolled, so that no stem runs along a column.
 glm::mat3 axesOf(size_t view) {
@@ -19,6 +21,30 @@ glm::mat3 axesOf(size_t view) {
 
 float cross2(glm::vec2 a, glm::vec2 b) {
     return a.x * b.y - a.y * b.x;
+}
+
+/// Of the square that a portrait shows, in the plant's metres.
+float frameSideOf(const glsl::PlantBounds& bounds) {
+    return 2.2F * glm::length(glm::vec2(bounds.radius, (bounds.height + bounds.depth) / 2));
+}
+
+/// The least and the greatest X at which a triangle meets row `y`.
+glm::vec2 spanInRow(const std::array<glm::vec3, 3>& corners, float y) {
+    glm::vec2 span(HUGE_VALF, -HUGE_VALF);
+    for (size_t edge = 0; edge < 3; ++edge) {
+        const glm::vec3 from = corners[edge];
+        const glm::vec3 to = corners[(edge + 1) % 3];
+        if (from.y != to.y && std::min(from.y, to.y) <= y && y <= std::max(from.y, to.y)) {
+            const float x = from.x + (to.x - from.x) * ((y - from.y) / (to.y - from.y));
+            span = {std::min(span.x, x), std::max(span.y, x)};
+        }
+    }
+    return span;
+}
+
+/// The first and the end of the rows or columns from `span.x` to `span.y`.
+glm::uvec2 pixelsIn(glm::vec2 span) {
+    return glm::clamp(glm::vec2(std::ceil(span.x), span.y + 1), 0.0F, float{kSide});
 }
 
 /// The square roots of the colour, which follow what the eye sees, and 1 for being covered.
@@ -49,10 +75,11 @@ public:
         const float area = cross2(at[1] - at[0], at[2] - at[0]);
         if (!(std::abs(area) > 1e-12F))
             return;
-        const glm::uvec2 first(glm::clamp(glm::ceil(glm::min(glm::min(at[0], at[1]), at[2])), 0.0F, float{kSide}));
-        const glm::uvec2 end(glm::clamp(glm::max(glm::max(at[0], at[1]), at[2]) + 1.0F, 0.0F, float{kSide}));
-        for (uint32_t y = first.y; y < end.y; ++y) {
-            for (uint32_t x = first.x; x < end.x; ++x) {
+        const glm::uvec2 rows =
+            pixelsIn({std::min({at[0].y, at[1].y, at[2].y}), std::max({at[0].y, at[1].y, at[2].y})});
+        for (uint32_t y = rows[0]; y < rows[1]; ++y) {
+            const glm::uvec2 columns = pixelsIn(spanInRow(at, static_cast<float>(y)));
+            for (uint32_t x = columns[0]; x < columns[1]; ++x) {
                 const glm::vec3 point(x, y, 0);
                 const glm::vec3 weights =
                     glm::vec3(cross2(at[1] - point, at[2] - point), cross2(at[2] - point, at[0] - point),
@@ -91,7 +118,7 @@ private:
 
 Studio::Studio(const Plant& plant)
     : plant_(plant), centre_(0, (plant.bounds.height - plant.bounds.depth) / 2, 0),
-      pixelSize_(2.2F * glm::length(glm::vec2(plant.bounds.radius, plant.bounds.height - centre_.y)) / kSide) {
+      pixelSize_(frameSideOf(plant.bounds) / kSide) {
     for (const PlantTexture& texture : plant.textures)
         texels_.push_back(texture.texels());
 }
@@ -150,6 +177,28 @@ Portrait Studio::draw(std::span<const glsl::Splat> splats) const {
         canvas.addTo(portrait);
     }
     return portrait;
+}
+
+double overdrawOf(const PlantMesh& mesh, const glsl::PlantBounds& bounds) {
+    const auto at = [&](uint16_t index) {
+        return glsl::unpackPlantVertex(mesh.vertices[index], bounds).position / frameSideOf(bounds);
+    };
+    double area = 0;
+    for (const glm::u16vec3 corners : mesh.triangles)
+        area += glm::length(glm::cross(at(corners.y) - at(corners.x), at(corners.z) - at(corners.x))) / 2;
+    return area;
+}
+
+bool haveSameTotals(const Portrait& original, const Portrait& copy) {
+    const auto totalOf = [](const Portrait& portrait) {
+        glm::dvec4 total(0);
+        for (const Portrait::Pixel& pixel : portrait.pixels)
+            total += glm::dvec4(pixel.color, 1);
+        return total;
+    };
+    const glm::dvec4 wanted = totalOf(original);
+    const glm::dvec4 brightest(glm::dvec3(std::max({wanted.r, wanted.g, wanted.b})), wanted.a);
+    return glm::all(glm::lessThanEqual(glm::abs(totalOf(copy) - wanted), kTotalsSlack * (wanted + brightest) / 2.0));
 }
 
 float differenceOf(const Portrait& original, const Portrait& copy) {

@@ -25,6 +25,10 @@ struct Portrait {
     float pixelSize = 0;       ///< in the plant's metres
 };
 
+/// The area of a mesh's faces, over that of the square that a portrait shows. Drawing it takes time in proportion.
+[[nodiscard]] double overdrawOf(const PlantMesh& mesh, const glsl::PlantBounds& bounds);
+constexpr double kMaxOverdraw = 100;
+
 /// Draws the forms of one plant, all at one scale. Several threads may use it at once.
 class Studio {
 public:
@@ -45,6 +49,9 @@ private:
     glm::vec3 centre_;
     float pixelSize_;
 };
+
+/// Whether they have about as many pixels, and as much of each colour. A field of the plant then looks the same.
+[[nodiscard]] bool haveSameTotals(const Portrait& original, const Portrait& copy);
 
 /// The side of the squares, in the plant's metres, over which two portraits must be averaged before they look alike.
 [[nodiscard]] float differenceOf(const Portrait& original, const Portrait& copy);

@@ -1,5 +1,9 @@
 #include "texture.h"
 
+#include "base/parsing.h"
+#include "image/read.h"
+
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include <bit>
@@ -12,13 +16,33 @@
 namespace grassbake::plants {
 namespace {
 
-/// A block holds only two colours and their blends. So a texture this small, which is most likely a palette, gets a
-/// block for each of its pixels.
-constexpr uint32_t kLargestPalette = 64;
+/// A block holds only two colours and their blends. So an image of this few pixels, which is most likely a palette,
+/// gets a block for each of them.
+constexpr uint32_t kLargestPalette = 64 * 64;
 
-uint32_t textureSide(uint32_t pixels) {
-    return pixels <= kLargestPalette ? 4 * std::bit_ceil(pixels)
-                                     : std::min(std::bit_ceil(pixels - pixels / 4), kMaxPlantTextureSide);
+glm::uvec2 textureSize(glm::uvec2 pixels) {
+    const bool isPalette = pixels.x * pixels.y <= kLargestPalette;
+    const auto sideOf = [&](uint32_t side) {
+        return std::clamp(isPalette ? 4 * std::bit_ceil(side) : std::bit_ceil(side - side / 4), 4U,
+                          kMaxPlantTextureSide);
+    };
+    return {sideOf(pixels.x), sideOf(pixels.y)};
+}
+
+/// What its header says if it is a PNG, of which a small file can take gigabytes to decode. Otherwise 0.
+glm::uvec2 pngSizeOf(const TextureSource& texture) {
+    constexpr size_t kSizeAt = 16;
+    std::string start;
+    if (std::error_code missing; texture.embedded)
+        start = readStart(BorrowedBytes(*texture.embedded, ""), kSizeAt + 8);
+    else if (is_regular_file(texture.file, missing))
+        start = readStart(*openInput(texture.file), kSizeAt + 8);
+    glm::uvec2 size(0);
+    for (size_t at = kSizeAt; at < start.size() && start.starts_with("\x89PNG"); ++at) {
+        uint32_t& side = at < kSizeAt + 4 ? size.x : size.y;
+        side = side << 8 | static_cast<uint8_t>(start[at]);
+    }
+    return size;
 }
 
 bool hasAlpha(const Image& image) {
@@ -93,9 +117,27 @@ PlantTexture::Block compress(const std::array<glm::vec4, 16>& texels, glm::vec4 
 
 } // namespace
 
+Image readTexture(const TextureSource& texture, const std::filesystem::path& owner) {
+    if (texture.empty())
+        return {};
+    const auto requireSmall = [&](glm::uvec2 size) {
+        if (std::max(size.x, size.y) > kMaxPlantImageSide)
+            throw Error("plant-too-large",
+                        fmt::format("{}: its {} is {} × {} pixels, and the limit for a plant is {} a side",
+                                    toUtf8(owner),
+                                    texture.embedded ? "embedded texture" : "texture " + toUtf8(texture.file), size.x,
+                                    size.y, fmt::group_digits(kMaxPlantImageSide)),
+                        fmt::format("Scale it down. The bake keeps no more than {} pixels a side.",
+                                    fmt::group_digits(kMaxPlantTextureSide)));
+    };
+    requireSmall(pngSizeOf(texture));
+    Image image = importTexture(texture, owner);
+    requireSmall({image.width, image.height});
+    return image;
+}
+
 PlantTexture makeTexture(const Image& color, const Image& opacity, bool cutsOut) {
-    const glm::uvec2 size(textureSide(std::max(color.width, opacity.width)),
-                          textureSide(std::max(color.height, opacity.height)));
+    const glm::uvec2 size = textureSize({std::max(color.width, opacity.width), std::max(color.height, opacity.height)});
     const std::vector<glm::vec4> texels = resize(color, opacity, cutsOut, size);
     const glm::vec4 sum = sumOf(texels) + 1e-6F;
 

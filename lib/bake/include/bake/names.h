@@ -17,8 +17,13 @@ namespace grassbake {
 /// Why an engine would not draw each node's meshes, from what the file says and from the nodes' names.
 [[nodiscard]] std::vector<Undrawn> undrawnNodes(const Scene& scene);
 
-/// Each node's LOD, from the same two sources: 0 unless it is a lower one, and then more for coarser ones.
-[[nodiscard]] std::vector<uint32_t> lodsOfNodes(const Scene& scene);
+struct NodeLod {
+    uint32_t family = Node::kNoParent; ///< the same for all the LODs of one thing, and this for what has none
+    uint32_t number = 0;               ///< more for coarser ones
+};
+
+/// Each node's LOD, from the same two sources.
+[[nodiscard]] std::vector<NodeLod> lodsOfNodes(const Scene& scene);
 
 /// For messages, such as "collision copy".
 [[nodiscard]] std::string_view reasonText(Undrawn reason);
@@ -27,9 +32,16 @@ namespace grassbake {
 /// that come first in the order of Undrawn: the drawn ones, if it matches any. An empty `include` is the pattern *.
 [[nodiscard]] std::vector<bool> pickInstances(const Scene& scene, const NameFilter& filter);
 
-/// The instances of each LOD, finest first. The first has those of pickInstances(), and the others the lower LODs that
-/// `filter` matches too.
-[[nodiscard]] std::vector<std::vector<Instance>> pickLods(const Scene& scene, const NameFilter& filter);
+/// The instances of each LOD, finest first.
+using LodInstances = std::vector<std::vector<Instance>>;
+
+/// The instances of pickInstances(), and the lower LODs that stand in for them. Of more LODs than a plant holds, it
+/// takes the first, the middle and the last.
+[[nodiscard]] LodInstances pickLods(const Scene& scene, const NameFilter& filter);
+
+/// The same, for each part that has LODs of its own. A part that lacks one repeats its finer one.
+[[nodiscard]] std::vector<LodInstances> pickLodsByPart(const Scene& scene, const NameFilter& filter);
+[[nodiscard]] LodInstances joinParts(std::span<const LodInstances> parts);
 
 /// Whether the names of a loaded ground mesh and of a layer pick each instance. A layer's `include` can bring back an
 /// undrawn part for that layer alone, but no part that the ground's names rule out.
