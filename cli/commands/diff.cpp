@@ -2,6 +2,7 @@
 
 #include "base/output_guard.h"
 #include "base/text.h"
+#include "format/skip_plant.h"
 #include "image/write.h"
 #include "support/option_checks.h"
 
@@ -56,8 +57,8 @@ Outcome diffFiles(const DiffArguments& arguments) {
         const TileSet before(inputs[0]);
         verdict.report = diffSets(before, TileSet(inputs[1]), options);
     } else {
-        const Reader before(inputs[0]);
-        verdict.report = diffGrass(before, Reader(inputs[1]), options);
+        const Reader before(openGrass(inputs[0]), skipPlant); // Git passes copies of tiles
+        verdict.report = diffGrass(before, Reader(openGrass(inputs[1]), skipPlant), options);
     }
     if (image) {
         image->append(drawChangeMap(verdict.report));

@@ -1,6 +1,7 @@
 #include "command.h"
 
 #include "base/text.h"
+#include "format/skip_plant.h"
 
 #include <grassbake/tile_set.h>
 
@@ -32,21 +33,36 @@ std::vector<size_t> nodesByTier(const Layer& layer) {
     return counts;
 }
 
+/// `plant` is null for a tile that is away from its set.
+Json plantJson(uint64_t digest, const Plant* plant) {
+    Json json{{"digest", fmt::format("{:016x}", digest)}};
+    if (plant == nullptr)
+        return json;
+    json["modelled_height"] = Json::parse(fmt::to_string(plant->bounds.height));
+    for (const PlantMesh& lod : plant->lods)
+        json["triangles"].push_back(lod.triangles.size());
+    json["textures"] = Json::array();
+    for (const PlantTexture& texture : plant->textures)
+        json["textures"].push_back({texture.width, texture.height});
+    return json;
+}
+
+std::string plantText(const Json& plant) {
+    if (!plant.contains("triangles"))
+        return plant["digest"].get<std::string>() + ", kept in its tile set";
+    std::string text =
+        fmt::format("modelled {:.3g} m tall, LODs of {} triangles", plant["modelled_height"].get<double>(),
+                    fmt::join(plant["triangles"].get<std::vector<size_t>>(), ", "));
+    for (const Json& size : plant["textures"])
+        text += fmt::format(", a texture of {}", fmt::join(size.get<std::vector<size_t>>(), " × "));
+    return text;
+}
+
 Json plantsJson(const Layer& layer) {
     Json plants = Json::array();
     for (const LayerPlant& grown : layer.plants) {
-        const auto& [digest, picks, plant] = grown;
-        Json triangles = Json::array();
-        for (const PlantMesh& lod : plant->lods)
-            triangles.push_back(lod.triangles.size());
-        Json textures = Json::array();
-        for (const PlantTexture& texture : plant->textures)
-            textures.push_back({texture.width, texture.height});
-        plants.push_back({{"digest", fmt::format("{:016x}", digest)},
-                          {"share", grown.share()},
-                          {"modelled_height", Json::parse(fmt::to_string(plant->bounds.height))},
-                          {"triangles", triangles},
-                          {"textures", textures}});
+        plants.push_back(plantJson(grown.digest, grown.plant.get()));
+        plants.back()["share"] = grown.share();
     }
     return plants;
 }
@@ -89,10 +105,7 @@ std::string layerText(const Layer& layer) {
     for (const auto& [key, value] : layer.settings)
         row(key, value);
     for (const Json& plant : plantsJson(layer))
-        row("plant",
-            fmt::format("{:.3g}% of the layer, modelled {:.3g} m tall, LODs of {} triangles, {} textures",
-                        100 * plant["share"].get<double>(), plant["modelled_height"].get<double>(),
-                        fmt::join(plant["triangles"].get<std::vector<size_t>>(), ", "), plant["textures"].size()));
+        row("plant", fmt::format("{:.3g}% of the layer, {}", 100 * plant["share"].get<double>(), plantText(plant)));
     for (const LookField& field : lookFields())
         row(field.name, fmt::format("{:.4g}", fmt::join(field.in(layer.look), " ")));
     return text;
@@ -105,12 +118,23 @@ uint64_t bytesOfTiles(const TileSet& set, const std::filesystem::path& folder) {
     return bytes;
 }
 
+/// Git passes a copy of a tile, which has no plants beside it.
+Reader openAlone(const std::filesystem::path& path) {
+    try {
+        return Reader(path);
+    } catch (const Error& error) {
+        if (error.id() != kUnfinishedSetError)
+            throw;
+        return Reader(openGrass(path), skipPlant);
+    }
+}
+
 Outcome showInfo(const std::string& path) {
     const std::filesystem::path place = pathFromUtf8(path);
     std::optional<TileSet> set;
     if (std::error_code missing; is_directory(place, missing))
         set.emplace(place);
-    const Reader file = set ? Reader(set->joined()) : Reader(place);
+    const Reader file = set ? Reader(set->joined()) : openAlone(place);
     const Directory& directory = file.directory();
     const uint64_t blades = directory.bladeCount();
     const uint64_t bytes = set ? bytesOfTiles(*set, place) : file.source().size();
@@ -124,7 +148,8 @@ Outcome showInfo(const std::string& path) {
                     {"bounds", boundsJson(directory.worldBounds())},
                     {"shard", nullptr},
                     {"tiles", nullptr},
-                    {"layers", Json::array()}};
+                    {"layers", Json::array()},
+                    {"plants", Json::array()}};
     outcome.result = fmt::format("{}: {} blades in {}", printable(path), countText(blades), sizeText(bytes));
     if (blades > 0)
         outcome.result += fmt::format(", {:.2f} bytes a blade", bytesPerBlade);
@@ -140,6 +165,11 @@ Outcome showInfo(const std::string& path) {
     for (const Layer& layer : directory.layers) {
         outcome.json["layers"].push_back(layerJson(layer));
         outcome.result += layerText(layer);
+    }
+    for (const auto& plant : directory.plants) {
+        outcome.json["plants"].push_back(plantJson(plant->digest, plant.get()));
+        if (directory.layers.empty())
+            outcome.result += fmt::format("plant: {}\n", plantText(outcome.json["plants"].back()));
     }
     return outcome;
 }

@@ -21,8 +21,7 @@ std::map<std::string, std::string> settingsOf(const Layer& layer) {
     settings["tuft_blades"] = fmt::format("{}", layer.tuftBlades);
     settings["has_color"] = fmt::format("{}", layer.hasColor);
     for (size_t index = 0; const LayerPlant& each : layer.plants)
-        settings[fmt::format("mesh[{}]", index++)] = fmt::format(
-            "{:016x}, {} triangles, {:.5g}%", each.digest, each.plant->lods[0].triangles.size(), 100 * each.share());
+        settings[fmt::format("mesh[{}]", index++)] = fmt::format("{:016x}, {:.5g}%", each.digest, 100 * each.share());
     for (const LookField& field : lookFields())
         settings[fmt::format("look.{}", field.name)] = fmt::format("{}", fmt::join(field.in(layer.look), " "));
     return settings;
@@ -39,6 +38,14 @@ std::vector<SettingChange> changedSettings(const Layer& before, const Layer& aft
         if (values.before != values.after)
             changes.push_back({name, values.before, values.after});
     return changes;
+}
+
+/// The file of a set's plants has no layers, so its plants are compared as the settings of one without blades.
+Layer layerOfPlants(const Reader& file) {
+    Layer layer;
+    for (size_t index = 0; const auto& plant : file.directory().plants)
+        layer.settings[fmt::format("plant[{}]", index++)] = fmt::format("{:016x}", plant->digest);
+    return layer;
 }
 
 LayerDiff diffLayer(const Reader& before, const Reader& after, const Layer& named, const DiffOptions& options,
@@ -102,6 +109,10 @@ DiffReport diffGrass(const Reader& before, const Reader& after, const DiffOption
     for (const Layer& layer : after.layers())
         if (findLayer(before, layer.name) == nullptr)
             report.layers.push_back(diffLayer(before, after, layer, options, map.get()));
+    if (report.layers.empty())
+        if (auto changes = changedSettings(layerOfPlants(before), layerOfPlants(after)); !changes.empty())
+            report.layers.push_back(
+                {.name = "plants", .bladesBefore = 0, .bladesAfter = 0, .settings = std::move(changes)});
     for (const LayerDiff& layer : report.layers)
         report.counts += layer.counts;
     if (map)

@@ -111,6 +111,8 @@ Level loadLevel(const Sources& sources, const std::shared_ptr<const LevelGround>
     }
 
     level.text = sources.unsavedRecipe ? *sources.unsavedRecipe : readRecipeText(sources.recipe);
+    for (const std::filesystem::path& file : speciesFilesOf(level.text, sources.recipe))
+        watch.add(file);
     level.recipe = parseRecipe(level.text, sources.recipe);
     level.preview = parsePreviewSettings(level.text, sources.recipe);
     if (level.grass)
@@ -127,7 +129,12 @@ Level loadLevel(const Sources& sources, const std::shared_ptr<const LevelGround>
         throw;
     }
     watchInputs();
-    loadInputs(level.recipe);
+    try {
+        loadInputs(level.recipe);
+    } catch (const Error&) { // the fault may be in a plant's texture
+        watchInputs();
+        throw;
+    }
     watchInputs(); // side files are known only now
     level.ground = loadGround(level.recipe, sources.recipe, oldGround, watch);
     findSharedChannels(level);

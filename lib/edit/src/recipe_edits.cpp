@@ -53,6 +53,8 @@ void RecipeEdits::applyTo(Recipe& recipe) const {
             layer.density = *density;
         }
         layer.look = lookOf(layer.name, layer.look);
+        for (const auto& edit : found->second.look)
+            layer.statedLook.insert(edit.first->name);
         for (MapLookup map : found->second.addedMaps) {
             map.images.assign(recipe.ground.size(), Image(map.images.front()));
             layer.visibility.push_back(std::move(map));

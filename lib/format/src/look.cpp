@@ -60,6 +60,7 @@ constexpr std::array kFields{
            "Multiplies the distances at which a mesh plant gives way to its coarser forms."),
 };
 
+constexpr size_t kFirstReleaseSlots = 32;
 constexpr size_t kSlotCount =
     std::accumulate(kFields.begin(), kFields.end(), size_t{0},
                     [](size_t sum, const LookField& field) { return sum + field.components; });
@@ -113,6 +114,12 @@ std::vector<float> lookValues(const Look& look) {
     std::vector<float> values(kSlotCount);
     for (const LookField& field : kFields)
         std::ranges::copy(field.in(look), &values[field.slot]);
+    // Later fields are left out while they have their defaults, so that adding one changes no file.
+    for (auto field = kFields.rbegin(); field->slot >= kFirstReleaseSlots; ++field) {
+        if (!std::equal(values.begin() + static_cast<ptrdiff_t>(field->slot), values.end(), field->byDefault.begin()))
+            break;
+        values.resize(field->slot);
+    }
     return values;
 }
 

@@ -20,33 +20,58 @@ Error ofLayer(const LayerRecipe& layer, const Error& error) {
     return {error.id(), fmt::format("layer \"{}\": {}", layer.name, error.what()), error.remedy()};
 }
 
-/// A use of a mesh file.
-struct PlantUse {
-    const LayerRecipe* layer;
-    PlantSource* source;
+/// The sources that take the same parts of a file, placed alike, and so share a plant.
+struct PlantUses {
+    const LayerRecipe* firstLayer;
+    std::vector<PlantSource*> sources;
 };
 
-/// Reads one file, and makes the plant of each of its uses. Those that take the same of it share theirs.
-void loadUses(std::span<const PlantUse> uses) {
+/// Reads one file, and makes each of its plants.
+void loadFile(std::span<const PlantUses> plants) {
     std::optional<Scene> scene;
-    for (const PlantUse& use : uses) {
-        PlantSource& source = *use.source;
-        const PlantSource& first = *std::ranges::find_if(uses, [&](const PlantUse& other) {
-                                        return other.source->names == source.names &&
-                                               other.source->placement.matrix() == source.placement.matrix();
-                                    })->source;
-        source.plant = first.plant;
-        if (source.plant)
-            continue;
+    PlantTextureCache textures;
+    for (const PlantUses& uses : plants) {
+        PlantSource& first = *uses.sources.front();
         try {
             if (!scene)
-                scene = readPlantScene(source.file);
-            source.sideFiles = scene->sideFiles;
-            source.plant = std::make_shared<Plant>(makePlant(*scene, source, source.sideFiles));
+                scene = readPlantScene(first.file);
+            first.sideFiles = scene->sideFiles;
+            first.plant = std::make_shared<Plant>(makePlant(*scene, first, first.sideFiles, &textures));
         } catch (const Error& error) {
-            throw ofLayer(*use.layer, error);
+            throw ofLayer(*uses.firstLayer, error);
+        }
+        for (PlantSource* source : uses.sources)
+            source->plant = first.plant;
+    }
+}
+
+/// The plants that are yet to be made, by file, and in the order of the recipe.
+std::vector<std::vector<PlantUses>> plantsToMake(std::span<LayerRecipe> layers) {
+    std::map<std::filesystem::path, size_t> numbers;
+    std::vector<std::vector<PlantUses>> files;
+    size_t count = 0;
+    for (LayerRecipe& layer : layers) {
+        for (PlantSource& source : layer.meshes) {
+            if (source.plant)
+                continue;
+            const size_t number = numbers.try_emplace(source.file, numbers.size()).first->second;
+            files.resize(numbers.size());
+            const auto same = std::ranges::find_if(files[number], [&](const PlantUses& uses) {
+                const PlantSource& other = *uses.sources.front();
+                return other.names == source.names && other.placement.matrix() == source.placement.matrix();
+            });
+            if (same != files[number].end())
+                same->sources.push_back(&source);
+            else if (++count <= kMaxPlants)
+                files[number].push_back({&layer, {&source}});
+            else
+                throw ofLayer(layer, {"plant-too-large",
+                                      fmt::format("{}: it is past the limit of {} different plants in a bake",
+                                                  toUtf8(source.file), kMaxPlants),
+                                      "Let layers share their meshes, or use fewer."});
         }
     }
+    return files;
 }
 
 void takeModelledHeight(LayerRecipe& layer) {
@@ -63,34 +88,12 @@ void takeModelledHeight(LayerRecipe& layer) {
                               "Give the mesh a \"scale\", such as 0.01 for centimetres, or the look a \"height\"."});
 }
 
-void requireFewPlants(std::span<const LayerRecipe> layers) {
-    std::set<uint64_t> digests;
-    for (const LayerRecipe& layer : layers)
-        for (const PlantSource& mesh : layer.meshes)
-            if (digests.insert(mesh.plant->digest); digests.size() > kMaxPlants)
-                throw ofLayer(layer, {"plant-too-large",
-                                      fmt::format("{}: it is past the limit of {} different plants in a bake",
-                                                  toUtf8(mesh.file), kMaxPlants),
-                                      "Let layers share their meshes, or use fewer."});
-}
-
 } // namespace
 
 void loadPlants(std::span<LayerRecipe> layers) {
-    std::map<std::filesystem::path, size_t> numbers;
-    std::vector<std::vector<PlantUse>> files;
-    for (LayerRecipe& layer : layers) {
-        for (PlantSource& source : layer.meshes) {
-            if (source.plant)
-                continue;
-            const size_t number = numbers.try_emplace(source.file, numbers.size()).first->second;
-            files.resize(numbers.size());
-            files[number].push_back({&layer, &source});
-        }
-    }
-    runSideBySide(files.size(), [&](size_t file) { loadUses(files[file]); });
+    const std::vector<std::vector<PlantUses>> files = plantsToMake(layers);
+    runSideBySide(files.size(), [&](size_t file) { loadFile(files[file]); });
     std::ranges::for_each(layers, takeModelledHeight);
-    requireFewPlants(layers);
 }
 
 std::vector<std::filesystem::path> plantFiles(std::span<const LayerRecipe> layers) {

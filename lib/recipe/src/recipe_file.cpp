@@ -7,10 +7,14 @@
 namespace grassbake {
 namespace {
 
-recipe::Level parseLevel(std::string_view text, const std::filesystem::path& path, recipe::Level level = {}) {
+void readLevel(std::string_view text, const std::filesystem::path& path, recipe::Level& level) {
     const recipe::Source source{text, path};
     const recipe::Value root = recipe::parseJson(source);
     recipe::levelForm().read({source, root, ""}, level);
+}
+
+recipe::Level parseLevel(std::string_view text, const std::filesystem::path& path, recipe::Level level = {}) {
+    readLevel(text, path, level);
     return level;
 }
 
@@ -28,6 +32,18 @@ Recipe readRecipe(const std::filesystem::path& path) {
 
 Recipe parseRecipe(std::string_view text, const std::filesystem::path& path) {
     return parseLevel(text, path).recipe;
+}
+
+std::vector<std::filesystem::path> speciesFilesOf(std::string_view text, const std::filesystem::path& path) {
+    recipe::Level level;
+    try {
+        readLevel(text, path, level);
+    } catch (const Error&) { // parseRecipe() reports it
+    }
+    std::vector<std::filesystem::path> files = level.defaults.species;
+    for (const LayerRecipe& layer : level.recipe.layers)
+        std::ranges::copy(layer.species, std::back_inserter(files));
+    return files;
 }
 
 PreviewSettings parsePreviewSettings(std::string_view text, const std::filesystem::path& path,

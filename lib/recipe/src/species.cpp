@@ -21,13 +21,13 @@ bool isSpeciesName(std::string_view typed) {
 
 void readSpeciesFile(const std::filesystem::path& file, LayerRecipe& layer) {
     static const recipe::Form<LayerRecipe> kLayer = recipe::layerForm();
+    layer.species.push_back(file);
     if (!isBuiltIn(file))
         requireFile(file);
     const std::string text =
         isBuiltIn(file) ? std::string(builtInSpeciesCalled(toUtf8(file.stem())).text) : readRecipeText(file);
     const recipe::Source source{text, file};
     const recipe::Value root = recipe::parseJson(source);
-    layer.species.push_back(file);
     kLayer.read({source, root, "species"}, layer);
 }
 

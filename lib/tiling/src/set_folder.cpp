@@ -4,6 +4,7 @@
 #include "base/checksum.h"
 #include "base/file_stamp.h"
 #include "diff/diff.h"
+#include "format/skip_plant.h"
 #include "tiling/set_baker.h"
 
 #include <grassbake/file.h>
@@ -41,10 +42,6 @@ void removeFile(const fs::path& path) {
     requireReplaceable(path);
     if (std::error_code error; !fs::remove(path, error) && error)
         throw cannotChange(path, error);
-}
-
-Reader withoutPlants(const fs::path& tile) {
-    return Reader(openFile(tile), [](uint64_t /*digest*/) { return nullptr; });
 }
 
 uint64_t questionAboutTile(glm::ivec2 cell, const FileStamp& stamp) {
@@ -101,7 +98,7 @@ uint64_t SetFolder::digestTile(glm::ivec2 cell, Memo& memo) const {
     const std::optional<TileRecord> record = readRecord(cell);
     bool isOwn = record ? record->tile != 0 : hasRecordFile(cell); // a merge conflict may have spoilt both
     try {
-        const Reader tile = withoutPlants(path);
+        const Reader tile(openFile(path), skipPlant);
         isOwn = tile.directory().tile && tile.directory().tile->cell == cell;
         if (isOwn) {
             verifyChunks(tile);
@@ -218,7 +215,7 @@ void requireRecordedTiles(const fs::path& folder) {
         const std::optional<TileRecord> record = set.readRecord(cell);
         if (!record)
             throw unfinished("the record of this tile is damaged");
-        if (record->tile != (exists(path) ? digestOf(withoutPlants(path).directory()) : 0))
+        if (record->tile != (exists(path) ? digestOf(Reader(openFile(path), skipPlant).directory()) : 0))
             throw unfinished(exists(path) ? "this is not the tile that was last baked" : "this tile is missing");
     }
 }

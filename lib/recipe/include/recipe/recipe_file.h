@@ -17,6 +17,10 @@ namespace grassbake {
 /// extension does not show it to be a heightmap.
 [[nodiscard]] Recipe parseRecipe(std::string_view text, const std::filesystem::path& path);
 
+/// The species files that parseRecipe() would read, up to the one that it would fail on. It throws no Error.
+[[nodiscard]] std::vector<std::filesystem::path> speciesFilesOf(std::string_view text,
+                                                                const std::filesystem::path& path);
+
 /// The layer that a built-in species or a species file describes.
 [[nodiscard]] LayerRecipe readSpecies(std::string_view nameOrFile);
 
