@@ -18,15 +18,15 @@ void addCloverLeaflet(Model& model, const Frame& foot, double length, Color gree
         const glm::dvec3 place =
             length * glm::dvec3(across, column == 1 ? at.midrib : at.edge, -0.2 * std::abs(across));
         return Point{foot.point(place.x, place.y, place.z),
-                     glm::mix(green, rgb(0xB4D49C), at.paleness * (column == 1 ? 0.9 : 0.35))};
+                     glm::mix(green, rgb(0xB4D49C), at.paleness * (column == 1 ? 0.6 : 0.3))};
     });
 }
 
 void addCloverLeaf(Model& model, const Frame& hub, double length, Color green) {
-    const Color mean = glm::mix(green, rgb(0xB4D49C), 0.13);
+    const Color mean = glm::mix(green, rgb(0xB4D49C), 0.1);
     if (model.lod() == 2) {
         const auto corner = [&](double turn) {
-            return Point{hub.turned(turn).point(0, 0.2 * length, 1.2 * length), mean};
+            return Point{hub.turned(turn).point(0, turn == 0 ? 0.5 * length : 0, 1.2 * length), mean};
         };
         return model.triangle(corner(0), corner(120), corner(240));
     }
@@ -35,7 +35,7 @@ void addCloverLeaf(Model& model, const Frame& hub, double length, Color green) {
         if (model.lod() == 0)
             addCloverLeaflet(model, foot, length, green);
         else
-            model.tube({foot, 1.1 * length}, 2, {{0, 0, mean}, {0.62, 0.32 * length, mean}, {1, 0, mean}});
+            model.tube({foot, 1.05 * length}, 2, {{0, 0, mean}, {1, 0.34 * length, mean}});
     }
 }
 
@@ -46,14 +46,14 @@ void addCloverHead(Model& model, const Frame& neck, Color heart, Color floret) {
     const Color mean = glm::mix(heart, floret, 0.65);
     if (model.lod() > 0)
         return model.tube(axis, model.byLod(0, 4, 3), {{0, 0, heart}, {0.5, 1.15 * kRadius, mean}, {1.1, 0, floret}});
-    model.tube(axis, 5, {{0.1, 0, heart}, {0.3, 0.7 * kRadius, heart}, {0.7, 0.7 * kRadius, mean}, {0.9, 0, mean}});
-    constexpr int kFlorets = 44;
+    model.tube(axis, 4, {{0.1, 0, heart}, {0.5, 0.7 * kRadius, heart}, {0.9, 0, mean}});
+    constexpr int kFlorets = 64;
     for (int index = 0; index < kFlorets; ++index) {
-        const Frame seat = axis.at(0.5).turned(kGoldenAngle * index).tilted(135 * std::sqrt((index + 0.5) / kFlorets));
+        const Frame seat = axis.at(0.5).turned(kGoldenAngle * index).tilted(125 * std::sqrt((index + 0.5) / kFlorets));
+        const Frame tip = seat.turned(50 * index);
         const glm::dvec3 out = seat.axes[1];
-        model.triangle({seat.point(-0.0035, 0.7 * kRadius, 0.003), mean, out},
-                       {seat.point(0.0035, 0.7 * kRadius, 0.003), mean, out},
-                       {seat.point(0, 1.15 * kRadius, -0.005), floret, out});
+        model.triangle({seat.origin, heart, out}, {tip.point(-0.0022, 1.05 * kRadius, 0), floret, out},
+                       {tip.point(0.0018, 1.15 * kRadius, 0), floret, out});
     }
 }
 
@@ -61,26 +61,26 @@ void buildClover(Model& model, int variant, Dice dice) {
     const Skin stalkSkin{0.001, rgb(0x4C7830), rgb(0x7CA450)};
     for (int index = 0; index < (variant == 0 ? 7 : 5); ++index) {
         const Dice own = dice[index];
-        const Curve stalk{Frame().turned(kGoldenAngle * index).moved(0, 0, 0.015).tilted(8 + 7 * index),
-                          own[0].between(0.08, 0.13), -4.0 * index};
+        const Curve stalk{Frame().turned(kGoldenAngle * index).tilted(13 * std::sqrt(index + 0.3)),
+                          own[0].between(0.095, 0.115) - 0.004 * index, -2.0 * index};
         if (model.lod() < 2)
             model.leaf(stalk, strap, stalkSkin, model.byLod(2, 1, 1));
         addCloverLeaf(model, stalk.at(1).turned(own[1].between(0, 120)), own[2].between(0.022, 0.03),
-                      glm::mix(rgb(0x30702C), rgb(0x589438), own[3].between(0, 1)));
+                      glm::mix(rgb(0x285C28), rgb(0x548C34), own[3].between(0, 1)));
     }
     if (variant == 0)
         return;
-    const Curve stalk{Frame().turned(200).tilted(6), 0.14, 8};
+    const Curve stalk{Frame().turned(200).tilted(6), 0.12, 8};
     model.stem(stalk, stalkSkin, 1);
     if (variant == 1)
-        addCloverHead(model, stalk.at(0.98), rgb(0xB8BC84), rgb(0xFFFAF0));
+        addCloverHead(model, stalk.at(0.98), rgb(0x9CA060), rgb(0xFFFAF0));
     else
-        addCloverHead(model, stalk.at(0.98), rgb(0xA03468), rgb(0xF08CC0));
+        addCloverHead(model, stalk.at(0.98), rgb(0x842454), rgb(0xE884B8));
 }
 
 constexpr std::string_view kCloverText = R"({
   "name": "clover",
-  "density": 200,
+  "density": 220,
   "tuft_blades": 1,
   "mesh": [
     { "file": "clover_1.glb", "weight": 7 },
@@ -88,7 +88,7 @@ constexpr std::string_view kCloverText = R"({
     { "file": "clover_3.glb", "weight": 1 }
   ],
   "look": {
-    "height": 0.17,
+    "height": 0.15,
     "height_variation": 0.25,
     "bend": 0.12,
     "upright": 0,
@@ -102,7 +102,7 @@ constexpr std::string_view kCloverText = R"({
     "sheen": 0.1,
     "stiffness": 0.85,
     "root_shade": 0.5,
-    "mesh_detail": 0.6
+    "mesh_detail": 2
   }
 }
 )";

@@ -15,8 +15,8 @@ void addDaisyFlower(Model& model, const Frame& neck, double radius, Dice dice) {
     if (model.lod() == 2)
         return model.tube(axis, 3, {{-0.1, 0, glm::mix(white, yellow, 0.6)}, {0.15, 0.95 * radius, white}});
     if (model.lod() == 1) {
-        model.tube(axis, 7, {{-0.05, 0, cream}, {0.12, 0.9 * radius, white}});
-        return model.tube(axis, 4, {{0.05, 0.3 * radius, amber}, {0.27, 0, yellow}});
+        model.tube(axis, 9, {{-0.05, 0, cream}, {0.12, 0.9 * radius, white}});
+        return model.tube(axis, 5, {{0.05, 0.3 * radius, amber}, {0.27, 0, yellow}});
     }
     model.tube(axis, 8, {{0.03, 0.31 * radius, amber}, {0.19, 0.21 * radius, yellow}, {0.22, 0, rgb(0xE8C820)}});
     model.tube(axis, 4, {{-0.22, 0, rgb(0x5C8438)}, {-0.01, 0.3 * radius, rgb(0x7C9C48)}});
@@ -43,16 +43,17 @@ void buildDaisy(Model& model, int variant, Dice dice) {
             model.leaf({stem.at(0.25 + 0.17 * node).turned(kGoldenAngle * node).tilted(35), 0.09 - 0.018 * node, 40},
                        lance, {0.007, green, fresh}, model.byLod(3, 1, 1));
     }
-    for (int index = 0; index < model.byLod(5, 4, 3); ++index) {
+    for (int index = 0; index < 5; ++index) {
         const Dice own = dice[2][index];
-        model.leaf({Frame().turned(kGoldenAngle * index).tilted(own[0].between(15, 45)), own[1].between(0.13, 0.2), 55},
-                   lance, {model.byLod(0.012, 0.015, 0.022), green, fresh}, model.byLod(3, 2, 1));
+        model.leaf(
+            {Frame().turned(kGoldenAngle * index).tilted(own[0].between(12, 38)), own[1].between(0.15, 0.24), 55},
+            lance, {model.byLod(0.014, 0.016, 0.018), green, fresh}, model.byLod(3, 1, 1));
     }
 }
 
 constexpr std::string_view kDaisyText = R"({
   "name": "daisy",
-  "density": 45,
+  "density": 55,
   "tuft_blades": 1,
   "mesh": [
     { "file": "daisy_1.glb", "weight": 1 },
@@ -74,7 +75,7 @@ constexpr std::string_view kDaisyText = R"({
     "sheen": 0.05,
     "stiffness": 0.7,
     "root_shade": 0.4,
-    "mesh_detail": 1
+    "mesh_detail": 0.8
   }
 }
 )";

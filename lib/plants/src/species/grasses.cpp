@@ -7,11 +7,11 @@ namespace {
 
 constexpr std::string_view kLawnText = R"({
   "name": "lawn",
-  "density": 2400,
+  "density": 3200,
   "tuft_blades": 8,
   "mesh": null,
   "look": {
-    "height": 0.08,
+    "height": 0.07,
     "height_variation": 0.3,
     "width": 0.007,
     "bend": 0.3,

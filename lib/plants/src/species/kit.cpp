@@ -4,7 +4,6 @@
 
 #include <grassbake/glsl/blade.h>
 
-#include <algorithm>
 #include <numbers>
 
 namespace grassbake::plants {
@@ -12,11 +11,17 @@ namespace {
 
 constexpr int kCurveSteps = 16;
 
+/// Where a curve's segments meet, from 0 to 1. They crowd toward the tip if the bend does.
+double jointOf(const Curve& curve, int joint, int segments) {
+    const double share = static_cast<double>(joint) / segments;
+    return curve.power > 2 ? std::sqrt(share) * (1.125 - 0.125 * share) : share;
+}
+
 double stripArea(const Curve& curve, Outline outline, int segments) {
     double area = 0;
-    for (double segment = 0; segment < segments; ++segment) {
-        const double from = segment / segments;
-        const double to = (segment + 1) / segments;
+    for (int segment = 0; segment < segments; ++segment) {
+        const double from = jointOf(curve, segment, segments);
+        const double to = jointOf(curve, segment + 1, segments);
         area += (outline(from) + outline(to)) * glm::distance(curve.at(from).origin, curve.at(to).origin);
     }
     return area;
@@ -71,45 +76,39 @@ double lance(double along) {
     return 3.2 * (along + 0.12) * (1 - along);
 }
 
-void Model::sheet(int rows, int columns, const std::function<Point(int, int)>& cornerAt) {
-    const auto first = static_cast<ptrdiff_t>(mesh_.positions.size());
-    std::vector<bool> hasOwnNormal;
-    const auto vertexAt = [&](int row, int column) {
-        const Point corner = cornerAt(row, column);
-        const glm::dvec3 position = glm::round(corner.position * 0x1p16) * 0x1p-16; // exact as a float
-        const auto index = static_cast<uint32_t>(
-            std::find(mesh_.positions.begin() + first, mesh_.positions.end(), position) - mesh_.positions.begin());
-        if (index == mesh_.positions.size()) {
-            mesh_.positions.push_back(position);
-            mesh_.normals.emplace_back(corner.normal);
-            mesh_.colors.emplace_back(glm::min(corner.color, 1.0), 1);
-            hasOwnNormal.push_back(corner.normal != glm::dvec3(0));
-        }
-        return index;
-    };
-    const auto addFace = [&](uint32_t a, uint32_t b, uint32_t c) {
-        if (a == b || b == c || c == a)
-            return;
-        mesh_.triangles.emplace_back(a, b, c);
-        const glm::vec3 normal =
-            glm::cross(mesh_.positions[b] - mesh_.positions[a], mesh_.positions[c] - mesh_.positions[a]);
-        for (const uint32_t corner : {a, b, c})
-            if (!hasOwnNormal[corner - static_cast<size_t>(first)])
-                mesh_.normals[corner] += normal;
-    };
-    for (int row = 0; row < rows; ++row) {
-        for (int column = 0; column < columns; ++column) {
-            const std::array cell{vertexAt(row, column), vertexAt(row, column + 1), vertexAt(row + 1, column + 1),
-                                  vertexAt(row + 1, column)};
-            const size_t split = 2 * column < columns ? 0 : 1; // mirrored, so that a leaf's halves match
-            addFace(cell[split], cell[split + 1], cell[split + 2]);
-            addFace(cell[split], cell[split + 2], cell[(split + 3) % 4]);
-        }
+uint32_t Model::vertexAt(const Point& point) {
+    const glm::dvec3 position = glm::round(point.position * 0x1p16) * 0x1p-16; // exact as a float
+    const glm::vec4 color(glm::min(point.color, 1.0), 1);
+    const auto [found, isNew] = vertices_.try_emplace({position.x, position.y, position.z, color.r, color.g, color.b},
+                                                      static_cast<uint32_t>(vertices_.size()));
+    if (isNew) {
+        mesh_.positions.push_back(position);
+        mesh_.normals.emplace_back(point.normal);
+        mesh_.colors.push_back(color);
     }
+    return found->second;
 }
 
 void Model::triangle(const Point& a, const Point& b, const Point& c) {
-    sheet(1, 1, [&](int row, int column) { return row == 1 ? c : column == 0 ? a : b; });
+    if (a.position == b.position || b.position == c.position || c.position == a.position)
+        return;
+    const glm::vec3 normal = glm::cross(b.position - a.position, c.position - a.position);
+    const std::array corners{vertexAt(a), vertexAt(b), vertexAt(c)};
+    mesh_.triangles.emplace_back(corners[0], corners[1], corners[2]);
+    for (const uint32_t corner : corners)
+        mesh_.normals[corner] += normal;
+}
+
+void Model::sheet(int rows, int columns, const std::function<Point(int, int)>& cornerAt) {
+    for (int row = 0; row < rows; ++row) {
+        for (int column = 0; column < columns; ++column) {
+            const std::array cell{cornerAt(row, column), cornerAt(row, column + 1), cornerAt(row + 1, column + 1),
+                                  cornerAt(row + 1, column)};
+            const size_t split = 2 * column < columns ? 0 : 1; // mirrored, so that a leaf's halves match
+            triangle(cell[split], cell[split + 1], cell[split + 2]);
+            triangle(cell[split], cell[split + 2], cell[(split + 3) % 4]);
+        }
+    }
 }
 
 void Model::tube(const Curve& curve, int sides, const std::vector<Ring>& rings) {
@@ -125,7 +124,7 @@ void Model::tube(const Curve& curve, int sides, const std::vector<Ring>& rings) 
 void Model::leaf(const Curve& curve, Outline outline, const Skin& skin, int segments) {
     const double radius = skin.radius * stripArea(curve, outline, kCurveSteps) / stripArea(curve, outline, segments);
     sheet(segments, 1, [&](int row, int column) {
-        const double along = static_cast<double>(row) / segments;
+        const double along = jointOf(curve, row, segments);
         return Point{curve.at(along).point((2 * column - 1) * radius * outline(along), 0, 0),
                      glm::mix(skin.root, skin.tip, along)};
     });
@@ -133,13 +132,11 @@ void Model::leaf(const Curve& curve, Outline outline, const Skin& skin, int segm
 
 void Model::stem(const Curve& curve, const Skin& skin, int segments) {
     if (lod_ == 2)
-        return tube(curve, 2, {{0, 1.7 * skin.radius, glm::mix(skin.root, skin.tip, 0.25)}, {1, 0, skin.tip}});
+        return tube(curve, 2, {{0, 1.8 * skin.radius, glm::mix(skin.root, skin.tip, 0.25)}, {0.95, 0, skin.tip}});
     const int count = lod_ == 0 ? segments : (segments + 1) / 2;
     std::vector<Ring> rings;
-    for (double ring = 0; ring <= count; ++ring) {
-        // The rings crowd toward the tip where the bend does.
-        const double share = ring / count;
-        const double along = curve.power > 2 ? std::sqrt(share) * (1.25 - 0.25 * share) : share;
+    for (int joint = 0; joint <= count; ++joint) {
+        const double along = jointOf(curve, joint, count);
         rings.push_back({along, skin.radius * (1 - 0.3 * along), glm::mix(skin.root, skin.tip, along)});
     }
     tube(curve, lod_ == 0 ? 3 : 2, rings);

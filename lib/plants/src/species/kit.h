@@ -5,6 +5,7 @@
 #include "scene/scene.h"
 
 #include <functional>
+#include <map>
 
 namespace grassbake::plants {
 
@@ -69,10 +70,10 @@ struct Ring {
 struct Point {
     glm::dvec3 position{0};
     Color color{0};
-    glm::dvec3 normal{0}; ///< 0 takes it from the faces
+    glm::dvec3 normal{0}; ///< a unit vector here outweighs the faces' own
 };
 
-/// One LOD of a plant.
+/// One LOD of a plant. Points with the same place and colour become one vertex, which smooths the faces around it.
 class Model {
 public:
     explicit Model(size_t lod) : lod_(lod) {}
@@ -83,9 +84,10 @@ public:
         return std::array{finest, middle, coarsest}[lod_];
     }
 
-    /// A smooth grid of cells, whose corners run from (0, 0) to (rows, columns). Corners in the same place are joined.
-    void sheet(int rows, int columns, const std::function<Point(int row, int column)>& cornerAt);
+    /// It is left out if two of its corners meet.
     void triangle(const Point& a, const Point& b, const Point& c);
+    /// A grid of cells, whose corners run from (0, 0) to (rows, columns).
+    void sheet(int rows, int columns, const std::function<Point(int row, int column)>& cornerAt);
     /// It is as wide on average as a round one, however few its sides. With 2 sides it is flat.
     void tube(const Curve& curve, int sides, const std::vector<Ring>& rings);
     /// A flat strip, which has the same area however few its segments.
@@ -96,8 +98,11 @@ public:
     [[nodiscard]] Mesh finish() &&;
 
 private:
+    uint32_t vertexAt(const Point& point);
+
     size_t lod_;
     Mesh mesh_;
+    std::map<std::array<double, 6>, uint32_t> vertices_; ///< by position and colour
 };
 
 } // namespace grassbake::plants

@@ -7,14 +7,14 @@ namespace {
 
 /// Wisps around a slim core, all combed toward the side to which the plume nods.
 void addPlume(Model& model, const Curve& axis, Dice dice) {
-    const Color buff = rgb(0xDCC8A8);
-    const Color silver = rgb(0xFFF8EC);
+    const Color buff = rgb(0xC8AC88);
+    const Color silver = rgb(0xF8ECDC);
     const Color mean = glm::mix(buff, silver, 0.55);
     if (model.lod() == 2)
         return model.tube(axis, 2, {{0, 0, mean}, {0.45, 0.075, mean}, {1.15, 0, silver}});
-    const double core = model.byLod(0.026, 0.045, 0.0);
+    const double core = model.byLod(0.024, 0.04, 0.0);
     model.tube(axis, 3, {{0, 0, buff}, {0.3, core, mean}, {0.7, 0.8 * core, mean}, {1.05, 0, silver}});
-    const int wisps = model.byLod(110, 10, 0);
+    const int wisps = model.byLod(90, 12, 0);
     for (int index = 0; index < wisps; ++index) {
         const Dice own = dice[index];
         const double along = 0.92 * (index + 0.5) / wisps;
@@ -23,7 +23,7 @@ void addPlume(Model& model, const Curve& axis, Dice dice) {
         const double length = own[1].between(0.13, 0.2) * (0.55 + 0.5 * lance(along));
         const glm::dvec3 tip = foot.point(0, length, 0) + 0.2 * length * spine.axes[2];
         const Frame root = foot.moved(0, 0.15 * length, 0).turned(own[2].between(-60, 60));
-        const double halfWidth = model.byLod(0.0075, 0.025, 0.0);
+        const double halfWidth = model.byLod(0.007, 0.022, 0.0);
         // One normal for the whole plume lights it softly, as down is lit.
         const glm::dvec3 normal = spine.axes[1] + 0.4 * foot.axes[2];
         model.triangle({root.point(-halfWidth, 0, 0), mean, normal}, {root.point(halfWidth, 0, 0), mean, normal},
@@ -32,20 +32,20 @@ void addPlume(Model& model, const Curve& axis, Dice dice) {
 }
 
 void buildPampas(Model& model, int variant, Dice dice) {
-    const int leaves = model.byLod(64, 24, 9);
+    const int leaves = model.byLod(66, 26, 11);
     for (int index = 0; index < leaves; ++index) {
         const Dice own = dice[0][index];
         const double age = (index + 0.5) / leaves;
         const Frame foot = Frame().turned(kGoldenAngle * index).moved(0, 0, 0.03 + 0.1 * age).tilted(3 + 26 * age);
-        const Curve blade{foot, own[0].between(1.15, 1.6) - 0.2 * age, own[1].between(80, 160), 2,
+        const Curve blade{foot, own[0].between(1.35, 1.75) - 0.4 * age, own[1].between(80, 160), 2,
                           own[2].between(-60, 60)};
         const Color tip = glm::mix(rgb(0x8CAC5C), rgb(0xD0C484), own[3].between(0, 1) * age);
-        model.leaf(blade, strap, {model.byLod(0.009, 0.021, 0.05), rgb(0x48683A), tip}, model.byLod(6, 3, 2));
+        model.leaf(blade, strap, {model.byLod(0.013, 0.032, 0.07), rgb(0x48683A), tip}, model.byLod(6, 3, 2));
     }
     for (int index = 0; index < 6 - variant; ++index) {
         const Dice own = dice[1][index];
         const Frame foot = Frame().turned(kGoldenAngle * index).moved(0, 0, 0.05).tilted(2 + 2.5 * index);
-        const Curve cane{foot, own[0].between(1.25, 1.65), own[1].between(3, 10), 2};
+        const Curve cane{foot, own[0].between(1.2, 1.55), own[1].between(3, 10), 2};
         model.stem(cane, {0.005, rgb(0x748848), rgb(0xD0C08C)}, 2);
         addPlume(model, {cane.at(0.99), own[2].between(0.48, 0.6), own[3].between(20, 55), 2}, own[4]);
     }
@@ -53,14 +53,14 @@ void buildPampas(Model& model, int variant, Dice dice) {
 
 constexpr std::string_view kPampasText = R"({
   "name": "pampas",
-  "density": 0.7,
+  "density": 1,
   "tuft_blades": 1,
   "mesh": [
     { "file": "pampas_1.glb", "weight": 1 },
     { "file": "pampas_2.glb", "weight": 1 }
   ],
   "look": {
-    "height": 2.2,
+    "height": 2.05,
     "height_variation": 0.2,
     "bend": 0.05,
     "upright": 1,
@@ -74,7 +74,7 @@ constexpr std::string_view kPampasText = R"({
     "sheen": 0.2,
     "stiffness": 0.7,
     "root_shade": 0.5,
-    "mesh_detail": 1
+    "mesh_detail": 0.7
   }
 }
 )";

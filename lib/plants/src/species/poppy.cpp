@@ -14,7 +14,7 @@ void addPoppyFlower(Model& model, const Frame& neck, double radius, double depth
     if (model.lod() == 2)
         return model.tube(axis, 4, {{-0.3, 0, crimson}, {1, radius, glm::mix(crimson, scarlet, 0.6)}});
     if (model.lod() == 1)
-        return model.tube(axis, 6, {{0, 0, black}, {0.15, 0.5 * radius, crimson}, {0.95, 0.97 * radius, scarlet}});
+        return model.tube(axis, 7, {{0, 0, black}, {0.15, 0.5 * radius, crimson}, {0.95, 0.97 * radius, scarlet}});
 
     const std::array bowl{Ring{0, 0, black}, Ring{0.06, 0.27, black}, Ring{0.2, 0.52, crimson}, Ring{1, 1, scarlet}};
     for (int petal = 0; petal < 4; ++petal) {
@@ -38,7 +38,8 @@ void addPoppyFlower(Model& model, const Frame& neck, double radius, double depth
 /// A midrib with pointed lobes on both sides.
 void addPoppyLeaf(Model& model, const Curve& midrib, const Skin& skin) {
     if (model.lod() > 0)
-        return model.leaf(midrib, lance, {0.07 * midrib.length, skin.root, skin.tip}, model.byLod(0, 2, 1));
+        return model.leaf(midrib, lance, {0.095 * midrib.length, glm::mix(skin.root, skin.tip, 0.2), skin.tip},
+                          model.byLod(0, 2, 1));
     model.leaf(midrib, lance, skin, 3);
     for (int index = 0; index < 8; ++index) {
         const double along = 0.24 + 0.075 * index;
@@ -100,7 +101,7 @@ constexpr std::string_view kPoppyText = R"({
     "sheen": 0.05,
     "stiffness": 0.7,
     "root_shade": 0.4,
-    "mesh_detail": 1
+    "mesh_detail": 0.6
   }
 }
 )";

@@ -7,39 +7,45 @@ namespace {
 
 /// Two rows of grains, in turn to the left and right, each of which ends in a bristle.
 void addWheatEar(Model& model, const Curve& ear, Dice dice) {
-    const Color husk = rgb(0xB07E30);
-    const Color grain = rgb(0xE6BC62);
-    const Color awn = rgb(0xF4DC9C);
+    const Color husk = rgb(0x9C6C24);
+    const Color grain = rgb(0xD8A850);
+    const Color awn = rgb(0xE8C880);
     if (model.lod() == 0) {
         constexpr int kGrains = 15;
         for (int index = 0; index < kGrains; ++index) {
             const double along = index / (kGrains - 1.0);
             const double size = 0.72 + 0.3 * lance(along);
             const Frame seat = ear.at(0.86 * along).turned(180 * index + dice[index][0].between(-25, 25));
-            const Curve axis{seat.moved(0, 0, 0.001).tilted(index + 1 == kGrains ? 0 : 21), 0.028 * size};
-            model.tube(axis, 3, {{0, 0, husk}, {0.45, 0.0048 * size, grain}, {1, 0, awn}});
+            const Curve axis{seat.moved(0, 0, 0.001).tilted(index + 1 == kGrains ? 0 : 18), 0.027 * size};
+            model.tube(axis, 3, {{0, 0, husk}, {0.45, 0.0042 * size, grain}, {1, 0, awn}});
             const Frame beard =
                 axis.at(0.85).tilted(dice[index][1].between(-12, 2)).swung(dice[index][2].between(-12, 12));
             model.leaf({beard.turned(60 * index), 0.075}, strap, {0.0005, awn}, 1);
         }
         return;
     }
-    model.tube(ear, model.byLod(0, 3, 2), {{0, 0, glm::mix(husk, grain, 0.6)}, {0.45, 0.0115, grain}, {1.3, 0, awn}});
-    for (int index = 0; index < model.byLod(0, 5, 0); ++index)
-        model.leaf({ear.at(0.2 + 0.17 * index).turned(kGoldenAngle * index).tilted(16), 0.09}, strap, {0.0011, awn}, 1);
+    if (model.lod() == 2)
+        return model.tube(ear, 3, {{0, 0.0105, glm::mix(husk, grain, 0.7)}, {1.5, 0, awn}});
+    model.tube(ear, 3, {{-0.05, 0, glm::mix(husk, grain, 0.5)}, {0.45, 0.0105, grain}, {1.25, 0, awn}});
+    for (int index = 0; index < 5; ++index)
+        model.leaf({ear.at(0.25 + 0.17 * index).turned(kGoldenAngle * index).tilted(14), 0.09}, strap, {0.0011, awn},
+                   1);
 }
 
 void buildWheat(Model& model, int variant, Dice dice) {
-    const Color shaded = rgb(0xA88A3C);
-    const Color straw = rgb(0xE0C070);
-    const double nod = 10 + 24 * variant;
+    const Color shaded = rgb(0x9C7C34);
+    const Color straw = rgb(0xD4B060);
+    const double nod = 8 + 18 * variant;
     const Curve stalk{Frame(), 0.84, nod, 5};
-    model.stem(stalk, {0.0023, shaded, straw}, 4);
+    if (model.lod() == 2)
+        model.tube(stalk, 3, {{0, 0.003, shaded}, {1, 0, straw}});
+    else
+        model.stem(stalk, {0.002, shaded, straw}, 3);
     addWheatEar(model, {stalk.at(1), 0.1, 0.5 * nod, 1, 50}, dice[0]);
     for (int index = 0; index < 2; ++index) {
         const Dice own = dice[1][index];
-        const Frame node = stalk.at(0.36 + 0.3 * index).turned(170 * index + own[0].between(40, 120));
-        model.leaf({node.tilted(22), 0.27 - 0.05 * index, own[1].between(70, 150), 1, own[2].between(50, 130)}, strap,
+        const Frame node = stalk.at(0.36 + 0.3 * index).turned(125 * index + own[0].between(70, 100));
+        model.leaf({node.tilted(22), 0.27 - 0.05 * index, own[1].between(60, 120), 2, own[2].between(30, 70)}, strap,
                    {0.0055, glm::mix(shaded, straw, 0.5), straw}, model.byLod(4, 2, 1));
     }
 }
@@ -54,7 +60,7 @@ constexpr std::string_view kWheatText = R"({
     { "file": "wheat_3.glb", "weight": 1 }
   ],
   "look": {
-    "height": 1,
+    "height": 1.02,
     "height_variation": 0.12,
     "bend": 0.07,
     "upright": 1,
@@ -68,7 +74,7 @@ constexpr std::string_view kWheatText = R"({
     "sheen": 0.3,
     "stiffness": 0.6,
     "root_shade": 0.55,
-    "mesh_detail": 0.5
+    "mesh_detail": 0.45
   }
 }
 )";
