@@ -13,11 +13,23 @@ static class CountBlades
             {
                 var chunks = new int[layer.Info.ChunkCount];
                 var blades = new Blade[layer.Info.MaxChunkBlades];
+                var plants = new byte[blades.Length];
+                var grown = new long[Math.Max(layer.Plants.Count, 1)];
                 int found = layer.Query(frustum, chunks);
                 long decoded = 0;
                 for (int index = 0; index < found; ++index)
-                    decoded += layer.Decode(chunks[index], blades, layer.GetChunk(chunks[index]).BladeCount / 4);
+                {
+                    int count = layer.Decode(chunks[index], blades, plants, layer.GetChunk(chunks[index]).BladeCount / 4);
+                    decoded += count;
+                    for (int blade = 0; blade < count; ++blade)
+                        ++grown[plants[blade]];
+                }
                 Console.WriteLine($"{layer.Name}: {decoded} of {layer.Info.BladeCount} blades");
+                for (int plant = 0; plant < layer.Plants.Count; ++plant)
+                {
+                    int triangles = layer.Plants[plant].GetLod(0).Indices.Length / 3;
+                    Console.WriteLine($"  {grown[plant]} are plant {plant}, which has {triangles} triangles");
+                }
             }
         }
     }

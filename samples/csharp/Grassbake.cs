@@ -61,6 +61,47 @@ namespace Grassbake
         public float Height, Width, Forward;
     }
 
+    [StructLayout(LayoutKind.Sequential)]
+    public struct PlantInfo
+    {
+        public ulong Digest;
+        public float Share, Height, Depth, Radius;
+        public int LodCount, MaterialCount, TextureCount;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct PlantVertex
+    {
+        public Float3 Position, Normal;
+        public float U, V;
+        public Float3 Color;
+        public int Material;
+    }
+
+    public enum Wrap { Clamp, Repeat, Mirror }
+
+    public sealed class PlantMaterial
+    {
+        public string Name;
+        public Float3 Color;
+        public int Texture;
+        public Wrap WrapU, WrapV;
+        public float AlphaCutoff;
+    }
+
+    public sealed class PlantLod
+    {
+        public PlantVertex[] Vertices;
+        public int[] Indices;
+        public float Error;
+    }
+
+    public sealed class PlantTexture
+    {
+        public int Width, Height;
+        public byte[] Rgba;
+    }
+
     public enum Status { Ok, BadArgument, Unreadable, InvalidFile, TooNew, OutOfMemory }
 
     public sealed class GrassException : Exception
@@ -69,12 +110,58 @@ namespace Grassbake
         internal GrassException(Status status, string message) : base(message) { Status = status; }
     }
 
+    /// A mesh that grows in place of blades. Each method returns a new copy.
+    public sealed class Plant
+    {
+        readonly FileHandle file;
+        readonly int layer, index;
+        public readonly PlantInfo Info;
+
+        internal Plant(FileHandle file, int layer, int index)
+        {
+            this.file = file;
+            this.layer = layer;
+            this.index = index;
+            Native.Check(Native.grassbakeGetPlant(file, layer, index, out Info));
+        }
+
+        public PlantLod GetLod(int lod)
+        {
+            Native.Check(Native.grassbakeGetPlantLod(file, layer, index, lod, out var info));
+            var vertices = new PlantVertex[info.VertexCount];
+            var indices = new int[info.IndexCount];
+            Native.Check(Native.grassbakeDecodePlantLod(file, layer, index, lod, vertices, vertices.Length, indices,
+                                                        indices.Length));
+            return new PlantLod { Vertices = vertices, Indices = indices, Error = info.Error };
+        }
+
+        public PlantMaterial GetMaterial(int material)
+        {
+            Native.Check(Native.grassbakeGetPlantMaterial(file, layer, index, material, out var info));
+            return new PlantMaterial
+            {
+                Name = Marshal.PtrToStringUTF8(info.Name), Color = info.Color, Texture = info.Texture,
+                WrapU = info.WrapU, WrapV = info.WrapV, AlphaCutoff = info.AlphaCutoff
+            };
+        }
+
+        public PlantTexture GetTexture(int texture)
+        {
+            Native.Check(Native.grassbakeGetPlantTexture(file, layer, index, texture, out var info));
+            var rgba = new byte[4 * info.Width * info.Height];
+            Native.Check(Native.grassbakeDecodePlantTexture(file, layer, index, texture, rgba, rgba.Length));
+            return new PlantTexture { Width = info.Width, Height = info.Height, Rgba = rgba };
+        }
+    }
+
     public sealed class Layer
     {
         readonly FileHandle file;
         readonly int index;
         public readonly string Name;
         public readonly LayerInfo Info;
+        /// Empty for a layer of grass.
+        public readonly IReadOnlyList<Plant> Plants;
 
         internal Layer(FileHandle file, int index)
         {
@@ -82,6 +169,11 @@ namespace Grassbake
             this.index = index;
             Native.Check(Native.grassbakeGetLayer(file, index, out Info));
             Name = Marshal.PtrToStringUTF8(Info.Name);
+            Native.Check(Native.grassbakeGetPlantCount(file, index, out var count));
+            var plants = new Plant[count];
+            for (int plant = 0; plant < count; ++plant)
+                plants[plant] = new Plant(file, index, plant);
+            Plants = plants;
         }
 
         public ChunkInfo GetChunk(int chunk)
@@ -109,6 +201,14 @@ namespace Grassbake
         {
             int capacity = Math.Max(0, Math.Min(limit, blades.Length));
             Native.Check(Native.grassbakeDecode(file, index, chunk, blades, capacity, out var count));
+            return count;
+        }
+
+        /// The same, and fills the start of `plants` with each blade's index into Plants.
+        public int Decode(int chunk, Blade[] blades, byte[] plants, int limit = int.MaxValue)
+        {
+            int capacity = Math.Max(0, Math.Min(limit, Math.Min(blades.Length, plants.Length)));
+            Native.Check(Native.grassbakeDecodeWithPlants(file, index, chunk, blades, plants, capacity, out var count));
             return count;
         }
     }
@@ -169,6 +269,29 @@ namespace Grassbake
     {
         const string Library = "grassbake_c";
 
+        [StructLayout(LayoutKind.Sequential)]
+        public struct LodInfo
+        {
+            public int VertexCount, IndexCount;
+            public float Error;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct MaterialInfo
+        {
+            public IntPtr Name;
+            public Float3 Color;
+            public int Texture;
+            public Wrap WrapU, WrapV;
+            public float AlphaCutoff;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct TextureInfo
+        {
+            public int Width, Height;
+        }
+
         public static void Check(Status status)
         {
             if (status != Status.Ok)
@@ -193,5 +316,26 @@ namespace Grassbake
         [DllImport(Library)]
         public static extern Status grassbakeDecode(FileHandle file, int layer, int chunk, [Out] Blade[] blades,
                                                     int capacity, out int count);
+        [DllImport(Library)]
+        public static extern Status grassbakeDecodeWithPlants(FileHandle file, int layer, int chunk, [Out] Blade[] blades,
+                                                              [Out] byte[] plants, int capacity, out int count);
+        [DllImport(Library)] public static extern Status grassbakeGetPlantCount(FileHandle file, int layer, out int count);
+        [DllImport(Library)]
+        public static extern Status grassbakeGetPlant(FileHandle file, int layer, int plant, out PlantInfo info);
+        [DllImport(Library)]
+        public static extern Status grassbakeGetPlantLod(FileHandle file, int layer, int plant, int lod, out LodInfo info);
+        [DllImport(Library)]
+        public static extern Status grassbakeGetPlantMaterial(FileHandle file, int layer, int plant, int material,
+                                                              out MaterialInfo info);
+        [DllImport(Library)]
+        public static extern Status grassbakeGetPlantTexture(FileHandle file, int layer, int plant, int texture,
+                                                             out TextureInfo info);
+        [DllImport(Library)]
+        public static extern Status grassbakeDecodePlantLod(FileHandle file, int layer, int plant, int lod,
+                                                            [Out] PlantVertex[] vertices, int vertexCapacity,
+                                                            [Out] int[] indices, int indexCapacity);
+        [DllImport(Library)]
+        public static extern Status grassbakeDecodePlantTexture(FileHandle file, int layer, int plant, int texture,
+                                                                [Out] byte[] rgba, int capacity);
     }
 }

@@ -1,4 +1,4 @@
-grassbake_test(capi SOURCES c_api_test.cpp LIBRARIES grassbake::c)
+grassbake_test(capi SOURCES c_api_test.cpp plants_test.cpp LIBRARIES grassbake::c)
 
 add_executable(list_blades ${PROJECT_SOURCE_DIR}/samples/c/list_blades.c)
 set_target_properties(list_blades PROPERTIES C_STANDARD 99 RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -5,6 +5,7 @@
 #include <grassbake/tree.h>
 
 #include <array>
+#include <bit>
 #include <cstdio>
 #include <cstring>
 
@@ -21,6 +22,15 @@ static_assert(sizeof(GrassbakeBlade) == sizeof(ColoredBlade) &&
               offsetof(GrassbakeBlade, color) == offsetof(ColoredBlade, color) &&
               offsetof(GrassbakeBlade, height) == offsetof(ColoredBlade, height) &&
               offsetof(GrassbakeBlade, forward) == offsetof(ColoredBlade, forward));
+
+static_assert(sizeof(GrassbakePlantVertex) == sizeof(glsl::PlantVertex) &&
+              offsetof(GrassbakePlantVertex, normal) == offsetof(glsl::PlantVertex, normal) &&
+              offsetof(GrassbakePlantVertex, uv) == offsetof(glsl::PlantVertex, uv) &&
+              offsetof(GrassbakePlantVertex, color) == offsetof(glsl::PlantVertex, color) &&
+              offsetof(GrassbakePlantVertex, material) == offsetof(glsl::PlantVertex, material));
+static_assert(GRASSBAKE_WRAP_CLAMP == static_cast<int>(Wrap::Clamp) &&
+              GRASSBAKE_WRAP_REPEAT == static_cast<int>(Wrap::Repeat) &&
+              GRASSBAKE_WRAP_MIRROR == static_cast<int>(Wrap::Mirror));
 
 /// Of a fixed size, so that reporting a lack of memory needs none.
 thread_local std::array<char, 4096> lastError;
@@ -61,15 +71,29 @@ Value& cleared(Value* out) {
     return *out = {};
 }
 
+template <class Items>
+const auto& itemAt(const Items& items, uint32_t index, const char* what) {
+    if (index >= items.size())
+        throw std::invalid_argument(std::string("the ") + what + " index is out of range");
+    return items[index];
+}
+
+template <class Items>
+uint32_t countOf(const Items& items) {
+    return static_cast<uint32_t>(items.size());
+}
+
 const Layer& layerAt(const GrassbakeFile* file, uint32_t index) {
     require(file != nullptr, "the file is null");
-    require(index < file->reader.layers().size(), "the layer index is out of range");
-    return file->reader.layers()[index];
+    return itemAt(file->reader.layers(), index, "layer");
 }
 
 const Chunk& chunkAt(const Layer& layer, uint32_t index) {
-    require(index < layer.chunks.size(), "the chunk index is out of range");
-    return layer.chunks[index];
+    return itemAt(layer.chunks, index, "chunk");
+}
+
+const Plant& plantAt(const GrassbakeFile* file, uint32_t layer, uint32_t index) {
+    return *itemAt(layerAt(file, layer).plants, index, "plant").plant;
 }
 
 GrassbakeBox aroundBlades(const Layer& layer, const WorldBox& roots, uint32_t maxSize) {
@@ -105,22 +129,40 @@ bool reachesInside(const GrassbakeBox& box, const GrassbakePlane& plane) {
     return furthest >= 0;
 }
 
-void decodePrefix(const Reader& reader, const Layer& layer, const Chunk& chunk, std::span<ColoredBlade> out) {
+/// `plants` is empty, or as long as `out`.
+void decodePrefix(const Reader& reader, const Layer& layer, const Chunk& chunk, std::span<ColoredBlade> out,
+                  std::span<uint8_t> plants) {
     const size_t wholeTufts = out.size() / layer.tuftBlades;
     const size_t rest = out.size() % layer.tuftBlades;
     ChunkData data;
     reader.read(layer, chunk, data, static_cast<uint32_t>(wholeTufts + (rest > 0 ? 1 : 0)));
-    const auto decode = [&](size_t first, size_t roots, ColoredBlade* blades) {
+    const auto decode = [&](size_t first, size_t roots, ColoredBlade* blades, uint8_t* theirPlants) {
+        const size_t count = roots * layer.tuftBlades;
         decodeBlades(layer, chunk, std::span(data.roots).subspan(first, roots),
                      layer.hasColor ? std::span(data.colors).subspan(first, roots) : std::span<PackedColor>(),
-                     {blades, roots * layer.tuftBlades});
+                     {blades, count}, {theirPlants, plants.empty() ? 0 : count});
     };
-    decode(0, wholeTufts, out.data());
+    decode(0, wholeTufts, out.data(), plants.data());
     if (rest > 0) {
         std::array<ColoredBlade, kMaxTuftBlades> tuft;
-        decode(wholeTufts, 1, tuft.data());
+        std::array<uint8_t, kMaxTuftBlades> tuftPlants{};
+        decode(wholeTufts, 1, tuft.data(), tuftPlants.data());
         std::copy_n(tuft.begin(), rest, out.last(rest).begin());
+        if (!plants.empty())
+            std::copy_n(tuftPlants.begin(), rest, plants.last(rest).begin());
     }
+}
+
+/// `plants` may be null. Returns the number of blades.
+uint32_t decodeChunk(const GrassbakeFile* file, uint32_t layer, uint32_t chunk, GrassbakeBlade* blades, uint8_t* plants,
+                     uint32_t capacity) {
+    require(blades != nullptr || capacity == 0, "the blade buffer is null");
+    const Layer& owner = layerAt(file, layer);
+    const Chunk& source = chunkAt(owner, chunk);
+    const uint32_t wanted = std::min(capacity, source.rootCount * owner.tuftBlades);
+    decodePrefix(file->reader, owner, source, {reinterpret_cast<ColoredBlade*>(blades), wanted},
+                 {plants, plants == nullptr ? 0 : wanted});
+    return wanted;
 }
 
 } // namespace
@@ -154,7 +196,7 @@ void grassbakeClose(GrassbakeFile* file) {
 }
 
 uint32_t grassbakeLayerCount(const GrassbakeFile* file) {
-    return file == nullptr ? 0 : static_cast<uint32_t>(file->reader.layers().size());
+    return file == nullptr ? 0 : countOf(file->reader.layers());
 }
 
 GrassbakeStatus grassbakeGetLayer(const GrassbakeFile* file, uint32_t layer, GrassbakeLayer* out) {
@@ -164,7 +206,7 @@ GrassbakeStatus grassbakeGetLayer(const GrassbakeFile* file, uint32_t layer, Gra
         info.name = source.name.c_str();
         info.bladeCount = source.bladeCount();
         info.bounds = aroundBlades(source, source.worldBounds(), glsl::kRootFullSize);
-        info.chunkCount = static_cast<uint32_t>(source.chunks.size());
+        info.chunkCount = countOf(source.chunks);
         for (const Chunk& chunk : source.chunks)
             info.maxChunkBlades = std::max(info.maxChunkBlades, chunk.rootCount * source.tuftBlades);
         info.tuftBlades = source.tuftBlades;
@@ -210,11 +252,91 @@ GrassbakeStatus grassbakeDecode(const GrassbakeFile* file, uint32_t layer, uint3
                                 uint32_t capacity, uint32_t* count) {
     return guarded([&] {
         uint32_t& decoded = cleared(count);
-        require(blades != nullptr || capacity == 0, "the blade buffer is null");
-        const Layer& owner = layerAt(file, layer);
-        const Chunk& source = chunkAt(owner, chunk);
-        const uint32_t wanted = std::min(capacity, source.rootCount * owner.tuftBlades);
-        decodePrefix(file->reader, owner, source, {reinterpret_cast<ColoredBlade*>(blades), wanted});
-        decoded = wanted;
+        decoded = decodeChunk(file, layer, chunk, blades, nullptr, capacity);
+    });
+}
+
+GrassbakeStatus grassbakeDecodeWithPlants(const GrassbakeFile* file, uint32_t layer, uint32_t chunk,
+                                          GrassbakeBlade* blades, uint8_t* plants, uint32_t capacity, uint32_t* count) {
+    return guarded([&] {
+        uint32_t& decoded = cleared(count);
+        require(plants != nullptr || capacity == 0, "the plant buffer is null");
+        decoded = decodeChunk(file, layer, chunk, blades, plants, capacity);
+    });
+}
+
+GrassbakeStatus grassbakeGetPlantCount(const GrassbakeFile* file, uint32_t layer, uint32_t* count) {
+    return guarded([&] {
+        uint32_t& plants = cleared(count);
+        plants = countOf(layerAt(file, layer).plants);
+    });
+}
+
+GrassbakeStatus grassbakeGetPlant(const GrassbakeFile* file, uint32_t layer, uint32_t plant, GrassbakePlant* out) {
+    return guarded([&] {
+        GrassbakePlant& info = cleared(out);
+        const LayerPlant& grown = itemAt(layerAt(file, layer).plants, plant, "plant");
+        const Plant& source = *grown.plant;
+        info = {source.digest,        grown.share(),        source.bounds.height,      source.bounds.depth,
+                source.bounds.radius, countOf(source.lods), countOf(source.materials), countOf(source.textures)};
+    });
+}
+
+GrassbakeStatus grassbakeGetPlantLod(const GrassbakeFile* file, uint32_t layer, uint32_t plant, uint32_t lod,
+                                     GrassbakePlantLod* out) {
+    return guarded([&] {
+        GrassbakePlantLod& info = cleared(out);
+        const PlantMesh& mesh = itemAt(plantAt(file, layer, plant).lods, lod, "LOD");
+        info = {countOf(mesh.vertices), 3 * countOf(mesh.triangles), mesh.error};
+    });
+}
+
+GrassbakeStatus grassbakeGetPlantMaterial(const GrassbakeFile* file, uint32_t layer, uint32_t plant, uint32_t material,
+                                          GrassbakePlantMaterial* out) {
+    return guarded([&] {
+        GrassbakePlantMaterial& info = cleared(out);
+        const PlantMaterial& source = itemAt(plantAt(file, layer, plant).materials, material, "material");
+        info = {source.name.c_str(),
+                {source.color.r, source.color.g, source.color.b},
+                source.texture == PlantMaterial::kNoTexture ? -1 : static_cast<int32_t>(source.texture),
+                {static_cast<uint32_t>(source.wrap[0]), static_cast<uint32_t>(source.wrap[1])},
+                source.alphaCutoff};
+    });
+}
+
+GrassbakeStatus grassbakeGetPlantTexture(const GrassbakeFile* file, uint32_t layer, uint32_t plant, uint32_t texture,
+                                         GrassbakePlantTexture* out) {
+    return guarded([&] {
+        GrassbakePlantTexture& info = cleared(out);
+        const PlantTexture& source = itemAt(plantAt(file, layer, plant).textures, texture, "texture");
+        info = {source.width, source.height};
+    });
+}
+
+GrassbakeStatus grassbakeDecodePlantLod(const GrassbakeFile* file, uint32_t layer, uint32_t plant, uint32_t lod,
+                                        GrassbakePlantVertex* vertices, uint32_t vertexCapacity, uint32_t* indices,
+                                        uint32_t indexCapacity) {
+    return guarded([&] {
+        const Plant& source = plantAt(file, layer, plant);
+        const PlantMesh& mesh = itemAt(source.lods, lod, "LOD");
+        require(vertices != nullptr && vertexCapacity >= mesh.vertices.size(),
+                "the vertex buffer is null or too small");
+        require(indices != nullptr && indexCapacity >= 3 * mesh.triangles.size(),
+                "the index buffer is null or too small");
+        std::ranges::transform(mesh.vertices, vertices, [&](PackedPlantVertex packed) {
+            return std::bit_cast<GrassbakePlantVertex>(glsl::unpackPlantVertex(packed, source.bounds));
+        });
+        for (const glm::u16vec3 corners : mesh.triangles)
+            indices = std::copy_n(std::array{corners.x, corners.y, corners.z}.begin(), 3, indices);
+    });
+}
+
+GrassbakeStatus grassbakeDecodePlantTexture(const GrassbakeFile* file, uint32_t layer, uint32_t plant, uint32_t texture,
+                                            uint8_t* rgba, uint32_t capacity) {
+    return guarded([&] {
+        const PlantTexture& source = itemAt(plantAt(file, layer, plant).textures, texture, "texture");
+        const size_t bytes = sizeof(glm::u8vec4) * source.width * source.height;
+        require(rgba != nullptr && capacity >= bytes, "the texel buffer is null or too small");
+        std::memcpy(rgba, source.texels().data(), bytes);
     });
 }
