@@ -26,6 +26,13 @@ struct ExportArguments {
     ExportOptions options;
 };
 
+/// Says what the output needs beside it, if anything.
+std::string sideFilesText(const ExportReport& report) {
+    if (report.files.size() == 2)
+        return ", with " + printable(toUtf8(report.files.back().filename()));
+    return report.files.size() > 2 ? fmt::format(", with {} files beside it", report.files.size() - 1) : "";
+}
+
 Outcome exportFile(const ExportArguments& arguments) {
     const std::filesystem::path output = pathFromUtf8(arguments.output);
     ExportOptions options = arguments.options;
@@ -47,8 +54,8 @@ Outcome exportFile(const ExportArguments& arguments) {
 
     const ExportReport report = exportGrass(Reader(inputs.front()), output, options);
     Outcome outcome{.json = {{"blades", report.blades}, {"bytes", report.bytes}, {"files", Json::array()}},
-                    .message = fmt::format("{}: {} blades in {}\n", printable(arguments.output),
-                                           countText(report.blades), sizeText(report.bytes))};
+                    .message = fmt::format("{}: {} blades in {}{}\n", printable(arguments.output),
+                                           countText(report.blades), sizeText(report.bytes), sideFilesText(report))};
     for (const std::filesystem::path& file : report.files)
         outcome.json["files"].push_back(toUtf8(file));
     return outcome;
@@ -77,7 +84,8 @@ Run defineExport(CLI::App& app) {
                    "The program whose axes and unit to use; gltf also suits Godot [gltf]")
         ->transform(CLI::IsMember(kExportPresets, CLI::ignore_case))
         ->option_text("gltf|unity|unreal|blender");
-    app.add_option("--mesh", arguments->mesh, "Instance this mesh, made as tall as each blade, in place of the blade")
+    app.add_option("--mesh", arguments->mesh,
+                   "Instance this mesh in place of every blade and plant, made as tall as each")
         ->type_name("FILE");
     return [arguments] { return exportFile(*arguments); };
 }

@@ -4,11 +4,16 @@ grassbake_library(export
     src/glb.cpp
     src/glb_meshes.cpp
     src/matrices.cpp
+    src/lod_file.cpp
+    src/parts.cpp
     src/ply.cpp
+    src/point_plants.cpp
     src/prototype.cpp
     src/selection.cpp
     src/stream.cpp
-    src/usda.cpp)
+    src/texture_files.cpp
+    src/usda.cpp
+    src/usda_prototypes.cpp)
 target_link_libraries(grassbake_export
     PUBLIC grassbake::format grassbake::scene
-    PRIVATE fmt::fmt-header-only nlohmann_json::nlohmann_json TBB::tbb)
+    PRIVATE grassbake::image fmt::fmt-header-only nlohmann_json::nlohmann_json TBB::tbb)

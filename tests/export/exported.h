@@ -9,6 +9,8 @@
 
 #include <grassbake/blade.h>
 
+#include <nlohmann/json.hpp>
+
 #include <cstring>
 
 namespace grassbake::test {
@@ -25,6 +27,19 @@ struct ExpectedBlade : Blade {
 [[nodiscard]] std::vector<ExpectedBlade> expectedBlades(const Reader& file);
 
 [[nodiscard]] std::vector<PlyVertex> exportToPly(const Reader& file, const ExportOptions& options = {});
+
+/// Where each preset's program puts the glTF point `point`.
+[[nodiscard]] inline glm::dvec3 inProgram(ExportPreset preset, glm::dvec3 point) {
+    const std::array places{point, glm::dvec3(-point.x, point.y, point.z),
+                            glm::dvec3(point.x, point.z, point.y) * 100.0, glm::dvec3(point.x, -point.z, point.y)};
+    return places.at(static_cast<size_t>(preset));
+}
+
+constexpr std::array kPresets{ExportPreset::Gltf, ExportPreset::Unity, ExportPreset::Unreal, ExportPreset::Blender};
+
+[[nodiscard]] inline glm::dvec3 vectorOf(const nlohmann::json& numbers, size_t first = 0) {
+    return {numbers.at(first).get<double>(), numbers.at(first + 1).get<double>(), numbers.at(first + 2).get<double>()};
+}
 
 template <class Value>
 [[nodiscard]] Value valueAt(std::string_view bytes, size_t offset) {

@@ -1,4 +1,5 @@
 #include "formats.h"
+#include "point_plants.h"
 #include "space.h"
 #include "stream.h"
 
@@ -9,6 +10,8 @@ namespace {
 
 constexpr std::string_view kCsvHeader =
     "x,y,z,nx,ny,nz,facing_x,facing_y,facing_z,height,width,forward,red,green,blue,layer\n";
+constexpr std::string_view kCsvHeaderWithPlants =
+    "x,y,z,nx,ny,nz,facing_x,facing_y,facing_z,height,width,forward,red,green,blue,layer,plant\n";
 constexpr size_t kMaxCsvNumbersBytes = 3 * 25 + 9 * 18 + 3 * 4;
 constexpr size_t kMaxCsvNameBytes = 1024; // it is repeated on every row
 
@@ -29,11 +32,15 @@ ExportReport writeCsv(const Selection& selection, const std::filesystem::path& o
                         "Rename the layer, or export to .ply.");
     const Space space = spaceOf(options.preset);
     const ColorPacker packColor;
+    const PointPlants plants(selection, output, options);
     OutputFile file(output);
-    file.append(kCsvHeader);
+    file.append(plants.any() ? kCsvHeaderWithPlants : kCsvHeader);
     streamSlices(selection, file, {file.size()}, [&](const Slice& slice, std::span<Buffer> streams) {
-        const std::string layer = csvText(slice.excerpt->layer->name) + '\n';
-        slice.forEachBlade([&](const ColoredBlade& blade) {
+        const std::string layer = csvText(slice.excerpt->layer->name);
+        std::vector<std::string> rowEnds;
+        for (const int16_t number : plants.numbersIn(slice.excerpt->layerIndex))
+            rowEnds.push_back(plants.any() ? fmt::format("{},{}\n", layer, number) : layer + '\n');
+        slice.forEachBlade([&](const ColoredBlade& blade, size_t plant) {
             const glm::dvec3 base = space.point(blade.base);
             const glm::vec3 up = space.turn(blade.up);
             const glm::vec3 facing = space.turn(blade.facing);
@@ -41,15 +48,14 @@ ExportReport writeCsv(const Selection& selection, const std::filesystem::path& o
             streams[0].print(kMaxCsvNumbersBytes, FMT_COMPILE("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},"), base.x,
                              base.y, base.z, up.x, up.y, up.z, facing.x, facing.y, facing.z, space.length(blade.height),
                              space.length(blade.width), blade.forward, color.r, color.g, color.b);
-            streams[0].append(layer);
+            streams[0].append(rowEnds[plant]);
         });
     });
-    file.commit();
-    return {selection.bladeCount(), file.size(), {output}};
+    return plants.commitWith(file);
 }
 
 } // namespace
 
-const Format kCsvFormat{.write = writeCsv, .start = kCsvHeader};
+const Format kCsvFormat{.write = writeCsv, .start = kCsvHeader, .otherStart = kCsvHeaderWithPlants};
 
 } // namespace grassbake::exporting

@@ -5,18 +5,21 @@
 #include <fmt/core.h>
 
 namespace grassbake {
-namespace {
 
 using namespace exporting;
 
-OutputKind kindOf(const Format& format) {
+OutputKind exporting::kindOf(const Format& format) {
     return {"an earlier export", [&format](const ByteSource& file) {
                 constexpr uint64_t kEnoughBytes = 256;
                 std::string start = readStart(file, kEnoughBytes);
                 std::erase(start, '\r'); // version control may have changed a text's line ends
-                return start.starts_with(format.start) && start.find(format.mark) != std::string::npos;
+                const bool startsOtherWay = !format.otherStart.empty() && start.starts_with(format.otherStart);
+                return (start.starts_with(format.start) || startsOtherWay) &&
+                       start.find(format.mark) != std::string::npos;
             }};
 }
+
+namespace {
 
 const Format& formatOf(const std::filesystem::path& output) {
     const std::map<std::string, const Format*> formats{{".glb", &kGlbFormat},  {".usda", &kUsdaFormat},
@@ -50,7 +53,8 @@ ExportReport exportGrass(const Reader& file, const std::filesystem::path& output
             file.source().name() + ": its heightmap was laid out as an image, which is not where Unity puts a terrain",
             "Bake it again with --from unity (\"from\" in a recipe), or with --from image to keep it as it lies.");
     options.guard.check(output, kindOf(format));
-    return format.write(Selection(file, options), output, options);
+    const PlantOrder plantOrder = options.mesh == nullptr ? format.plantOrder : PlantOrder::Mixed;
+    return format.write(Selection(file, options, plantOrder), output, options);
 }
 
 } // namespace grassbake

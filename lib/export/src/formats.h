@@ -8,11 +8,15 @@ struct Format {
     ExportReport (*write)(const Selection& selection, const std::filesystem::path& output,
                           const ExportOptions& options);
     /// An earlier export is recognised by its first bytes, less any carriage returns: in every release they begin
-    /// with `start` and contain `mark`.
+    /// with `start`, or `otherStart` if there is one, and contain `mark`.
     std::string_view start;
+    std::string_view otherStart;
     std::string_view mark;
     bool hasInstances = false;
+    PlantOrder plantOrder = PlantOrder::Mixed;
 };
+
+[[nodiscard]] OutputKind kindOf(const Format& format);
 
 extern const Format kCsvFormat;
 extern const Format kGlbFormat;

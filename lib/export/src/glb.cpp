@@ -5,36 +5,24 @@
 namespace grassbake::exporting {
 namespace {
 
-constexpr uint64_t kMaxGlbBytes = UINT32_MAX;
-constexpr uint64_t kGlbHeaderBytes = 12;
-constexpr uint64_t kGlbChunkHeaderBytes = 8;
-constexpr uint32_t kGlbMagic = 0x46546C67;
-constexpr uint32_t kGlbJsonChunk = 0x4E4F534A;
-constexpr uint32_t kGlbBinaryChunk = 0x004E4942;
-
 struct InstanceAttribute {
     std::string_view name;
     uint64_t floats;
 };
 
-/// The last is a tint, which only our own blade takes.
+/// The last is a tint, which the user's mesh does not take.
 constexpr std::array<InstanceAttribute, 4> kInstanceAttributes{
     {{"TRANSLATION", 3}, {"ROTATION", 4}, {"SCALE", 3}, {"_COLOR_0", 3}}};
 
-void appendWords(OutputFile& file, std::initializer_list<uint64_t> words) {
-    for (const uint64_t word : words)
-        file.append(std::as_bytes(std::span(&word, 1)).first(sizeof(uint32_t)));
-}
-
-void encodeGlbInstances(const Slice& slice, const Fitter& fit, std::span<Buffer> streams) {
-    const Look& look = slice.excerpt->layer->look;
-    const glm::dvec3 origin = slice.excerpt->origin();
-    const glm::vec3 toTint = 1.0F / bladePartTipColor(look);
+void encodeGlbInstances(const Slice& slice, const Prototype& prototype, std::span<Buffer> streams) {
+    const Fitter fit(prototype, *slice.excerpt, spaceOf(ExportPreset::Gltf));
+    const bool isBlade = prototype.kind == Prototype::Kind::Blade;
+    const glm::vec3 toTint = isBlade ? 1.0F / bladePartTipColor(slice.excerpt->layer->look) : glm::vec3(1);
     std::array<char*, kInstanceAttributes.size()> out{};
     for (size_t index = 0; index < streams.size(); ++index)
-        out[index] = streams[index].extend(slice.bladeCount() * kInstanceAttributes[index].floats * sizeof(float));
-    slice.forEachBlade([&](const ColoredBlade& blade) {
-        const Transform transform = fit(blade, look, origin);
+        out[index] = streams[index].extend(slice.bladeCount * kInstanceAttributes[index].floats * sizeof(float));
+    slice.forEachBlade([&](const ColoredBlade& blade, size_t) {
+        const Transform transform = fit(blade);
         const glm::quat rotation = transform.quaternion();
         put(out[0], transform.translation);
         put(out[1], rotation.x, rotation.y, rotation.z, rotation.w);
@@ -44,22 +32,17 @@ void encodeGlbInstances(const Slice& slice, const Fitter& fit, std::span<Buffer>
     });
 }
 
-/// Buffer 0 holds the meshes, and then one array for each instance attribute, of which each chunk's node takes a run.
-/// Nodes are the chunks, and then their parents, the layers.
+/// Buffer 0 holds the meshes, and then one array for each instance attribute, of which each node takes a run.
+/// Nodes are the excerpts, and then their parents, the layers.
 class GlbDocument {
 public:
     GlbDocument(const Selection& selection, const ExportOptions& options)
-        : selection_(selection), fit_(options, spaceOf(ExportPreset::Gltf)), ownBlade_(options.mesh == nullptr),
-          attributes_(std::span(kInstanceAttributes).first(ownBlade_ ? 4 : 3)) {
+        : selection_(selection), prototypes_(selection, options, spaceOf(ExportPreset::Gltf)),
+          attributes_(std::span(kInstanceAttributes).first(options.mesh == nullptr ? 4 : 3)) {
         if (selection.excerpts().empty())
             return;
-        const Space space = spaceOf(ExportPreset::Gltf);
-        if (ownBlade_) {
-            for (const Layer* layer : selection.layers())
-                addGlbMesh(meshes_, layer->name, {bladePart(layer->look, space)});
-        } else {
-            addGlbMesh(meshes_, toUtf8(pathFromUtf8(options.meshName).filename()), meshParts(*options.mesh, space));
-        }
+        for (const Prototype& prototype : prototypes_.all())
+            addGlbMeshes(meshes_, {&prototype, 1});
         firstView_ = meshes_.json["bufferViews"].size();
         bufferBytes_ = meshes_.bytes.size();
         for (const InstanceAttribute& attribute : attributes_) {
@@ -72,23 +55,22 @@ public:
 
     [[nodiscard]] ExportReport write(const std::filesystem::path& output) const {
         const uint64_t jsonBytes = writeJson(nullptr);
-        const uint64_t jsonEnd = kGlbHeaderBytes + kGlbChunkHeaderBytes + jsonBytes;
-        const uint64_t bytes = jsonEnd + (selection_.excerpts().empty() ? 0 : kGlbChunkHeaderBytes + bufferBytes_);
+        const uint64_t bytes = glbSize(jsonBytes, bufferBytes_);
         if (bytes > kMaxGlbBytes)
             throw tooManyBlades(selection_, output, "a .glb file holds at most 4 GiB",
                                 double{kMaxGlbBytes} / static_cast<double>(bytes));
 
         OutputFile file(output);
-        appendWords(file, {kGlbMagic, 2, bytes, jsonBytes, kGlbJsonChunk});
+        file.append(glbBeforeJson(jsonBytes, bufferBytes_));
         writeJson(&file);
         if (!selection_.excerpts().empty()) {
-            appendWords(file, {bufferBytes_, kGlbBinaryChunk});
+            file.append(glbBeforeBuffer(bufferBytes_));
             std::vector<uint64_t> offsets = attributeOffsets_;
             for (uint64_t& offset : offsets)
                 offset += file.size();
             file.append(meshes_.bytes);
             streamSlices(selection_, file, offsets, [&](const Slice& slice, std::span<Buffer> streams) {
-                encodeGlbInstances(slice, fit_, streams);
+                encodeGlbInstances(slice, prototypes_.all()[meshOf(*slice.excerpt)], streams);
             });
         }
         file.commit();
@@ -96,10 +78,13 @@ public:
     }
 
 private:
+    [[nodiscard]] size_t meshOf(const Excerpt& excerpt) const {
+        return prototypes_.ofLayer(excerpt.layerIndex)[excerpt.plant.value_or(0)];
+    }
+
     /// Returns the size of the JSON chunk, padding included. `file` may be null.
     uint64_t writeJson(OutputFile* file) const {
-        Json head{{"asset", {{"version", "2.0"}, {"generator", "grassbake"}}}, {"scene", 0}};
-        head["scenes"].push_back({{"name", "grass"}});
+        Json head = glbHead(kExportGenerator, "grass");
         TextWriter out(file);
         if (selection_.excerpts().empty()) {
             out.print("{}", jsonText(head));
@@ -117,7 +102,7 @@ private:
             writeNodes(out);
             out.print("}}");
         }
-        out.print("{}", std::string((4 - out.flush() % 4) % 4, ' '));
+        out.print("{}", glbJsonPadding(out.flush()));
         return out.flush();
     }
 
@@ -127,7 +112,7 @@ private:
             for (size_t index = 0; index < attributes_.size(); ++index)
                 out.print(R"(,{{"bufferView":{},"byteOffset":{},"componentType":{},"count":{},"type":"VEC{}"}})",
                           firstView_ + index, excerpt.firstBlade * attributes_[index].floats * sizeof(float),
-                          kGltfFloat, excerpt.bladeCount(), attributes_[index].floats);
+                          kGltfFloat, excerpt.bladeCount, attributes_[index].floats);
         out.print("]");
     }
 
@@ -139,8 +124,9 @@ private:
             const Excerpt& excerpt = selection_.excerpts()[node];
             const glm::ivec3 cell = excerpt.chunk->cell;
             const glm::dvec3 origin = excerpt.origin();
-            out.print(R"({{"name":"chunk {} {} {}","mesh":{},"translation":[{},{},{}],)", cell.x, cell.y, cell.z,
-                      ownBlade_ ? excerpt.layerIndex : 0, origin.x, origin.y, origin.z);
+            const std::string plant = excerpt.plant ? fmt::format(" plant {}", *excerpt.plant) : "";
+            out.print(R"({{"name":"chunk {} {} {}{}","mesh":{},"translation":[{},{},{}],)", cell.x, cell.y, cell.z,
+                      plant, meshOf(excerpt), origin.x, origin.y, origin.z);
             out.print(R"("extensions":{{"EXT_mesh_gpu_instancing":{{"attributes":)");
             for (size_t index = 0; index < attributes_.size(); ++index)
                 out.print(R"({}"{}":{})", index == 0 ? '{' : ',', attributes_[index].name, accessor++);
@@ -156,8 +142,7 @@ private:
     }
 
     const Selection& selection_;
-    Fitter fit_;
-    bool ownBlade_;
+    Prototypes prototypes_;
     std::span<const InstanceAttribute> attributes_;
     GlbMeshes meshes_;
     size_t firstView_ = 0;
@@ -175,6 +160,7 @@ ExportReport writeGlb(const Selection& selection, const std::filesystem::path& o
 const Format kGlbFormat{.write = writeGlb,
                         .start = "glTF",
                         .mark = R"({"asset":{"version":"2.0","generator":"grassbake"},)",
-                        .hasInstances = true};
+                        .hasInstances = true,
+                        .plantOrder = PlantOrder::Apart};
 
 } // namespace grassbake::exporting

@@ -1,7 +1,7 @@
 #include "formats.h"
 #include "json_text.h"
-#include "prototype.h"
 #include "stream.h"
+#include "texture_files.h"
 
 #include "base/checksum.h"
 
@@ -51,16 +51,19 @@ void removeUnlessNamed(const fs::path& buffer, const fs::path& manifest) {
 }
 
 /// Covers all that decides the buffer's bytes, without reading the blades.
-uint64_t contentHash(const Selection& selection, const ExportOptions& options, const Fitter& fit) {
+uint64_t contentHash(const Selection& selection, const ExportOptions& options, const Prototypes& prototypes) {
     uint64_t hash = 0;
     const auto include = [&](const auto&... values) {
         ((hash = checksum(std::as_bytes(std::span(&values, 1)), hash)), ...);
     };
-    include(kFormatVersion, options.region, options.preset, fit.meshHeight());
+    include(kFormatVersion, options.region, options.preset,
+            options.mesh == nullptr ? 0.0F : prototypes.all().front().height);
     for (const Layer* layer : selection.layers()) {
         const std::vector<float> look = lookValues(layer->look);
         hash = checksum(std::as_bytes(std::span(look)), hash);
         include(layer->salt, layer->tuftBlades, layer->latticeExponent, layer->chunkBits);
+        for (const LayerPlant& grown : layer->plants)
+            include(grown.digest, grown.picks, grown.plant->bounds);
     }
     for (const Excerpt& excerpt : selection.excerpts())
         include(excerpt.layerIndex, excerpt.chunk->cell, excerpt.chunk->checksum, excerpt.prefix);
@@ -73,28 +76,76 @@ Json flatArray(const std::vector<Vector>& values) {
                        glm::value_ptr(values.front()) + values.size() * Vector::length());
 }
 
-Json layerEntry(const Layer& layer, const ExportOptions& options, const Space& space) {
-    Json entry{{"name", layer.name}, {"tuft_blades", layer.tuftBlades}, {"mesh", nullptr}};
-    if (options.mesh == nullptr) {
-        const Part blade = bladePart(layer.look, space);
-        entry["mesh"] = {{"positions", flatArray(blade.positions)},
-                         {"normals", flatArray(blade.normals)},
-                         {"uvs", flatArray(blade.uvs)},
-                         {"indices", flatArray(blade.triangles)}};
-    }
-    return entry;
+Json materialEntry(const Material& material, const TextureFiles& textures) {
+    const TextureSource& texture = material.baseColorTexture;
+    return {{"name", material.name},
+            {"color", flatArray(std::vector{material.baseColor})},
+            {"texture", texture.empty() ? Json() : Json(textures.nameOf(texture))},
+            {"wrap", Json::array({wrapName(material.wrap[0]), wrapName(material.wrap[1])})},
+            {"alpha_cutoff", material.alphaCutoff}};
 }
 
-void writeManifest(OutputFile& file, const fs::path& buffer, const Selection& selection, const ExportOptions& options) {
-    const Space space = spaceOf(options.preset);
-    Json layers = Json::array();
-    for (const Layer* layer : selection.layers())
-        layers.push_back(layerEntry(*layer, options, space));
+/// The parts are joined into one list of vertices, and a plant's materials each take a run of the indices.
+Json meshEntry(const Prototype& prototype, const TextureFiles& textures) {
+    if (prototype.kind == Prototype::Kind::UsersMesh)
+        return nullptr;
+    Part whole;
+    for (const Part& part : prototype.parts) {
+        for (const glm::uvec3 corners : part.triangles)
+            whole.triangles.push_back(corners + static_cast<uint32_t>(whole.positions.size()));
+        const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
+        append(whole.positions, part.positions);
+        append(whole.normals, part.normals);
+        append(whole.uvs, part.uvs);
+        append(whole.colors, part.colors);
+    }
+    Json mesh{{"positions", flatArray(whole.positions)},
+              {"normals", flatArray(whole.normals)},
+              {"uvs", flatArray(whole.uvs)},
+              {"indices", flatArray(whole.triangles)}};
+    if (prototype.kind == Prototype::Kind::Blade)
+        return mesh;
+    mesh["colors"] = flatArray(whole.colors);
+    for (size_t firstIndex = 0; const Part& part : prototype.parts) {
+        Json& material = mesh["materials"].emplace_back(materialEntry(part.material, textures));
+        material["first_index"] = firstIndex;
+        material["index_count"] = 3 * part.triangles.size();
+        firstIndex += 3 * part.triangles.size();
+    }
+    return mesh;
+}
+
+/// A layer has an entry for each of its plants, so that every entry has one mesh. Returns each layer's first entry.
+std::vector<size_t> writeLayerEntries(TextWriter& out, const Selection& selection, const Prototypes& prototypes,
+                                      const TextureFiles& textures) {
+    std::vector<size_t> firstEntries;
+    size_t entries = 0;
+    for (size_t index = 0; index < selection.layers().size(); ++index) {
+        const Layer& layer = *selection.layers()[index];
+        const bool hasPlants = prototypes.of(index, 0).kind == Prototype::Kind::Plant;
+        const size_t count = hasPlants ? layer.plants.size() : 1;
+        firstEntries.push_back(entries);
+        for (size_t plant = 0; plant < count; ++plant) {
+            // A tuft of several plants is spread over their entries.
+            Json entry{{"name", layer.name}, {"tuft_blades", count == 1 ? layer.tuftBlades : 1}};
+            if (hasPlants)
+                entry["plant"] = plant;
+            entry["mesh"] = meshEntry(prototypes.of(index, plant), textures);
+            out.print("{}{}", entries++ == 0 ? "" : ",", jsonText(entry));
+        }
+    }
+    return firstEntries;
+}
+
+void writeManifest(OutputFile& file, const fs::path& buffer, const Selection& selection, const Prototypes& prototypes,
+                   const TextureFiles& textures, const Space& space) {
     TextWriter out(&file);
     out.print("{}{},\n", kManifestStart, jsonText(toUtf8(buffer.filename())));
     out.print(R"("preset":"{}","units_per_metre":{},"blades":{},)"
-              "\n\"layers\":{},\n\"chunks\":[",
-              space.name, space.unitsPerMetre, selection.bladeCount(), jsonText(layers));
+              "\n\"layers\":[",
+              space.name, space.unitsPerMetre, selection.bladeCount());
+    const std::vector<size_t> firstEntries = writeLayerEntries(out, selection, prototypes, textures);
+    out.print("],\n\"chunks\":[");
     for (const Excerpt& excerpt : selection.excerpts()) {
         const uint64_t first = excerpt.firstBlade;
         const glm::dvec3 origin = space.point(excerpt.origin());
@@ -104,24 +155,24 @@ void writeManifest(OutputFile& file, const fs::path& buffer, const Selection& se
         out.print(
             "{}\n"
             R"({{"layer":{},"count":{},"offset":{},"color_offset":{},"origin":[{},{},{}],"min":[{},{},{}],"max":[{},{},{}]}})",
-            first == 0 ? "" : ",", excerpt.layerIndex, excerpt.bladeCount(), first * kMatrixBytes,
-            selection.bladeCount() * kMatrixBytes + first * sizeof(PackedColor), origin.x, origin.y, origin.z, min.x,
-            min.y, min.z, max.x, max.y, max.z);
+            first == 0 ? "" : ",", firstEntries[excerpt.layerIndex] + excerpt.plant.value_or(0), excerpt.bladeCount,
+            first * kMatrixBytes, selection.bladeCount() * kMatrixBytes + first * sizeof(PackedColor), origin.x,
+            origin.y, origin.z, min.x, min.y, min.z, max.x, max.y, max.z);
     }
     out.print("]}}\n");
     out.flush();
 }
 
-void writeBuffer(const fs::path& path, const Selection& selection, const Fitter& fit) {
+void writeBuffer(const fs::path& path, const Selection& selection, const Prototypes& prototypes, const Space& space) {
     OutputFile file(path);
     const ColorPacker packColor;
     const auto encode = [&](const Slice& slice, std::span<Buffer> streams) {
-        const Look& look = slice.excerpt->layer->look;
-        const glm::dvec3 origin = slice.excerpt->origin();
-        char* matrices = streams[0].extend(slice.bladeCount() * kMatrixBytes);
-        char* colors = streams[1].extend(slice.bladeCount() * sizeof(PackedColor));
-        slice.forEachBlade([&](const ColoredBlade& blade) {
-            const auto [translation, rotation, scale] = fit(blade, look, origin);
+        const Excerpt& excerpt = *slice.excerpt;
+        const Fitter fit(prototypes.of(excerpt.layerIndex, excerpt.plant.value_or(0)), excerpt, space);
+        char* matrices = streams[0].extend(slice.bladeCount * kMatrixBytes);
+        char* colors = streams[1].extend(slice.bladeCount * sizeof(PackedColor));
+        slice.forEachBlade([&](const ColoredBlade& blade, size_t) {
+            const auto [translation, rotation, scale] = fit(blade);
             for (int row = 0; row < 3; ++row)
                 put(matrices, rotation[0][row] * scale.x, rotation[1][row] * scale.y, rotation[2][row] * scale.z,
                     translation[row]);
@@ -133,8 +184,10 @@ void writeBuffer(const fs::path& path, const Selection& selection, const Fitter&
 }
 
 ExportReport writeMatrices(const Selection& selection, const fs::path& output, const ExportOptions& options) {
-    const Fitter fit(options, spaceOf(options.preset));
-    const fs::path bufferName = bufferPath(output, contentHash(selection, options, fit));
+    const Space space = spaceOf(options.preset);
+    const Prototypes prototypes(selection, options, space);
+    const TextureFiles textures(prototypes, output, options.guard);
+    const fs::path bufferName = bufferPath(output, contentHash(selection, options, prototypes));
     // A buffer has no header, but its name already says what it holds.
     const uint64_t bufferBytes = selection.bladeCount() * (kMatrixBytes + sizeof(PackedColor));
     options.guard.check(bufferName,
@@ -143,19 +196,22 @@ ExportReport writeMatrices(const Selection& selection, const fs::path& output, c
         requireReplaceable(*outdated);
 
     OutputFile manifest(output);
-    writeManifest(manifest, bufferName, selection, options);
-    writeBuffer(bufferName, selection, fit);
+    writeManifest(manifest, bufferName, selection, prototypes, textures, space);
+    writeBuffer(bufferName, selection, prototypes, space);
+    ExportReport report{selection.bladeCount(), manifest.size() + bufferBytes, {output, bufferName}};
+    textures.write(report);
     const std::optional<fs::path> previous = namedBuffer(output);
     manifest.commit();
     if (!fs::exists(bufferName) && namedBuffer(output) == bufferName) // see removeUnlessNamed()
-        writeBuffer(bufferName, selection, fit);
+        writeBuffer(bufferName, selection, prototypes, space);
     if (previous && *previous != bufferName)
         removeUnlessNamed(*previous, output);
-    return {selection.bladeCount(), manifest.size() + bufferBytes, {output, bufferName}};
+    return report;
 }
 
 } // namespace
 
-const Format kMatricesFormat{.write = writeMatrices, .start = kManifestStart, .hasInstances = true};
+const Format kMatricesFormat{
+    .write = writeMatrices, .start = kManifestStart, .hasInstances = true, .plantOrder = PlantOrder::Apart};
 
 } // namespace grassbake::exporting

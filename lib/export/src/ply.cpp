@@ -1,5 +1,6 @@
 #include "formats.h"
 #include "json_text.h"
+#include "point_plants.h"
 #include "space.h"
 #include "stream.h"
 
@@ -29,7 +30,7 @@ property uchar layer
 constexpr size_t kPlyVertexBytes = 3 * sizeof(double) + 9 * sizeof(float) + 4;
 constexpr uint64_t kMaxPlyVertices = INT32_MAX; // other programs hold the count in an int
 
-std::string plyHeader(const Selection& selection, const Space& space) {
+std::string plyHeader(const Selection& selection, const Space& space, bool hasPlants) {
     std::string header = fmt::format("{}{} axes\n", kPlyStart, space.name);
     for (size_t index = 0; index < selection.layers().size(); ++index) {
         // As an ASCII JSON string, and without underscores, a name can neither end its line nor spell end_header.
@@ -38,7 +39,8 @@ std::string plyHeader(const Selection& selection, const Space& space) {
             name += letter == '_' ? std::string("\\u005f") : std::string(1, letter);
         header += fmt::format("comment layer {} {}\n", index, name);
     }
-    return header + fmt::format("element vertex {}\n{}end_header\n", selection.bladeCount(), kPlyProperties);
+    return header + fmt::format("element vertex {}\n{}{}end_header\n", selection.bladeCount(), kPlyProperties,
+                                hasPlants ? "property short plant\n" : "");
 }
 
 ExportReport writePly(const Selection& selection, const std::filesystem::path& output, const ExportOptions& options) {
@@ -46,19 +48,23 @@ ExportReport writePly(const Selection& selection, const std::filesystem::path& o
         throw tooManyBlades(selection, output, "programs read at most 2,147,483,647 from a PLY file",
                             double{kMaxPlyVertices} / static_cast<double>(selection.bladeCount()));
     const Space space = spaceOf(options.preset);
+    const PointPlants plants(selection, output, options);
+    const bool hasPlants = plants.any();
     OutputFile file(output);
-    file.append(plyHeader(selection, space));
+    file.append(plyHeader(selection, space, hasPlants));
     const ColorPacker packColor;
     streamSlices(selection, file, {file.size()}, [&](const Slice& slice, std::span<Buffer> streams) {
         const auto layer = static_cast<uint8_t>(slice.excerpt->layerIndex);
-        char* out = streams[0].extend(slice.bladeCount() * kPlyVertexBytes);
-        slice.forEachBlade([&](const ColoredBlade& blade) {
+        const std::span<const int16_t> numbers = plants.numbersIn(slice.excerpt->layerIndex);
+        char* out = streams[0].extend(slice.bladeCount * (kPlyVertexBytes + (hasPlants ? sizeof(int16_t) : 0)));
+        slice.forEachBlade([&](const ColoredBlade& blade, size_t plant) {
             put(out, space.point(blade.base), space.turn(blade.up), space.turn(blade.facing),
                 space.length(blade.height), space.length(blade.width), blade.forward, packColor(blade.color), layer);
+            if (hasPlants)
+                put(out, numbers[plant]);
         });
     });
-    file.commit();
-    return {selection.bladeCount(), file.size(), {output}};
+    return plants.commitWith(file);
 }
 
 } // namespace

@@ -1,9 +1,9 @@
 #pragma once
 
-// The mesh that an instancing format repeats, and the transform that turns it into each blade.
+// The meshes that an export repeats, and the transform that turns one into each blade.
 
+#include "parts.h"
 #include "selection.h"
-#include "space.h"
 
 #include <grassbake/blade.h>
 
@@ -11,28 +11,30 @@
 
 namespace grassbake::exporting {
 
-/// Triangles of one material, in an export's space. Each has cross(b - a, c - a) on the side of its normals.
-struct Part {
-    std::vector<glm::vec3> positions;
-    std::vector<glm::vec3> normals;
-    std::vector<glm::vec2> uvs;
-    std::vector<glm::vec3> colors; ///< linear
-    std::vector<glm::uvec3> triangles;
-    Material material;
+struct Prototype {
+    enum class Kind { Blade, Plant, UsersMesh };
 
-    [[nodiscard]] WorldBox bounds() const;
+    Kind kind = Kind::Plant;
+    std::string name;
+    std::vector<Part> parts;
+    float height = 1; ///< in metres
 };
 
-/// Our blade: a metre tall and a metre wide, along +Y, arching toward +Z by the look's mean.
-[[nodiscard]] Part bladePart(const Look& look, const Space& space);
+/// The user's mesh if there is one. Otherwise our blade for each layer of grass, and each different plant once.
+class Prototypes {
+public:
+    /// Throws Error for a user's mesh that is too large, or does not rise above its origin.
+    Prototypes(const Selection& selection, const ExportOptions& options, const Space& space);
 
-/// The colour that bladePart() has at its tip: the look's, kept above zero so that a tint can multiply it.
-[[nodiscard]] inline glm::vec3 bladePartTipColor(const Look& look) {
-    return glm::max(look.tipColor, 0.01F);
-}
+    [[nodiscard]] const std::vector<Prototype>& all() const { return all_; }
+    /// Indices into all(), one for each of a layer's plants, or just one for a layer of grass.
+    [[nodiscard]] std::span<const size_t> ofLayer(size_t layer) const { return ofLayers_[layer]; }
+    [[nodiscard]] const Prototype& of(size_t layer, size_t plant) const { return all_[ofLayers_[layer][plant]]; }
 
-/// A part for each material of the user's mesh, with its transforms applied.
-[[nodiscard]] std::vector<Part> meshParts(const Scene& scene, const Space& space);
+private:
+    std::vector<Prototype> all_;
+    std::vector<std::vector<size_t>> ofLayers_;
+};
 
 /// Scale, then rotation, then translation.
 struct Transform {
@@ -43,31 +45,31 @@ struct Transform {
     [[nodiscard]] glm::quat quaternion() const { return glm::quat_cast(rotation); }
 };
 
-/// Fits bladePart(), or the user's mesh if there is one, to blades.
+/// Fits a prototype to the blades of an excerpt. Our blade is stretched to each, and other meshes are scaled evenly.
 class Fitter {
 public:
-    /// Throws Error for a mesh that does not rise above its origin.
-    Fitter(const ExportOptions& options, const Space& space);
+    Fitter(const Prototype& prototype, const Excerpt& excerpt, const Space& space)
+        : space_(space), origin_(excerpt.origin()), meanForward_(excerpt.layer->look.forward),
+          meshHeight_(prototype.kind == Prototype::Kind::Blade ? 0 : prototype.height) {}
 
-    /// 0 for our own blade.
-    [[nodiscard]] float meshHeight() const { return meshHeight_; }
-
-    [[nodiscard]] Transform operator()(const ColoredBlade& blade, const Look& look, glm::dvec3 origin) const {
+    [[nodiscard]] Transform operator()(const ColoredBlade& blade) const {
         const glm::vec3 side = space_.turn(glm::cross(blade.up, blade.facing));
         const glm::vec3 up = space_.turn(blade.up);
         const glm::vec3 facing = space_.turn(blade.facing);
         // The mesh is in the export's space too, so its axes are swapped and reversed in the same way.
         const glm::mat3 rotation(side * space_.sign.x, (space_.zUp ? facing : up) * space_.sign.y,
                                  (space_.zUp ? up : facing) * space_.sign.z);
-        const float arch = look.forward > 0 ? blade.forward / look.forward : 1;
+        const float arch = meanForward_ > 0 ? blade.forward / meanForward_ : 1;
         const glm::vec3 scale = meshHeight_ > 0 ? glm::vec3(blade.height / meshHeight_)
                                                 : glm::vec3(blade.width, blade.height, blade.height * arch);
-        return {space_.point(blade.base - origin), rotation, space_.reorder(scale)};
+        return {space_.point(blade.base - origin_), rotation, space_.reorder(scale)};
     }
 
 private:
     Space space_;
-    float meshHeight_ = 0;
+    glm::dvec3 origin_;
+    float meanForward_;
+    float meshHeight_; ///< 0 for our blade
 };
 
 } // namespace grassbake::exporting

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <bitset>
+
 namespace grassbake::exporting {
 namespace {
 
@@ -27,7 +29,19 @@ uint32_t thinnedCount(const Chunk& chunk, double fraction) {
 
 } // namespace
 
-Selection::Selection(const Reader& file, const ExportOptions& options) : file_(file), region_(options.region) {
+uint64_t Excerpt::bladesOn(std::span<const PackedRoot> roots) const {
+    if (!plant)
+        return roots.size() * layer->tuftBlades;
+    const BladeDecoder decoder(*layer, *chunk);
+    uint64_t count = 0;
+    for (const PackedRoot root : roots)
+        for (uint32_t member = 0; member < layer->tuftBlades; ++member)
+            count += decoder.plant(layer->plants, root, member) == *plant ? 1U : 0U;
+    return count;
+}
+
+Selection::Selection(const Reader& file, const ExportOptions& options, PlantOrder plantOrder)
+    : file_(file), region_(options.region) {
     if (!(options.fraction > 0 && options.fraction <= 1))
         throw Error("fraction-range", fmt::format("--fraction is {}", options.fraction),
                     "Give a share above 0 and at most 1, such as 0.25.");
@@ -38,23 +52,52 @@ Selection::Selection(const Reader& file, const ExportOptions& options) : file_(f
     for (const Layer& layer : file.layers()) {
         if (options.layers.empty() || std::ranges::count(options.layers, layer.name) > 0) {
             layers_.push_back(&layer);
-            addExcerpts(layer, options.fraction);
+            addExcerpts(layer, options.fraction, plantOrder);
         }
     }
 }
 
-void Selection::addExcerpts(const Layer& layer, double fraction) {
+void Selection::addExcerpts(const Layer& layer, double fraction, PlantOrder plantOrder) {
     for (const Chunk& chunk : layer.chunks) {
         const WorldBox bounds = layer.toWorld(layer.bounds(chunk));
         if (glm::any(glm::lessThan(bounds.max, region_.min)) || !glm::all(glm::lessThan(bounds.min, region_.max)))
             continue;
-        Excerpt excerpt{&layer, &chunk, layers_.size() - 1, bladeCount_, thinnedCount(chunk, fraction)};
+        Excerpt excerpt{&layer, &chunk, layers_.size() - 1, thinnedCount(chunk, fraction)};
+        if (plantOrder == PlantOrder::Apart && layer.plants.size() > 1) {
+            addEachPlant(excerpt);
+            continue;
+        }
         excerpt.rootCount = contains(bounds) ? excerpt.prefix : static_cast<uint32_t>(read(excerpt).roots.size());
-        if (excerpt.rootCount > 0) {
-            excerpts_.push_back(excerpt);
-            bladeCount_ += excerpt.bladeCount();
+        excerpt.bladeCount = uint64_t{excerpt.rootCount} * layer.tuftBlades;
+        add(excerpt);
+    }
+}
+
+void Selection::addEachPlant(const Excerpt& whole) {
+    const Layer& layer = *whole.layer;
+    const BladeDecoder decoder(layer, *whole.chunk);
+    std::vector<Excerpt> apart(layer.plants.size(), whole);
+    for (const PackedRoot root : read(whole).roots) {
+        std::bitset<kMaxLayerPlants> grown;
+        for (uint32_t member = 0; member < layer.tuftBlades; ++member) {
+            const size_t plant = decoder.plant(layer.plants, root, member);
+            ++apart[plant].bladeCount;
+            apart[plant].rootCount += grown[plant] ? 0U : 1U;
+            grown[plant] = true;
         }
     }
+    for (size_t plant = 0; plant < apart.size(); ++plant) {
+        apart[plant].plant = static_cast<uint8_t>(plant);
+        add(apart[plant]);
+    }
+}
+
+void Selection::add(Excerpt excerpt) {
+    if (excerpt.rootCount == 0)
+        return;
+    excerpt.firstBlade = bladeCount_;
+    bladeCount_ += excerpt.bladeCount;
+    excerpts_.push_back(excerpt);
 }
 
 bool Selection::contains(glm::dvec3 point) const {
@@ -65,19 +108,21 @@ ChunkData Selection::read(const Excerpt& excerpt) const {
     const Layer& layer = *excerpt.layer;
     ChunkData data;
     file_.read(layer, *excerpt.chunk, data, excerpt.prefix);
-    if (contains(excerpt.bounds()))
+    const bool isInside = contains(excerpt.bounds());
+    if (isInside && !excerpt.plant)
         return data;
 
     const BladeDecoder decoder(layer, *excerpt.chunk);
-    ChunkData inside;
+    ChunkData taken;
     for (size_t index = 0; index < data.roots.size(); ++index) {
-        if (!contains(decoder.position(data.roots[index])))
+        const PackedRoot root = data.roots[index];
+        if (!(isInside || contains(decoder.position(root))) || excerpt.bladesOn({&root, 1}) == 0)
             continue;
-        inside.roots.push_back(data.roots[index]);
+        taken.roots.push_back(root);
         if (layer.hasColor)
-            inside.colors.push_back(data.colors[index]);
+            taken.colors.push_back(data.colors[index]);
     }
-    return inside;
+    return taken;
 }
 
 Error tooManyBlades(const Selection& selection, const std::filesystem::path& output, std::string_view limit,

@@ -4,26 +4,33 @@
 
 namespace grassbake::exporting {
 
+/// Whether a chunk's plants stay mixed as they grow, or each gets an excerpt of its own.
+enum class PlantOrder { Mixed, Apart };
+
 /// The part of one chunk that an export takes.
 struct Excerpt {
     const Layer* layer = nullptr;
     const Chunk* chunk = nullptr;
     size_t layerIndex = 0;   ///< into Selection::layers()
-    uint64_t firstBlade = 0; ///< the blades of all earlier excerpts
     uint32_t prefix = 0;     ///< roots that the thinning keeps
-    uint32_t rootCount = 0;  ///< those of them in the region; at least 1
+    uint32_t rootCount = 0;  ///< those of them in the region that grow its plant; at least 1
+    uint64_t firstBlade = 0; ///< the blades of all earlier excerpts
+    uint64_t bladeCount = 0;
+    std::optional<uint8_t> plant; ///< into the layer's plants, if it takes the blades of only one
 
-    [[nodiscard]] uint64_t bladeCount() const { return uint64_t{rootCount} * layer->tuftBlades; }
+    /// How many of the blades on `roots` it takes.
+    [[nodiscard]] uint64_t bladesOn(std::span<const PackedRoot> roots) const;
     /// Around all of the chunk's roots.
     [[nodiscard]] WorldBox bounds() const { return layer->toWorld(layer->bounds(*chunk)); }
     /// Exported float positions are relative to this point, in metres.
     [[nodiscard]] glm::dvec3 origin() const { return bounds().min; }
 };
 
-/// Which blades an export takes. Counting them reads only the chunks on the region's edge.
+/// Which blades an export takes. Counting them reads only the chunks on the region's edge, and those whose
+/// plants are set apart.
 class Selection {
 public:
-    Selection(const Reader& file, const ExportOptions& options);
+    Selection(const Reader& file, const ExportOptions& options, PlantOrder plantOrder);
 
     [[nodiscard]] const Reader& file() const { return file_; }
     /// The chosen layers, in the file's order. Formats number them by their place here.
@@ -35,7 +42,9 @@ public:
     [[nodiscard]] ChunkData read(const Excerpt& excerpt) const;
 
 private:
-    void addExcerpts(const Layer& layer, double fraction);
+    void addExcerpts(const Layer& layer, double fraction, PlantOrder plantOrder);
+    void addEachPlant(const Excerpt& whole);
+    void add(Excerpt excerpt);
     [[nodiscard]] bool contains(glm::dvec3 point) const;
     [[nodiscard]] bool contains(const WorldBox& box) const { return contains(box.min) && contains(box.max); }
 

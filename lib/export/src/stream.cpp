@@ -32,6 +32,7 @@ void streamSlices(const Selection& selection, ByteSink& sink, std::vector<uint64
             latest = {&excerpt, std::make_shared<ChunkData>(selection.read(excerpt))};
         latest.begin = latest.end;
         latest.end = std::min(excerpt.rootCount, latest.begin + kMaxSliceBlades / excerpt.layer->tuftBlades);
+        latest.bladeCount = excerpt.bladesOn(std::span(latest.data->roots).first(latest.end).subspan(latest.begin));
         if (latest.end == excerpt.rootCount)
             rest = rest.subspan(1);
         return latest;
@@ -41,7 +42,7 @@ void streamSlices(const Selection& selection, ByteSink& sink, std::vector<uint64
         if (rest.empty())
             flow.stop();
         for (size_t blades = 0; blades < kBatchBlades && !rest.empty();)
-            blades += batch->slices.emplace_back(nextSlice()).bladeCount();
+            blades += batch->slices.emplace_back(nextSlice()).bladeCount;
         return batch;
     };
     const auto encodeBatch = [&](Batch* batch) {

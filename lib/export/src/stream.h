@@ -20,23 +20,26 @@ struct Slice {
     std::shared_ptr<const ChunkData> data;
     uint32_t begin = 0;
     uint32_t end = 0;
+    size_t bladeCount = 0;
 
-    [[nodiscard]] size_t bladeCount() const { return size_t{end - begin} * excerpt->layer->tuftBlades; }
-
-    /// Calls `visit(const ColoredBlade&)` for each blade, in thinning order.
+    /// Calls `visit(const ColoredBlade&, size_t plant)` for each blade, in thinning order. `plant` is an index into the
+    /// layer's plants, or 0 if it has none.
     template <class Visit>
     void forEachBlade(const Visit& visit) const {
         const Layer& layer = *excerpt->layer;
         std::array<ColoredBlade, 4 * kMaxTuftBlades> room;
+        std::array<uint8_t, 4 * kMaxTuftBlades> plants{};
+        const std::optional<uint8_t> only = excerpt->plant;
         const size_t stride = room.size() / layer.tuftBlades;
         for (size_t first = begin; first < end; first += stride) {
             const size_t roots = std::min(stride, end - first);
             const std::span blades = std::span(room).first(roots * layer.tuftBlades);
             decodeBlades(layer, *excerpt->chunk, std::span(data->roots).subspan(first, roots),
                          layer.hasColor ? std::span(data->colors).subspan(first, roots) : std::span<PackedColor>(),
-                         blades);
-            for (const ColoredBlade& blade : blades)
-                visit(blade);
+                         blades, std::span(plants).first(layer.plants.empty() ? 0 : blades.size()));
+            for (size_t index = 0; index < blades.size(); ++index)
+                if (!only || plants[index] == *only)
+                    visit(blades[index], size_t{plants[index]});
         }
     }
 };

@@ -19,10 +19,10 @@ try {
         return route.fulfill(name === "/grass.glb" ? { body: glb } : { path: import.meta.dirname + name });
     });
     await page.goto("http://localhost/scene.html");
-    const { blades, coverage, picture } = await page.evaluate(() => window.probe());
+    const { blades, surfaces, coverage, picture } = await page.evaluate(() => window.probe());
     writeFileSync("probe.png", Buffer.from(picture.split(",")[1], "base64"));
     const problems = issues.messages.filter((message) => message.severity <= 1);
-    writeFileSync("probe.json", JSON.stringify({ problems, blades, coverage }));
+    writeFileSync("probe.json", JSON.stringify({ problems, blades, surfaces, coverage }));
 } finally {
     await browser.close();
 }

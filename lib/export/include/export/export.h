@@ -18,7 +18,7 @@ struct ExportOptions {
     std::vector<std::string> layers; ///< names; empty for every layer
     double fraction = 1;             ///< the share of roots to keep, in (0, 1]
     ExportPreset preset = ExportPreset::Gltf;
-    /// Stands in for the blade, scaled evenly until its highest point is at the blade's height. May be null.
+    /// Stands in for every blade and plant, scaled evenly until its highest point is at their height. May be null.
     const Scene* mesh = nullptr;
     std::string meshName; ///< for messages
     OutputGuard guard;
@@ -27,7 +27,7 @@ struct ExportOptions {
 struct ExportReport {
     uint64_t blades = 0;
     uint64_t bytes = 0;
-    std::vector<std::filesystem::path> files;
+    std::vector<std::filesystem::path> files; ///< the output, and then those beside it that it needs
 };
 
 /// Streams `file` to `output`, whose extension picks the format, on TBB's threads and holding a few chunks at a time.

@@ -1,0 +1,41 @@
+#include "point_plants.h"
+
+#include "formats.h"
+#include "glb_meshes.h"
+
+namespace grassbake::exporting {
+
+PointPlants::PointPlants(const Selection& selection, const std::filesystem::path& output, const ExportOptions& options)
+    : report_{.blades = selection.bladeCount(), .files = {output}} {
+    const Prototypes prototypes(selection, options, spaceOf(ExportPreset::Gltf));
+    std::vector<Prototype> plants;
+    std::vector<int16_t> numberOfPrototype;
+    for (const Prototype& prototype : prototypes.all()) {
+        const bool isPlant = prototype.kind == Prototype::Kind::Plant;
+        numberOfPrototype.push_back(isPlant ? static_cast<int16_t>(plants.size()) : kBlade);
+        if (!isPlant)
+            continue;
+        Prototype& plant = plants.emplace_back(prototype);
+        plant.name = fmt::format("plant {}", numberOfPrototype.back());
+        for (Part& part : plant.parts)
+            for (glm::vec3& position : part.positions)
+                position /= prototype.height;
+    }
+    numbers_.resize(selection.layers().size());
+    for (size_t layer = 0; layer < numbers_.size(); ++layer)
+        for (const size_t prototype : prototypes.ofLayer(layer))
+            numbers_[layer].push_back(numberOfPrototype[prototype]);
+    if (plants.empty())
+        return;
+    options.guard.check(report_.files.emplace_back(output) += ".plants.glb", kindOf(kGlbFormat));
+    glb_ = plainGlb(plants, kExportGenerator);
+}
+
+ExportReport PointPlants::commitWith(OutputFile& points) const {
+    if (any())
+        writeWhole(report_.files.back(), glb_);
+    points.commit();
+    return {report_.blades, points.size() + glb_.size(), report_.files};
+}
+
+} // namespace grassbake::exporting
