@@ -11,13 +11,14 @@ add_executable(grassbake
     manual.cpp
     merge.cpp
     names.cpp
+    species.cpp
     tile_folder.cpp
     validate.cpp)
 add_executable(grassbake::grassbake ALIAS grassbake)
 grassbake_compile_quickly(grassbake)
 target_link_libraries(grassbake PRIVATE
-    grassbake::diff grassbake::export grassbake::image grassbake::import grassbake::support grassbake::tiling
-    nlohmann_json::nlohmann_json TBB::tbb)
+    grassbake::diff grassbake::export grassbake::image grassbake::import grassbake::plants grassbake::support
+    grassbake::tiling nlohmann_json::nlohmann_json TBB::tbb)
 
 if(GRASSBAKE_RUNTIME)
     target_sources(grassbake PRIVATE render.cpp render_flags.cpp render_tessellation.cpp validate_gpu.cpp)

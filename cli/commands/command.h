@@ -48,6 +48,7 @@ Run defineManual(CLI::App& app);
 Run defineMerge(CLI::App& app);
 Run defineNames(CLI::App& app);
 Run defineRender(CLI::App& app);
+Run defineSpecies(CLI::App& app);
 Run defineValidate(CLI::App& app);
 
 } // namespace grassbake::cli

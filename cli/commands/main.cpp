@@ -28,6 +28,7 @@ constexpr Command kCommands[] = {
     {"diff", "Compare the blades of two baked files", defineDiff},
     {"export", "Convert a baked file for an engine or another program", defineExport},
     {"init", "Write a starter recipe for a mesh or a heightmap", defineInit},
+    {"species", "List the built-in species, or write one out to edit", defineSpecies},
     {"names", "List the nodes, meshes and materials of a mesh file, with their areas", defineNames},
     {"merge", "Join the shards of a bake into the finished file", defineMerge},
     {"manual", "Print the man page, or a shell's completion script", defineManual},
