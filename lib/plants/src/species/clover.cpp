@@ -17,8 +17,8 @@ void addCloverLeaflet(Model& model, const Frame& foot, double length, Color gree
         const double across = (column - 1) * at.halfWidth;
         const glm::dvec3 place =
             length * glm::dvec3(across, column == 1 ? at.midrib : at.edge, -0.2 * std::abs(across));
-        return Point{foot.point(place.x, place.y, place.z),
-                     glm::mix(green, rgb(0xB4D49C), at.paleness * (column == 1 ? 0.6 : 0.3))};
+        return Point{foot.point(place.x, place.y, place.z), glm::mix(green * (0.55 + 0.7 * at.midrib), rgb(0xB4D49C),
+                                                                     at.paleness * (column == 1 ? 0.6 : 0.3))};
     });
 }
 
@@ -62,11 +62,11 @@ void buildClover(Model& model, int variant, Dice dice) {
     for (int index = 0; index < (variant == 0 ? 7 : 5); ++index) {
         const Dice own = dice[index];
         const Curve stalk{Frame().turned(kGoldenAngle * index).tilted(13 * std::sqrt(index + 0.3)),
-                          own[0].between(0.095, 0.115) - 0.004 * index, -2.0 * index};
+                          own[0].between(0.095, 0.115) - 0.005 * index, -2.0 * index};
         if (model.lod() < 2)
             model.leaf(stalk, strap, stalkSkin, model.byLod(2, 1, 1));
-        addCloverLeaf(model, stalk.at(1).turned(own[1].between(0, 120)), own[2].between(0.022, 0.03),
-                      glm::mix(rgb(0x285C28), rgb(0x548C34), own[3].between(0, 1)));
+        addCloverLeaf(model, stalk.at(1).turned(own[1].between(0, 120)), own[2].between(0.021, 0.027),
+                      glm::mix(rgb(0x609838), rgb(0x204C24), index / 8.0 + own[3].between(0, 0.25)));
     }
     if (variant == 0)
         return;
@@ -83,8 +83,8 @@ constexpr std::string_view kCloverText = R"({
   "density": 220,
   "tuft_blades": 1,
   "mesh": [
-    { "file": "clover_1.glb", "weight": 7 },
-    { "file": "clover_2.glb", "weight": 2 },
+    { "file": "clover_1.glb", "weight": 16 },
+    { "file": "clover_2.glb", "weight": 3 },
     { "file": "clover_3.glb", "weight": 1 }
   ],
   "look": {

@@ -75,7 +75,7 @@ constexpr std::string_view kDaisyText = R"({
     "sheen": 0.05,
     "stiffness": 0.7,
     "root_shade": 0.4,
-    "mesh_detail": 0.8
+    "mesh_detail": 0.55
   }
 }
 )";

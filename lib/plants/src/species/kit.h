@@ -70,7 +70,7 @@ struct Ring {
 struct Point {
     glm::dvec3 position{0};
     Color color{0};
-    glm::dvec3 normal{0}; ///< a unit vector here outweighs the faces' own
+    glm::dvec3 normal{0}; ///< one of about unit length outweighs those of the faces
 };
 
 /// One LOD of a plant. Points with the same place and colour become one vertex, which smooths the faces around it.

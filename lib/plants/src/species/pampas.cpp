@@ -12,27 +12,29 @@ void addPlume(Model& model, const Curve& axis, Dice dice) {
     const Color mean = glm::mix(buff, silver, 0.55);
     if (model.lod() == 2)
         return model.tube(axis, 2, {{0, 0, mean}, {0.45, 0.075, mean}, {1.15, 0, silver}});
-    const double core = model.byLod(0.024, 0.04, 0.0);
-    model.tube(axis, 3, {{0, 0, buff}, {0.3, core, mean}, {0.7, 0.8 * core, mean}, {1.05, 0, silver}});
-    const int wisps = model.byLod(90, 12, 0);
-    for (int index = 0; index < wisps; ++index) {
+    const double core = model.byLod(0.018, 0.036, 0.0);
+    model.tube(axis, 3, {{0, 0, buff}, {0.45, core, mean}, {1.05, 0, silver}});
+    const int whorls = model.byLod(21, 4, 0);
+    const int wisps = model.byLod(6, 4, 0);
+    // Normals along the plume light it softly, as down is lit.
+    const auto spineAt = [&](int whorl) {
+        const Frame spine = axis.at(0.95 * whorl / whorls);
+        return Point{spine.origin, glm::mix(buff, mean, static_cast<double>(whorl) / whorls), spine.axes[1]};
+    };
+    for (int index = 0; index < whorls * wisps; ++index) {
         const Dice own = dice[index];
-        const double along = 0.92 * (index + 0.5) / wisps;
+        const int whorl = index / wisps;
+        const double along = 0.95 * (whorl + own[0].between(0, 1)) / whorls;
         const Frame spine = axis.at(along);
-        const Frame foot = spine.turned(kGoldenAngle * index).tilted(own[0].between(14, 34));
-        const double length = own[1].between(0.13, 0.2) * (0.55 + 0.5 * lance(along));
-        const glm::dvec3 tip = foot.point(0, length, 0) + 0.2 * length * spine.axes[2];
-        const Frame root = foot.moved(0, 0.15 * length, 0).turned(own[2].between(-60, 60));
-        const double halfWidth = model.byLod(0.007, 0.022, 0.0);
-        // One normal for the whole plume lights it softly, as down is lit.
-        const glm::dvec3 normal = spine.axes[1] + 0.4 * foot.axes[2];
-        model.triangle({root.point(-halfWidth, 0, 0), mean, normal}, {root.point(halfWidth, 0, 0), mean, normal},
-                       {tip, silver, normal});
+        const Frame foot = spine.turned(kGoldenAngle * index).tilted(own[1].between(16, 36));
+        const double length = own[2].between(0.13, 0.2) * (0.5 + 0.55 * lance(along));
+        const glm::dvec3 tip = foot.point(0, length, 0) + 0.25 * length * spine.axes[2];
+        model.triangle(spineAt(whorl), spineAt(whorl + 1), {tip, silver, spine.axes[1] + 0.4 * foot.axes[2]});
     }
 }
 
 void buildPampas(Model& model, int variant, Dice dice) {
-    const int leaves = model.byLod(66, 26, 11);
+    const int leaves = model.byLod(60, 24, 11);
     for (int index = 0; index < leaves; ++index) {
         const Dice own = dice[0][index];
         const double age = (index + 0.5) / leaves;
@@ -40,27 +42,27 @@ void buildPampas(Model& model, int variant, Dice dice) {
         const Curve blade{foot, own[0].between(1.35, 1.75) - 0.4 * age, own[1].between(80, 160), 2,
                           own[2].between(-60, 60)};
         const Color tip = glm::mix(rgb(0x8CAC5C), rgb(0xD0C484), own[3].between(0, 1) * age);
-        model.leaf(blade, strap, {model.byLod(0.013, 0.032, 0.07), rgb(0x48683A), tip}, model.byLod(6, 3, 2));
+        model.leaf(blade, strap, {model.byLod(0.014, 0.035, 0.072), rgb(0x48683A), tip}, model.byLod(6, 3, 2));
     }
     for (int index = 0; index < 6 - variant; ++index) {
         const Dice own = dice[1][index];
         const Frame foot = Frame().turned(kGoldenAngle * index).moved(0, 0, 0.05).tilted(2 + 2.5 * index);
         const Curve cane{foot, own[0].between(1.2, 1.55), own[1].between(3, 10), 2};
         model.stem(cane, {0.005, rgb(0x748848), rgb(0xD0C08C)}, 2);
-        addPlume(model, {cane.at(0.99), own[2].between(0.48, 0.6), own[3].between(20, 55), 2}, own[4]);
+        addPlume(model, {cane.at(0.99), own[2].between(0.48, 0.6), own[3].between(25, 70), 2}, own[4]);
     }
 }
 
 constexpr std::string_view kPampasText = R"({
   "name": "pampas",
-  "density": 1,
+  "density": 0.8,
   "tuft_blades": 1,
   "mesh": [
     { "file": "pampas_1.glb", "weight": 1 },
     { "file": "pampas_2.glb", "weight": 1 }
   ],
   "look": {
-    "height": 2.05,
+    "height": 2.04,
     "height_variation": 0.2,
     "bend": 0.05,
     "upright": 1,

@@ -2,6 +2,8 @@
 
 #include "catalogue.h"
 
+#include "scene/exact_math.h"
+
 namespace grassbake::plants {
 namespace {
 
@@ -9,30 +11,40 @@ namespace {
 void addPoppyFlower(Model& model, const Frame& neck, double radius, double depth, Dice dice) {
     const Color black = rgb(0x140A12);
     const Color crimson = rgb(0xC4140C);
-    const Color scarlet = rgb(0xF42C14);
+    const Color scarlet = rgb(0xF0280C);
     const Curve axis{neck, depth};
     if (model.lod() == 2)
         return model.tube(axis, 4, {{-0.3, 0, crimson}, {1, radius, glm::mix(crimson, scarlet, 0.6)}});
     if (model.lod() == 1)
         return model.tube(axis, 7, {{0, 0, black}, {0.15, 0.5 * radius, crimson}, {0.95, 0.97 * radius, scarlet}});
 
-    const std::array bowl{Ring{0, 0, black}, Ring{0.06, 0.27, black}, Ring{0.2, 0.52, crimson}, Ring{1, 1, scarlet}};
+    const std::array bowl{Ring{0.05, 0.24, black}, Ring{0.22, 0.54, crimson}, Ring{1, 1, scarlet}};
     for (int petal = 0; petal < 4; ++petal) {
         const bool isInner = petal % 2 == 1;
-        model.sheet(3, 4, [&](int row, int column) {
+        model.sheet(2, 6, [&](int row, int column) {
             const Ring& ring = bowl[static_cast<size_t>(row)];
-            const double across = column / 2.0 - 1;
-            const double crumple = row == 3 ? dice[petal][column].between(-1, 1) : 0;
-            const double rounded = row == 3 ? 1 - 0.22 * across * across * across * across : 1;
-            const double height = depth * ring.along * (rounded * rounded + 0.12 * crumple) * (isInner ? 1.15 : 0.85);
-            const double reach = radius * ring.radius * rounded * (isInner ? 0.9 : 1.05);
-            return Point{neck.turned(90 * petal + 62 * across).point(0, height, reach),
-                         ring.color * (1 + 0.15 * crumple)};
+            const glm::dvec2 rim = cosSinDegrees(25.0 * (column - 3)); // the petal's outline is an arc
+            const double rounded = row == 2 ? 0.68 + 0.32 * rim.x : 1;
+            const double crumple = row * dice[petal][column].between(-0.5, 0.5);
+            const double height = depth * ring.along * (rounded * rounded + 0.07 * crumple) * (isInner ? 1.15 : 0.85);
+            const double reach = radius * ring.radius * rounded * (isInner ? 0.92 : 1.08);
+            return Point{neck.turned(90 * petal + 62 * rim.y).point(0, height, reach),
+                         ring.color * (0.9 + 0.2 * crumple)};
         });
     }
+    model.tube(axis, 6, {{-0.03, 0, black}, {0.07, 0.3 * radius, black}});
     model.tube({neck, 0.015}, 5, {{0, 0.004, black}, {0.8, 0.0055, rgb(0x546438)}, {1, 0, rgb(0xB4BC74)}});
     for (int index = 0; index < 10; ++index)
         model.tube({neck.turned(36 * index).tilted(42), 0.019}, 2, {{0, 0, black}, {1, 0.0016, black}});
+}
+
+/// A bud, or a seed pod.
+void addPoppyKnob(Model& model, const Curve& axis, Color cap) {
+    const Color sage = rgb(0x80A458);
+    if (model.lod() == 0)
+        model.tube(axis, 5, {{0, 0, sage}, {0.3, 0.0065, sage}, {0.8, 0.0065, sage}, {1, 0, cap}});
+    else if (model.lod() == 1)
+        model.tube(axis, 2, {{0, 0, sage}, {0.5, 0.009, sage}, {1, 0, cap}});
 }
 
 /// A midrib with pointed lobes on both sides.
@@ -41,34 +53,32 @@ void addPoppyLeaf(Model& model, const Curve& midrib, const Skin& skin) {
         return model.leaf(midrib, lance, {0.095 * midrib.length, glm::mix(skin.root, skin.tip, 0.2), skin.tip},
                           model.byLod(0, 2, 1));
     model.leaf(midrib, lance, skin, 3);
-    for (int index = 0; index < 8; ++index) {
-        const double along = 0.24 + 0.075 * index;
+    for (int index = 0; index < 6; ++index) {
+        const double along = 0.25 + 0.095 * index;
         const Curve lobe{midrib.at(along).swung(index % 2 == 0 ? 42 : -42), 0.3 * midrib.length * lance(along)};
         const Color color = glm::mix(skin.root, skin.tip, along);
-        model.tube(lobe, 2, {{0, 0, color}, {0.45, 0.7 * skin.radius, color}, {1, 0, skin.tip}});
+        model.tube(lobe, 2, {{0, 0, color}, {0.45, 0.85 * skin.radius, color}, {1, 0, skin.tip}});
     }
 }
 
 void buildPoppy(Model& model, int variant, Dice dice) {
     const Color green = rgb(0x44702E);
     const Color sage = rgb(0x80A458);
-    const Skin stemSkin{0.002, green, sage};
+    const Skin stemSkin{0.0018, green, sage};
     const Curve stem{Frame().tilted(3), 0.58 - 0.05 * variant, 18.0 + 16 * variant, 4};
     model.stem(stem, stemSkin, 4);
     addPoppyFlower(model, stem.at(1), 0.05 - 0.003 * variant, variant == 1 ? 0.042 : 0.03, dice[0]);
 
-    const bool hasPod = variant == 1;
-    const Curve side{Frame().turned(150).tilted(9), hasPod ? 0.56 : 0.46, hasPod ? -8.0 : 170.0, hasPod ? 1 : 9};
-    model.stem(side, {0.0016, green, sage}, hasPod ? 2 : 5);
-    const Curve head{side.at(1), hasPod ? 0.022 : 0.028};
-    if (model.lod() == 0)
-        model.tube(head, 5,
-                   {{0, 0, green},
-                    {0.3, 0.0065, sage},
-                    {0.8, hasPod ? 0.008 : 0.006, sage},
-                    {hasPod ? 0.9 : 1.0, 0, hasPod ? rgb(0x504038) : sage}});
-    else if (model.lod() == 1)
-        model.tube(head, 2, {{0, 0, green}, {0.5, 0.009, sage}, {1, 0, sage}});
+    const Frame foot = Frame().turned(150).tilted(9);
+    if (variant == 1) {
+        const Curve stalk{foot, 0.56, -8};
+        model.stem(stalk, stemSkin, 2);
+        addPoppyKnob(model, {stalk.at(1), 0.02}, rgb(0x504038));
+    } else {
+        const Curve hook{foot, 0.46, 170, 9};
+        model.stem(hook, stemSkin, 5);
+        addPoppyKnob(model, {hook.at(1), 0.03}, sage);
+    }
 
     for (int index = 0; index < 4; ++index) {
         const Dice own = dice[1][index];

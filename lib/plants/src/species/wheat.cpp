@@ -25,8 +25,8 @@ void addWheatEar(Model& model, const Curve& ear, Dice dice) {
         return;
     }
     if (model.lod() == 2)
-        return model.tube(ear, 3, {{0, 0.0105, glm::mix(husk, grain, 0.7)}, {1.5, 0, awn}});
-    model.tube(ear, 3, {{-0.05, 0, glm::mix(husk, grain, 0.5)}, {0.45, 0.0105, grain}, {1.25, 0, awn}});
+        return model.tube(ear, 3, {{0, 0.0098, glm::mix(husk, grain, 0.7)}, {1.5, 0, awn}});
+    model.tube(ear, 3, {{-0.05, 0, glm::mix(husk, grain, 0.5)}, {0.45, 0.0092, grain}, {1.25, 0, awn}});
     for (int index = 0; index < 5; ++index)
         model.leaf({ear.at(0.25 + 0.17 * index).turned(kGoldenAngle * index).tilted(14), 0.09}, strap, {0.0011, awn},
                    1);
@@ -74,7 +74,7 @@ constexpr std::string_view kWheatText = R"({
     "sheen": 0.3,
     "stiffness": 0.6,
     "root_shade": 0.55,
-    "mesh_detail": 0.45
+    "mesh_detail": 0.5
   }
 }
 )";
