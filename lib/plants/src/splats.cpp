@@ -91,11 +91,15 @@ glm::vec2 areasOf(const Part& part, float pixelSize) {
     return glm::vec2(level, part.inView[Portrait::kLevelViews]) * pixelSize * pixelSize;
 }
 
-glm::vec2 areasOf(const Portrait& portrait) {
+Part wholeOf(const Portrait& portrait) {
     Part whole;
     for (const Pixel& pixel : portrait.pixels)
         whole.add(pixel);
-    return areasOf(whole, portrait.pixelSize);
+    return whole;
+}
+
+glm::vec2 areasOf(const Portrait& portrait) {
+    return areasOf(wholeOf(portrait), portrait.pixelSize);
 }
 
 /// As narrow as it can be without being longer than the part.
@@ -130,6 +134,12 @@ std::array<glsl::Splat, glsl::kPlantSplats> fitSplats(const Studio& studio, cons
     // Splats overlap where the parts did not.
     const float onePixel = original.pixelSize * original.pixelSize;
     fit(glm::clamp((areasOf(original) + onePixel) / (areasOf(studio.draw(splats)) + onePixel), 1.0F, 1.6F));
+    // One splat may hide another, as that of leaves hides that of berries among them. Its colour is then shared out.
+    if (const Part drawn = wholeOf(studio.draw(splats)); drawn.count > 0) {
+        const glm::vec3 missing = wholeOf(original).mean().color - drawn.mean().color;
+        for (glsl::Splat& splat : splats)
+            splat.color = glm::clamp(splat.color + missing, 0.0F, 1.0F);
+    }
     return splats;
 }
 

@@ -23,8 +23,8 @@ constexpr uint32_t kLargestPalette = 64 * 64;
 glm::uvec2 textureSize(glm::uvec2 pixels) {
     const bool isPalette = pixels.x * pixels.y <= kLargestPalette;
     const auto sideOf = [&](uint32_t side) {
-        return std::clamp(isPalette ? 4 * std::bit_ceil(side) : std::bit_ceil(side - side / 4), 4U,
-                          kMaxPlantTextureSide);
+        const uint32_t forPalette = (std::has_single_bit(side) ? 4 : 8) * side; // others do not line up with blocks
+        return std::clamp(std::bit_ceil(isPalette ? forPalette : side - side / 4), 4U, kMaxPlantTextureSide);
     };
     return {sideOf(pixels.x), sideOf(pixels.y)};
 }
