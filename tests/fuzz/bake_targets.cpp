@@ -4,7 +4,7 @@
 #include "targets.h"
 
 #include "bake/baker.h"
-#include "common/mesh_files.h"
+#include "common/plant_files.h"
 #include "recipe/key_ranges.h"
 #include "recipe/recipe_edit.h"
 #include "recipe/recipe_file.h"
@@ -76,6 +76,8 @@ void loadStandIns(Recipe& recipe) {
     for (LayerRecipe& layer : recipe.layers) {
         for (MapLookup& map : layer.visibility)
             map.images.assign(recipe.ground.size(), kGrey);
+        for (PlantSource& mesh : layer.meshes)
+            mesh.plant = test::tinyPlant();
         if (layer.sizeMap)
             layer.sizeMap->images.assign(recipe.ground.size(), kGrey);
         if (layer.colorMap)
@@ -106,7 +108,9 @@ Seeds recipeSeeds() {
 {"name": "\u00e9", "slope": {"min": 1, "max": 50, "soft": 5}, "altitude": {"max": 1e0, "soft": 1}, "tuft_blades": 3,
 "noise": {"size": 1e0, "coverage": 0.6}, "vertex_color": "r", "color_from_ground": true, "exclude": ["r?ck"]},
 {"size_map": {"file": "s.png", "rect": [0, 0, 2e0, 2], "repeat": true}, "color_map": "c.png", "chunk_size": 4,
-"tile_side": 8, "min_size": 0.5, "max_slope": 70}]})"};
+"tile_side": 8, "min_size": 0.5, "max_slope": 70}]})",
+            R"({"ground": "a.glb", "layers": [{"species": "wheat", "look": {"mesh_detail": 2}},
+{"mesh": ["p.glb", {"file": "q.obj", "weight": 3e0, "up": "z"}], "tuft_blades": 2}]})"};
 }
 
 /// What a recipe would say, in front of the samples.

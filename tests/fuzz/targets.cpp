@@ -1,7 +1,7 @@
 #include "targets.h"
 
-#include "common/grass_files.h"
 #include "common/grown_roots.h"
+#include "common/plant_files.h"
 
 #include <grassbake/writer.h>
 
@@ -86,8 +86,11 @@ Seeds grassSeeds() {
                                 .roots = test::randomRoots(12, {-9, 2, 3}, 14)};
     const LayerInfo packed{.name = "grass", .chunkBits = 12, .pattern = {14}};
     const std::string twoChunks = "\x0A\x0D\0\0\0\x02"s + "\0\0\0\0\0\0\0\0\0\0\0\0\xE8\x03"s + "\x01"s;
-    return {textOf(test::writeGrass({grass, sedge})->bytes), textOf(test::writeGrass({grass})->bytes),
-            textOf(test::writeGrass({})->bytes), twoChunks + std::string(64, '\0'),
+    return {textOf(test::writeGrass({grass, sedge})->bytes),
+            textOf(test::writeGrass({test::layerOfTinyPlants(20)})->bytes),
+            textOf(test::writeGrass({grass})->bytes),
+            textOf(test::writeGrass({})->bytes),
+            twoChunks + std::string(64, '\0'),
             textOf(test::packGrass(packed, test::growColumn(packed, {{{.roughness = 1}}}))->bytes)};
 }
 

@@ -4,6 +4,7 @@ grassbake_test(recipe SOURCES
     inputs_test.cpp
     recipe_edit_test.cpp
     recipe_file_test.cpp
+    species_test.cpp
     tiles_test.cpp
     LIBRARIES grassbake::recipe nlohmann_json::nlohmann_json rapidcheck)
 target_compile_definitions(recipe_test PRIVATE GRASSBAKE_SOURCE="${PROJECT_SOURCE_DIR}")

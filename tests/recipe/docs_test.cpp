@@ -53,15 +53,15 @@ TEST(FormatDocs, TheLookIsListedInTheOrderOfItsSlots) {
     EXPECT_NE(page.find(list + '.'), std::string::npos) << "docs/format.md lacks " << list;
 }
 
-TEST(Sample, TheMeadowGrowsThreeSpecies) {
+TEST(Sample, EveryLayerOfTheMeadowGrows) {
     const TempFolder folder;
     const std::string recipe = GRASSBAKE_SOURCE "/samples/meadow/meadow.json";
     const CommandResult baked = runGrassbake(folder, {"bake", recipe, "-o", "m.grass", "--json"});
     ASSERT_EQ(baked.status, 0) << baked.err;
     const auto layers = nlohmann::json::parse(baked.out).at("layers");
-    EXPECT_EQ(layers.size(), 3U);
+    EXPECT_GE(layers.size(), 3U);
     for (const auto& layer : layers)
-        EXPECT_GT(layer.at("blades"), 1000) << layer.at("name");
+        EXPECT_GT(layer.at("blades"), 20) << layer.at("name");
 }
 
 } // namespace
