@@ -1,16 +1,12 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Blades are lit at their vertices, since overdraw is high. Only their shadows and folds are found for each pixel.
-#include "grassbake/glsl/fold.glsl"
+// Blades are lit at their vertices, since overdraw is high. Only their shadows are found for each pixel.
 #include "grassbake/glsl/light.glsl"
 
 // With multisampling, a pixel's centre can lie far outside a thin blade.
 layout(location = 0) centroid in LitVertex lit;
-layout(location = 3) in vec2 fold;
 layout(location = 0) out vec4 color;
 
 void main() {
-    float pixel = fwidth(fold.x);
-    // On a blade over eight pixels wide, the texels of the shadow map would show as bands.
-    color = vec4(shadowedColor(lit, pixel < 0.25) * foldShade(fold, pixel), 1.0);
+    color = vec4(shadowedColor(lit, false), 1.0);
 }

@@ -5,5 +5,5 @@
 layout(location = 0) out LitVertex lit;
 
 void main() {
-    lit = placeAndLightVertex();
+    lit = placeAndLight(drawnVertex(gl_VertexIndex, gl_InstanceIndex));
 }

@@ -40,6 +40,15 @@ class Bakes(Workshop):
         self.assertIn("Would bake about", self.example("bake.md", "Budgets"))
 
 
+class Plants(Workshop):
+    def test_species_are_listed_grown_and_written_out(self) -> None:
+        self.assertRegex(self.example("plants.md", "Plants and species"), r"(?s)wheat.*fern")
+        (layers,) = examples("plants.md", "Species", "jsonc")
+        (self.folder / "mix.json").write_text(f'{{"ground": "meadow.glb", "region": [0, 0, 20, 20], {layers}}}')
+        printed = self.shell("grassbake bake mix.json -o mix.grass 2>&1")
+        self.assertRegex(printed, r"(?s)meadow: .*poppy: .*fern: ")
+
+
 class Builds(Workshop):
     def check_rebuilds(self, build: str, output: str, map_name: str = "tips #2 $x.png") -> None:
         """The output follows a map that only the recipe names, whatever that map is called."""

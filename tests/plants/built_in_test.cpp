@@ -24,9 +24,9 @@ const std::vector<LayerRecipe>& builtInLayers() {
 
 TEST(BuiltInSpecies, AReleasedSpeciesNeverChanges) {
     const std::map<std::string, uint64_t> released{
-        {"lawn", 0x842706F49A0B2F0E},  {"meadow", 0xF1631B0ADAD26BFE}, {"wheat", 0xD5474DD1054BE463},
-        {"reeds", 0x937A86ECA130E61A}, {"clover", 0x4EA90E8D441B6413}, {"poppy", 0xC2D9AF835DE9378E},
-        {"daisy", 0xAA54D525179A11ED}, {"fern", 0xBC9DBAEBC2449150},   {"pampas", 0x47059200F500BEB8},
+        {"lawn", 0x842706F49A0B2F0E},  {"meadow", 0xF1631B0ADAD26BFE}, {"wheat", 0x47192F28A5643B90},
+        {"reeds", 0x022BF201A3ADA178}, {"clover", 0x79BC968AA5A0FD6E}, {"poppy", 0x20A8C345CDD6C99A},
+        {"daisy", 0x3481554611FE7E7B}, {"fern", 0x9D8E6EDE1EF6EA00},   {"pampas", 0xADA5659FDBEEE15F},
     };
     ASSERT_EQ(builtInLayers().size(), released.size());
     for (const LayerRecipe& layer : builtInLayers()) {

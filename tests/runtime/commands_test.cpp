@@ -109,8 +109,8 @@ TEST_F(Commands, RenderDrawsTheRuntimesDetailUnlessARecipeSaysOtherwise) {
     EXPECT_EQ(stated, drawn({"--ground=silent.json", "--eye=0,30,30", "--blade-pixels=1.5"}));
     const int usual = drawn({"--ground=silent.json", "--eye=0,30,30"});
     EXPECT_GT(stated, usual);
-    EXPECT_EQ(usual,
-              drawn({"--ground=silent.json", "--eye=0,30,30", fmt::format("--blade-pixels={}", Detail().bladePixels)}));
+    EXPECT_EQ(usual, drawn({"--ground=silent.json", "--eye=0,30,30",
+                            "--blade-pixels=" + std::to_string(Detail().bladePixels)}));
     EXPECT_EQ(drawn({"--ground=level.json", "--eye=0,200,200"}), 0);
 }
 

@@ -11,7 +11,9 @@
 namespace grassbake::plants {
 namespace {
 
+/// Of a LOD that is simplified.
 constexpr size_t kFewestTriangles = 6;
+constexpr size_t kMostTriangles = 8192;
 /// A modelled LOD is drawn out to at least this many times the distance at which it starts.
 constexpr float kLeastModelledRange = 1.5F;
 
@@ -78,20 +80,24 @@ std::vector<PlantMesh> simplifications(const Plant& plant) {
     std::deque<Foliage> foliages;
     std::vector<std::function<PackedCorners()>> ways;
     for (size_t divisor = 2; triangles / divisor >= kFewestTriangles; divisor *= 2) {
-        for (const auto simplify : {&Patch::collapsed, &Patch::merged})
-            ways.emplace_back([&patches, simplify, divisor] { return simplifyEach(patches, simplify, divisor); });
         if (divisor == 2 || divisor == 4 || divisor == 16)
             if (Foliage simpler(plant, patches, divisor);
                 foliages.empty() || simpler.triangleCount() < foliages.back().triangleCount())
                 foliages.push_back(std::move(simpler));
+        if (triangles / divisor > kMostTriangles)
+            continue;
+        for (const auto simplify : {&Patch::collapsed, &Patch::merged})
+            ways.emplace_back([&patches, simplify, divisor] { return simplifyEach(patches, simplify, divisor); });
         for (const Foliage& foliage : foliages)
             ways.emplace_back([&foliage, wanted = triangles / divisor] {
                 return foliage.thinned(static_cast<float>(wanted) / static_cast<float>(foliage.triangleCount() + 1));
             });
     }
     std::vector<PlantMesh> meshes(ways.size());
-    tbb::parallel_for(size_t{0}, ways.size(),
-                      [&](size_t index) { meshes[index] = meshOf(ways[index]()).value_or(PlantMesh()); });
+    tbb::parallel_for(size_t{0}, ways.size(), [&](size_t index) {
+        if (const PackedCorners corners = ways[index](); corners.size() <= 3 * kMostTriangles)
+            meshes[index] = meshOf(corners).value_or(PlantMesh());
+    });
     return meshes;
 }
 

@@ -8,6 +8,9 @@
 namespace grassbake::plants {
 namespace {
 
+/// Collapsing edges takes time with the square of the triangles around a vertex, so it is not tried past this mean.
+constexpr size_t kMostTrianglesAround = 100;
+
 /// A number for each vertex, in the order of first use. Those that are the same in the bits of `mask` share one.
 std::vector<uint32_t> numberVertices(std::span<const PackedPlantVertex> vertices, PackedPlantVertex mask) {
     std::vector<PackedPlantVertex> keys(vertices.size());
@@ -54,7 +57,18 @@ PackedCorners Patch::cornersOf(std::span<const uint32_t> indices) const {
     return corners;
 }
 
+bool Patch::isCrowded() const {
+    const std::vector<uint32_t> places = numberVertices(vertices_, kPositionBits);
+    std::vector<uint64_t> around(places.size());
+    for (const uint32_t index : indices_)
+        ++around[places[index]];
+    return std::inner_product(around.begin(), around.end(), around.begin(), uint64_t{0}) >
+           kMostTrianglesAround * indices_.size();
+}
+
 PackedCorners Patch::collapsed(size_t triangles) const {
+    if (isCrowded())
+        return merged(triangles);
     std::vector<uint32_t> kept(indices_.size());
     kept.resize(meshopt_simplify(kept.data(), indices_.data(), indices_.size(), &positions_[0].x, positions_.size(),
                                  sizeof(glm::vec3), std::min(3 * triangles, indices_.size()), 1, 0, nullptr));

@@ -30,6 +30,7 @@ public:
     [[nodiscard]] std::vector<PackedCorners> pieces() const;
 
 private:
+    [[nodiscard]] bool isCrowded() const;
     [[nodiscard]] PackedCorners cornersOf(std::span<const uint32_t> indices) const;
 
     std::vector<PackedPlantVertex> vertices_;

@@ -9,6 +9,7 @@ using Pixel = Portrait::Pixel;
 
 constexpr int kRounds = 8;
 constexpr size_t kMostPixelsClustered = 4096;
+constexpr uint32_t kWidestGapInRun = 8; ///< pixels, such as between two petals
 /// A triangle's length, and half its base, over the standard deviations of its points along them.
 constexpr float kLengthInDeviations = 4.243F;
 constexpr float kHalfWidthInDeviations = 2.449F;
@@ -20,9 +21,15 @@ struct Part {
     glm::dvec3 squares{0};
     glm::dvec3 color{0};
     std::array<float, Portrait::kViews> inView{};
+    double runLengths = 0; ///< for each pixel, the pixels in its run along a row
+    uint32_t run = 0;
+    uint32_t lastPlace = 0;
 
     void add(const Pixel& pixel) {
         ++count;
+        run = pixel.place - lastPlace <= kWidestGapInRun ? run + 1 : 1;
+        lastPlace = pixel.place;
+        runLengths += 2 * run - 1;
         position += pixel.position;
         squares += pixel.position * pixel.position;
         color += pixel.color;
@@ -102,15 +109,18 @@ glm::vec2 areasOf(const Portrait& portrait) {
     return areasOf(wholeOf(portrait), portrait.pixelSize);
 }
 
-/// As narrow as it can be without being longer than the part.
+/// As narrow as it can be without being longer than the part, or narrower than its pieces: two flowers that are apart
+/// make one round splat, and not a streak between them.
 glsl::Splat splatOf(const Part& part, glm::vec2 areas, float pixelSize) {
     const Pixel mean = part.mean();
     const glm::vec3 variance = glm::vec3(part.squares / part.count) - mean.position * mean.position;
     const glm::vec2 deviations =
         glm::sqrt(glm::max({variance.y, (variance.x + variance.z) / 2}, glm::vec2(0))) + pixelSize;
     const glm::vec2 halfWidths = areas / (kLengthInDeviations * deviations);
-    const float halfWidth =
-        std::clamp(std::max(halfWidths.x, halfWidths.y), 1e-3F * pixelSize, 2 * kHalfWidthInDeviations * deviations.y);
+    const float run = pixelSize * static_cast<float>(part.runLengths / part.count - 1.3); // thin stems have none
+    const float ofPieces = std::min(1.9F * run, std::sqrt(std::max(areas.x, areas.y) / 1.5F));
+    const float halfWidth = std::clamp(std::max({halfWidths.x, halfWidths.y, ofPieces}), 1e-3F * pixelSize,
+                                       2 * kHalfWidthInDeviations * deviations.y);
     const glm::vec2 lengths = glm::min(areas / halfWidth, 1.5F * kLengthInDeviations * deviations);
     return {.centre = mean.position,
             .halfWidth = halfWidth,

@@ -36,11 +36,12 @@ glm::dvec3 middleOf(const WorldBox& box) {
     return (box.min + box.max) / 2.0;
 }
 
-/// Whether it starts at Z = 0 and rises along Z, and about Y = 0 has no side that is up.
+/// Whether it starts at Z = 0 and rises along Z, and does not stand on Y = 0: it is around that, or clear of it.
 bool growsAlongZ(const WorldBox& box) {
     const glm::dvec3 size = box.max - box.min;
-    return box.min.z > -0.15 * size.z && box.min.z < kStanceSlack * size.z &&
-           (box.min.y <= -0.25 * size.y && box.max.y >= 0.25 * size.y);
+    const bool isAround = box.min.y <= -0.25 * size.y && box.max.y >= 0.25 * size.y;
+    const bool isClear = std::max(box.min.y, -box.max.y) > kStanceSlack * glm::length(size);
+    return box.min.z > -0.15 * size.z && box.min.z < kStanceSlack * size.z && (isAround || isClear);
 }
 
 /// The point that is to go on the ground: the file's origin, the pivot of the plant's nodes, or the middle of its foot.

@@ -8,7 +8,7 @@ namespace {
 
 constexpr double kFluttersPerSecond = 1.3;
 /// A plant's coarser form takes over once its error spans this share of Detail::segmentPixels.
-constexpr float kErrorInSegments = 0.5F;
+constexpr float kErrorInSegments = 0.75F;
 
 /// Turns the state of a layer's blades into that of one of its plants.
 void fitToPlant(glsl::LayerState& state, const Focus& focus, std::span<const LayerPlant> plants, size_t index,
@@ -19,11 +19,15 @@ void fitToPlant(glsl::LayerState& state, const Focus& focus, std::span<const Lay
     state.picks = plants[index].picks;
 
     const float scale = state.look.height / plant.bounds.height * state.look.meshDetail * detailScale;
-    const float rangePerError = scale * focus.focalPixels / (kErrorInSegments * focus.detail.segmentPixels);
-    state.lodDistances = glm::vec3(plant.splatError * rangePerError);
+    const float size = glm::length(glm::vec2(plant.bounds.height, 2 * plant.bounds.radius));
+    const auto rangeFor = [&](float error) {
+        // The larger a plant is on screen, the sooner the eye catches the same error in it.
+        const float noticed = error * std::sqrt(std::sqrt(size / std::max(error, 1e-20F)));
+        return noticed * scale * focus.focalPixels / (kErrorInSegments * focus.detail.segmentPixels);
+    };
+    state.lodDistances = glm::vec3(rangeFor(plant.splatError));
     for (size_t lod = 1; lod < plant.lods.size(); ++lod)
-        state.lodDistances[static_cast<int>(lod) - 1] =
-            std::min(plant.lods[lod].error, plant.splatError) * rangePerError;
+        state.lodDistances[static_cast<int>(lod) - 1] = rangeFor(std::min(plant.lods[lod].error, plant.splatError));
     // Only splats can widen, so meshes are not thinned.
     state.fullDistance =
         std::max(focus.detail.fullDistance(state.look, focus.focalPixels) * detailScale, state.lodDistances.z);

@@ -188,23 +188,20 @@ BladeMaterial Grass::createMaterial(const RenderTarget& target) const {
 
 void Grass::draw(VkCommandBuffer commands, uint32_t view, const BladeMaterial& material,
                  const DrawCamera& camera) const {
-    const bool shadowed = state_->hasNearShadow && material.shadowed != VK_NULL_HANDLE;
-    state_->resources.bindMaterial(commands, state_->slot, view, shadowed ? material.shadowed : material.plain, camera);
-    drawIndirect(commands, view);
-    if (!state_->plants)
-        return;
-    state_->resources.drawPlants(commands, view, *state_->plants, [&](const Plant& plant) -> VkPipeline {
-        return plant.textures.empty() && state_->cutCache.empty() ? material.plants : material.cutOutPlants;
-    });
+    const State& state = *state_;
+    state.resources.bindCamera(commands, state.slot, view, camera);
+    state.resources.drawBlades(commands, view, &material, state.hasNearShadow);
+    if (state.plants)
+        state.resources.drawPlants(commands, view, *state.plants, &material, !state.cutCache.empty());
+}
+
+void Grass::drawIndirect(VkCommandBuffer commands, uint32_t view) const {
+    state_->resources.drawBlades(commands, view, nullptr, false);
 }
 
 void Grass::drawPlantsIndirect(VkCommandBuffer commands, uint32_t view) const {
     if (state_->plants)
-        state_->resources.drawPlants(commands, view, *state_->plants);
-}
-
-void Grass::drawIndirect(VkCommandBuffer commands, uint32_t view) const {
-    state_->resources.draw(commands, view);
+        state_->resources.drawPlants(commands, view, *state_->plants, nullptr, false);
 }
 
 VkDescriptorSetLayout Grass::descriptorSetLayout() const {

@@ -13,6 +13,15 @@ struct PyramidConstants {
     VkSampleCountFlagBits samples;
 };
 
+/// Blades of the LODs below this are drawn with their fold. On narrower ones it would only cost time.
+constexpr uint32_t kFoldedLods = 2;
+
+VkPipeline pipelineOf(const BladeMaterial& material, uint32_t lod, bool hasNearShadow) {
+    if (material.folded == VK_NULL_HANDLE)
+        return material.plain;
+    return lod < kFoldedLods ? material.folded : hasNearShadow ? material.shadowed : material.plain;
+}
+
 } // namespace
 
 void GrassResources::bindSet(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t slot, uint32_t view) const {
@@ -105,26 +114,35 @@ void GrassResources::cull(VkCommandBuffer commands, uint32_t slot, uint32_t view
     gpu_.barrier(commands, gpu::kCompute, gpu::kAnyAccess | gpu::kHostRead);
 }
 
-void GrassResources::bindMaterial(VkCommandBuffer commands, uint32_t slot, uint32_t view, VkPipeline pipeline,
-                                  const DrawCamera& camera) const {
+void GrassResources::bindCamera(VkCommandBuffer commands, uint32_t slot, uint32_t view,
+                                const DrawCamera& camera) const {
     bindSet(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, slot, view);
-    gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
     gpu_.push(commands, layout_, camera);
 }
 
-void GrassResources::draw(VkCommandBuffer commands, uint32_t view) const {
+void GrassResources::switchTo(VkCommandBuffer commands, VkPipeline pipeline, VkPipeline& bound) const {
+    if (std::exchange(bound, pipeline) != pipeline)
+        gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+}
+
+void GrassResources::drawBlades(VkCommandBuffer commands, uint32_t view, const BladeMaterial* material,
+                                bool hasNearShadow) const {
     gpu_.vkCmdBindIndexBuffer(commands, indices_, 0, VK_INDEX_TYPE_UINT16);
-    for (uint32_t lod = 0; lod < glsl::kLodCount; ++lod)
+    VkPipeline bound = VK_NULL_HANDLE;
+    for (uint32_t lod = 0; lod < glsl::kLodCount; ++lod) {
+        if (material != nullptr)
+            switchTo(commands, pipelineOf(*material, lod, hasNearShadow), bound);
         gpu_.vkCmdDrawIndexedIndirect(commands, culled(view).results, lod * sizeof(glsl::DrawCommand), 1, 0);
+    }
 }
 
 void GrassResources::drawPlants(VkCommandBuffer commands, uint32_t view, const PlantStore& plants,
-                                const std::function<VkPipeline(const Plant&)>& pipelineOf) const {
+                                const BladeMaterial* material, bool hasCuts) const {
     gpu_.vkCmdBindIndexBuffer(commands, plants.indices, 0, VK_INDEX_TYPE_UINT16);
     VkPipeline bound = VK_NULL_HANDLE;
     for (size_t offset = sizeof(glsl::CullResults); const std::shared_ptr<const Plant>& plant : plants.pack->plants) {
-        if (pipelineOf && pipelineOf(*plant) != bound)
-            gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, bound = pipelineOf(*plant));
+        if (material != nullptr)
+            switchTo(commands, plant->textures.empty() && !hasCuts ? material->plants : material->cutOutPlants, bound);
         for (uint32_t lod = 0; lod < glsl::kLodCount; ++lod, offset += sizeof(glsl::PlantDraw))
             gpu_.vkCmdDrawIndexedIndirect(commands, culled(view).results, offset, 1, 0);
     }

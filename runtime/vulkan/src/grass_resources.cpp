@@ -5,6 +5,8 @@
 #include <blade.frag.h>
 #include <blade.vert.h>
 #include <blade_depth.vert.h>
+#include <blade_folded.frag.h>
+#include <blade_folded.vert.h>
 #include <blade_plain.frag.h>
 #include <blade_plain.vert.h>
 #include <cull_blades.comp.h>
@@ -166,11 +168,12 @@ BladeMaterial GrassResources::createMaterial(const RenderTarget& target) const {
     if (target.colorFormat == VK_FORMAT_UNDEFINED) {
         std::array jobs{start(spirv_blade_depth_vert), start(spirv_plant_depth_vert),
                         start(spirv_plant_depth_vert, spirv_cut_out_depth_frag)};
-        return {jobs[0].get(), {}, jobs[1].get(), jobs[2].get()};
+        return {.plain = jobs[0].get(), .plants = jobs[1].get(), .cutOutPlants = jobs[2].get()};
     }
     std::array jobs{start(spirv_blade_plain_vert, spirv_blade_plain_frag), start(spirv_blade_vert, spirv_blade_frag),
-                    start(spirv_plant_vert, spirv_plant_frag), start(spirv_cut_out_vert, spirv_cut_out_frag, true)};
-    return {jobs[0].get(), jobs[1].get(), jobs[2].get(), jobs[3].get()};
+                    start(spirv_blade_folded_vert, spirv_blade_folded_frag), start(spirv_plant_vert, spirv_plant_frag),
+                    start(spirv_cut_out_vert, spirv_cut_out_frag, true)};
+    return {jobs[0].get(), jobs[1].get(), jobs[2].get(), jobs[3].get(), jobs[4].get()};
 }
 
 void GrassResources::bindImages(const Frame& frame, const PlantStore* plants, uint32_t slot) const {

@@ -44,12 +44,11 @@ public:
     void upload(VkCommandBuffer commands, const FrameConstants& constants) const;
     void cull(VkCommandBuffer commands, uint32_t slot, uint32_t view, const View& sight, uint32_t chunkCount,
               Timestamp picked) const;
-    void bindMaterial(VkCommandBuffer commands, uint32_t slot, uint32_t view, VkPipeline pipeline,
-                      const DrawCamera& camera) const;
-    void draw(VkCommandBuffer commands, uint32_t view) const;
-    /// With `pipelineOf`, it binds the pipeline that that gives for each plant.
-    void drawPlants(VkCommandBuffer commands, uint32_t view, const PlantStore& plants,
-                    const std::function<VkPipeline(const Plant&)>& pipelineOf = {}) const;
+    void bindCamera(VkCommandBuffer commands, uint32_t slot, uint32_t view, const DrawCamera& camera) const;
+    /// These two bind the pipelines of `material`, or if that is null, draw with the host's.
+    void drawBlades(VkCommandBuffer commands, uint32_t view, const BladeMaterial* material, bool hasNearShadow) const;
+    void drawPlants(VkCommandBuffer commands, uint32_t view, const PlantStore& plants, const BladeMaterial* material,
+                    bool hasCuts) const;
 
 private:
     struct ViewBuffers {
@@ -78,6 +77,8 @@ private:
 
     void createBuffers(const GrassLimits& limits, size_t cutTableBytes);
     void createSets(uint32_t framesInFlight);
+    /// Binds `pipeline`, unless it is `bound` already.
+    void switchTo(VkCommandBuffer commands, VkPipeline pipeline, VkPipeline& bound) const;
     void bindSet(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t slot, uint32_t view) const;
 
     const gpu::Context gpu_;

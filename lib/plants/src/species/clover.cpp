@@ -102,7 +102,7 @@ constexpr std::string_view kCloverText = R"({
     "sheen": 0.1,
     "stiffness": 0.85,
     "root_shade": 0.5,
-    "mesh_detail": 2
+    "mesh_detail": 1.5
   }
 }
 )";

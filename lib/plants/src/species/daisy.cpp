@@ -13,7 +13,7 @@ void addDaisyFlower(Model& model, const Frame& neck, double radius, Dice dice) {
     const Color yellow = rgb(0xFFD420);
     const Curve axis{neck, radius};
     if (model.lod() == 2)
-        return model.tube(axis, 3, {{-0.1, 0, glm::mix(white, yellow, 0.6)}, {0.15, 0.95 * radius, white}});
+        return model.tube(axis, 5, {{-0.05, 0, glm::mix(white, yellow, 0.6)}, {0.12, 0.9 * radius, white}});
     if (model.lod() == 1) {
         model.tube(axis, 9, {{-0.05, 0, cream}, {0.12, 0.9 * radius, white}});
         return model.tube(axis, 5, {{0.05, 0.3 * radius, amber}, {0.27, 0, yellow}});
@@ -75,7 +75,7 @@ constexpr std::string_view kDaisyText = R"({
     "sheen": 0.05,
     "stiffness": 0.7,
     "root_shade": 0.4,
-    "mesh_detail": 0.55
+    "mesh_detail": 0.85
   }
 }
 )";

@@ -79,7 +79,7 @@ constexpr std::string_view kFernText = R"({
     "sheen": 0.15,
     "stiffness": 0.8,
     "root_shade": 0.6,
-    "mesh_detail": 1.6
+    "mesh_detail": 1.1
   }
 }
 )";

@@ -76,7 +76,7 @@ constexpr std::string_view kPampasText = R"({
     "sheen": 0.2,
     "stiffness": 0.7,
     "root_shade": 0.5,
-    "mesh_detail": 0.7
+    "mesh_detail": 1.1
   }
 }
 )";

@@ -111,7 +111,7 @@ constexpr std::string_view kPoppyText = R"({
     "sheen": 0.05,
     "stiffness": 0.7,
     "root_shade": 0.4,
-    "mesh_detail": 0.6
+    "mesh_detail": 0.65
   }
 }
 )";

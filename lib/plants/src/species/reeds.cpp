@@ -58,7 +58,7 @@ constexpr std::string_view kReedsText = R"({
     "sheen": 0.35,
     "stiffness": 0.7,
     "root_shade": 0.5,
-    "mesh_detail": 1
+    "mesh_detail": 0.9
   }
 }
 )";

@@ -7,9 +7,9 @@ namespace {
 
 /// Two rows of grains, in turn to the left and right, each of which ends in a bristle.
 void addWheatEar(Model& model, const Curve& ear, Dice dice) {
-    const Color husk = rgb(0x9C6C24);
-    const Color grain = rgb(0xD8A850);
-    const Color awn = rgb(0xE8C880);
+    const Color husk = rgb(0x845A1E);
+    const Color grain = rgb(0xBE9242);
+    const Color awn = rgb(0xD2B26C);
     if (model.lod() == 0) {
         constexpr int kGrains = 15;
         for (int index = 0; index < kGrains; ++index) {
@@ -33,8 +33,8 @@ void addWheatEar(Model& model, const Curve& ear, Dice dice) {
 }
 
 void buildWheat(Model& model, int variant, Dice dice) {
-    const Color shaded = rgb(0x9C7C34);
-    const Color straw = rgb(0xD4B060);
+    const Color shaded = rgb(0x86682A);
+    const Color straw = rgb(0xBA9850);
     const double nod = 8 + 18 * variant;
     const Curve stalk{Frame(), 0.84, nod, 5};
     if (model.lod() == 2)
@@ -67,14 +67,14 @@ constexpr std::string_view kWheatText = R"({
     "curve": 2,
     "clumping": 0.2,
     "tip_color": "#ffffff",
-    "shade_variation": 0.15,
+    "shade_variation": 0.25,
     "dryness": 0,
-    "patchiness": 0.3,
+    "patchiness": 0.45,
     "translucency": 0.35,
-    "sheen": 0.3,
+    "sheen": 0.2,
     "stiffness": 0.6,
     "root_shade": 0.55,
-    "mesh_detail": 0.5
+    "mesh_detail": 0.65
   }
 }
 )";

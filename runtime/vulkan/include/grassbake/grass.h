@@ -54,6 +54,7 @@ struct DrawCamera {
 struct BladeMaterial {
     gpu::Owned<VkPipeline> plain;
     gpu::Owned<VkPipeline> shadowed; ///< reads Frame::nearShadow; null for a target without colour
+    gpu::Owned<VkPipeline> folded;   ///< the same, with a midrib, for the finest LODs
     gpu::Owned<VkPipeline> plants;
     gpu::Owned<VkPipeline> cutOutPlants; ///< for those with textures, and for all once anything is mown
 };

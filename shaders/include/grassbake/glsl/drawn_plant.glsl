@@ -8,7 +8,7 @@
 struct DrawnPlantVertex {
     PosedBlade blade; ///< of the whole plant, from posePlant()
     vec3 position;
-    vec3 normal; ///< of either face, and of unit length; 0 on a splat
+    vec3 normal; ///< of either face, and of unit length
     vec3 color;  ///< linear and tinted; the texture multiplies it
     float along; ///< its height on the plant, as a share of the plant's
     PlantPlace place;
@@ -52,7 +52,9 @@ DrawnPlantVertex drawnPlantVertex(uint code, uint run) {
         // It turns to the frame's eye in every view, so that its shadow is that of what is seen.
         vec3 toEye = -(result.blade.base + 0.5 * result.blade.stem);
         toEye *= inversesqrt(dot(toEye, toEye) + 1e-30);
-        vertex = PlantVertex(splatCorner(splat, corner % 3u, toEye * axes, widened), vec3(0.0), vec2(0.0), splat.color, 0u);
+        // It is lit as a leaf that keeps its place on the plant, so that far plants differ in shade as near ones do.
+        vec3 normal = vec3(planeDirection(corner / 3u * 11000u) * 0.9, 0.436).xzy;
+        vertex = PlantVertex(splatCorner(splat, corner % 3u, toEye * axes, widened), normal, vec2(0.0), splat.color, 0u);
         result.surface = kPlainSurface;
     } else {
         vertex = unpackPlantVertex(grassPlantVertices[grassPlants[plant].firstVertex[lod] + corner], bounds);

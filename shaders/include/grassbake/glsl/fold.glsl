@@ -19,7 +19,7 @@ float foldShade(vec2 fold, float pixel) {
     float halves = clamp(fold.x / (pixel + 0.04), -1.0, 1.0);
     float midrib = max(1.0 - abs(fold.x) / (0.16 + pixel), 0.0);
     float veins = (abs(fract(3.0 * fold.x) - 0.5) - 0.25) * max(1.0 - 8.0 * pixel, 0.0);
-    return 1.0 + clamp(1.3 - 2.0 * pixel, 0.0, 1.0) * (fold.y * halves + abs(fold.y) * (1.2 * midrib + 1.2 * veins));
+    return 1.0 + clamp(1.6 - 3.0 * pixel, 0.0, 1.0) * (fold.y * halves + abs(fold.y) * (1.2 * midrib + 1.2 * veins));
 }
 
 #endif

@@ -35,7 +35,7 @@ uint lodAt(LayerState layer, float range, uint bits) {
 /// 0 where blades of `height` are seen one by one, rising to 1 where they merge into a canopy.
 float distantness(float height, float range) {
     float pixels = height * grassFrame.focalPixels / max(range, 1e-6);
-    return max(1.0 / (1.0 + pixels * pixels / 130.0), 1.0 - distanceFade(range));
+    return clamp(1.25 / (1.0 + pixels * pixels / 95.0), 1.0 - distanceFade(range), 1.0);
 }
 
 /// The share of its width with which a blade casts a shadow, at a distantness(). The shadows of blades too small to see

@@ -39,10 +39,13 @@ Shading shadeLeaf(Look look, vec3 albedo, vec3 normal, vec3 toViewer, float glos
     return Shading(albedo * skyLight(normal), sunlit * grassFrame.sunColor);
 }
 
-/// `leaf`, darkened by its neighbours at fraction t of the way up, and merged into a canopy of `color` with distance.
-Shading inCanopy(Look look, PosedBlade blade, Shading leaf, float t, vec3 color, vec3 toViewer) {
+Shading canopyOf(PosedBlade blade, vec3 color, vec3 toViewer) {
+    return shadeCanopy(color * canopyLightness(blade.ground, toViewer), blade.ground);
+}
+
+/// `leaf`, darkened by its neighbours at fraction t of the way up, and merged into `canopy` with distance.
+Shading inCanopy(Look look, PosedBlade blade, Shading leaf, float t, Shading canopy) {
     float openness = 1.0 - look.rootShade * (1.0 - t);
-    Shading canopy = shadeCanopy(color * canopyLightness(blade.ground, toViewer), blade.ground);
     return Shading(mix(leaf.ambient * openness, canopy.ambient, blade.distantness),
                    mix(leaf.sunlit * openness, canopy.sunlit, blade.distantness));
 }
@@ -54,6 +57,9 @@ float heightInCanopy(PosedBlade blade, float along) {
 
 /// `toViewer` is a unit vector.
 Shading shadeBlade(Look look, PosedBlade blade, BladeVertex vertex, vec3 toViewer) {
+    Shading canopy = canopyOf(blade, blade.color, toViewer);
+    if (blade.distantness == 1.0)
+        return canopy;
     float t = heightInCanopy(blade, vertex.along);
     vec3 albedo = mix(mix(look.rootColor, blade.color, t * (2.0 - t)), look.cutColor, 0.6 * vertex.cutEnd);
 
@@ -63,7 +69,7 @@ Shading shadeBlade(Look look, PosedBlade blade, BladeVertex vertex, vec3 toViewe
     vec3 edge = blade.side * inversesqrt(dot(blade.side, blade.side) + 1e-30);
     vec3 normal = normalize(face + edge * (look.roundness * vertex.across) + blade.ground * 0.35);
     float glints = max(1.0 - 6.0 * blade.distantness, 0.0); // they would flicker on small blades
-    return inCanopy(look, blade, shadeLeaf(look, albedo, normal, toViewer, t, glints), t, blade.color, toViewer);
+    return inCanopy(look, blade, shadeLeaf(look, albedo, normal, toViewer, t, glints), t, canopy);
 }
 
 /// The share of a surface's light that crosses `range` metres of air.
@@ -168,8 +174,9 @@ LitVertex lightPlantVertex(Look look, PosedBlade plant, vec3 position, vec3 norm
     vec3 toViewer = (viewer - position) / range;
     // The normal turns to the viewer's side smoothly, since a triangle's corners can disagree on which that is.
     normal = normalize(normal * clamp(5.0 * dot(normal, toViewer), -1.0, 1.0) + 0.35 * plant.ground + 0.15 * toViewer);
-    Shading shading = inCanopy(look, plant, shadeLeaf(look, color, normal, toViewer, 0.5, 0.0), t, color, toViewer);
-    return litVertexOf(plant, shading, position, along, range);
+    look.translucency *= 1.0 - 0.7 * max(max(color.r, color.g), color.b); // or backlit petals would burn out
+    Shading leaf = shadeLeaf(look, color, normal, toViewer, 0.5, 0.0);
+    return litVertexOf(plant, inCanopy(look, plant, leaf, t, canopyOf(plant, color, toViewer)), position, along, range);
 }
 
 /// Its colour under the near shadow map, for the fragment stage.

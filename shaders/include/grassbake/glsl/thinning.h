@@ -23,7 +23,7 @@ GRASS_FUNCTION float rankThreshold(float fullDistance, float range) {
 /// each blade stands alone against the ground, and a widened one reads as a broad leaf. So they thin later there, for
 /// as long as they are large enough to tell. It rises with `range`, and falls with `drop`.
 GRASS_FUNCTION float thinningRange(float fullDistance, float range, float drop) {
-    return range - 0.9f * clamp(min(drop, range) - 0.15f * range, 0.0f, 2.5f * fullDistance);
+    return range - clamp(min(drop, range) - 0.22f * range, 0.0f, 2.5f * fullDistance);
 }
 
 /// `offset`, between 0 and 1, differs from chunk to chunk. So where each chunk's share is less than one blade, some
