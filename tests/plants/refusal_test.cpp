@@ -65,6 +65,15 @@ TEST_F(PlantRefusals, TooManyPlantsAreRefusedBeforeAnyIsRead) {
                 HasSubstr("256.glb: it is past the limit of 256 different plants"));
 }
 
+TEST_F(PlantRefusals, ManyTrianglesAroundOneVertexDoNotStallTheSimplifier) {
+    Mesh needle = doubledCard(20'000);
+    for (glm::dvec3& position : needle.positions)
+        position.x *= 1e-2;
+    const std::clock_t start = std::clock();
+    EXPECT_EQ(plantOf("needle.glb", glbOf({needle})).lods[0].triangles.size(), 40'000U);
+    EXPECT_LT(std::clock() - start, 15 * CLOCKS_PER_SEC);
+}
+
 TEST_F(PlantRefusals, UnusedVerticesCostNothingHoweverOftenTheyArePlaced) {
     Scene scene{.meshes = {cardMesh("Card", 0.01)}, .materials = {{}}, .nodes = {{}}};
     scene.meshes[0].positions.resize(1'000'000, glm::dvec3(1e9));

@@ -30,6 +30,8 @@ TEST_F(PlantStance, CentimetresAndZUpAreNamedAndThenGiveTheSamePlant) {
     EXPECT_EQ(plantOf("z.obj", zUp, R"(, "up": "z")").bounds.height, 0.5F);
     const std::string crossed = zUp + objOf(transformed(card, {0, 1, 0, 0, 0, 1, 1, 0, 0}));
     EXPECT_THAT(refusalOf("z.obj", crossed), StartsWith("mesh-sideways"));
+    const Mesh ofPack = transformed(cardMesh("Card", 0.5, {0, 0, -2}), {1, 0, 0, 0, 0, 1, 0, -1, 0});
+    EXPECT_THAT(refusalOf("z.obj", objOf(ofPack)), StartsWith("mesh-sideways"));
 }
 
 TEST_F(PlantStance, OnePlantOfAPackIsMovedOntoTheOrigin) {
