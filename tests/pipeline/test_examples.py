@@ -142,7 +142,8 @@ class Reviews(Workshop):
         self.assertRegex(self.shell("git diff --cached"), r"meadow.grass: added\n.* blades in")
         shown = self.shell("cp new.grass meadow.grass\n" + use)
         self.assertRegex(shown, r"^meadow.grass: 0 added, [\d,]+ removed")
-        self.assertEqual(shown.count("max_slope: 60 -> 18"), 6)  # in three layers, twice
+        layers = self.report("info old.grass")["layers"]
+        self.assertEqual(shown.count("max_slope: 60 -> 18"), 2 * len(layers))  # in each layer, twice
         self.assertTrue((self.folder / "changes.png").exists())
         self.assertEqual(self.shell("rm meadow.grass; git diff"), "meadow.grass: deleted\n")
 

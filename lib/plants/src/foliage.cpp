@@ -100,7 +100,7 @@ PackedCorners Foliage::thinned(float share) const {
     PackedCorners corners;
     for (const Kind& kind : kinds_) {
         const size_t all = kind.pieces.size();
-        const auto count = std::clamp<size_t>(static_cast<size_t>(share * static_cast<float>(all) + 0.5F), 1, all);
+        const auto count = std::clamp<size_t>(static_cast<size_t>(std::round(share * static_cast<float>(all))), 1, all);
         const auto kept = [&](size_t index) -> const Piece& {
             return kind.pieces[(2 * index + 1) * all / (2 * count)];
         };

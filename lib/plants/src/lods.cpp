@@ -140,8 +140,8 @@ std::vector<PlantMesh> chooseLods(const Plant& plant, std::span<const PlantMesh>
 void takeModelled(Plant& plant, std::span<const PlantMesh> modelled) {
     plant.lods.insert(plant.lods.end(), modelled.begin(), modelled.end());
     float next = plant.splatError;
-    for (auto lod = plant.lods.rbegin(); lod != plant.lods.rend(); ++lod)
-        next = lod->error = std::min(lod->error, next / kLeastModelledRange);
+    for (size_t index = plant.lods.size(); index-- > 1;)
+        next = plant.lods[index].error = std::min(plant.lods[index].error, next / kLeastModelledRange);
 }
 
 } // namespace
