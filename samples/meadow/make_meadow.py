@@ -75,7 +75,7 @@ def wheat(x: Array, z: Array) -> Array:
     along = ((x - x0) * (x1 - x0) + (z - z0) * (z1 - z0)) / length
     across = ((z - z0) * (x1 - x0) - (x - x0) * (z1 - z0)) / length
     outside = np.maximum(np.abs(across) - half_width, np.abs(along - length / 2) - length / 2)
-    return smoothstep(0.25, -0.25, outside + 0.15 * noise(x, z, 1.5, 15))
+    return smoothstep(0.5, -0.5, outside + 0.6 * noise(x, z, 4, 15))
 
 
 def height(x: Array, z: Array) -> Array:

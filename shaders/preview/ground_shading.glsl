@@ -39,7 +39,8 @@ vec4 shadeGround(vec3 smoothNormal, vec3 albedo, bool soil) {
         float distant = distantness(ground.bladeHeight, length(position));
         vec3 thatch = vec3(0.3, 0.3, 0.34) * (1.0 + 0.5 * grit.y + 0.25 * lumps.y);
         thatch *= 1.0 - 0.6 * (1.0 - exp(-cover.a)) * (1.0 - sqrt(distant)); // dense grass keeps the sky from it
-        float mottle = 1.0 + 0.16 * lumps.w + 0.12 * soilNoise(256u, pixelSize).w + 0.08 * broad.w;
+        float mottle = 1.0 + 0.3 * grit.w + 0.25 * soilNoise(4096u, pixelSize).w + 0.16 * lumps.w +
+                       0.12 * soilNoise(256u, pixelSize).w + 0.08 * broad.w;
         vec3 tips = cover.rgb * gustLightness(windAt(position));
         Shading canopy = shadeCanopy(tips * mix(thatch, vec3(mottle * canopyLightness(normal, normalize(toViewer))), sqrt(distant) * distant), normal);
         shading.ambient = mix(shading.ambient, canopy.ambient, covered);

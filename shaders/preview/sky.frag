@@ -32,10 +32,12 @@ void main() {
         float thickness = clouds(place, 6u), aboveHaze = smoothstep(0.0, 0.15, ray.y);
         if (thickness > 0.08) {
             float lit = clamp(0.6 + 2.2 * (thickness - clouds(place + 0.2 * grassFrame.toSun.xz, 3u)), 0.0, 1.0);
+            lit *= 1.0 - 0.9 * low * smoothstep(0.15, 0.45, thickness); // a low sun lights only its rim
             vec3 cloud = grassFrame.skyColor * 0.95 + mix(grassFrame.sunColor, 0.8 * gold, low) * (0.06 + 0.36 * lit);
             color = mix(color, cloud, smoothstep(0.08, 0.34, thickness) * aboveHaze);
         }
-        float glow = 0.07 * pow(sunward, 16.0) + 0.3 * pow(sunward, 400.0) + 8.0 * smoothstep(0.9998, 0.9999, sunward);
+        float glow = 0.07 * pow(sunward, 16.0) + 0.3 * pow(sunward, 400.0) + 0.8 * low * pow(sunward, 3000.0) +
+                     mix(8.0, 2.5, low) * smoothstep(0.9998, 0.9999, sunward);
         color += grassFrame.sunColor * glow * smoothstep(0.0, 0.03, ray.y);
     } else {
         color *= 0.3 + 0.7 * exp(3.0 * ray.y);

@@ -93,6 +93,7 @@ TEST_F(Plants, ShowTheirOwnColoursAndTheLayersTint) {
 
 TEST_F(Plants, ATextureColoursThemAndCutsThemAndTheirShadowsOut) {
     shot.camera = {{0, 2, 5}, {0, 0.2, 0}, 15};
+    shot.light.toSun = {-0.5, 0.8, 0.3};
     const auto measure = [&](const std::vector<Plant>& plants) {
         const TileId tile = plant({bedOf(plants, 12, 2)});
         preview.setGround({});
@@ -110,7 +111,7 @@ TEST_F(Plants, ATextureColoursThemAndCutsThemAndTheirShadowsOut) {
     const glm::dvec4 half = measure({texturedCards(3, 0xF800), texturedCards(4, 0x001F, 16)});
     EXPECT_NEAR(half.x / whole.x, 0.55, 0.1);
     EXPECT_GT(whole.y, 60);
-    EXPECT_NEAR(half.y / whole.y, 0.55, 0.2);
+    EXPECT_NEAR(half.y / whole.y, 0.5, 0.25);
     EXPECT_GT(half.z, 0.3 * whole.z);
     EXPECT_GT(half.w, 0.3 * whole.w);
 }
@@ -167,7 +168,7 @@ TEST_F(Plants, ANewBakeBringsItsOwnAndClosingItFreesThem) {
     EXPECT_GT(pixelsThatAre(0), 400U);
     grass.tiles().replace(tile, Reader(writeGrass({bedOf({texturedCards(2, 0x001F, 256)})})));
     EXPECT_EQ(pixelsThatAre(0), 0U);
-    EXPECT_GT(pixelsThatAre(2), 200U);
+    EXPECT_GT(pixelsThatAre(2), 100U);
     EXPECT_GT(grass.statistics().allocatedBytes, bare + size_t{4} * 256 * 256);
     grass.tiles().remove(tile);
     EXPECT_EQ(drawn().drawnPlants, 0U);

@@ -228,7 +228,7 @@ TEST_F(Tessellated, ARidgeBetweenAPatchsCornersIsDrawnAndCastsAShadow) {
 
 TEST_F(Tessellated, BladesCastShadowsSwayAndAreTrampled) {
     show(squareRecipe(4));
-    shot.camera = {{0, 0.8, 2.5}, {0, 0, 0}};
+    shot.camera = {{0, 0.8, 2.5}, {0, 0, 0}, 30};
     const Image still = look();
     shot.seconds = 1;
     EXPECT_EQ(differingPixels(look(), still), 0U);

@@ -3,6 +3,7 @@
 #include "ground/root_sample.h"
 
 #include <grassbake/blade.h>
+#include <grassbake/glsl/thinning.h>
 
 #include <glm/gtc/color_space.hpp>
 #include <glm/gtc/packing.hpp>
@@ -67,7 +68,7 @@ public:
             const glm::vec3 extent(glm::vec2(static_cast<float>(blade.base.y - map_.origin.y)),
                                    glsl::rootNormal(sampled.roots[root]).y);
             splat(blade.base, {area * glm::vec4(color, 1), hasPlants ? area * kThatchOfPlants : area, extent});
-            heightSum_ += glm::dvec2(layer.look.height, 1) * double{area};
+            heightSum_ += glm::dvec2(glsl::mergingHeight(layer.look), 1) * double{area};
         }
     }
 

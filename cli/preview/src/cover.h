@@ -14,7 +14,7 @@ struct CoverMap {
     glm::dvec3 origin{0}; ///< the lowest corner of the first texel
     double texelSize = 0; ///< 0 for a map of no grass
     glm::uvec2 size{1};
-    float bladeHeight = 0; ///< the mean
+    float bladeHeight = 0; ///< the mean of their glsl::mergingHeight()
     /// The square roots of the blades' mean tip colour, and of a quarter of their area over the ground's.
     std::vector<glm::u8vec4> colors{glm::u8vec4(0)};
     /// The lowest and highest root about each texel, above `origin`, and the least Y of their normals. Ground that is

@@ -19,7 +19,7 @@ float airMass(double height) {
 /// gold and then red, and less of it is left for the sky.
 Light lightOfSun(double height) {
     constexpr glm::vec3 kScatteredOut(0.012F, 0.095F, 0.24F); // in each air mass
-    constexpr glm::vec3 kDuskSky(0.33F, 0.32F, 0.42F);
+    constexpr glm::vec3 kDuskSky(0.42F, 0.30F, 0.42F);
     constexpr glm::vec3 kDuskHaze(0.82F, 0.48F, 0.30F);
     const float moreAir = airMass(height) - airMass(PreviewSettings().sunHeight);
     const float dusk = 1 - std::exp(-0.27F * std::max(moreAir, 0.0F));
@@ -27,7 +27,7 @@ Light lightOfSun(double height) {
     light.sunColor *= glm::exp(-kScatteredOut * moreAir) * (1 + 0.3F * dusk); // as the eye adapts
     light.skyColor = glm::mix(light.skyColor, kDuskSky, dusk);
     light.hazeColor = glm::mix(light.hazeColor, kDuskHaze, dusk);
-    light.hazeDensity *= 1 + 2 * dusk;
+    light.hazeDensity *= 1 + 5 * dusk;
     return light;
 }
 

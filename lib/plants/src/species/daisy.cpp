@@ -15,7 +15,9 @@ void addDaisyFlower(Model& model, const Frame& neck, double radius, Dice dice) {
     if (model.lod() == 2)
         return model.tube(axis, 5, {{-0.05, 0, glm::mix(white, yellow, 0.6)}, {0.12, 0.9 * radius, white}});
     if (model.lod() == 1) {
-        model.tube(axis, 9, {{-0.05, 0, cream}, {0.12, 0.9 * radius, white}});
+        for (int index = 0; index < 11; ++index)
+            model.tube({neck.turned(index * 360.0 / 11).tilted(82), 0.97 * radius}, 2,
+                       {{0, 0, cream}, {1, 0.2 * radius, white}});
         return model.tube(axis, 5, {{0.05, 0.3 * radius, amber}, {0.27, 0, yellow}});
     }
     model.tube(axis, 8, {{0.03, 0.31 * radius, amber}, {0.19, 0.21 * radius, yellow}, {0.22, 0, rgb(0xE8C820)}});
@@ -31,8 +33,8 @@ void addDaisyFlower(Model& model, const Frame& neck, double radius, Dice dice) {
 }
 
 void buildDaisy(Model& model, int variant, Dice dice) {
-    const Color green = rgb(0x38662A);
-    const Color fresh = rgb(0x6C9C40);
+    const Color green = rgb(0x406420);
+    const Color fresh = rgb(0x709434);
     for (int index = 0; index < 2; ++index) {
         const Dice own = dice[index];
         const Curve stem{Frame().turned(130 * index).tilted(4 + 7 * index), 0.51 - 0.04 * variant - 0.1 * index,
@@ -75,7 +77,7 @@ constexpr std::string_view kDaisyText = R"({
     "sheen": 0.05,
     "stiffness": 0.7,
     "root_shade": 0.4,
-    "mesh_detail": 0.85
+    "mesh_detail": 1.1
   }
 }
 )";

@@ -16,7 +16,7 @@ double frondOutline(double along) {
 void addFrond(Model& model, const Curve& stalk, Color dark, Color light, Dice dice) {
     const double reach = 0.15 * stalk.length;
     if (model.lod() == 2)
-        return model.leaf(stalk, lance, {0.6 * reach, dark, glm::mix(dark, light, 0.85)}, 2);
+        return model.leaf(stalk, lance, {0.55 * reach, glm::mix(dark, light, 0.3), light}, 2);
     if (model.lod() == 0)
         model.leaf(stalk, strap, {0.003, rgb(0x5C4C24), light}, 8);
     const int pairs = model.byLod(21, 11, 0);

@@ -10,23 +10,25 @@ namespace {
 /// Four crumpled petals in two pairs, each with a black blotch, around a ring of stamens and the young pod.
 void addPoppyFlower(Model& model, const Frame& neck, double radius, double depth, Dice dice) {
     const Color black = rgb(0x140A12);
-    const Color crimson = rgb(0xC4140C);
-    const Color scarlet = rgb(0xF0280C);
+    const Color crimson = rgb(0xB01008);
+    const Color scarlet = rgb(0xD8200A);
     const Curve axis{neck, depth};
     if (model.lod() == 2)
-        return model.tube(axis, 4, {{-0.3, 0, crimson}, {1, radius, glm::mix(crimson, scarlet, 0.6)}});
-    if (model.lod() == 1)
-        return model.tube(axis, 7, {{0, 0, black}, {0.15, 0.5 * radius, crimson}, {0.95, 0.97 * radius, scarlet}});
+        return model.tube(axis, 5, {{-0.3, 0, crimson}, {1, radius, glm::mix(crimson, scarlet, 0.6)}});
+    if (model.lod() == 1) {
+        model.tube(axis, 7, {{0, 0, crimson}, {0.15, 0.5 * radius, crimson}, {0.95, 0.97 * radius, scarlet}});
+        return model.tube(axis, 5, {{0.2, 0.33 * radius, black}, {0.45, 0, black}});
+    }
 
     const std::array bowl{Ring{0.05, 0.24, black}, Ring{0.22, 0.54, crimson}, Ring{1, 1, scarlet}};
     for (int petal = 0; petal < 4; ++petal) {
         const bool isInner = petal % 2 == 1;
-        model.sheet(2, 6, [&](int row, int column) {
+        model.sheet(2, 10, [&](int row, int column) {
             const Ring& ring = bowl[static_cast<size_t>(row)];
-            const glm::dvec2 rim = cosSinDegrees(25.0 * (column - 3)); // the petal's outline is an arc
+            const glm::dvec2 rim = cosSinDegrees(16.0 * (column - 5)); // the petal's outline is an arc
             const double rounded = row == 2 ? 0.68 + 0.32 * rim.x : 1;
             const double crumple = row * dice[petal][column].between(-0.5, 0.5);
-            const double height = depth * ring.along * (rounded * rounded + 0.07 * crumple) * (isInner ? 1.15 : 0.85);
+            const double height = depth * ring.along * (rounded * rounded + 0.1 * crumple) * (isInner ? 1.15 : 0.85);
             const double reach = radius * ring.radius * rounded * (isInner ? 0.92 : 1.08);
             return Point{neck.turned(90 * petal + 62 * rim.y).point(0, height, reach),
                          ring.color * (0.9 + 0.2 * crumple)};
@@ -34,13 +36,14 @@ void addPoppyFlower(Model& model, const Frame& neck, double radius, double depth
     }
     model.tube(axis, 6, {{-0.03, 0, black}, {0.07, 0.3 * radius, black}});
     model.tube({neck, 0.015}, 5, {{0, 0.004, black}, {0.8, 0.0055, rgb(0x546438)}, {1, 0, rgb(0xB4BC74)}});
-    for (int index = 0; index < 10; ++index)
-        model.tube({neck.turned(36 * index).tilted(42), 0.019}, 2, {{0, 0, black}, {1, 0.0016, black}});
+    for (int index = 0; index < 24; ++index)
+        model.tube({neck.turned(kGoldenAngle * index).tilted(30 + index), 0.02}, 2,
+                   {{0, 0, black}, {1, 0.0006, black}});
 }
 
 /// A bud, or a seed pod.
 void addPoppyKnob(Model& model, const Curve& axis, Color cap) {
-    const Color sage = rgb(0x80A458);
+    const Color sage = rgb(0x84A048);
     if (model.lod() == 0)
         model.tube(axis, 5, {{0, 0, sage}, {0.3, 0.0065, sage}, {0.8, 0.0065, sage}, {1, 0, cap}});
     else if (model.lod() == 1)
@@ -62,8 +65,8 @@ void addPoppyLeaf(Model& model, const Curve& midrib, const Skin& skin) {
 }
 
 void buildPoppy(Model& model, int variant, Dice dice) {
-    const Color green = rgb(0x44702E);
-    const Color sage = rgb(0x80A458);
+    const Color green = rgb(0x446420);
+    const Color sage = rgb(0x84A048);
     const Skin stemSkin{0.0018, green, sage};
     const Curve stem{Frame().tilted(3), 0.58 - 0.05 * variant, 18.0 + 16 * variant, 4};
     model.stem(stem, stemSkin, 4);
@@ -83,7 +86,7 @@ void buildPoppy(Model& model, int variant, Dice dice) {
     for (int index = 0; index < 4; ++index) {
         const Dice own = dice[1][index];
         const Frame node = stem.at(0.02 + 0.09 * index).turned(kGoldenAngle * index).tilted(own[0].between(25, 45));
-        addPoppyLeaf(model, {node, 0.24 - 0.025 * index, own[1].between(25, 60)}, {0.0075, green, rgb(0x689844)});
+        addPoppyLeaf(model, {node, 0.24 - 0.025 * index, own[1].between(25, 60)}, {0.0075, green, rgb(0x688830)});
     }
 }
 
@@ -108,10 +111,10 @@ constexpr std::string_view kPoppyText = R"({
     "dryness": 0,
     "patchiness": 0.3,
     "translucency": 0.7,
-    "sheen": 0.05,
+    "sheen": 0,
     "stiffness": 0.7,
     "root_shade": 0.4,
-    "mesh_detail": 0.65
+    "mesh_detail": 0.95
   }
 }
 )";

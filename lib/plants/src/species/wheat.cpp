@@ -8,7 +8,7 @@ namespace {
 /// Two rows of grains, in turn to the left and right, each of which ends in a bristle.
 void addWheatEar(Model& model, const Curve& ear, Dice dice) {
     const Color husk = rgb(0x845A1E);
-    const Color grain = rgb(0xBE9242);
+    const Color grain = rgb(0xC29A4A);
     const Color awn = rgb(0xD2B26C);
     if (model.lod() == 0) {
         constexpr int kGrains = 15;
@@ -33,8 +33,8 @@ void addWheatEar(Model& model, const Curve& ear, Dice dice) {
 }
 
 void buildWheat(Model& model, int variant, Dice dice) {
-    const Color shaded = rgb(0x86682A);
-    const Color straw = rgb(0xBA9850);
+    const Color shaded = rgb(0x947834);
+    const Color straw = rgb(0xC0A058);
     const double nod = 8 + 18 * variant;
     const Curve stalk{Frame(), 0.84, nod, 5};
     if (model.lod() == 2)
@@ -67,7 +67,7 @@ constexpr std::string_view kWheatText = R"({
     "curve": 2,
     "clumping": 0.2,
     "tip_color": "#ffffff",
-    "shade_variation": 0.25,
+    "shade_variation": 0.14,
     "dryness": 0,
     "patchiness": 0.45,
     "translucency": 0.35,

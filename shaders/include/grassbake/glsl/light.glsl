@@ -27,16 +27,26 @@ float canopyLightness(vec3 groundNormal, vec3 toViewer) {
     return 1.0 - 0.4 * smoothstep(0.1, 0.9, dot(groundNormal, toViewer));
 }
 
-/// A thin leaf whose unit `normal` is on the viewer's side. `toViewer` is a unit vector. `gloss` scales its broad sheen,
-/// and `glints` its sharp ones.
-Shading shadeLeaf(Look look, vec3 albedo, vec3 normal, vec3 toViewer, float gloss, float glints) {
+vec3 halfwayToSun(vec3 toViewer) {
+    return normalize(toViewer + grassFrame.toSun * 1.001);
+}
+
+/// A thin leaf whose unit `normal` is on the viewer's side. `toViewer` is a unit vector. `gloss` scales its sheen.
+Shading shadeLeaf(Look look, vec3 albedo, vec3 normal, vec3 toViewer, float gloss) {
     float facing = dot(normal, grassFrame.toSun);
     float backlit = max(-dot(toViewer, grassFrame.toSun), 0.0);
     float through = look.translucency * max(0.35 - 0.65 * facing, 0.0) * (1.0 + backlit * backlit);
-    float sheen = pow(max(dot(normal, normalize(toViewer + grassFrame.toSun * 1.001)), 0.0), 16.0);
-    sheen *= look.sheen * gloss * (0.25 + glints * (1.3 + backlit) * sheen * sheen * sheen);
-    vec3 sunlit = albedo * (max(0.8 * facing + 0.2, 0.0) + through * vec3(1.15, 1.1, 0.45)) + sheen;
+    float sheen = 0.25 * look.sheen * gloss * pow(max(dot(normal, halfwayToSun(toViewer)), 0.0), 16.0);
+    vec3 sunlit = albedo * (max(0.8 * facing + 0.12, 0.0) + through * vec3(1.15, 1.1, 0.45)) + sheen;
     return Shading(albedo * skyLight(normal), sunlit * grassFrame.sunColor);
+}
+
+/// A blade is ribbed along its length, so it glints as a hair does: in a band, wherever it runs at right angles to the
+/// halfway vector. `tangent` and `normal` are unit vectors.
+float glintOf(vec3 tangent, vec3 normal, vec3 toViewer) {
+    vec3 halfway = halfwayToSun(toViewer);
+    float along = dot(tangent, halfway), facing = max(dot(normal, halfway), 0.0);
+    return facing * facing * facing / (1.0 + 90.0 * along * along);
 }
 
 Shading canopyOf(PosedBlade blade, vec3 color, vec3 toViewer) {
@@ -68,8 +78,10 @@ Shading shadeBlade(Look look, PosedBlade blade, BladeVertex vertex, vec3 toViewe
     face = dot(face, toViewer) < 0.0 ? -face : face;
     vec3 edge = blade.side * inversesqrt(dot(blade.side, blade.side) + 1e-30);
     vec3 normal = normalize(face + edge * (look.roundness * vertex.across) + blade.ground * 0.35);
-    float glints = max(1.0 - 6.0 * blade.distantness, 0.0); // they would flicker on small blades
-    return inCanopy(look, blade, shadeLeaf(look, albedo, normal, toViewer, t, glints), t, canopy);
+    Shading leaf = shadeLeaf(look, albedo, normal, toViewer, t);
+    float glint = glintOf(cross(face, edge), normal, toViewer) * (1.0 - blade.distantness); // small ones would flicker
+    leaf.sunlit += grassFrame.sunColor * (look.sheen * 1.5 * t * t * glint) * (0.7 + albedo);
+    return inCanopy(look, blade, leaf, t, canopy);
 }
 
 /// The share of a surface's light that crosses `range` metres of air.
@@ -175,7 +187,7 @@ LitVertex lightPlantVertex(Look look, PosedBlade plant, vec3 position, vec3 norm
     // The normal turns to the viewer's side smoothly, since a triangle's corners can disagree on which that is.
     normal = normalize(normal * clamp(5.0 * dot(normal, toViewer), -1.0, 1.0) + 0.35 * plant.ground + 0.15 * toViewer);
     look.translucency *= 1.0 - 0.7 * max(max(color.r, color.g), color.b); // or backlit petals would burn out
-    Shading leaf = shadeLeaf(look, color, normal, toViewer, 0.5, 0.0);
+    Shading leaf = shadeLeaf(look, color, normal, toViewer, 0.5);
     return litVertexOf(plant, inCanopy(look, plant, leaf, t, canopyOf(plant, color, toViewer)), position, along, range);
 }
 

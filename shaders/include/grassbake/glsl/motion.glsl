@@ -29,8 +29,9 @@ vec3 windAt(vec3 position) {
         // Long waves roll through the gusts. Their fronts wander, and each has a steep face and a long back.
         float waves = dot(position.xz, along) * grassFrame.windFrequency * (float(kGustsInRepeat) / kGustsInWave);
         float phase = fract(grassFrame.wavePhase + waves + 0.6 * broad.x + 0.07 * gust.z + 0.02 * ripple.z);
-        float wave = smoothstep(0.1, 0.75, phase) * (1.0 - smoothstep(0.75, 1.0, phase)) * (1.0 + 0.7 * broad.y);
-        push = along * (0.1 + 0.5 * smoothstep(-0.6, 0.9, gust.x + 0.6 * ripple.x) + 0.8 * wave) +
+        float wave = smoothstep(0.15, 0.85, phase);
+        wave *= wave * (1.0 - smoothstep(0.85, 1.0, phase)) * (1.0 + 0.6 * broad.y);
+        push = along * (0.15 + 0.45 * smoothstep(-0.6, 0.9, gust.x + 0.6 * ripple.x) + 1.05 * wave) +
                across * (0.2 * gust.y + 0.15 * ripple.y);
     }
     return vec3(push.x, 0.0, push.y) * grassFrame.windStrength;
@@ -38,7 +39,7 @@ vec3 windAt(vec3 position) {
 
 /// A factor on the grass's colour. Bent blades show more of their light side, so gusts are seen crossing far fields.
 float gustLightness(vec3 wind) {
-    return 1.0 + 0.7 * (min(length(wind), 1.0) - min(0.7 * grassFrame.windStrength, 0.9));
+    return 1.0 + 0.85 * (min(length(wind), 0.8) - min(0.72 * grassFrame.windStrength, 0.7));
 }
 
 /// How one sphere presses a blade: the direction along the ground in xyz, scaled by the amount in w. Spheres add up.

@@ -4,6 +4,7 @@
 
 #include "motion.glsl"
 #include "posed_blade.glsl"
+#include "thinning.h"
 
 /// `root` is in metres from the frame's eye, and `press` is trampleAt() it. `tipColor` is the look's or a baked one.
 PosedBlade poseBlade(Look look, RestBlade rest, vec3 root, vec3 normal, vec3 tipColor, vec4 press) {
@@ -11,11 +12,12 @@ PosedBlade poseBlade(Look look, RestBlade rest, vec3 root, vec3 normal, vec3 tip
     PosedBlade blade;
     blade.base = root + rest.offset;
     blade.ground = normal;
-    blade.distantness = distantness(look.height, range);
+    blade.distantness = distantness(mergingHeight(look), range);
     blade.uncut = 1.0;
 
     vec3 wind = windAt(blade.base);
-    blade.color = bladeTipColor(look, rest, tipColor) * mix(gustLightness(wind), 1.0, look.stiffness * look.stiffness);
+    float rigid = look.stiffness * look.stiffness * look.stiffness;
+    blade.color = bladeTipColor(look, rest, tipColor) * mix(gustLightness(wind), 1.0, rigid);
     wind *= 1.0 - look.stiffness;
     float flutter = sin(grassFrame.flutterPhase + 40.0 * dot(rest.facing, vec3(1.0, 0.3, 0.7)));
     wind += rest.facing * (0.12 * flutter * length(wind));

@@ -48,6 +48,11 @@ GRASS_FUNCTION float widening(float wanted, float held) {
     return min(kMaxWidening, min(1.0f / keptWidth(held), kMaxShortageWidening / keptWidth(wanted)));
 }
 
+/// The height to give distantness(). Slender blades merge into a canopy sooner than their height alone would say.
+GRASS_FUNCTION float mergingHeight(GRASS_IN(Look) look) {
+    return min(look.height, 24.0f * look.width);
+}
+
 /// The radius about its root that holds a blade in any pose. `longest` is longestBlade(look).
 GRASS_FUNCTION float bladeReach(GRASS_IN(Look) look, float longest, uint tuftBlades, uint sizeCode, float widened) {
     float blade = (longest + look.width * (1.0f + look.widthVariation) * widened) * sizeFromCode(sizeCode);
