@@ -106,6 +106,7 @@ Look defaultPlantLook() {
     look.shadeVariation = 0.15F;
     look.dryColor = {1, 0.85F, 0.45F};
     look.dryness = 0;
+    look.stiffness = 0.6F;
     look.rootShade = 0.4F;
     return look;
 }

@@ -18,14 +18,27 @@ struct DrawnPlantVertex {
     uint level;   ///< the plant's LOD
 };
 
-/// Each level slice of a plant moves with its centre line. `axes` are its own, and `local` is in its heights.
-vec3 bendPlant(PosedBlade blade, mat3 axes, float curve, vec3 local) {
-    float height = length(blade.stem + blade.arch);
+/// `vector` under the shortest rotation from one unit vector to another.
+vec3 turned(vec3 vector, vec3 from, vec3 to) {
+    vec3 halfway = from + to;
+    return vector - halfway * (dot(vector, halfway) / max(1.0 + dot(from, to), 1e-3)) + to * (2.0 * dot(vector, from));
+}
+
+/// Takes a vertex from the plant's own space to the frame's. Each level slice of a plant moves with its centre line.
+/// Those of a slender one also tilt with it, while a broad one's stay level, and so keep out of the ground.
+void bendPlant(PosedBlade blade, mat3 axes, float curve, PlantBounds bounds, inout PlantVertex vertex) {
+    vec3 local = vertex.position / bounds.height;
+    float height = length(blade.stem + blade.arch), t = clamp(local.y, 1e-4, 1.0), arching = pow(t, curve - 1.0);
+    vec3 tangent = blade.stem + curve * arching * blade.arch;
+    float slender = clamp(1.3 - 1.5 * bounds.radius / bounds.height, 0.0, 0.9);
+    tangent = normalize(mix(axes[1], tangent * inversesqrt(dot(tangent, tangent) + 1e-30), slender) + 1e-6);
+
     // Leaves that reach far from the stem bob while it is bent.
     float bent = min(length(blade.arch), 0.3 * height), outward = length(local.xz);
     float bob = sin(grassFrame.flutterPhase + dot(local.xz, vec2(5.0, 3.0)) / (outward + 0.3) + 30.0 * axes[0].x);
-    return blade.base + blade.stem * local.y + blade.arch * pow(clamp(local.y, 1e-4, 1.0), curve) +
-           (axes[0] * local.x + axes[2] * local.z) * height + axes[1] * (0.5 * bent * outward * bob);
+    vec3 fromCentre = axes * vec3(local.x * height, 0.5 * bent * outward * bob, local.z * height);
+    vertex.position = blade.base + blade.stem * local.y + blade.arch * (t * arching) + turned(fromCentre, axes[1], tangent);
+    vertex.normal = turned(axes * vertex.normal, axes[1], tangent);
 }
 
 /// Takes gl_VertexIndex and gl_InstanceIndex. The spare plants of a draw's last run collapse to a point.
@@ -61,12 +74,13 @@ DrawnPlantVertex drawnPlantVertex(uint code, uint run) {
         vertex.position *= sqrt(min(widened, 1.0)); // a mesh shrinks away as it is thinned, but never widens
         result.surface = plant * kMaxPlantMaterials + vertex.material;
     }
-    vec3 local = vertex.position / bounds.height;
-    result.position = bendPlant(result.blade, axes, grassLayers[result.layer].look.curve, local);
-    result.normal = axes * vertex.normal;
+    float along = vertex.position.y / bounds.height;
+    bendPlant(result.blade, axes, grassLayers[result.layer].look.curve, bounds, vertex);
+    result.position = vertex.position;
+    result.normal = vertex.normal;
     result.color = vertex.color * result.blade.color / kPlantTintScale;
-    result.along = clamp(local.y, 0.0, 1.0);
-    result.place = PlantPlace(vertex.uv, result.blade.uncut < 1.0 ? local.y - result.blade.uncut : -1.0);
+    result.along = clamp(along, 0.0, 1.0);
+    result.place = PlantPlace(vertex.uv, result.blade.uncut < 1.0 ? along - result.blade.uncut : -1.0);
     return result;
 }
 

@@ -52,7 +52,8 @@ PosedBlade poseBlade(Look look, RestBlade rest, vec3 root, vec3 normal, vec3 tip
 /// A plant in place of a blade. Its stem stays along its own Y axis, so that the whole bend is in the arch. Its side is
 /// its own X axis, with the length of its widening. The stiffer it is, the less it yields to `press`.
 PosedBlade posePlant(Look look, RestBlade rest, vec3 root, vec3 normal, vec3 tint, vec4 press) {
-    float pressed = min(press.w, 1.0) * (1.0 - look.stiffness * look.stiffness * look.stiffness);
+    float rigid = look.stiffness * look.stiffness * look.stiffness;
+    float pressed = min(press.w, 1.0) * (1.0 - rigid * rigid);
     PosedBlade plant = poseBlade(look, rest, root, normal, tint, press * (pressed / max(press.w, 1e-9)));
     vec3 tip = plant.stem + plant.arch;
     plant.stem = rest.up * (length(tip) * (1.0 - 0.7 * pressed));
