@@ -5,10 +5,7 @@
 namespace grassbake {
 
 RootSample::RootSample(std::span<const Reader> from, const WorldBox& window, double count) : files(from) {
-    const auto clipped = [&](const WorldBox& box) {
-        return WorldBox{glm::max(box.min, window.min), glm::min(box.max, window.max)};
-    };
-    const auto meets = [&](const WorldBox& box, uint32_t) { return !clipped(box).empty(); };
+    const auto meets = [&](const WorldBox& box, uint32_t) { return box.meets(window); };
     double roots = 0;
     double densest = 0;
     for (size_t file = 0; file < files.size(); ++file) {
@@ -19,7 +16,7 @@ RootSample::RootSample(std::span<const Reader> from, const WorldBox& window, dou
             queryTree(layer, meets, [&](uint32_t chunk) {
                 parts.push_back({file, index, &layer, &layer.chunks[chunk]});
                 const WorldBox box = layer.toWorld(layer.bounds(layer.chunks[chunk]));
-                bounds.include(clipped(box));
+                bounds.include(box.within(window));
                 layerRoots += layer.chunks[chunk].rootCount;
                 area += (box.max.x - box.min.x) * (box.max.z - box.min.z);
             });

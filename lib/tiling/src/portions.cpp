@@ -7,10 +7,6 @@
 namespace grassbake {
 namespace {
 
-Area common(const Area& one, const Area& other) {
-    return {glm::max(one.min, other.min), glm::min(one.max, other.max)};
-}
-
 Area around(std::span<const Area> areas) {
     Area all;
     for (const Area& area : areas)
@@ -79,7 +75,7 @@ Cells::Cells(const Survey& survey, double cellSide, size_t most) : side(cellSide
         for (auto z = static_cast<int>(range.min.y); z <= range.max.y; ++z)
             for (auto x = static_cast<int>(range.min.x); x <= range.max.x; ++x)
                 found[{x, z}] += static_cast<uint64_t>(
-                    std::ceil(squareMetresOf(common(area, squareOf({x, z}, side))) / (side * side) * kFullCell));
+                    std::ceil(squareMetresOf(area.within(squareOf({x, z}, side))) / (side * side) * kFullCell));
         if (found.size() > most)
             throw tooManyCells(survey, side, most);
     }

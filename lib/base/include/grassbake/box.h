@@ -34,10 +34,9 @@ struct Box {
 
     /// With `margin` more on every side.
     [[nodiscard]] Box widened(Scalar margin) const { return empty() ? *this : Box{min - margin, max + margin}; }
-    /// Whether the two have a point in common.
-    [[nodiscard]] bool meets(const Box& other) const {
-        return !Box{glm::max(min, other.min), glm::min(max, other.max)}.empty();
-    }
+    /// The points that the two have in common.
+    [[nodiscard]] Box within(const Box& other) const { return {glm::max(min, other.min), glm::min(max, other.max)}; }
+    [[nodiscard]] bool meets(const Box& other) const { return !within(other).empty(); }
 
     /// Bits 0, 1 and 2 of a corner's index choose the upper X, Y and Z.
     [[nodiscard]] std::array<Point, size_t{1} << Axes> corners() const {
