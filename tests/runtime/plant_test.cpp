@@ -99,9 +99,9 @@ TEST_F(Plants, ATextureColoursThemAndCutsThemAndTheirShadowsOut) {
         preview.setGround({});
         const double covered = coverage();
         preview.setGround(squareGround({-8, 0, -8}, 16));
-        const Image lit = picture();
+        const double lit = meanColor(picture()).g;
         shot.shadows = true;
-        const auto shadowed = static_cast<double>(differingPixels(lit, picture(), 25));
+        const double shadowed = lit - meanColor(picture()).g;
         shot.shadows = false;
         const glm::dvec4 found(covered, shadowed, pixelsThatAre(0), pixelsThatAre(2));
         grass.tiles().remove(tile);
@@ -110,10 +110,26 @@ TEST_F(Plants, ATextureColoursThemAndCutsThemAndTheirShadowsOut) {
     const glm::dvec4 whole = measure({crossedCards(1, kRed), crossedCards(2, kBlue)});
     const glm::dvec4 half = measure({texturedCards(3, 0xF800), texturedCards(4, 0x001F, 16)});
     EXPECT_NEAR(half.x / whole.x, 0.55, 0.1);
-    EXPECT_GT(whole.y, 60);
-    EXPECT_NEAR(half.y / whole.y, 0.5, 0.25);
+    EXPECT_GT(whole.y, 0.001);
+    EXPECT_NEAR(half.y / whole.y, 0.5, 0.2);
     EXPECT_GT(half.z, 0.3 * whole.z);
     EXPECT_GT(half.w, 0.3 * whole.w);
+}
+
+TEST_F(Plants, ATextureRepeatsOnlyWhereItsUvsLeaveIt) {
+    shot.camera = {{0, 2, 5}, {0, 0.2, 0}, 15};
+    uint64_t digest = 0;
+    const auto pictureOf = [&](Wrap wrap, float repeats) {
+        Plant cards = texturedCards(++digest, 0xF800);
+        cards.materials[0].wrap = {wrap, wrap};
+        cards.bounds.uvBox.w = repeats;
+        const TileId tile = plant({bedOf({cards}, 12, 2)});
+        Image image = picture();
+        grass.tiles().remove(tile);
+        return image;
+    };
+    EXPECT_EQ(differingPixels(pictureOf(Wrap::Repeat, 1), pictureOf(Wrap::Clamp, 1)), 0U) << "specks along the edges";
+    EXPECT_GT(differingPixels(pictureOf(Wrap::Repeat, 2), pictureOf(Wrap::Clamp, 2), 25), 200U);
 }
 
 TEST_F(Plants, YieldToWindFeetAndMowersUnlessTheyAreStone) {

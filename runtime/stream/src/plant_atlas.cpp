@@ -99,6 +99,24 @@ glm::uvec2 paintCell(PlantAtlas& atlas, const Cell& cell, const PlantTexture& te
     return size;
 }
 
+/// A material's Wrap on each axis, or Clamp where its UVs stay in the texture. With multisampling, the pixels along an
+/// edge read UVs from beyond it, and a repeat would put specks of a card's stems above its top.
+glm::uvec2 wrapOf(const Plant& plant, size_t material) {
+    constexpr float kSlack = 0.01F;
+    glm::uvec2 wrap(Wrap::Clamp, Wrap::Clamp);
+    for (const PlantMesh& lod : plant.lods) {
+        for (const PackedPlantVertex& vertex : lod.vertices) {
+            if (materialOf(vertex) != material)
+                continue;
+            const glm::vec2 uv = glsl::unpackPlantVertex(vertex, plant.bounds).uv;
+            for (int axis = 0; axis < 2; ++axis)
+                if (std::abs(uv[axis] - 0.5F) > 0.5F + kSlack)
+                    wrap[axis] = static_cast<uint32_t>(plant.materials[material].wrap[axis]);
+        }
+    }
+    return wrap;
+}
+
 } // namespace
 
 PlantAtlas makeAtlas(std::span<const std::shared_ptr<const Plant>> plants, std::span<glsl::PlantState> states) {
@@ -116,8 +134,7 @@ PlantAtlas makeAtlas(std::span<const std::shared_ptr<const Plant>> plants, std::
         for (size_t index = 0; index < materials.size(); ++index)
             if (const PlantMaterial& material = materials[index]; material.texture == cell.texture)
                 states[cell.plant].surfaces[index] = {pairOf(cell.corner), pairOf(size),
-                                                      pairOf(glm::uvec2(material.wrap[0], material.wrap[1])),
-                                                      material.alphaCutoff};
+                                                      pairOf(wrapOf(*plants[cell.plant], index)), material.alphaCutoff};
     }
     return atlas;
 }
