@@ -18,6 +18,8 @@
 namespace grassbake::cli {
 namespace {
 
+constexpr double kLeastDensityScale = 0.01;
+
 struct BakeArguments {
     GroundFlags ground;
     LayerFlags layers;
@@ -28,6 +30,7 @@ struct BakeArguments {
     std::string maxSize;
     std::vector<double> region;
     std::optional<double> tileSize;
+    double densityScale = 1;
     std::optional<uint32_t> threads;
     bool dryRun = false;
     bool force = false;
@@ -61,6 +64,11 @@ Recipe recipeFrom(const BakeArguments& arguments) {
         recipe.maxBlades = amountOf("--max-blades", arguments.maxBlades);
     if (!arguments.maxSize.empty())
         recipe.maxBytes = amountOf("--max-size", arguments.maxSize);
+    recipe.densityScale = arguments.densityScale;
+    if (!(recipe.densityScale >= kLeastDensityScale && recipe.densityScale <= 1))
+        throw Error(
+            "bad-setting", fmt::format("--density-scale cannot be {}", recipe.densityScale),
+            fmt::format("Use a number from {} to 1. Write the recipe for the strongest platform.", kLeastDensityScale));
     if (const std::optional<double> size = recipe.tileSize = arguments.tileSize) {
         const double nearest = std::exp2(std::clamp<double>(std::round(std::log2(*size)), 0, kLargestTileExponent));
         if (*size != nearest)
@@ -227,6 +235,8 @@ Run defineBake(CLI::App& app) {
     addBuildOption("--region", arguments->region, "X0 Z0 X1 Z1", "Bakes only X0 <= x < X1 and Z0 <= z < Z1")
         ->expected(4)
         ->allow_extra_args(false);
+    addBuildOption("--density-scale", arguments->densityScale, "FACTOR",
+                   "Keeps this share of every layer's blades, for a weaker platform [1]");
     addBuildOption("--tile-size", arguments->tileSize, "METRES",
                    "Keeps a folder of tiles up to date, baking only those that changed");
     addBuildOption("--shard", arguments->shard, "I/N",

@@ -118,6 +118,29 @@ TEST_F(BakeCommand, OverBudgetIsANoAndKeepsTheOldOutput) {
         EXPECT_EQ(bake({"level.json", "-o", "a.grass", "--max-blades", amount}).status, 2) << amount;
 }
 
+TEST_F(BakeCommand, ADensityScaleKeepsThatShareOfTheSameBlades) {
+    // The layers have different lattices and periods from those of their scaled densities.
+    folder.write("dense.json", R"({"ground": ["ground.glb", "ground.glb"], "layers": [
+        {"name": "rye", "density": 5000, "visibility": "half.png", "taper": 1}, {"name": "oats", "density": 300}]})");
+    const nlohmann::json whole = summaryOf({"dense.json", "-o", "whole.grass"});
+    for (const char* scale : {"0.9", "0.25", "0.03"}) {
+        const nlohmann::json less = summaryOf({"dense.json", "--density-scale", scale, "-o", "less.grass"});
+        const nlohmann::json estimate = summaryOf({"dense.json", "--density-scale", scale, "--dry-run"});
+        EXPECT_NEAR(estimate["blades"].get<double>() / less["blades"].get<double>(), 1, 0.05) << scale;
+        const auto diff =
+            nlohmann::json::parse(runGrassbake(folder, {"diff", "whole.grass", "less.grass", "--json"}).out);
+        EXPECT_EQ(diff["added"], 0) << scale;
+        EXPECT_EQ(diff["changed"], 0) << scale;
+        for (size_t layer = 0; layer < 2; ++layer) {
+            const double wanted = whole["layers"][layer]["blades"].get<double>() * std::stod(scale);
+            EXPECT_NEAR(less["layers"][layer]["blades"].get<double>() / wanted, 1, 0.05) << scale;
+        }
+    }
+    EXPECT_EQ(bytesFrom({"level.json", "--density-scale", "1"}), bytesFrom({"level.json"}));
+    for (const char* scale : {"0", "-1", "1.5", "nan"})
+        EXPECT_THAT(bake({"level.json", "-o", "a.grass", "--density-scale", scale}).err, HasSubstr("--density-scale"));
+}
+
 TEST_F(BakeCommand, NoInputIsOverwrittenByAnyName) {
     folder.write("rock.obj", "mtllib rock.mtl\nusemtl stone\nv 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n");
     folder.write("rock.mtl", "newmtl stone\n");

@@ -29,6 +29,15 @@ TEST_F(TileSets, HoldTheBladesOfOneBakeAtAnySize) {
     EXPECT_THAT(bakeSet("set", {}, 2)["error"]["remedy"].get<std::string>(), HasSubstr("such as 512"));
 }
 
+TEST_F(TileSets, FollowTheDensityScale) {
+    bakeSet("set");
+    EXPECT_EQ(bakeSet("set", {"--density-scale", "0.5"})["tiles"]["baked"], 16);
+    run({"bake", "world.json", "--density-scale", "0.5", "-o", "half.grass"});
+    run({"diff", "half.grass", "set"});
+    EXPECT_EQ(bakeSet("set")["tiles"]["baked"], 16);
+    expectUpToDate("set");
+}
+
 TEST_F(TileSets, AreJudgedByContentAndNotByTime) {
     bakeSet("set");
     fs::copy(folder / "set", folder / "clone", fs::copy_options::recursive);

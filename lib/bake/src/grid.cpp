@@ -71,6 +71,9 @@ Grid chooseGrid(const LayerRecipe& layer, const Recipe& recipe) {
     if (layer.tileSide)
         period = pinnedExponent(layer, "tile side", *layer.tileSide, period - kSmallestPeriodShare, period);
 
+    // The lengths above ignore the scale, so that the blades that are kept stay as they are.
+    const double keptRoots = roots * recipe.densityScale;
+
     constexpr double kEverywhere = 0x1p52;
     Rect area = recipe.region.value_or(Rect{glm::dvec2(-HUGE_VAL), glm::dvec2(HUGE_VAL)});
     if (recipe.portion)
@@ -84,8 +87,8 @@ Grid chooseGrid(const LayerRecipe& layer, const Recipe& recipe) {
             .periodBits = period - lattice,
             .step = std::ldexp(1.0, lattice),
             .stepsPerMetre = std::ldexp(1.0, -lattice),
-            .pointsPerPeriod = std::ldexp(roots, 2 * period),
-            .rootsPerSquareMetre = roots,
+            .pointsPerPeriod = std::ldexp(keptRoots, 2 * period),
+            .rootsPerSquareMetre = keptRoots,
             .region = {firstPointFrom(area.min), firstPointFrom(area.max) - int64_t{1}}};
 }
 

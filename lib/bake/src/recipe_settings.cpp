@@ -99,6 +99,8 @@ std::map<std::string, std::string> describeSettings(const Recipe& recipe, const 
         settings[std::string(kAssumedAxesSetting)] = "image";
     if (layer.colorFromGround && !layer.colorMap)
         settings["color"] = "ground";
+    if (recipe.densityScale != 1)
+        settings["density_scale"] = fmt::to_string(recipe.densityScale);
     if (layer.taper > 0)
         settings["taper"] = fmt::to_string(layer.taper);
     if (layer.taper > 0 || layer.sizeMap)

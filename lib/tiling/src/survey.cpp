@@ -114,7 +114,8 @@ Recipe Survey::select(const Inputs& inputs) const {
                 .maxBlades = recipe_.maxBlades,
                 .maxBytes = recipe_.maxBytes,
                 .searchedFolders = recipe_.searchedFolders,
-                .tileSize = recipe_.tileSize};
+                .tileSize = recipe_.tileSize,
+                .densityScale = recipe_.densityScale};
     Portion& portion =
         some.portion.emplace(Portion{.hasAllGround = inputs.growers.size() == recipe_.ground.size(),
                                      .assumesAxes = assumesAxes(recipe_),

@@ -253,6 +253,7 @@ struct Recipe {
 
     std::set<std::filesystem::path> searchedFolders; ///< loaded: a new file in one of these may be a new tile
     std::optional<double> tileSize;                  ///< metres, a power of two, if it is baked as a tile set
+    double densityScale = 1;                         ///< the share of every layer's blades to keep, up to 1
     std::optional<Portion> portion;
 
     [[nodiscard]] bool hasAllGround() const { return !portion || portion->hasAllGround; }
