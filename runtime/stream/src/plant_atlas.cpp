@@ -111,7 +111,7 @@ glm::uvec2 wrapOf(const Plant& plant, size_t material) {
             const glm::vec2 uv = glsl::unpackPlantVertex(vertex, plant.bounds).uv;
             for (int axis = 0; axis < 2; ++axis)
                 if (std::abs(uv[axis] - 0.5F) > 0.5F + kSlack)
-                    wrap[axis] = static_cast<uint32_t>(plant.materials[material].wrap[axis]);
+                    wrap[axis] = static_cast<uint32_t>(plant.materials[material].wrap[static_cast<size_t>(axis)]);
         }
     }
     return wrap;
