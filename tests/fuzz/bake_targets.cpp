@@ -97,7 +97,7 @@ void runRecipe(std::string_view input) {
 
 Seeds recipeSeeds() {
     return {R"({"ground": "a.glb"})",
-            "\xEF\xBB\xBF// A level\r\n"
+            "\xEF\xBB\xBF// A level\r\n{\"ground\": \"a.glb\"}",
             R"({"ground": {"file": "d\a.obj", "up": "y", "scale": [1.5, 2e0, 1], "rotate": [0, 10, 0],
 "translate": [1e3, 0, -2.5], "displacement": {"file": "d.png", "strength": 0.2, "midpoint": 0.5}}, /* c */
 "blockers": [{"include": "ro*", "margin": 0.1, "soft": 0.2, "clearance": 2}, "b.fbx",], "max_size": "2 MB"})",
