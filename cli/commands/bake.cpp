@@ -18,7 +18,8 @@
 namespace grassbake::cli {
 namespace {
 
-constexpr double kLeastDensityScale = 0.01;
+/// Above 1 it could not keep to the same blades.
+constexpr NumberRange kDensityScales{0.01, 1};
 
 struct BakeArguments {
     GroundFlags ground;
@@ -64,11 +65,8 @@ Recipe recipeFrom(const BakeArguments& arguments) {
         recipe.maxBlades = amountOf("--max-blades", arguments.maxBlades);
     if (!arguments.maxSize.empty())
         recipe.maxBytes = amountOf("--max-size", arguments.maxSize);
+    requireWithin("--density-scale", arguments.densityScale, kDensityScales);
     recipe.densityScale = arguments.densityScale;
-    if (!(recipe.densityScale >= kLeastDensityScale && recipe.densityScale <= 1))
-        throw Error(
-            "bad-setting", fmt::format("--density-scale cannot be {}", recipe.densityScale),
-            fmt::format("Use a number from {} to 1. Write the recipe for the strongest platform.", kLeastDensityScale));
     if (const std::optional<double> size = recipe.tileSize = arguments.tileSize) {
         const double nearest = std::exp2(std::clamp<double>(std::round(std::log2(*size)), 0, kLargestTileExponent));
         if (*size != nearest)

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "image/read.h"
-#include "recipe/key_ranges.h"
 #include "recipe/recipe_file.h"
 
 #include <grassbake/error.h>
@@ -30,13 +29,6 @@ std::filesystem::path inputPath(std::string typed) {
 void requireUse(bool given, bool used, std::string_view flags, std::string_view need) {
     if (given && !used)
         throw Error("usage", fmt::format("{} needs {}, and there is none", flags, need), "Leave it out, or add one.");
-}
-
-/// A flag takes the numbers that its key takes.
-void requireWithin(std::string_view flag, std::optional<double> value, NumberRange range) {
-    if (value && !(*value >= range.min && *value <= range.max))
-        throw Error("bad-setting", fmt::format("{} cannot be {}", flag, *value),
-                    fmt::format("Use a number from {} to {}.", range.min, range.max));
 }
 
 Recipe recipeOf(const std::vector<std::string>& inputs) {
@@ -68,6 +60,12 @@ std::vector<LayerRecipe> layersOf(std::span<const std::string> species) {
 }
 
 } // namespace
+
+void requireWithin(std::string_view flag, std::optional<double> value, NumberRange range) {
+    if (value && !(*value >= range.min && *value <= range.max))
+        throw Error("bad-setting", fmt::format("{} cannot be {}", flag, *value),
+                    fmt::format("Use a number from {} to {}.", range.min, range.max));
+}
 
 bool isBakedPath(const std::string& path) {
     std::error_code missing;

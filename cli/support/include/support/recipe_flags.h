@@ -1,10 +1,14 @@
 #pragma once
 
 #include "bake/recipe.h"
+#include "recipe/key_ranges.h"
 
 #include <CLI/CLI.hpp>
 
 namespace grassbake::cli {
+
+/// Throws Error for a flag's value that is given and not in `range`. A flag with a key takes that key's range.
+void requireWithin(std::string_view flag, std::optional<double> value, NumberRange range);
 
 /// Whether an input is a .grass file or the folder of a tile set.
 [[nodiscard]] bool isBakedPath(const std::string& path);
