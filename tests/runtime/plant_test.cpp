@@ -1,11 +1,10 @@
 #include "crossed_cards.h"
-#include "stage.h"
+#include "red_material.h"
 
 #include "preview/gpu_check.h"
 
 #include <grassbake/blade.h>
 
-#include <own_material.frag.h>
 #include <own_plant_material.vert.h>
 
 namespace grassbake::test {
@@ -205,30 +204,9 @@ TEST_F(Plants, PastTheLimitOfKindsTheRestAreLeftOutAndReported) {
 }
 
 TEST_F(Plants, AHostsOwnMaterialDrawsThem) {
-    struct RedPlants : Guest {
-        explicit RedPlants(Preview& preview)
-            : grass(preview.grass()), layout(gpu.createLayout({grass.descriptorSetLayout()})),
-              pipeline(gpu.createPipeline({layout,
-                                           preview.mainTarget(),
-                                           {{VK_SHADER_STAGE_VERTEX_BIT, spirv_own_plant_material_vert},
-                                            {VK_SHADER_STAGE_FRAGMENT_BIT, spirv_own_material_frag}}})) {}
-
-        void draw(const Pass& pass) override {
-            gpu.vkCmdBindPipeline(pass.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-            gpu.vkCmdBindDescriptorSets(pass.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 1, &pass.grassSet, 0,
-                                        nullptr);
-            gpu.push(pass.commands, layout, pass.camera.toClip);
-            grass.drawPlantsIndirect(pass.commands, 0);
-        }
-
-        const gpu::Context& gpu = device().gpu();
-        const Grass& grass;
-        gpu::Owned<VkPipelineLayout> layout;
-        gpu::Owned<VkPipeline> pipeline;
-    };
     plant({bedOf({crossedCards(1, kBlue), crossedCards(2, kBlue)})});
     const double covered = coverage();
-    RedPlants guest(preview);
+    RedMaterial guest(preview, spirv_own_plant_material_vert, &Grass::drawPlantsIndirect);
     preview.setGuest(&guest);
     shot.debugView = DebugView::Mask;
     const glm::dvec3 color = meanColor(picture());

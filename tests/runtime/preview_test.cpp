@@ -1,11 +1,10 @@
 #include "pak_file.h"
-#include "stage.h"
+#include "red_material.h"
 
 #include "ground/ground.h"
 #include "preview/footing.h"
 
 #include <glm/ext/matrix_transform.hpp>
-#include <own_material.frag.h>
 #include <own_material.vert.h>
 
 namespace grassbake::test {
@@ -154,33 +153,11 @@ TEST_F(Picture, HasLinesOverItAtAnySize) {
 }
 
 TEST_F(Picture, AHostsOwnMaterialDrawsTheCulledBlades) {
-    struct RedBlades : Guest {
-        explicit RedBlades(Preview& preview)
-            : grass(preview.grass()), hostSet(gpu.createSets(std::array{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER}, 1)),
-              layout(gpu.createLayout({hostSet.layout, grass.descriptorSetLayout()})),
-              pipeline(gpu.createPipeline({layout,
-                                           preview.mainTarget(),
-                                           {{VK_SHADER_STAGE_VERTEX_BIT, spirv_own_material_vert},
-                                            {VK_SHADER_STAGE_FRAGMENT_BIT, spirv_own_material_frag}}})) {}
-
-        void draw(const Pass& pass) override {
-            gpu.vkCmdBindPipeline(pass.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-            gpu.vkCmdBindDescriptorSets(pass.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 1, 1, &pass.grassSet, 0,
-                                        nullptr);
-            gpu.push(pass.commands, layout, pass.camera.toClip);
-            grass.drawIndirect(pass.commands, 0);
-        }
-
-        const gpu::Context& gpu = device().gpu();
-        const Grass& grass;
-        gpu::DescriptorSets hostSet;
-        gpu::Owned<VkPipelineLayout> layout;
-        gpu::Owned<VkPipeline> pipeline;
-    };
     plant({lawn()});
     shot.debugView = DebugView::Mask;
     const double covered = meanColor(picture()).r;
-    RedBlades guest(preview);
+    const gpu::DescriptorSets hostSet = device().gpu().createSets(std::array{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER}, 1);
+    RedMaterial guest(preview, spirv_own_material_vert, &Grass::drawIndirect, {hostSet.layout});
     preview.setGuest(&guest);
     const glm::dvec3 color = meanColor(picture());
     EXPECT_GT(covered, 0.1);
