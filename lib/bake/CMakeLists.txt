@@ -10,6 +10,7 @@ grassbake_library(bake
     src/corner_values.cpp
     src/digests.cpp
     src/doubled_roots.cpp
+    src/drawn_shape.cpp
     src/estimate.cpp
     src/footprint.cpp
     src/gap_tree.cpp

@@ -4,11 +4,14 @@ grassbake_library(recipe
     src/inputs.cpp
     src/json_text.cpp
     src/keys.cpp
+    src/paint_files.cpp
     src/plant_inputs.cpp
     src/preview_settings.cpp
     src/recipe_edit.cpp
     src/recipe_file.cpp
+    src/rule_keys.cpp
     src/schema.cpp
+    src/source_keys.cpp
     src/species.cpp
     src/tiles.cpp
     src/values.cpp)

@@ -15,7 +15,7 @@ std::vector<GrownRoot> growBeside(Blocker blocker) {
 
 /// The meshes are the parts of one object.
 std::vector<GrownRoot> growAround(Blocker blocker, std::vector<Mesh> meshes) {
-    blocker.scene = sceneOf(std::move(meshes));
+    blocker.shape.scene = sceneOf(std::move(meshes));
     return growBeside(std::move(blocker));
 }
 
@@ -116,7 +116,7 @@ TEST(Blockers, ARampBlocksOnlyWhereItIsLow) {
 TEST(Blockers, NamedPartsOfTheGroundBlockAndGrowNothing) {
     Recipe recipe = recipeOn({}, 40);
     recipe.ground[0].scene = sceneOf({terrain({{0, 0}, {20, 20}}), named("Road.001", roadAt(0.1))});
-    recipe.blockers = {{.names = {.include = {"road*"}}}};
+    recipe.blockers = {{.shape = {.names = {.include = {"road*"}}}}};
     const auto roots = rootsOf(recipe);
     EXPECT_EQ(shareBesideRoad(roots, 0, 2), 0);
     EXPECT_NEAR(shareBesideRoad(roots, 2, 10), 1, 0.01);
@@ -164,8 +164,8 @@ TEST(Blockers, ThatTouchNoGroundAreNamed) {
     const auto isNamed = [](Mesh mesh, double margin = 0) {
         Recipe recipe = recipeOn(terrain({{0, 0}, {20, 20}}, 20, [](double x, double) { return x; }), 1);
         recipe.region = {{0, 0}, {1, 1}};
-        recipe.blockers = {{.file = "rock.glb", .scene = sceneOf({closedBox({1, 0, 1}, {2, 2, 2})})},
-                           {.file = "road.glb", .margin = margin, .scene = sceneOf({std::move(mesh)})}};
+        recipe.blockers = {{.shape = {.file = "rock.glb", .scene = sceneOf({closedBox({1, 0, 1}, {2, 2, 2})})}},
+                           {.shape = {.file = "road.glb", .scene = sceneOf({std::move(mesh)})}, .margin = margin}};
         const std::vector<Error> warnings = Baker(recipe).warnings();
         EXPECT_LE(warnings.size(), 1U);
         return !warnings.empty() && std::string_view(warnings[0].what()).starts_with("road.glb: ");

@@ -23,7 +23,7 @@ Recipe everyFeature() {
     recipe.ground[0].placement = {.rotate = {3, 20, 0}, .translate = {4e5, 70, -3e6}};
     recipe.ground[0].displacement = {lookupOf(blotches), 0.3};
     recipe.blockers = {
-        {.placement = recipe.ground[0].placement, .margin = 0.3, .soft = 1, .scene = sceneOf({ball(6)})}};
+        {.shape = {.placement = recipe.ground[0].placement, .scene = sceneOf({ball(6)})}, .margin = 0.3, .soft = 1}};
 
     LayerRecipe& turf = recipe.layers[0];
     turf.maxSlope = 180;

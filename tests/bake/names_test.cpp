@@ -123,12 +123,13 @@ TEST(Undrawn, LayersGrowOnWhatTheGroundOrTheyBringBack) {
 }
 
 TEST(Undrawn, CollisionMeshesBlockOnlyWhereTheyAreAllThatAFileHas) {
-    Recipe recipe{.ground = {{.file = "level.glb", .scene = levelOf({{"A"}, {"B"}, {"C"}})}},
-                  .blockers = {{.file = "rocks.fbx", .margin = 1, .scene = levelOf({{"UCX_Rock"}, {"UCX_Wall"}})}},
-                  .layers = {{}}};
+    Recipe recipe{
+        .ground = {{.file = "level.glb", .scene = levelOf({{"A"}, {"B"}, {"C"}})}},
+        .blockers = {{.shape = {.file = "rocks.fbx", .scene = levelOf({{"UCX_Rock"}, {"UCX_Wall"}})}, .margin = 1}},
+        .layers = {{}}};
     EXPECT_THAT(nodesGrownOn(recipe), ElementsAre(2));
     EXPECT_THAT(leftOutOf(recipe), IsEmpty());
-    recipe.blockers[0].scene = levelOf({{"Rock"}, {"UCX_Wall"}});
+    recipe.blockers[0].shape.scene = levelOf({{"Rock"}, {"UCX_Wall"}});
     EXPECT_THAT(nodesGrownOn(recipe), ElementsAre(1, 2));
     EXPECT_THAT(leftOutOf(recipe), ElementsAre(LeftOut{"rocks.fbx", "UCX_Wall", Undrawn::Collision}));
 }
@@ -139,7 +140,7 @@ TEST(Undrawn, WhatIsLeftOutIsListedUnlessTheRecipeSettlesIt) {
                                                LeftOut{"a.glb", "UCX_Hill", Undrawn::Collision},
                                                LeftOut{"a.glb", "Proxy", Undrawn::Hidden}));
     recipe.ground[0].names.exclude = {"*_LOD1"};
-    recipe.blockers = {{.names = {{"UCX_*"}}}};
+    recipe.blockers = {{.shape = {.names = {{"UCX_*"}}}}};
     recipe.layers[0].names.include = {"Proxy"};
     EXPECT_THAT(leftOutOf(recipe), IsEmpty());
 

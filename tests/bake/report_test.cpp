@@ -103,7 +103,7 @@ TEST(Report, SaysWhatEachRuleRemoved) {
                                       terrain({{70, 0}, {75, 10}}, 4, [](double x, double) { return x * 2.4; })});
     recipe.layers[0].visibility = {lookupOf(greyImage(1, 1, [](uint32_t, uint32_t) { return 51; }))};
     recipe.layers[0].altitude = {.max = 50};
-    recipe.blockers = {{.scene = sceneOf({terrain({{0, 0}, {20, 10}})})}};
+    recipe.blockers = {{.shape = {.scene = sceneOf({terrain({{0, 0}, {20, 10}})})}}};
 
     const LayerReport layer = reportOf(recipe).layers.at(0);
     const auto removed = [&](Rule rule) { return static_cast<double>(layer.removed[rule]); };

@@ -83,15 +83,15 @@ TEST(Shortcuts, BarrenGroundLosesNoRootBesideIt) {
             high, [&](glm::dvec3 at) { return at.y > middle; }, ruleNamed("altitude"));
 
         Recipe boxed = plain;
-        boxed.blockers = {{.scene = sceneOf({closedBox({-5, -90, -5}, {25.0001, 90, 35})})}};
+        boxed.blockers = {{.shape = {.scene = sceneOf({closedBox({-5, -90, -5}, {25.0001, 90, 35})})}}};
         expectKept(
             boxed, [](glm::dvec3 at) { return at.x > 25.0001; }, ruleNamed("blocker"));
 
         Recipe flooded = plain;
         flooded.blockers = {
-            {.clearance = 90,
-             .depth = 0.5,
-             .scene = sceneOf({terrain({{-5, -5}, {45, 35}}, 1, [&](double, double) { return middle; })})}};
+            {.shape = {.scene = sceneOf({terrain({{-5, -5}, {45, 35}}, 1, [&](double, double) { return middle; })})},
+             .clearance = 90,
+             .depth = 0.5}};
         expectKept(
             flooded, [&](glm::dvec3 at) { return at.y > middle + 0.5; }, ruleNamed("blocker"));
     }
@@ -148,7 +148,7 @@ TEST(Shortcuts, AWideMarginIsExactAroundTurnedInstances) {
 
     Recipe recipe = recipeOn(terrain({{0, 0}, {70, 50}}, 30, hills), 1);
     const std::vector<GrownRoot> all = rootsOf(recipe);
-    recipe.blockers = {{.margin = kMargin, .scene = scene}};
+    recipe.blockers = {{.shape = {.scene = scene}, .margin = kMargin}};
     const auto places = placesOf(rootsOf(recipe));
     EXPECT_LT(places.size(), all.size() * 19 / 20);
     for (const GrownRoot& root : all) {

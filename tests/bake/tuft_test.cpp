@@ -54,7 +54,7 @@ TEST(Tufts, DoNotSpillOntoAMapsBlackAtAnyResolution) {
 
 TEST(Tufts, DoNotSpillOntoABlocker) {
     Recipe recipe = tufted();
-    recipe.blockers = {{.scene = sceneOf({terrain({{6, -1}, {10, 17}})})}};
+    recipe.blockers = {{.shape = {.scene = sceneOf({terrain({{6, -1}, {10, 17}})})}}};
     expectNoSpill(recipe);
 }
 

@@ -72,7 +72,7 @@ void loadStandIns(Recipe& recipe) {
         forEachOwnMap(ground, [](MapLookup& map) { map.images = {kGrey}; });
     }
     for (Blocker& blocker : recipe.blockers)
-        blocker.scene = blocker.file.empty() ? nullptr : kScene;
+        blocker.shape.scene = blocker.shape.file.empty() ? nullptr : kScene;
     for (LayerRecipe& layer : recipe.layers) {
         for (MapLookup& map : layer.visibility)
             map.images.assign(recipe.ground.size(), kGrey);

@@ -44,7 +44,7 @@ TEST_F(Inputs, WhatIsAskedForTwiceIsShared) {
                     "size_map": {"file": "./maps/splat.tga", "channel": "g"}}]})");
     ASSERT_TRUE(recipe.ground[0].scene);
     EXPECT_EQ(recipe.ground[1].scene, recipe.ground[0].scene);
-    EXPECT_EQ(recipe.blockers[0].scene, recipe.ground[0].scene);
+    EXPECT_EQ(recipe.blockers[0].shape.scene, recipe.ground[0].scene);
 
     const std::vector<Image>& green = recipe.layers[0].visibility[0].images;
     EXPECT_EQ(green.at(0).value(0), 20 / 255.0);

@@ -70,7 +70,7 @@ TEST(RecipeFile, GroundAndBlockerKeysReachTheirMembers) {
 
     EXPECT_EQ(recipe.blockers.at(0).file, "level/rocks.glb");
     const Blocker& road = recipe.blockers.at(1);
-    EXPECT_TRUE(road.file.empty());
+    EXPECT_TRUE(road.shape.file.empty());
     EXPECT_EQ(std::tuple(road.clearance, road.margin, road.soft), std::tuple(5.0, 0.5, 1.0));
     EXPECT_EQ(recipe.region.value_or(Rect()).min, glm::dvec2(-1, -2));
     EXPECT_EQ(recipe.region.value_or(Rect()).max, glm::dvec2(3, 4));

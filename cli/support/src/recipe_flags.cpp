@@ -115,7 +115,7 @@ Recipe GroundFlags::makeRecipe() const {
 
     Recipe recipe = recipeOf(inputs);
     for (const std::string& file : blockers)
-        recipe.blockers.push_back({.file = inputPath(file)});
+        recipe.blockers.push_back({{.file = inputPath(file)}});
 
     bool hasMesh = false;
     bool hasHeightmap = false;
@@ -127,7 +127,7 @@ Recipe GroundFlags::makeRecipe() const {
             placement.scale = glm::dvec3(*scale);
     };
     for (Blocker& blocker : recipe.blockers)
-        placeMesh(blocker.placement);
+        placeMesh(blocker.shape.placement);
     for (Ground& ground : recipe.ground) {
         if (!ground.heightmap) {
             placeMesh(ground.placement);

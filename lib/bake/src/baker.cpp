@@ -172,6 +172,10 @@ ChunkBatch Baker::bakeColumns(size_t layer, const Rect& area) {
     return chunks;
 }
 
+std::vector<RuleEffect> Baker::explain(size_t /*layer*/, glm::dvec3 /*point*/) {
+    return {};
+}
+
 Budget budgetOf(const Recipe& recipe) {
     return {recipe.maxBlades.value_or(Budget::kUnlimited), recipe.maxBytes.value_or(Budget::kUnlimited)};
 }

@@ -144,7 +144,7 @@ std::vector<ShardInput> digestInputs(const Recipe& recipe) {
         const Blocker& blocker = recipe.blockers[index];
         const uint64_t number = recipe.portion ? recipe.portion->blockerNumbers[index] : index;
         inputs.push_back(
-            {number * kKinds + kBlocker, digestOfSource(blocker, contents).add(digestOf(blocker)).value()});
+            {number * kKinds + kBlocker, digestOfSource(blocker.shape, contents).add(digestOf(blocker)).value()});
     }
     return inputs;
 }

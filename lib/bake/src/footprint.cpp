@@ -55,6 +55,18 @@ Area rootAreaOf(const Ground& ground, const Area& footprint, const Recipe& recip
     return footprint.widened(sourceMarginOf(ground, recipe));
 }
 
+double widestClearing(const Recipe& recipe) {
+    double sum = 0; // one layer's clearings may thin another, which clears a third
+    for (const LayerRecipe& layer : recipe.layers) {
+        double widest = 0;
+        for (const Avoid& avoid : layer.avoid)
+            if (avoid.isOfRoots())
+                widest = std::max(widest, avoid.radius + std::max<double>(avoid.soft, tuftRadiusOf(layer)));
+        sum += widest;
+    }
+    return sum;
+}
+
 double reachOf(const Blocker& blocker, const Recipe& recipe) {
     double tuftRadius = 0;
     for (const LayerRecipe& layer : recipe.layers)

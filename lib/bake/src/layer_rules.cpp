@@ -135,6 +135,8 @@ private:
         rules_.factors.push_back({rule, lookUp({projection, {context_.noise, {Wrap::Repeat, Wrap::Repeat}}, ramp})});
     }
 
+    void add(Rule /*rule*/, const auto& /*settings*/) {}
+
     void addColorMap(const MapLookup& map) {
         requireUvsForMap(ground_, surfaces_, map);
         const Lookup lookup =

@@ -130,11 +130,11 @@ Scene levelScene(const Recipe& recipe, uint32_t heightmapCells) {
         addScene(level, *ground.scene, blocks, ground.placement.matrix(), nullptr);
     }
     for (const Blocker& blocker : recipe.blockers) {
-        if (!blocker.scene)
+        if (!blocker.shape.scene || blocker.shape.isDrawn())
             continue;
-        level.nodes.push_back({toUtf8(blocker.file.filename())});
-        addScene(level, *blocker.scene, pickInstances(*blocker.scene, blocker.names), blocker.placement.matrix(),
-                 nullptr);
+        level.nodes.push_back({toUtf8(blocker.shape.file.filename())});
+        addScene(level, *blocker.shape.scene, pickInstances(*blocker.shape.scene, blocker.shape.names),
+                 blocker.shape.placement.matrix(), nullptr);
     }
     return level;
 }

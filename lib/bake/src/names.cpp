@@ -183,8 +183,8 @@ std::vector<bool> pickForLayer(const Ground& ground, const LayerRecipe& layer) {
 std::vector<bool> pickBlockers(const Scene& ground, std::span<const Blocker> blockers) {
     std::vector<bool> blocks(ground.instances.size());
     for (const Blocker& blocker : blockers)
-        if (!blocker.scene)
-            addPicks(blocks, pickInstances(ground, blocker.names));
+        if (blocker.shape.picksGround())
+            addPicks(blocks, pickInstances(ground, blocker.shape.names));
     return blocks;
 }
 
@@ -217,16 +217,16 @@ std::vector<LeftOut> leftOutOf(const Recipe& recipe) {
             continue;
         std::vector<bool> wanted = matchFilter(*ground.scene, ground.names);
         for (const Blocker& blocker : recipe.blockers)
-            if (!blocker.scene)
-                addPicks(wanted, matchFilter(*ground.scene, blocker.names));
+            if (blocker.shape.picksGround())
+                addPicks(wanted, matchFilter(*ground.scene, blocker.shape.names));
         std::vector<bool> used = pickGrowers(ground, recipe);
         addPicks(used, pickBlockers(*ground.scene, recipe.blockers));
         list(ground.file, *ground.scene, wanted, used);
     }
     for (const Blocker& blocker : recipe.blockers)
-        if (blocker.scene)
-            list(blocker.file, *blocker.scene, matchFilter(*blocker.scene, blocker.names),
-                 pickInstances(*blocker.scene, blocker.names));
+        if (blocker.shape.scene)
+            list(blocker.shape.file, *blocker.shape.scene, matchFilter(*blocker.shape.scene, blocker.shape.names),
+                 pickInstances(*blocker.shape.scene, blocker.shape.names));
     return parts;
 }
 

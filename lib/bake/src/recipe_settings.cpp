@@ -26,26 +26,68 @@ std::string describe(Channel channel) {
     return fmt::format("channel {}", "rgba"[static_cast<int>(channel)]);
 }
 
+std::string describeEffect(bool invert, double strength) {
+    return (invert ? ", inverted" : "") + (strength != 1 ? fmt::format(", strength {}", strength) : "");
+}
+
 std::string describe(const MapLookup& map) {
-    return fmt::format(
-        "map {}{}{}{}", map.rect ? "over " + describe(*map.rect) : fmt::format("by UV set {}", map.uvSet),
-        map.channel ? ", " + describe(*map.channel) : "", describe(map.remap), map.repeat ? ", repeated" : "");
+    return fmt::format("map {}{}{}{}{}{}{}",
+                       map.rect ? "over " + describe(*map.rect) : fmt::format("by UV set {}", map.uvSet),
+                       map.rotate != 0 ? fmt::format(", rotated {}", map.rotate) : "",
+                       map.channel ? ", " + describe(*map.channel) : "",
+                       map.classes.empty() ? "" : fmt::format(", classes {}", fmt::join(map.classes, " ")),
+                       describe(map.remap), map.repeat ? ", repeated" : "", describeEffect(false, map.strength));
 }
 
 template <class Quantity>
 std::string describe(const SoftRange<Quantity>& range) {
-    const auto [min, max, soft] = range;
-    return fmt::format("{} to {}, soft {}", min, max, soft);
+    const auto [min, max, soft, invert, strength] = range;
+    return fmt::format("{} to {}, soft {}", min, max, soft) + describeEffect(invert, strength);
 }
 
 std::string describe(const VertexColorFactor& factor) {
-    const auto& [channel, remap, set] = factor;
-    return describe(channel) + (set > 0 ? fmt::format(" of set {}", set) : "") + describe(remap);
+    const auto& [channel, remap, set, strength] = factor;
+    return describe(channel) + (set > 0 ? fmt::format(" of set {}", set) : "") + describe(remap) +
+           describeEffect(false, strength);
 }
 
 std::string describe(const Noise& noise) {
-    const auto [size, coverage, soft] = noise;
-    return fmt::format("size {}, coverage {}, soft {}", size, coverage, soft);
+    const auto& [size, coverage, soft, name, invert, strength] = noise;
+    return fmt::format("{}size {}, coverage {}, soft {}", name.empty() ? "" : name + ", ", size, coverage, soft) +
+           describeEffect(invert, strength);
+}
+
+// Shapes and paint are left out, as a map's pixels are: they differ from place to place.
+
+std::string describe(const Near& near) {
+    const auto& [shape, clearance, depth, margin, min, max, soft, invert, strength] = near;
+    return fmt::format("{} to {}, soft {}, margin {}", min, near.furthest(), soft, margin) +
+           (std::isinf(std::min(clearance, depth)) ? "" : fmt::format(", clearance {}, depth {}", clearance, depth)) +
+           describeEffect(invert, strength);
+}
+
+std::string describe(const Blocker& blocker) {
+    const auto& [shape, clearance, depth, margin, soft, strength] = blocker;
+    return fmt::format("margin {}, soft {}, clearance {}, depth {}", margin, soft, clearance, depth) +
+           describeEffect(false, strength);
+}
+
+std::string describe(const Paint& paint) {
+    const auto& [folder, bare, pageSize, pages] = paint;
+    return fmt::format("pages of {}{}", pageSize, bare ? ", bare" : "");
+}
+
+std::string describe(const Avoid& avoid) {
+    const auto& [layer, radius, soft, invert, strength] = avoid;
+    return layer + (avoid.isOfRoots() ? fmt::format(", radius {}, soft {}", radius, soft) : "") +
+           describeEffect(invert, strength);
+}
+
+std::string describe(const RowPattern& rows) {
+    const auto [spacing, bearing, coverage, soft, offset, invert, strength] = rows;
+    return fmt::format("spacing {}, bearing {}, coverage {}, soft {}, offset {}", spacing, bearing, coverage, soft,
+                       offset) +
+           describeEffect(invert, strength);
 }
 
 /// Whoever mirrors or turns a heightmap has thought about its axes.
@@ -87,9 +129,14 @@ std::map<std::string, std::string> describeSettings(const Recipe& recipe, const 
     addIfSet("region", recipe.region);
     addIfSet("size", layer.sizeMap);
     addIfSet("color", layer.colorMap);
+    addIfSet("comb", layer.combMap);
     forEachRule(layer, [&](Rule /*rule*/, std::string_view key, const auto& rule) {
         std::string& words = settings[std::string(key)];
-        words += (words.empty() ? "" : "; ") + describe(rule);
+        const std::string own = describe(rule);
+        if constexpr (requires { rule.shape; })
+            if (words == own || words.ends_with("; " + own)) // so that a new file of a pattern changes no setting
+                return;
+        words += (words.empty() ? "" : "; ") + own;
     });
     if (!layer.names.include.empty())
         settings["include"] = fmt::to_string(fmt::join(layer.names.include, ", "));

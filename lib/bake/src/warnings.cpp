@@ -88,8 +88,9 @@ void warnOfStrayBlockers(const Recipe& recipe, const World& world, std::vector<E
     std::ranges::sort(blockers, {}, &Unproven::blocker);
     for (const Unproven& stray : blockers) {
         const Blocker& blocker = *stray.blocker;
-        const std::string name = blocker.file.empty() ? fmt::format("blockers[{}]", &blocker - recipe.blockers.data())
-                                                      : toUtf8(blocker.file);
+        const std::string name = blocker.shape.file.empty()
+                                     ? fmt::format("blockers[{}]", &blocker - recipe.blockers.data())
+                                     : toUtf8(blocker.shape.file);
         warnings.emplace_back("blocker-misses-ground",
                               fmt::format("{}: this blocker touches no ground: it lies from {}, and the ground from {}",
                                           name, extentText(stray.extent), extentText(extentOf(world.ground()))),

@@ -79,12 +79,12 @@ void World::addBlockerShapes(uint32_t owner, const auto& source, const World* pr
     std::shared_ptr<const BlockerShapes> shapes;
     if (previous != nullptr)
         for (const std::shared_ptr<const BlockerShapes>& known : previous->shapes_)
-            if (known->isOf(*source.scene, blocker.names, source.placement))
+            if (known->isOf(*source.scene, blocker.shape.names, source.placement))
                 shapes = known;
     if (!shapes) {
-        if (blocker.scene)
-            requireNamesExist(blocker.names, std::array{blocker.scene.get()}, blocker.file);
-        shapes = std::make_shared<BlockerShapes>(source.scene, blocker.names, source.placement);
+        if (blocker.shape.scene)
+            requireNamesExist(blocker.shape.names, std::array{blocker.shape.scene.get()}, blocker.shape.file);
+        shapes = std::make_shared<BlockerShapes>(source.scene, blocker.shape.names, source.placement);
     }
     shapes_.push_back(shapes);
 
@@ -106,12 +106,12 @@ void World::addBlockerShapes(uint32_t owner, const auto& source, const World* pr
 
 void World::addBlocker(uint32_t owner, const World* previous) {
     const Blocker& blocker = recipe_.blockers[owner];
-    if (blocker.scene) {
-        addBlockerShapes(owner, blocker, previous);
+    if (blocker.shape.scene) {
+        addBlockerShapes(owner, blocker.shape, previous);
         return;
     }
     if (recipe_.hasAllGround())
-        requireNamesExist(blocker.names, groundScenes_, recipe_.ground.front().file);
+        requireNamesExist(blocker.shape.names, groundScenes_, recipe_.ground.front().file);
     for (const Ground& ground : recipe_.ground)
         if (!ground.heightmap)
             addBlockerShapes(owner, ground, previous);

@@ -121,10 +121,6 @@ std::vector<PatternMatch> matchFiles(const fs::path& pattern, std::set<fs::path>
         std::error_code missing;
         return !fs::is_regular_file(match.file, missing);
     });
-    if (matches.empty())
-        throw Error("tiles-not-found", toUtf8(pattern) + ": no file has such a name",
-                    "{x} and {z} stand for whole numbers with something between them, and * for any text. A recipe's "
-                    "paths start at its folder.");
     std::ranges::sort(matches, {}, [](const PatternMatch& match) { return std::tie(match.fields, match.file); });
     if (const auto twin = std::ranges::adjacent_find(matches, {}, &PatternMatch::fields); twin != matches.end())
         throw Error(

@@ -30,7 +30,7 @@ struct PatternMatch {
 [[nodiscard]] glm::ivec2 directionsOf(const std::filesystem::path& pattern);
 
 /// The files that `pattern` matches, in the order of their fields. Adds each folder that it lists to `folders`.
-/// Throws Error if there is none, or if two have the same fields.
+/// Throws Error if two have the same fields.
 [[nodiscard]] std::vector<PatternMatch> matchFiles(const std::filesystem::path& pattern,
                                                    std::set<std::filesystem::path>& folders);
 

@@ -57,6 +57,10 @@ struct InputCache::State {
     /// A map for each channel, and then the whole image if the flag is set.
     Decoded<std::tuple<Path, RawLayout, Channels, bool>, std::vector<Image>> images;
     Decoded<std::pair<std::shared_ptr<const void>, Path>, Image> textures;
+    Decoded<Path, Image> pages;
+    /// By file, `include`, `exclude` and placement.
+    Decoded<std::tuple<Path, std::vector<std::string>, std::vector<std::string>, std::array<double, 16>>, PlantSource>
+        plants;
 };
 
 } // namespace grassbake

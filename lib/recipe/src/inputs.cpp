@@ -2,10 +2,13 @@
 
 #include "input_cache.h"
 
+#include "bake/drawn_shape.h"
+#include "bake/footprint.h"
 #include "bake/names.h"
 #include "bake/rules.h"
 #include "image/read.h"
 #include "import/import.h"
+#include "recipe/paint_files.h"
 #include "recipe/tiles.h"
 
 #include <fmt/format.h>
@@ -84,6 +87,12 @@ public:
         }).push_back(&target);
     }
 
+    void paintPage(PaintKind kind, Paint::Page& page) {
+        want(pages_, identity(page.file), [this, kind, file = page.file](const ImageTargets& targets) {
+            share(cache_.pages.get(identity(file), [&] { return readPaintPage(file, kind); }), targets);
+        }).push_back(&page.image);
+    }
+
     void run() {
         runSideBySide(jobs_.size(), [&](size_t job) { jobs_[job](); });
     }
@@ -133,6 +142,7 @@ private:
     std::map<std::pair<Path, HeightsOptions>, std::vector<Heightmap*>> heights_;
     std::map<std::pair<Path, RawLayout>, ImageUses> images_;
     std::map<TextureKey, ImageTargets> textures_;
+    std::map<Path, ImageTargets> pages_;
     std::vector<std::function<void()>> jobs_;
 };
 
@@ -188,8 +198,43 @@ void wantMaps(Loader& loader, Round round, Recipe& recipe) {
     }
 }
 
+void wantShape(Loader& loader, ShapeSource& shape) {
+    if (shape.isFar)
+        return;
+    if (shape.isDrawn())
+        shape.scene = std::make_shared<const Scene>(sceneOfPath(shape));
+    else if (!shape.file.empty())
+        loader.scene(shape.file, shape.scene);
+}
+
+/// Where the pages lie that a bake may read.
+Area paintedAreaOf(const Recipe& recipe) {
+    if (!recipe.portion)
+        return {glm::dvec2(-HUGE_VAL), glm::dvec2(HUGE_VAL)};
+    return Area{recipe.portion->area.min, recipe.portion->area.max}.widened(widestClearing(recipe));
+}
+
+void wantPaint(Loader& loader, Recipe& recipe) {
+    const Area area = paintedAreaOf(recipe);
+    for (LayerRecipe& layer : recipe.layers)
+        if (layer.paint)
+            for (auto& [place, page] : layer.paint->pages)
+                if (!page.image.pixels && squareOf({place.x, place.z}, layer.paint->pageSize).meets(area))
+                    loader.paintPage(place.kind, page);
+}
+
+bool takesGroundColor(const LayerRecipe& layer) {
+    return layer.colorFromGround && !layer.colorMap;
+}
+
 /// Only the materials that a layer takes its colour from: a level's houses can have many large textures.
 void wantTextures(Loader& loader, Ground& ground, const LayerRecipe& layer, const Recipe& recipe) {
+    if (ground.heightmap) {
+        ground.textures.resize(1);
+        if (!ground.heightmap->color.empty())
+            loader.wholeImage(ground.heightmap->color, ground.textures[0]);
+        return;
+    }
     const Scene& scene = *ground.scene;
     const std::vector<bool> grows = pickGrowers(ground, recipe);
     const std::vector<bool> inLayer = pickForLayer(ground, layer);
@@ -251,11 +296,13 @@ void InputCache::forgetUnused() {
     state->heights.forgetUnused();
     state->images.forgetUnused();
     state->textures.forgetUnused();
+    state->pages.forgetUnused();
+    state->plants.forgetUnused();
 }
 
 void loadInputs(Recipe& recipe, const InputCache& cache) {
     findTiles(recipe);
-    loadPlants(recipe.layers);
+    loadPlants(recipe.layers, cache);
     Loader loader(cache);
     for (Ground& ground : recipe.ground) {
         ground.textures.clear();
@@ -264,9 +311,8 @@ void loadInputs(Recipe& recipe, const InputCache& cache) {
         else
             loader.scene(ground.file, ground.scene);
     }
-    for (Blocker& blocker : recipe.blockers)
-        if (!blocker.file.empty())
-            loader.scene(blocker.file, blocker.scene);
+    forEachShapeRule(recipe, [&](auto& rule, const LayerRecipe* /*layer*/) { wantShape(loader, rule.shape); });
+    wantPaint(loader, recipe);
     wantMaps(loader, Round::First, recipe);
     loader.run();
     requireEvenTiles(recipe);
@@ -275,7 +321,7 @@ void loadInputs(Recipe& recipe, const InputCache& cache) {
     wantMaps(textures, Round::Second, recipe);
     for (Ground& ground : recipe.ground)
         for (const LayerRecipe& layer : recipe.layers)
-            if (ground.scene && !ground.isNeighbour && layer.colorFromGround && !layer.colorMap)
+            if (!ground.isNeighbour && takesGroundColor(layer))
                 wantTextures(textures, ground, layer, recipe);
     textures.run();
 }
@@ -289,6 +335,18 @@ std::vector<Path> mapFiles(const Ground& ground, std::span<const LayerRecipe> la
     forEachOwnMap(ground, add);
     for (const LayerRecipe& layer : layers)
         forEachMap(layer, add);
+    if (ground.heightmap && !ground.heightmap->color.empty() && std::ranges::any_of(layers, takesGroundColor))
+        files.push_back(ground.heightmap->color);
+    return files;
+}
+
+std::vector<Path> paintFiles(std::span<const LayerRecipe> layers, const Area& area) {
+    std::vector<Path> files;
+    for (const LayerRecipe& layer : layers)
+        if (layer.paint)
+            for (const auto& [place, page] : layer.paint->pages)
+                if (squareOf({place.x, place.z}, layer.paint->pageSize).meets(area))
+                    files.push_back(page.file);
     return files;
 }
 
@@ -315,8 +373,11 @@ std::vector<Path> inputFiles(const Recipe& recipe) {
         if (!ground.isNeighbour)
             std::ranges::for_each(mapFiles(ground, recipe.layers), add);
     }
-    for (const Blocker& blocker : recipe.blockers)
-        addMesh(blocker.file, blocker.scene);
+    forEachShapeRule(recipe, [&](const auto& rule, const LayerRecipe* /*layer*/) {
+        if (!rule.shape.isFar)
+            addMesh(rule.shape.file, rule.shape.scene);
+    });
+    std::ranges::for_each(paintFiles(recipe.layers, paintedAreaOf(recipe)), add);
     std::ranges::for_each(plantFiles(recipe.layers), add);
     return files;
 }

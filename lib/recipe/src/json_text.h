@@ -7,6 +7,10 @@
 
 #include <vector>
 
+namespace grassbake {
+struct Recipe;
+} // namespace grassbake
+
 namespace grassbake::recipe {
 
 constexpr size_t kMaxRecipeBytes = 4'000'000;
@@ -30,6 +34,7 @@ struct Value {
 struct Source {
     std::string_view text;
     std::filesystem::path path;
+    const Recipe* level = nullptr; ///< as far as it has been read, for its named shapes and noises
 
     /// Throws an Error whose cause starts with "file:line:column: ".
     [[noreturn]] void fail(size_t offset, std::string id, std::string_view cause, std::string remedy) const;

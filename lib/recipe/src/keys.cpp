@@ -1,11 +1,10 @@
-// Every key of a recipe, described once.
+// The keys of a recipe, its ground and its layers. Those of rules are in rule_keys.cpp.
 
 #include "keys.h"
 
 #include "species.h"
 #include "values.h"
 
-#include "bake/rules.h"
 #include "image/read.h"
 #include "recipe/key_ranges.h"
 
@@ -19,92 +18,6 @@ namespace grassbake::recipe {
 namespace {
 
 constexpr uint32_t kMaxRawSide = 65'537;
-constexpr size_t kMaxNames = 4096;
-constexpr size_t kMaxOfOneRule = 32;
-
-Form<Channel> channel() {
-    return converted<Channel>(
-        nameFrom({"r", "g", "b", "a", "red", "green", "blue", "alpha"}),
-        [](size_t index) { return static_cast<Channel>(index % 4); },
-        [](Channel value) { return static_cast<size_t>(value); });
-}
-
-Keys<Placement> placementKeys() {
-    const auto factor = checked(number(-1e6, 1e6), [](const Place& place, double value) {
-        if (value == 0)
-            place.fail("cannot be 0", "Write 1 to keep the size, or 0.01 for a mesh in centimetres.");
-    });
-    return {
-        key("up", &Placement::up, optional(choice<UpAxis>({"y", "z"})),
-            "The axis that points up, if the file does not say."),
-        key("scale", &Placement::scale, vector<glm::dvec3>(factor, true), "One factor, or [X, Y, Z]."),
-        key("rotate", &Placement::rotate, vector<glm::dvec3>(number(-360, 360)), "Degrees about X, then Y, then Z."),
-        key("translate", &Placement::translate, vector<glm::dvec3>(number(-kFar, kFar)),
-            "Metres along [X, Y, Z], after scaling and rotating."),
-    };
-}
-
-Keys<NameFilter> nameKeys() {
-    return {
-        key("include", &NameFilter::include, list(text(), kMaxNames),
-            "Use only the parts whose node, mesh or material has one of these names. * and ? are wildcards."),
-        key("exclude", &NameFilter::exclude, list(text(), kMaxNames),
-            "Leave out the parts with these names, even if included."),
-    };
-}
-
-Keys<Remap> remapKeys() {
-    return {
-        key("low", &Remap::low, number(0, 1), "Values at or below this become 0."),
-        key("high", &Remap::high, number(0, 1), "Values at or above this become 1."),
-        key("invert", &Remap::invert, boolean(), "Swaps black and white, after low and high."),
-    };
-}
-
-void checkRemap(const Place& place, const Remap& remap) {
-    if (remap.low >= remap.high)
-        place.at("low").fail("needs low to be below high", "To swap black and white, write \"invert\": true.");
-}
-
-/// Saying false is not the same as saying nothing.
-Form<MapLookup> repeatForm() {
-    const Form<bool> form = boolean();
-    return {form.shape,
-            [form](const Place& place, MapLookup& map) {
-                form.read(place, map.repeat);
-                map.edgeCarriesOn = !map.repeat;
-            },
-            [](const MapLookup& map, const std::filesystem::path&) {
-                return map.repeat || map.edgeCarriesOn ? Json(map.repeat) : Json();
-            }};
-}
-
-Keys<MapLookup> imageKeys() {
-    return {
-        key("file", &MapLookup::file, file(), "An image: PNG, JPEG, TGA, BMP, EXR or TIFF."),
-        key("name", &MapLookup::name, text(), "In place of a file: a name from each ground's maps."),
-        key("uv_set", &MapLookup::uvSet, smallInteger(0, 7), "Which of the ground's UV sets lays out the image."),
-        key("rect", &MapLookup::rect, optional(rectangle(true)),
-            "In place of UVs: project from above onto [X0, Z0, X1, Z1], with the image's top left at X0, Z0."),
-        {"repeat", "True repeats the image, and false carries its edge outward. UVs outside 0..1 need one of them.",
-         repeatForm()},
-    };
-}
-
-Keys<MapLookup> mapKeys() {
-    const Keys<MapLookup> own{
-        key("channel", &MapLookup::channel, optional(channel()), "By default, the channel that varies."),
-    };
-    return imageKeys() + own + keysOf(&MapLookup::remap, remapKeys());
-}
-
-void checkMap(const Place& place, const MapLookup& map) {
-    if (map.file.empty() == map.name.empty())
-        place.fail("needs either a file or a name", "Give \"file\", or a \"name\" from each ground's \"maps\".");
-    if (map.rect && map.uvSet != 0)
-        place.at("uv_set").fail("has no effect beside rect", "Keep \"uv_set\" to use UVs, or \"rect\" to project.");
-    checkRemap(place, map.remap);
-}
 
 Form<Displacement> displacementForm() {
     const Keys<Displacement> own{
@@ -161,6 +74,8 @@ Keys<Heightmap> heightmapKeys() {
         key("holes", &Heightmap::holes, optional(mapForm()),
             "Heightmaps: a map that is black where there is no ground."),
         {"holes_channel", "Heightmaps: the same as the channel of holes.", holesChannelForm()},
+        key("color", &Heightmap::color, file(),
+            "Heightmaps: an sRGB image of the ground, for previews and for color_from_ground."),
         key("raw_size", &Heightmap::rawSize, rawSize, "Raw heightmaps that are not square: [columns, rows]."),
         key("raw_type", &Heightmap::rawType, optional(choice<SampleType>({"u8", "u16", "f32"})),
             "Raw heightmaps: the type of a sample; by default it follows the extension and the length."),
@@ -187,84 +102,6 @@ Keys<Ground> groundHeightmapKeys() {
     return keys;
 }
 
-Form<Blocker> blockerForm() {
-    const Keys<Blocker> first{
-        key("file", &Blocker::file, file(), "A mesh. Without one, include and exclude pick parts of the ground."),
-    };
-    const Keys<Blocker> reach{
-        key("clearance", &Blocker::clearance, number(0, 1e4), "Metres above the ground within which it blocks."),
-        key("depth", &Blocker::depth, number(0, 1e4), "Metres below the ground within which it blocks."),
-        key("margin", &Blocker::margin, number(0, 1000), "Metres of bare ground around it."),
-        key("soft", &Blocker::soft, number(0, 1000), "Metres past the margin over which the grass comes back."),
-    };
-    const Keys<Blocker> keys =
-        first + keysOf(&Blocker::names, nameKeys()) + reach + keysOf(&Blocker::placement, placementKeys());
-    return checked(object("blocker", keys, "file"), [](const Place& place, const Blocker& blocker) {
-        if (!blocker.file.empty())
-            return;
-        if (blocker.names.include.empty() && blocker.names.exclude.empty())
-            place.fail("picks nothing", "Give a \"file\", or \"include\" with names of parts of the ground.");
-        for (const Key<Placement>& placement : placementKeys())
-            if (place.value.find(placement.name))
-                place.at(placement.name).fail("needs a file", "Parts of the ground stay where the ground puts them.");
-    });
-}
-
-template <class Range>
-Form<Range> rangeForm(const std::string& title, std::string_view unit, double min, double max) {
-    const Keys<Range> keys{
-        key("min", &Range::min, number(min, max), fmt::format("{} at which full density starts.", unit)),
-        key("max", &Range::max, number(min, max), fmt::format("{} at which full density ends.", unit)),
-        key("soft", &Range::soft, number(0, max), fmt::format("{} beyond each over which it falls to none.", unit)),
-    };
-    return checked(object(title, keys), [](const Place& place, const Range& range) {
-        if (range.min > range.max)
-            place.at("min").fail("is above max", "Swap them.");
-    });
-}
-
-// How each row of kRules is written. The argument only chooses the overload.
-
-Form<SlopeRange> ruleForm(const SlopeRange& /*type*/) {
-    return rangeForm<SlopeRange>("slope", "Degrees", 0, 180);
-}
-
-Form<AltitudeRange> ruleForm(const AltitudeRange& /*type*/) {
-    return rangeForm<AltitudeRange>("altitude", "Metres", -kFar, kFar);
-}
-
-Form<MapLookup> ruleForm(const MapLookup& /*type*/) {
-    return mapForm();
-}
-
-Form<VertexColorFactor> ruleForm(const VertexColorFactor& /*type*/) {
-    const Keys<VertexColorFactor> own{
-        key("channel", &VertexColorFactor::channel, channel(), "The channel to use."),
-        key("set", &VertexColorFactor::set, smallInteger(0, 7), "Which of the ground's colour sets to read."),
-    };
-    return checked(object("vertex_color", own + keysOf(&VertexColorFactor::remap, remapKeys()), "channel"),
-                   [](const Place& place, const VertexColorFactor& factor) { checkRemap(place, factor.remap); });
-}
-
-Form<Noise> ruleForm(const Noise& /*type*/) {
-    const Keys<Noise> keys{
-        key("size", &Noise::size, number(0.01, 1e6), "Metres across a patch."),
-        key("coverage", &Noise::coverage, number(0, 1), "The share of the ground that patches cover."),
-        key("soft", &Noise::soft, number(0, 1), "The share of the ground that lies in their soft edges."),
-    };
-    return object("noise", keys, "size");
-}
-
-template <class Settings>
-Key<LayerRecipe> ruleKey(const RuleRow<std::optional<Settings>>& row) {
-    return key(std::string(row.key), row.member, optional(ruleForm(Settings())), std::string(row.help));
-}
-
-template <class Settings>
-Key<LayerRecipe> ruleKey(const RuleRow<std::vector<Settings>>& row) {
-    return key(std::string(row.key), row.member, list(ruleForm(Settings()), kMaxOfOneRule), std::string(row.help));
-}
-
 Form<PlantSource> meshForm() {
     const Keys<PlantSource> own{
         required(key("file", &PlantSource::file, file(), "A mesh of one plant, standing on its origin.")),
@@ -272,6 +109,12 @@ Form<PlantSource> meshForm() {
     };
     return object("mesh",
                   own + keysOf(&PlantSource::names, nameKeys()) + keysOf(&PlantSource::placement, placementKeys()),
+                  "file");
+}
+
+Form<Scenery> sceneryForm() {
+    const Keys<Scenery> own{required(key("file", &Scenery::file, file(), "A mesh."))};
+    return object("scenery", own + keysOf(&Scenery::names, nameKeys()) + keysOf(&Scenery::placement, placementKeys()),
                   "file");
 }
 
@@ -349,8 +192,12 @@ Form<Level> makeLevelForm() {
     const Keys<Recipe> scene{
         required(key("ground", &Recipe::ground, list(groundForm(), kMaxMeshes),
                      "The meshes and heightmaps that grass grows on.")),
+        key("shapes", &Recipe::shapes, namedShapesForm(), "Curves, outlines and meshes that rules know by name."),
+        key("noises", &Recipe::noises, namedNoisesForm(), "Patches that layers know by name, and so share."),
         key("blockers", &Recipe::blockers, list(blockerForm(), kMaxMeshes),
-            "Meshes that keep grass away: roads, rocks, water."),
+            "Shapes that keep all grass away: roads, rocks, water."),
+        key("scenery", &Recipe::scenery, list(sceneryForm(), kMaxMeshes),
+            "Meshes that grassview and render draw, and that neither grow nor block anything."),
     };
     // In this order, as each is the starting point of the next.
     const Keys<Level> layers{
@@ -412,7 +259,6 @@ Form<LayerRecipe> layerForm() {
         key("max_slope", &Layer::maxSlope, optional(number(0, 180)),
             "Triangles steeper than this many degrees grow nothing: 60, unless slope asks for more."),
     };
-    const auto rules = std::apply([](const auto&... rows) { return Keys<Layer>{ruleKey(rows)...}; }, kRules);
     const Keys<Layer> rest{
         key("size_map", &Layer::sizeMap, optional(mapForm()), "A map of blade size: full on white, min_size on black."),
         key("taper", &Layer::taper, number(0, 1), "How much blades shrink where the layer thins out."),
@@ -421,6 +267,8 @@ Form<LayerRecipe> layerForm() {
             "An sRGB image that colours the tips."),
         key("color_from_ground", &Layer::colorFromGround, boolean(),
             "Colours the tips like the ground's base colour and its texture."),
+        key("comb_map", &Layer::combMap, optional(checked(object("comb_map", imageKeys(), "file"), checkMap)),
+            "A flow map of the direction in which blades are combed, in place of the look's comb_bearing."),
         key("tuft_blades", &Layer::tuftBlades, smallInteger(1, kMaxTuftBlades),
             "Blades that grow from each stored root. More make a smaller file at the same density."),
         key("chunk_size", &Layer::chunkSize, optional(powerOfTwo(0x1p-10, 0x1p24)),
@@ -432,11 +280,7 @@ Form<LayerRecipe> layerForm() {
         {"look", "The blades' shape and colour.", lookForm()},
     };
     return writtenOverSpecies(
-        checked(object("layer", first + keysOf(&Layer::names, nameKeys()) + rules + rest), completeLook));
-}
-
-Form<MapLookup> mapForm() {
-    return checked(object("map", mapKeys(), "file"), checkMap);
+        checked(object("layer", first + keysOf(&Layer::names, nameKeys()) + ruleKeys() + rest), completeLook));
 }
 
 } // namespace grassbake::recipe

@@ -27,16 +27,23 @@ struct PlantUses {
 };
 
 /// Reads one file, and makes each of its plants.
-void loadFile(std::span<const PlantUses> plants) {
+void loadFile(std::span<const PlantUses> plants, InputCache::State& cache) {
     std::optional<Scene> scene;
     PlantTextureCache textures;
     for (const PlantUses& uses : plants) {
         PlantSource& first = *uses.sources.front();
-        try {
+        const auto make = [&] {
             if (!scene)
                 scene = readPlantScene(first.file);
-            first.sideFiles = scene->sideFiles;
-            first.plant = std::make_shared<Plant>(makePlant(*scene, first, first.sideFiles, &textures));
+            PlantSource made{.sideFiles = scene->sideFiles};
+            made.plant = std::make_shared<Plant>(makePlant(*scene, first, made.sideFiles, &textures));
+            return made;
+        };
+        try {
+            const auto placement = std::bit_cast<std::array<double, 16>>(first.placement.matrix());
+            const PlantSource made =
+                cache.plants.get({first.file, first.names.include, first.names.exclude, placement}, make);
+            std::tie(first.plant, first.sideFiles) = std::tie(made.plant, made.sideFiles);
         } catch (const Error& error) {
             throw ofLayer(*uses.firstLayer, error);
         }
@@ -90,9 +97,9 @@ void takeModelledHeight(LayerRecipe& layer) {
 
 } // namespace
 
-void loadPlants(std::span<LayerRecipe> layers) {
+void loadPlants(std::span<LayerRecipe> layers, const InputCache& cache) {
     const std::vector<std::vector<PlantUses>> files = plantsToMake(layers);
-    runSideBySide(files.size(), [&](size_t file) { loadFile(files[file]); });
+    runSideBySide(files.size(), [&](size_t file) { loadFile(files[file], *cache.state); });
     std::ranges::for_each(layers, takeModelledHeight);
 }
 

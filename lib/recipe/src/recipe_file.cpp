@@ -8,7 +8,7 @@ namespace grassbake {
 namespace {
 
 void readLevel(std::string_view text, const std::filesystem::path& path, recipe::Level& level) {
-    const recipe::Source source{text, path};
+    const recipe::Source source{text, path, &level.recipe};
     const recipe::Value root = recipe::parseJson(source);
     recipe::levelForm().read({source, root, ""}, level);
 }

@@ -19,14 +19,14 @@ bool isSpeciesName(std::string_view typed) {
     return typed.find_first_of("./\\") == std::string_view::npos;
 }
 
-void readSpeciesFile(const std::filesystem::path& file, LayerRecipe& layer) {
+void readSpeciesFile(const std::filesystem::path& file, LayerRecipe& layer, const Recipe* level = nullptr) {
     static const recipe::Form<LayerRecipe> kLayer = recipe::layerForm();
     layer.species.push_back(file);
     if (!isBuiltIn(file))
         requireFile(file);
     const std::string text =
         isBuiltIn(file) ? std::string(builtInSpeciesCalled(toUtf8(file.stem())).text) : readRecipeText(file);
-    const recipe::Source source{text, file};
+    const recipe::Source source{text, file, level};
     const recipe::Value root = recipe::parseJson(source);
     kLayer.read({source, root, "species"}, layer);
 }
@@ -64,7 +64,7 @@ Form<LayerRecipe> speciesForm() {
                        "Check that no species starts from itself.");
         try {
             readSpeciesFile(isSpeciesName(place.value.text) ? builtInSpeciesCalled(place.value.text).file() : *file,
-                            layer);
+                            layer, place.source.level);
         } catch (const Error& error) {
             if (error.id().starts_with("recipe-")) // it has a place of its own
                 throw;

@@ -3,6 +3,8 @@
 #include "file_pattern.h"
 #include "keys.h"
 
+#include "recipe/paint_files.h"
+
 #include <fmt/core.h>
 
 #include <set>
@@ -13,6 +15,14 @@ namespace {
 namespace fs = std::filesystem;
 using recipe::PatternFields;
 using recipe::PatternMatch;
+
+/// What names the file of a Ground, a Scenery, a Blocker or a Near.
+auto& sourceOf(auto& entry) {
+    if constexpr (requires { entry.shape; })
+        return entry.shape;
+    else
+        return entry;
+}
 
 class TileFinder {
 public:
@@ -25,15 +35,15 @@ public:
         std::vector<Entry> all;
         std::multimap<fs::path, size_t> listed; // indices into `all`
         for (const Entry& entry : entries) {
-            if (!isTilePattern(entry.file)) {
-                listed.emplace(entry.file.lexically_normal(), all.size());
+            if (!isTilePattern(sourceOf(entry).file)) {
+                listed.emplace(sourceOf(entry).file.lexically_normal(), all.size());
                 all.push_back(entry);
             }
         }
         for (const Entry& entry : entries) {
-            if (!isTilePattern(entry.file))
+            if (!isTilePattern(sourceOf(entry).file))
                 continue;
-            for (const PatternMatch& match : matchesOf(entry.file)) {
+            for (const PatternMatch& match : matchesOf(sourceOf(entry).file)) {
                 Entry tile = tileOf(entry, match);
                 const auto [first, end] = listed.equal_range(match.file.lexically_normal());
                 const auto own =
@@ -41,10 +51,10 @@ public:
                 fillIn(own != end ? all[own->second] : all.emplace_back(std::move(tile)), match.fields);
             }
             if (all.size() > recipe::kMaxMeshes)
-                throw Error(
-                    "too-many-tiles",
-                    fmt::format("{}: with its tiles there are over {} files", toUtf8(entry.file), recipe::kMaxMeshes),
-                    "Join them into larger tiles, or make a recipe for each part of the world.");
+                throw Error("too-many-tiles",
+                            fmt::format("{}: with its tiles there are over {} files", toUtf8(sourceOf(entry).file),
+                                        recipe::kMaxMeshes),
+                            "Join them into larger tiles, or make a recipe for each part of the world.");
         }
         return all;
     }
@@ -53,8 +63,9 @@ private:
     // Whether `own`, an entry for a tile's file, is that tile and not a copy elsewhere. If so, it takes the tile's
     // numbers.
 
-    static bool takesPlaceOf(const Blocker& own, const Blocker& tile) {
-        return own.placement.translate == tile.placement.translate;
+    template <class Entry>
+    static bool takesPlaceOf(Entry& own, const Entry& tile) {
+        return sourceOf(own).placement.translate == sourceOf(tile).placement.translate;
     }
 
     static bool takesPlaceOf(Ground& own, const Ground& tile) {
@@ -70,6 +81,11 @@ private:
     const std::vector<PatternMatch>& matchesOf(const fs::path& pattern) {
         if (!matches_.contains(pattern))
             matches_[pattern] = recipe::matchFiles(pattern, folders_);
+        if (matches_[pattern].empty())
+            throw Error(
+                "tiles-not-found", toUtf8(pattern) + ": no file has such a name",
+                "{x} and {z} stand for whole numbers with something between them, and * for any text. A recipe's "
+                "paths start at its folder.");
         return matches_[pattern];
     }
 
@@ -87,9 +103,10 @@ private:
         return found != matches.end() && found->fields == fields ? std::optional(found->file) : std::nullopt;
     }
 
-    static Blocker tileOf(Blocker blocker, const PatternMatch& match) {
-        blocker.file = match.file;
-        return blocker;
+    template <class Entry>
+    static Entry tileOf(Entry entry, const PatternMatch& match) {
+        sourceOf(entry).file = match.file;
+        return entry;
     }
 
     static Ground tileOf(Ground ground, const PatternMatch& match) {
@@ -103,7 +120,7 @@ private:
         return ground;
     }
 
-    static void fillIn(Blocker& /*blocker*/, const PatternFields& /*fields*/) {}
+    static void fillIn(auto& /*entry*/, const PatternFields& /*fields*/) {}
 
     /// Gives a tile its own maps. One that is missing gets the name that it should have, for loading to report.
     void fillIn(Ground& ground, const PatternFields& fields) {
@@ -117,6 +134,8 @@ private:
             if (const fs::path& holes = ground.heightmap->holes->file; isTilePattern(holes) && !fileFor(holes, fields))
                 ground.heightmap->holes.reset();
         forEachOwnMap(ground, [&](MapLookup& map) { resolve(map.file); });
+        if (ground.heightmap)
+            resolve(ground.heightmap->color);
     }
 
     std::set<fs::path>& folders_;
@@ -161,6 +180,17 @@ void findTiles(Recipe& recipe) {
     TileFinder finder(recipe.searchedFolders);
     recipe.ground = finder.expand(recipe.ground);
     recipe.blockers = finder.expand(recipe.blockers);
+    for (LayerRecipe& layer : recipe.layers) {
+        layer.near = finder.expand(layer.near);
+        layer.blockers = finder.expand(layer.blockers);
+        if (layer.paint)
+            listPaintPages(*layer.paint, recipe.searchedFolders);
+    }
+}
+
+std::vector<Scenery> findSceneryTiles(const std::vector<Scenery>& scenery) {
+    std::set<fs::path> folders;
+    return TileFinder(folders).expand(scenery);
 }
 
 } // namespace grassbake

@@ -46,8 +46,9 @@ public:
             if (std::ranges::count(report_.warnings, std::string_view(warning.what()), &Error::what) == 0)
                 report_.warnings.push_back(warning);
         std::erase_if(recipe.ground, [&](const Ground& each) { return !grounds_.insert(each.file).second; });
-        std::erase_if(recipe.blockers,
-                      [&](const Blocker& each) { return each.scene && !blockers_.insert(each.file).second; });
+        std::erase_if(recipe.blockers, [&](const Blocker& each) {
+            return each.shape.scene && !blockers_.insert(each.shape.file).second;
+        });
         for (LeftOut& part : leftOutOf(recipe))
             if (std::ranges::count(report_.leftOut, part) == 0)
                 report_.leftOut.push_back(std::move(part));

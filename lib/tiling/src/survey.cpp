@@ -35,10 +35,10 @@ Survey::Survey(Recipe recipe, Memo* memo) : recipe_(std::move(recipe)) {
     sources_.resize(recipe_.ground.size() + recipe_.blockers.size());
     for (uint32_t index = 0; index < recipe_.blockers.size(); ++index) {
         const Blocker& blocker = recipe_.blockers[index];
-        sources_[sourceOfBlocker(index)].isRead = !blocker.file.empty();
-        if (blocker.file.empty()) {
+        sources_[sourceOfBlocker(index)].isRead = !blocker.shape.file.empty();
+        if (blocker.shape.file.empty()) {
             level_.blockers.push_back(blocker);
-            std::ranges::copy(requiredNames(blocker.names), std::back_inserter(levelNames_));
+            std::ranges::copy(requiredNames(blocker.shape.names), std::back_inserter(levelNames_));
             namedBlockersReach_ = std::max(namedBlockersReach_, reachOf(blocker, recipe_));
         }
     }
@@ -103,7 +103,7 @@ Inputs Survey::inputsFor(const Area& area) const {
             inputs.neighbours.insert(index);
     }
     for (uint32_t index = 0; index < recipe_.blockers.size(); ++index)
-        if (recipe_.blockers[index].file.empty() || sources_[sourceOfBlocker(index)].reach.meets(area))
+        if (recipe_.blockers[index].shape.file.empty() || sources_[sourceOfBlocker(index)].reach.meets(area))
             inputs.blockers.insert(index);
     return inputs;
 }
@@ -171,7 +171,7 @@ std::vector<Error> Survey::warnings() const {
                 "blocker-misses-ground",
                 fmt::format("{}: this blocker touches no ground: it lies from X {:.6g} and Z {:.6g} to X "
                             "{:.6g} and Z {:.6g}",
-                            toUtf8(recipe_.blockers[index].file), at.min.x, at.min.y, at.max.x, at.max.y),
+                            toUtf8(recipe_.blockers[index].shape.file), at.min.x, at.min.y, at.max.x, at.max.y),
                 "Check its units, up axis and position.");
     }
     return warnings;

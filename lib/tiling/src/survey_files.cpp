@@ -78,7 +78,8 @@ Recipe Survey::entryOf(uint32_t source) const {
 
 std::vector<fs::path> Survey::shapeFilesOf(uint32_t source) const {
     const bool isGround = source < recipe_.ground.size();
-    std::vector files{isGround ? recipe_.ground[source].file : recipe_.blockers[source - recipe_.ground.size()].file};
+    std::vector files{isGround ? recipe_.ground[source].file
+                               : recipe_.blockers[source - recipe_.ground.size()].shape.file};
     if (isGround && recipe_.ground[source].heightmap)
         std::ranges::copy(possibleSideFiles(files.front()), std::back_inserter(files));
     std::ranges::transform(sources_[source].facts.sideFiles, std::back_inserter(files), pathFromUtf8);
@@ -155,10 +156,11 @@ void Survey::readFacts(std::span<const uint32_t> sources) {
     for (const Ground& ground : loaded.ground)
         sources_[*source++].facts = factsOf(ground);
     for (const Blocker& blocker : loaded.blockers) {
-        requireNamesExist(blocker.names, std::array{blocker.scene.get()}, blocker.file);
+        requireNamesExist(blocker.shape.names, std::array{blocker.shape.scene.get()}, blocker.shape.file);
         Facts& facts = sources_[*source++].facts;
-        facts = {footprintOf(*blocker.scene, pickInstances(*blocker.scene, blocker.names), blocker.placement)};
-        addSideFiles(*blocker.scene, false, facts);
+        facts = {footprintOf(*blocker.shape.scene, pickInstances(*blocker.shape.scene, blocker.shape.names),
+                             blocker.shape.placement)};
+        addSideFiles(*blocker.shape.scene, false, facts);
     }
 }
 

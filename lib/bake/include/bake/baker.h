@@ -23,6 +23,14 @@ struct BakeReport {
     uint64_t bytes = 0;
 };
 
+/// What one rule makes of a layer's density at some point.
+struct RuleEffect {
+    std::string key;    ///< in a recipe, such as "slope" or "near"
+    std::string detail; ///< which of several it is, or what it found there, such as "river, 3.2 m". It may be empty.
+    double factor = 1;
+    double total = 1; ///< after it and those before. Paint adds and takes, so it is not always their product.
+};
+
 struct BakeOptions {
     uint32_t shardIndex = 1; ///< from 1
     uint32_t shardCount = 0; ///< 0 for a finished file
@@ -44,7 +52,7 @@ constexpr int kLargestTileExponent = 16;
 class Baker {
 public:
     /// Throws Error for settings that contradict each other, and for ground that cannot grow what is asked of it.
-    /// What `previous` has worked out about blockers and layers that the two recipes share is used again.
+    /// What `previous` has worked out about ground, shapes and layers that the two recipes share is used again.
     explicit Baker(const Recipe& recipe, const Baker* previous = nullptr);
     ~Baker();
     Baker(const Baker&) = delete;
@@ -75,6 +83,10 @@ public:
     /// Every chunk of `layer` in the columns that `area` touches, exactly as bake() would write them.
     /// The first call for a layer indexes its ground; later ones cost only those columns.
     [[nodiscard]] ChunkBatch bakeColumns(size_t layer, const Rect& area);
+
+    /// Why `layer` grows as it does on the ground nearest to `point`, straight above or below it: each rule in the
+    /// order in which they apply. Empty if the layer has no ground there.
+    [[nodiscard]] std::vector<RuleEffect> explain(size_t layer, glm::dvec3 point);
 
     [[nodiscard]] const LayerInfo& layerInfo(size_t layer) const;
 

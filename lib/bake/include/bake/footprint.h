@@ -40,6 +40,9 @@ void requireWithinWorld(const Area& footprint, const std::filesystem::path& file
 /// How far from a blocker, in metres, it can change a root of any layer.
 [[nodiscard]] double reachOf(const Blocker& blocker, const Recipe& recipe);
 
+/// How far from a root, in metres, the roots of other layers can bear on it, through the clearings around them.
+[[nodiscard]] double widestClearing(const Recipe& recipe);
+
 /// A grid's square, with its upper edges.
 [[nodiscard]] inline Area squareOf(glm::ivec2 cell, double side) {
     return {glm::dvec2(cell) * side, (glm::dvec2(cell) + 1.0) * side};

@@ -8,11 +8,20 @@ namespace grassbake {
 struct MapProjection {
     bool fromAbove = false; ///< it follows world X and Z, and not a UV set
     uint32_t uvSet = 0;
-    glm::dvec2 min{0};  ///< the X and Z, or the UV, of the image's top left corner
-    glm::dvec2 size{1}; ///< negative along an axis that is mirrored
+    glm::dvec2 min{0};     ///< the X and Z, or the UV, of the image's top left corner
+    glm::dvec2 size{1};    ///< negative along an axis that is mirrored
+    glm::dvec2 turn{1, 0}; ///< the cosine and sine of MapLookup::rotate
 
+    [[nodiscard]] bool isTurned() const { return turn != glm::dvec2(1, 0); }
+    /// `place` is an X and Z, or a UV.
+    [[nodiscard]] glm::dvec2 operator()(glm::dvec2 place) const {
+        if (!isTurned())
+            return (place - min) / size;
+        const glm::dvec2 offset = place - min - size / 2.0;
+        return glm::dvec2(offset.x * turn.x - offset.y * turn.y, offset.x * turn.y + offset.y * turn.x) / size + 0.5;
+    }
     [[nodiscard]] glm::dvec2 operator()(glm::dvec3 position, glm::dvec2 uv) const {
-        return ((fromAbove ? glm::dvec2(position.x, position.z) : uv) - min) / size;
+        return (*this)(fromAbove ? glm::dvec2(position.x, position.z) : uv);
     }
     bool operator==(const MapProjection&) const = default;
 };

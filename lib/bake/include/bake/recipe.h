@@ -4,81 +4,20 @@
 // lib/recipe/src/keys.cpp has their ranges, which the baker relies on and does not check again.
 // Members marked "loaded" hold what the files contain. loadInputs() fills them, and the baker reads no files.
 
+#include "bake/rule_settings.h"
 #include "scene/exact_math.h"
 #include "scene/heights.h"
-#include "scene/scene.h"
 
 #include <grassbake/format.h>
 
-#include <cmath>
-#include <map>
-#include <optional>
 #include <set>
 
 namespace grassbake {
-
-/// A rectangle of world X and Z, in metres.
-struct Rect {
-    glm::dvec2 min{0};
-    glm::dvec2 max{0};
-};
-
-enum class UpAxis { Y, Z };
-
-/// Applied after a file's own transforms and units, in the order of the members.
-struct Placement {
-    std::optional<UpAxis> up; ///< Y by default
-    glm::dvec3 scale{1};
-    glm::dvec3 rotate{0}; ///< degrees about X, then Y, then Z
-    glm::dvec3 translate{0};
-
-    [[nodiscard]] glm::dmat4 matrix() const;
-};
-
-/// Picks parts of a scene by the name of their node, any node above it, their mesh or their material.
-/// Patterns ignore letter case and may use * and ?.
-struct NameFilter {
-    std::vector<std::string> include; ///< empty: everything
-    std::vector<std::string> exclude;
-
-    bool operator==(const NameFilter&) const = default;
-};
-
-/// Stretches values so that `low` becomes 0 and `high` 1, clamps them, and then inverts them if asked.
-struct Remap {
-    double low = 0;
-    double high = 1;
-    bool invert = false;
-
-    /// The value that becomes 1, and how far above the value that becomes 0 it lies.
-    [[nodiscard]] double full() const { return invert ? low : high; }
-    [[nodiscard]] double width() const { return invert ? low - high : high - low; }
-    /// For shaders: a value becomes clamp(value × x + y, 0, 1).
-    [[nodiscard]] glm::dvec2 scaleAndOffset() const {
-        const double scale = glm::clamp(1 / width(), -1e6, 1e6);
-        return {scale, 1 - full() * scale};
-    }
-};
 
 /// The Y of the steepest unit normal that passes a slope limit. A face at the limit passes whatever its rounding.
 [[nodiscard]] inline double lowestUp(double maxSlopeDegrees) {
     return cosSinDegrees(maxSlopeDegrees).x - 1e-9;
 }
-
-/// An image and how it lies on the ground.
-struct MapLookup {
-    std::filesystem::path file; ///< one file for all ground, or
-    std::string name;           ///< a key of each Ground::maps
-    std::optional<Channel> channel;
-    uint32_t uvSet = 0;
-    std::optional<Rect> rect; ///< project from above instead of using UVs; the image's top left is at `min`
-    bool repeat = false;
-    bool edgeCarriesOn = false; ///< with neither this nor `repeat`, ground whose UVs lie outside the image is refused
-    Remap remap;
-
-    /// Loaded, one for each ground: a one-channel U8 or U16 image, or for a colour map the image as it is stored.
-    std::vector<Image> images;
-};
 
 /// Whose conventions a heightmap and its maps follow: axes, row order, sample positions and height coding.
 enum class TerrainSource { Image, Unity, Unreal };
@@ -102,6 +41,7 @@ struct Heightmap {
     std::optional<SampleType> rawType;
     bool rawBigEndian = false;
     std::optional<MapLookup> holes; ///< no ground where it is darker than half; `images` holds this ground's alone
+    std::filesystem::path color;    ///< an sRGB image, laid by its UVs
 
     Image heights;        ///< loaded: one channel
     HeightsHeader header; ///< loaded
@@ -126,44 +66,15 @@ struct Ground {
     bool isNeighbour = false;
 
     std::shared_ptr<const Scene> scene; ///< loaded, unless it is a heightmap
-    std::vector<Image> textures;        ///< loaded if a layer takes the ground's colour: one a material, maybe empty
+    /// Loaded if a layer takes the ground's colour: one a material, maybe empty, or a heightmap's `color`.
+    std::vector<Image> textures;
 };
 
-/// Keeps grass away from a mesh.
-struct Blocker {
-    std::filesystem::path file; ///< if empty, `names` picks parts of the ground, which then grow nothing themselves
+/// A mesh that previews draw, and that neither grows nor blocks anything. No bake reads it.
+struct Scenery {
+    std::filesystem::path file;
     Placement placement;
     NameFilter names;
-    double clearance = 2; ///< metres above the ground within which it blocks
-    double depth = 0.05;  ///< metres below it, since a road draped on terrain dips under it here and there
-    double margin = 0;    ///< metres of bare ground around it
-    double soft = 0;      ///< metres past the margin over which the grass comes back
-
-    std::shared_ptr<const Scene> scene; ///< loaded
-};
-
-/// Full density from `min` to `max`, falling to none over `soft` beyond each.
-template <class Quantity>
-struct SoftRange {
-    double min = -HUGE_VAL;
-    double max = HUGE_VAL;
-    double soft = 0;
-};
-
-using SlopeRange = SoftRange<struct SlopeDegrees>; ///< of the smooth normal
-using AltitudeRange = SoftRange<struct AltitudeMetres>;
-
-struct VertexColorFactor {
-    Channel channel = Channel::Red;
-    Remap remap;
-    uint32_t set = 0;
-};
-
-/// Patches fixed to the world.
-struct Noise {
-    double size = 10;      ///< metres across a patch
-    double coverage = 0.5; ///< the share of the ground that patches cover
-    double soft = 0.2;     ///< the share of the ground that lies in their soft edges
 };
 
 /// A mesh that a layer grows in place of blades.
@@ -193,12 +104,18 @@ struct LayerRecipe {
     std::optional<SlopeRange> slope;
     std::optional<AltitudeRange> altitude;
     std::optional<Noise> noise;
+    std::vector<Near> near;
+    std::vector<Avoid> avoid;
+    std::optional<Paint> paint;
+    std::optional<RowPattern> rows;
+    std::vector<Blocker> blockers;
 
     std::optional<MapLookup> sizeMap;
     double taper = 0;      ///< 0 to 1: how much blades shrink as the factors thin them
     double minSize = 0.25; ///< the size where `sizeMap` is black, or a full taper ends
     std::optional<MapLookup> colorMap;
     bool colorFromGround = false; ///< the material's base colour and its texture
+    std::optional<MapLookup> combMap;
 
     uint32_t tuftBlades = 1;
     std::optional<double> chunkSize; ///< metres, a power of two
@@ -210,7 +127,7 @@ struct LayerRecipe {
     /// Degrees; steeper triangles are left out. The default gives way to a `slope` that asks for steeper ground.
     [[nodiscard]] double slopeLimit() const {
         constexpr double kUsual = 60;
-        if (maxSlope || !slope)
+        if (maxSlope || !slope || slope->invert)
             return maxSlope.value_or(kUsual);
         if (slope->max == HUGE_VAL && slope->min <= 0) // it asks for nothing
             return kUsual;
@@ -239,7 +156,7 @@ struct Portion {
     bool hasAllGround = false;
     bool assumesAxes = false;             ///< assumesAxes() of the whole level
     std::vector<uint32_t> groundNumbers;  ///< each ground's index in the whole level's recipe
-    std::vector<uint32_t> blockerNumbers; ///< and each blocker's
+    std::vector<uint32_t> blockerNumbers; ///< and each of Recipe::blockers'
     uint64_t placesDigest = 0;            ///< of where all the level's inputs lie, which decides the shards' runs
 };
 
@@ -250,6 +167,10 @@ struct Recipe {
     std::optional<Rect> region; ///< keeps the roots with min ≤ (X, Z) < max
     std::optional<uint64_t> maxBlades;
     std::optional<uint64_t> maxBytes;
+
+    std::vector<ShapeSource> shapes; ///< for rules to start from; never loaded, since each has its copy
+    std::vector<Noise> noises;       ///< likewise
+    std::vector<Scenery> scenery;
 
     std::set<std::filesystem::path> searchedFolders; ///< loaded: a new file in one of these may be a new tile
     std::optional<double> tileSize;                  ///< metres, a power of two, if it is baked as a tile set

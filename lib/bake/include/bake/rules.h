@@ -30,18 +30,24 @@ inline constexpr std::tuple kRules{
             "Multiplies the density by a channel of the ground's vertex colours."},
     RuleRow{"altitude", "altitude", &LayerRecipe::altitude, "The heights at which the layer grows."},
     RuleRow{"noise", "noise", &LayerRecipe::noise, "Grows the layer in patches."},
+    RuleRow{"near", "near", &LayerRecipe::near, "Grows the layer on a shape, or at some distance from it."},
+    RuleRow{"avoid", "avoid", &LayerRecipe::avoid, "Other layers that this one gives way to."},
+    RuleRow{"paint", "paint", &LayerRecipe::paint,
+            "What was painted in the viewer, which adds to and takes from the rules before it."},
+    RuleRow{"rows", "rows", &LayerRecipe::rows, "Grows the layer in straight rows."},
+    RuleRow{"blockers", "blocker", &LayerRecipe::blockers, "Shapes that keep this layer away, as well as the level's."},
 };
 
 /// The members of LayerRecipe that are not rules. Each has a key in lib/recipe/src/keys.cpp, and one that moves
 /// blades is in describeSettings() and Tessellation::ignoredSettings() too.
-constexpr size_t kOtherLayerSettings = 17;
+constexpr size_t kOtherLayerSettings = 18;
 static_assert(memberCount<LayerRecipe>() == std::tuple_size_v<decltype(kRules)> + kOtherLayerSettings,
               "A new member of LayerRecipe needs a row in kRules, or else a key and a count in kOtherLayerSettings");
 
-/// The reasons for which ground goes without a blade: kRules, and then blockers and overlapping ground.
+/// The reasons for which ground goes without a blade: kRules, and then overlapping ground.
 inline constexpr auto kRuleNames = std::apply(
     [](const auto&... rows) {
-        return std::array{rows.name..., std::string_view("blocker"), std::string_view("overlap")};
+        return std::array{rows.name..., std::string_view("overlap")};
     },
     kRules);
 
@@ -74,7 +80,8 @@ void forEachRule(Layer& layer, const Visit& visit) {
     std::apply([&](const auto&... rows) { (visitRow(rows), ...); }, kRules);
 }
 
-/// Calls visit(map, isColor) for each of a layer's maps. A rule's map is its settings, or their member `map`.
+/// Calls visit(map, isColor) for each of a layer's maps. A rule's map is its settings, or their member `map`. Colour
+/// and comb maps count as colour: they are loaded with all of their channels.
 template <class Layer, class Visit>
 void forEachMap(Layer& layer, const Visit& visit) {
     forEachRule(layer, [&]<class Settings>(Rule /*rule*/, std::string_view /*key*/, Settings& settings) {
@@ -87,6 +94,22 @@ void forEachMap(Layer& layer, const Visit& visit) {
         visit(*layer.sizeMap, false);
     if (layer.colorMap)
         visit(*layer.colorMap, true);
+    if (layer.combMap)
+        visit(*layer.combMap, true);
+}
+
+/// Calls visit(rule, layer) for each Blocker and Near, always in the same order: the level's blockers, with a null
+/// layer, and then those of each layer.
+template <class SomeRecipe, class Visit>
+void forEachShapeRule(SomeRecipe& recipe, const Visit& visit) {
+    for (auto& blocker : recipe.blockers)
+        visit(blocker, static_cast<decltype(recipe.layers.data())>(nullptr));
+    for (auto& layer : recipe.layers) {
+        for (auto& near : layer.near)
+            visit(near, &layer);
+        for (auto& blocker : layer.blockers)
+            visit(blocker, &layer);
+    }
 }
 
 /// How far from a root the baker reads a layer's maps, beyond the texels that it blends. Tufts look for dark texels.

@@ -23,17 +23,21 @@ public:
 
 /// Finds the tiles that patterns stand for. Then fills every member marked "loaded", decoding the files side by side on
 /// TBB's threads. Members that ask for the same thing from the same file share it. If several inputs are bad, the Error
-/// is always about the same one.
+/// is always about the same one. A painted page that has its image already keeps it.
 void loadInputs(Recipe& recipe, const InputCache& cache = {});
 
 /// The part of loadInputs() that makes the layers' plants, where they are not made yet.
-void loadPlants(std::span<LayerRecipe> layers);
+void loadPlants(std::span<LayerRecipe> layers, const InputCache& cache = {});
 
 /// The layers' species files and meshes, and once those are loaded, their side files. Some may be there twice.
 [[nodiscard]] std::vector<std::filesystem::path> plantFiles(std::span<const LayerRecipe> layers);
 
 /// The maps that lie on a ground: its own, and those of `layers`. Some may be there twice.
 [[nodiscard]] std::vector<std::filesystem::path> mapFiles(const Ground& ground, std::span<const LayerRecipe> layers);
+
+/// The layers' painted pages that meet `area`.
+[[nodiscard]] std::vector<std::filesystem::path> paintFiles(std::span<const LayerRecipe> layers,
+                                                            const Box<2, double>& area);
 
 /// Every file that loadInputs() reads, once each. Tiles, side files and textures are known only once the recipe is
 /// loaded.

@@ -71,6 +71,8 @@ struct Mesh {
     uint32_t material = 0;                     ///< index into Scene::materials
     /// Packing lost the scale of the UVs, or mixed it with a texture's tiling. They fit that texture, but not a map.
     bool uvScaleUnknown = false;
+    /// Each triangle is a straight line, with its last two corners the same. Only a rule's shape uses such a mesh.
+    bool isLines = false;
 
     [[nodiscard]] bool hasUvs(size_t set) const { return set < uvSets.size() && !uvSets[set].empty(); }
     /// (0, 0) without that set.
