@@ -43,7 +43,7 @@ Outcome exportFile(const ExportArguments& arguments) {
         options.region = {{region[0], -HUGE_VAL, region[1]}, {region[2], HUGE_VAL, region[3]}};
     Scene mesh;
     if (arguments.mesh) {
-        mesh = importScene(inputs.emplace_back(pathFromUtf8(*arguments.mesh)));
+        mesh = importFaces(inputs.emplace_back(pathFromUtf8(*arguments.mesh)));
         inputs.insert(inputs.end(), mesh.sideFiles.begin(), mesh.sideFiles.end());
         const std::vector<bool> drawn = pickInstances(mesh, {});
         std::erase_if(mesh.instances,

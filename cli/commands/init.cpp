@@ -9,6 +9,7 @@
 #include "import/import.h"
 #include "recipe/recipe_edit.h"
 #include "recipe/recipe_file.h"
+#include "scene/lines.h"
 
 #include <grassbake/file.h>
 
@@ -105,7 +106,7 @@ std::string nameComments(std::string_view kind, const std::vector<NamedSurface>&
     std::string lines = names.empty() ? "" : fmt::format("    // {}, by area:\n", kind);
     for (size_t index = 0; index < std::min(names.size(), kNamesListed); ++index)
         lines += fmt::format("    // {:>12} m²  {}{}\n", areaText(names[index].surface.area), quotedName(names[index]),
-                             leftOutNote(names[index]));
+                             noteAfterName(names[index]));
     if (names.size() > kNamesListed)
         lines += fmt::format("    //   and {} more, which grassbake names --all lists\n", names.size() - kNamesListed);
     return lines;
@@ -113,6 +114,8 @@ std::string nameComments(std::string_view kind, const std::vector<NamedSurface>&
 
 GroundNotes meshNotes(const std::filesystem::path& file) {
     const SceneNames names = namesIn(importScene(file));
+    if (names.whole.triangles == 0)
+        throw onlyLines(file);
     const bool looksZUp = names.whole.areaUpZ > names.whole.area / 2 && names.whole.areaUpY < names.whole.areaUpZ / 4;
 
     GroundNotes notes{.area = looksZUp ? names.whole.areaUpZ : names.whole.areaUpY};
@@ -122,7 +125,8 @@ GroundNotes meshNotes(const std::filesystem::path& file) {
     // "exclude": ["Water*"],
 )";
     const auto isPart = [&](const NamedSurface& node) {
-        return node.leftOut == Undrawn::No && node.surface.triangles < names.whole.triangles;
+        return node.leftOut == Undrawn::No && node.surface.triangles > 0 &&
+               node.surface.triangles < names.whole.triangles;
     };
     if (const auto largest = std::ranges::find_if(names.nodes, isPart); largest != names.nodes.end()) {
         notes.terrain = quotedName(*largest);

@@ -19,7 +19,16 @@ namespace {
 
 constexpr size_t kRowsShown = 25;
 
+Surface lengthOf(const Mesh& lines, const glm::dmat3& toWorld) {
+    Surface surface;
+    for (const glm::uvec3& ends : lines.triangles)
+        surface.lineLength += glm::length(toWorld * (lines.positions[ends.y] - lines.positions[ends.x]));
+    return surface;
+}
+
 Surface surfaceOf(const Mesh& mesh, const glm::dmat3& toWorld) {
+    if (mesh.isLines)
+        return lengthOf(mesh, toWorld);
     const double winding = glm::determinant(toWorld) < 0 ? -1 : 1;
     Surface surface{.triangles = mesh.triangles.size()};
     for (const glm::uvec3& corners : mesh.triangles) {
@@ -66,7 +75,9 @@ public:
         for (const auto& [name, sum] : sums_)
             names.push_back(
                 {std::string(name), sum.first.surface, sum.first.rank == picked ? Undrawn::No : sum.first.rank});
-        std::ranges::stable_sort(names, std::greater(), [](const NamedSurface& named) { return named.surface.area; });
+        std::ranges::stable_sort(names, std::greater(), [](const NamedSurface& named) {
+            return std::pair(named.surface.area, named.surface.lineLength);
+        });
         return names;
     }
 
@@ -75,7 +86,10 @@ private:
 };
 
 Json surfaceJson(const Surface& surface) {
-    return {{"triangles", surface.triangles}, {"area", surface.area}, {"area_facing_up", surface.areaUpY}};
+    Json json{{"triangles", surface.triangles}, {"area", surface.area}, {"area_facing_up", surface.areaUpY}};
+    if (surface.lineLength > 0)
+        json["line_length"] = surface.lineLength;
+    return json;
 }
 
 std::string surfaceRow(const Surface& surface, std::string_view name) {
@@ -90,7 +104,7 @@ Outcome showNames(const std::filesystem::path& path, bool all) {
 
     Outcome outcome{.json = surfaceJson(names.whole)};
     outcome.result = fmt::format("{:>12} {:>12} {:>12}\n", "triangles", "m²", "m² facing up") +
-                     surfaceRow(names.whole, toUtf8(path));
+                     surfaceRow(names.whole, toUtf8(path) + noteAfterName({.surface = names.whole}));
     for (const auto& [kind, list] : {std::pair{"nodes", &names.nodes}, std::pair{"meshes", &names.meshes},
                                      std::pair{"materials", &names.materials}}) {
         Json& entries = outcome.json[kind] = Json::array();
@@ -100,7 +114,7 @@ Outcome showNames(const std::filesystem::path& path, bool all) {
             if (named.leftOut != Undrawn::No)
                 entries.back()["left_out"] = reasonText(named.leftOut);
             if (all || entries.size() <= kRowsShown)
-                outcome.result += surfaceRow(named.surface, named.name + leftOutNote(named));
+                outcome.result += surfaceRow(named.surface, named.name + noteAfterName(named));
         }
         if (!all && list->size() > kRowsShown)
             outcome.result += fmt::format("  and {} smaller ones, which --all lists\n", list->size() - kRowsShown);
@@ -115,6 +129,7 @@ void Surface::add(const Surface& other) {
     area += other.area;
     areaUpY += other.areaUpY;
     areaUpZ += other.areaUpZ;
+    lineLength += other.lineLength;
 }
 
 SceneNames namesIn(const Scene& scene) {
@@ -136,8 +151,10 @@ SceneNames namesIn(const Scene& scene) {
             whole.surface};
 }
 
-std::string leftOutNote(const NamedSurface& named) {
-    return named.leftOut == Undrawn::No ? "" : fmt::format("  (left out: {})", reasonText(named.leftOut));
+std::string noteAfterName(const NamedSurface& named) {
+    const double length = named.surface.lineLength;
+    return (length > 0 ? fmt::format("  ({} m of lines)", areaText(length)) : "") +
+           (named.leftOut == Undrawn::No ? "" : fmt::format("  (left out: {})", reasonText(named.leftOut)));
 }
 
 std::string areaText(double area) {

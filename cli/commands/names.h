@@ -10,6 +10,7 @@ struct Surface {
     double area = 0;
     double areaUpY = 0; ///< of the triangles that face within 60° of +Y, which is the default slope limit
     double areaUpZ = 0;
+    double lineLength = 0; ///< metres
 
     void add(const Surface& other);
 };
@@ -31,7 +32,7 @@ struct SceneNames {
 [[nodiscard]] SceneNames namesIn(const Scene& scene);
 
 /// What follows the name in a list, if anything.
-[[nodiscard]] std::string leftOutNote(const NamedSurface& named);
+[[nodiscard]] std::string noteAfterName(const NamedSurface& named);
 
 /// Square metres, to the digits that matter.
 [[nodiscard]] std::string areaText(double area);

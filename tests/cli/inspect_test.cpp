@@ -24,6 +24,20 @@ TEST(Info, CountsBladesAndKeepsNamesAsText) {
     EXPECT_THAT(runGrassbake(folder, {"info", "a.grass"}).out, testing::HasSubstr("layer \"rye\\x1b[2J\""));
 }
 
+TEST(Names, LinesHaveALengthAndAreNoGround) {
+    const TempFolder folder;
+    const std::string road = "v 0 0 0\nv 0 0 4\nv 3 0 0\no Road\nl 1 2 3\n";
+    folder.write("road.obj", road);
+    folder.write("level.obj", road + "o Lawn\nf 1 2 3\n");
+
+    EXPECT_THAT(runGrassbake(folder, {"names", "level.obj"}).out, testing::HasSubstr("Road  (9 m of lines)\n"));
+    const auto report = nlohmann::json::parse(runGrassbake(folder, {"names", "level.obj", "--json"}).out);
+    EXPECT_EQ(report["triangles"], 1);
+    EXPECT_EQ(report["nodes"][1]["line_length"], 9);
+    EXPECT_THAT(runGrassbake(folder, {"init", "road.obj"}).err, testing::HasSubstr("lines, but no faces"));
+    EXPECT_EQ(runGrassbake(folder, {"init", "level.obj"}).status, 0);
+}
+
 TEST(Validate, TellsAnInvalidFileFromAMissingOne) {
     const TempFolder folder;
     std::string bytes = twoLayerFile();

@@ -42,6 +42,24 @@ inline Surface surfaceOf(const Scene& scene) {
     return surface;
 }
 
+/// The straight pieces of a scene's lines in world space, as "x z > x z".
+inline std::vector<std::string> linesOf(const Scene& scene) {
+    std::vector<std::string> pieces;
+    for (const Instance& instance : scene.instances) {
+        const Mesh& mesh = scene.meshes[instance.mesh];
+        if (!mesh.isLines)
+            continue;
+        EXPECT_EQ(mesh.normals.size(), mesh.positions.size());
+        for (const glm::uvec3& ends : mesh.triangles) {
+            EXPECT_EQ(ends.y, ends.z);
+            const glm::dvec4 from = instance.toWorld * glm::dvec4(mesh.positions.at(ends.x), 1);
+            const glm::dvec4 to = instance.toWorld * glm::dvec4(mesh.positions.at(ends.y), 1);
+            pieces.push_back(fmt::format("{:g} {:g} > {:g} {:g}", from.x, from.z, to.x, to.z));
+        }
+    }
+    return pieces;
+}
+
 /// What the file says of each instance's node.
 inline std::vector<Undrawn> undrawnOf(const Scene& scene) {
     std::vector<Undrawn> reasons;

@@ -36,8 +36,10 @@ void checkMesh(const Mesh& mesh) {
                 "further colours are whole and finite");
     for (const Array<glm::vec2>& uvs : mesh.uvSets)
         promise(uvs.size() == count && allFinite(uvs), "there is a finite UV for each position");
-    for (const glm::uvec3 corners : mesh.triangles)
+    for (const glm::uvec3 corners : mesh.triangles) {
         promise(std::max({corners.x, corners.y, corners.z}) < count, "corners are in range");
+        promise(!mesh.isLines || corners.y == corners.z, "a line has two ends");
+    }
 }
 
 template <class Read>
@@ -82,6 +84,8 @@ Seeds gltfSeeds() {
     const std::string oneNode = R"("nodes":[{"mesh":0}])";
     return {
         test::glbOf({test::makeGrid({.cells = 1})}),
+        seed(R"("bufferView":1,"count":6,"type":"SCALAR","componentType":5123)",
+             R"(0},"indices":1,"mode":1},{"attributes":{"POSITION":0},"mode":2)", oneNode),
         seed(R"("bufferView":1,"count":6,"type":"SCALAR","componentType":5123)", R"(0,"NORMAL":0},"indices":1)",
              R"("nodes":[{"children":[1],"scale":[1,-2,1e0],"rotation":[0,1,0,0]},)"
              R"({"mesh":0,"matrix":[1,0,0,0,0,1,0,0,0,0,1,0,0,8,0,1]}])"),
@@ -131,6 +135,7 @@ void runObj(std::string_view input) {
 Seeds objSeeds() {
     return {
         "v 0 0 0\nv 0 0 2\nv 2 0 2\nf 1 2 3\nf 3 2 1\n",
+        "v 0 0 0\nv 0 0 2\nv 2 0 2\no hill\nf 1 2 3\nl 1 2\ng road\nl 1/1 -1 \\\n2\ncurv 0 1 1 2\n",
         "# a hill\r\nmtllib a.mtl\r\no hill\r\nv 0 0 0 1 0 0\r\nv 0 0 2 1 1 0\r\nv 1 0 1 0 1 0\r\nv 2 1e0 2 0 0 1\r\n"
         "v 2 0 0 1 1 1\r\nvt 0 1\r\nvn 0 1 0\r\ng top\r\nusemtl soil\r\nf 1/1/1 2/1/1 3/1/1 4/1/1 5/1/1\r\n"
         "f -1//1 -2//1 \\\r\n-3//1\r\n"};

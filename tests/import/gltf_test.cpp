@@ -112,15 +112,49 @@ TEST_F(Gltf, ExpandsGpuInstancing) {
     EXPECT_TRUE(isNear(surfaceOf(load()).centroid, {0, 4, 0}));
 }
 
-TEST_F(Gltf, StripsAndFansKeepTheirWindingAndLinesAreNoGround) {
+TEST_F(Gltf, StripsAndFansKeepTheirWindingAndPointsAreNothing) {
     primitive()["indices"] = addAccessor<uint8_t>({0, 1, 3, 2}, "SCALAR", kUnsignedByte);
     primitive()["mode"] = 5;
     EXPECT_DOUBLE_EQ(surfaceOf(load()).areaFromAbove, 4);
     primitive().erase("indices");
     primitive()["mode"] = 6;
     EXPECT_DOUBLE_EQ(surfaceOf(load()).areaFromAbove, 4);
-    primitive()["mode"] = 1;
+    primitive()["mode"] = 0;
     EXPECT_THAT(refusal(), StartsWith("mesh-empty"));
+}
+
+TEST_F(Gltf, ReadsLinesLoopsAndStrips) {
+    primitive()["indices"] = addAccessor<uint8_t>({3, 1, 2}, "SCALAR", kUnsignedByte);
+    primitive()["mode"] = 2;
+    EXPECT_THAT(linesOf(load()), ElementsAre("2 0 > 0 2", "0 2 > 2 2", "2 2 > 2 0"));
+    primitive()["mode"] = 3;
+    EXPECT_THAT(linesOf(load()), ElementsAre("2 0 > 0 2", "0 2 > 2 2"));
+    expectDamageContained("road.glb", glb());
+    primitive()["indices"] = addAccessor<uint8_t>({3, 4}, "SCALAR", kUnsignedByte);
+    EXPECT_THAT(refusal(), HasSubstr("vertex index 4"));
+
+    primitive().erase("indices");
+    primitive()["mode"] = 1;
+    primitive()["attributes"]["POSITION"] =
+        addAccessor<glm::i16vec3>({{2, 0, 4}, {6, 0, 8}, {-2, 0, 2}, {4, 9, 4}}, "VEC3", kShort);
+    root["nodes"][0]["scale"] = {0.5, 0.5, 0.5};
+    EXPECT_THAT(linesOf(load()), ElementsAre("1 2 > 3 4", "-1 1 > 2 2"));
+}
+
+TEST_F(Gltf, LinesKeepTheirNamesAndLooseEdgesAreLeftOut) {
+    const json lines = {{"attributes", {{"POSITION", 0}}}, {"mode", 1}, {"material", 0}};
+    root["materials"][0]["name"] = "tar";
+    root["meshes"][0]["primitives"].push_back(lines);
+    EXPECT_EQ(load().meshes.size(), 1U);
+
+    root["meshes"][1] = {{"name", "curve"}, {"primitives", {lines}}};
+    root["nodes"][1] = {{"name", "lane"}, {"mesh", 1}};
+    root["scenes"][0]["nodes"].push_back(1);
+    const Scene scene = load();
+    EXPECT_THAT(linesOf(scene), ElementsAre("0 0 > 0 2", "2 2 > 2 0"));
+    EXPECT_EQ(scene.nodes.at(scene.instances.at(1).node).name, "lane");
+    EXPECT_EQ(scene.meshes.at(1).name, "curve");
+    EXPECT_EQ(scene.materials.at(scene.meshes.at(1).material).name, "tar");
 }
 
 TEST_F(Gltf, SparseValuesReplaceStoredOnesOrZeros) {
@@ -316,6 +350,10 @@ TEST_F(Gltf, DecodesMeshopt) {
              [&](auto* out, size_t size) { return meshopt_encodeIndexBuffer(out, size, indices.data(), 6); });
     EXPECT_DOUBLE_EQ(surfaceOf(load()).areaFromAbove, 4);
     expectDamageContained("ground.glb", glb());
+    compress(1, "INDICES", 6, 2,
+             [&](auto* out, size_t size) { return meshopt_encodeIndexSequence(out, size, indices.data(), 6); });
+    primitive()["mode"] = 1;
+    EXPECT_THAT(linesOf(load()), ElementsAre("0 0 > 0 2", "2 2 > 0 0", "2 2 > 2 0"));
     root["bufferViews"][0]["extensions"]["EXT_meshopt_compression"]["count"] = 100'000'000;
     EXPECT_THAT(refusal(), HasSubstr("meshopt"));
 }

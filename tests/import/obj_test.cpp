@@ -33,6 +33,48 @@ TEST_F(Obj, EveryWayOfSavingGivesTheSameMesh) {
     }
 }
 
+TEST_F(Obj, EveryWayOfWritingALineGivesTheSamePieces) {
+    for (const char* lines : {"l 1 2 3", "l 1 2\r\nl 2 3\r\n", "l -3 -2 -1 # a road", "vt 0 0\nl 1/1 2/1 3/-1",
+                              "l 1 \\\n2\\\n3\n", "l 1\nl\nl\t1 2 +3"})
+        EXPECT_THAT(linesOf(sceneOf("road.obj", std::string("v 0 0 0\nv 1 5 2\nv 4 0 2\n") + lines)),
+                    ElementsAre("0 0 > 1 2", "1 2 > 4 2"))
+            << lines;
+}
+
+TEST_F(Obj, ALineReachesBackAcrossTheSectionsOfALargeFile) {
+    std::string text = "o Road\nv 7 0 8\n";
+    for (int vertex = 0; vertex < 200'000; ++vertex)
+        text += "v 1 0 2\n";
+    const Scene scene = sceneOf("long.obj", text + "l -200001 -1\no Ditch\nl 2 1\n");
+    EXPECT_THAT(linesOf(scene), ElementsAre("1 2 > 7 8", "7 8 > 1 2"));
+    EXPECT_EQ(scene.meshes.at(1).name, "Road");
+}
+
+TEST_F(Obj, LinesKeepTheirNamesAndLooseEdgesAreLeftOut) {
+    const Scene scene = sceneOf("level.obj", "o Hill\nl 1 2\ng top\n" + kObjSquare +
+                                                 "usemtl wire\nl 2 99 what\ng lane\nusemtl tar\nl 1 3\n");
+    EXPECT_THAT(linesOf(scene), ElementsAre("0 0 > 2 2"));
+    EXPECT_DOUBLE_EQ(surfaceOf(scene).area, 4);
+    const Instance& lane = scene.instances.at(1);
+    EXPECT_EQ(scene.nodes.at(lane.node).name, "lane");
+    EXPECT_EQ(scene.nodes.at(scene.nodes.at(lane.node).parent).name, "Hill");
+    EXPECT_EQ(scene.materials.at(scene.meshes.at(lane.mesh).material).name, "tar");
+    EXPECT_EQ(scene.materials.size(), 2U);
+    EXPECT_EQ(importFaces(folder / "level.obj").instances.size(), 1U);
+}
+
+TEST_F(Obj, ALineThatCannotBeReadSaysWhy) {
+    const std::string points = "o Road\nv 0 0 0\nv 1 0 0\n";
+    for (const char* line : {"l 1 3", "l 0 1", "l 1 -3", "l 1 2.5", "l 1 -2147483648"})
+        EXPECT_THAT(refusalOf("bad.obj", points + line), HasSubstr("a line of \"Road\"")) << line;
+    EXPECT_THAT(refusalOf("bad.obj", points + "v nan 0 0\nl 1 3"), HasSubstr("NaN"));
+    EXPECT_THAT(refusalOf("nurbs.obj", points + "cstype bspline\ndeg 1\ncurv 0 1 1 2\nparm u 0 0 1 1\nend\n"),
+                HasSubstr("free-form"));
+    expectDamageContained("bad.obj", points + "l 1 2 -2\n");
+    const auto file = folder.write("road.obj", points + "l 1 2");
+    EXPECT_THAT(errorOf([&] { return importFaces(file); }), StartsWith("mesh-only-lines"));
+}
+
 TEST_F(Obj, ConcaveFacesAreCoveredOnceFromAnyFirstCorner) {
     const std::vector<std::pair<std::vector<glm::ivec2>, double>> shapes{
         {{{0, 0}, {1, 1}, {0, 2}, {3, 1}}, 2},

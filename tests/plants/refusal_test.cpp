@@ -17,6 +17,7 @@ Mesh doubledCard(size_t times) {
 
 TEST_F(PlantRefusals, AnEmptyPlantSaysWhyItIs) {
     EXPECT_THAT(refusalOf("points.obj", "v 0 0 0\n"), HasSubstr("no triangles"));
+    EXPECT_THAT(refusalOf("stem.obj", "v 0 0 0\nv 0 1 0\nl 1 2\n"), HasSubstr("lines, but no faces"));
     EXPECT_THAT(refusalOf("line.obj", "v 0 0 0\nv 0 1 0\nv 0 0.5 0\nf 1 2 3\n"), HasSubstr("no area"));
     EXPECT_THAT(refusalOf("card.glb", glbOf({cardMesh("Card")}), R"(, "exclude": "Card")"),
                 AllOf(StartsWith("plant-empty"), HasSubstr("at least 1")));
@@ -24,6 +25,12 @@ TEST_F(PlantRefusals, AnEmptyPlantSaysWhyItIs) {
     folder.write("black.png",
                  pngOf(makeImage(4, 4, 1, SampleType::U8, [](uint32_t, uint32_t, uint32_t) { return 0; })));
     EXPECT_THAT(refusalOf("card.obj", cardWith("map_d black.png")), HasSubstr("alpha cuts all of it out"));
+}
+
+TEST_F(PlantRefusals, LinesBesideAPlantAreNoPartOfIt) {
+    const std::string card = objOf(cardMesh("Card"));
+    EXPECT_EQ(plantOf("card.obj", card + "o Guide\nv 0 -4 0\nv 9 9 9\nl -1 -2\n").digest,
+              plantOf("card.obj", card).digest);
 }
 
 TEST_F(PlantRefusals, AnUnreadablePlantNamesWhatIsMissingOrDamaged) {

@@ -14,8 +14,25 @@
 namespace grassbake::importer {
 namespace {
 
+/// A straight piece of a line counts as one.
 size_t trianglesOf(size_t corners, int mode) {
-    return corners < 3 ? 0 : mode == TINYGLTF_MODE_TRIANGLES ? corners / 3 : corners - 2;
+    switch (mode) {
+    case TINYGLTF_MODE_LINE: return corners / 2;
+    case TINYGLTF_MODE_LINE_LOOP: return corners < 2 ? 0 : corners;
+    case TINYGLTF_MODE_LINE_STRIP: return corners < 2 ? 0 : corners - 1;
+    case TINYGLTF_MODE_TRIANGLES: return corners / 3;
+    default: return corners < 3 ? 0 : corners - 2;
+    }
+}
+
+/// For any mode but a list of triangles.
+glm::uvec3 triangleOf(std::span<const uint32_t> run, int mode, size_t at) {
+    switch (mode) {
+    case TINYGLTF_MODE_LINE: return {run[2 * at], run[2 * at + 1], run[2 * at + 1]};
+    case TINYGLTF_MODE_TRIANGLE_FAN: return {run[at + 1], run[at + 2], run[0]};
+    case TINYGLTF_MODE_TRIANGLE_STRIP: return {run[at], run[at + 1 + at % 2], run[at + 2 - at % 2]};
+    default: return {run[at], run[(at + 1) % run.size()], run[(at + 1) % run.size()]};
+    }
 }
 
 const tinygltf::Value& dracoOf(const tinygltf::Primitive& primitive) {
@@ -29,6 +46,7 @@ public:
         : document_(document), primitive_(primitive),
           weights_(weights.first(std::min(weights.size(), primitive.targets.size()))), mode_(primitive.mode) {
         result_.mesh.name = name;
+        result_.mesh.isLines = mode_ < TINYGLTF_MODE_TRIANGLES;
         result_.material = primitive.material;
         if (const auto& draco = dracoOf(primitive); draco.IsObject()) {
             arrays_ = decodeDraco(document, primitive, draco);
@@ -51,6 +69,8 @@ public:
 
         tbb::parallel_invoke([&] { mesh.positions = readUsed<glm::dvec3>("POSITION", positions); },
                              [&] {
+                                 if (mesh.isLines)
+                                     return;
                                  if (!morphsOutdateNormals())
                                      mesh.normals = readUsed<glm::vec3>("NORMAL", attribute("NORMAL", 3, 3));
                                  readColorSets();
@@ -99,20 +119,18 @@ private:
         if (list && indexCount % 3 != 0)
             throw malformed(document_.file(), "mesh \"{}\" has {} corners, which is no whole number of triangles",
                             result_.mesh.name, indexCount);
-        if (indexCount < 3)
+        const size_t triangleCount = trianglesOf(indexCount, mode_);
+        if (triangleCount == 0)
             return;
 
         Array<glm::uvec3>& triangles = result_.mesh.triangles;
-        const size_t triangleCount = trianglesOf(indexCount, mode_);
         triangles.resize(triangleCount);
         if (list)
             return readIndices({&triangles[0].x, indexCount});
         Array<uint32_t> run(indexCount);
         readIndices(run);
         for (size_t at = 0; at < triangleCount; ++at)
-            triangles[at] = mode_ == TINYGLTF_MODE_TRIANGLE_FAN
-                                ? glm::uvec3(run[at + 1], run[at + 2], run[0])
-                                : glm::uvec3(run[at], run[at + 1 + at % 2], run[at + 2 - at % 2]);
+            triangles[at] = triangleOf(run, mode_, at);
     }
 
     /// Primitives often share one large vertex array, so each reads only the part that its indices reach.
@@ -229,6 +247,20 @@ private:
 
 } // namespace
 
+std::vector<const tinygltf::Primitive*> primitivesToRead(const GltfDocument& document, const tinygltf::Mesh& mesh) {
+    std::vector<const tinygltf::Primitive*> faces;
+    std::vector<const tinygltf::Primitive*> lines;
+    for (const tinygltf::Primitive& primitive : mesh.primitives) {
+        if (primitive.mode < TINYGLTF_MODE_POINTS || primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN)
+            throw malformed(document.file(), "mesh \"{}\" has the unknown mode {}", mesh.name, primitive.mode);
+        if (primitive.mode >= TINYGLTF_MODE_TRIANGLES)
+            faces.push_back(&primitive);
+        else if (primitive.mode != TINYGLTF_MODE_POINTS && !dracoOf(primitive).IsObject()) // Draco has no lines
+            lines.push_back(&primitive);
+    }
+    return faces.empty() ? lines : faces;
+}
+
 void requireDeclaredSizesWithinLimits(const GltfDocument& document,
                                       std::span<const tinygltf::Primitive* const> primitives) {
     const auto countOf = [&](int accessor) {
@@ -238,8 +270,6 @@ void requireDeclaredSizesWithinLimits(const GltfDocument& document,
     std::set<int> indexedPositions;
     for (const tinygltf::Primitive* primitive : primitives) {
         const auto positions = primitive->attributes.find("POSITION");
-        if (primitive->mode < TINYGLTF_MODE_TRIANGLES)
-            continue;
         if (const tinygltf::Value& draco = dracoOf(*primitive); draco.IsObject())
             budget.spend(declaredDracoSize(document, draco));
         else if (positions == primitive->attributes.end())
@@ -254,10 +284,6 @@ void requireDeclaredSizesWithinLimits(const GltfDocument& document,
 
 GltfPrimitive readPrimitive(const GltfDocument& document, const tinygltf::Primitive& primitive, const std::string& name,
                             std::span<const double> weights) {
-    if (primitive.mode < TINYGLTF_MODE_POINTS || primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN)
-        throw malformed(document.file(), "mesh \"{}\" has the unknown mode {}", name, primitive.mode);
-    if (primitive.mode < TINYGLTF_MODE_TRIANGLES)
-        return {};
     return PrimitiveReader(document, primitive, name, weights).read();
 }
 

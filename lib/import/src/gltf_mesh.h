@@ -6,12 +6,16 @@
 
 namespace grassbake::importer {
 
-/// One primitive's triangles.
+/// One primitive's triangles or lines.
 struct GltfPrimitive {
-    Mesh mesh;                                ///< without triangles for points and lines; `material` is not set
+    Mesh mesh;                                ///< `material` is not set
     int material = -1;                        ///< as the file numbers them
     std::optional<glm::mat3x2> uvsRestoredBy; ///< the transform that is already in the base colour's UVs
 };
+
+/// Those that have faces, or else those that have lines. Beside faces, lines are a mesh's loose edges.
+[[nodiscard]] std::vector<const tinygltf::Primitive*> primitivesToRead(const GltfDocument& document,
+                                                                       const tinygltf::Mesh& mesh);
 
 /// Decodes nothing. Vertices that several primitives index count once.
 void requireDeclaredSizesWithinLimits(const GltfDocument& document,

@@ -32,7 +32,7 @@ public:
             visit(root, Node::kNoParent, glm::dmat4(1), 1);
         uint64_t total = 0;
         for (const auto& [source, shape, node, toWorld] : placements_) {
-            total += std::max<uint64_t>(shapes_[shape].mesh->primitives.size(), 1) * copyCount(*source);
+            total += std::max<uint64_t>(shapes_[shape].primitives.size(), 1) * copyCount(*source);
             requireWithinLimit(document_.file(), total, kMaxInstances, "instances");
         }
         const auto firstPart = readMeshes();
@@ -49,6 +49,7 @@ private:
     struct Shape {
         const tinygltf::Mesh* mesh = nullptr;
         std::span<const double> weights;
+        std::vector<const tinygltf::Primitive*> primitives; ///< those to read
     };
 
     /// A node with a mesh. It becomes an Instance for each of the mesh's primitives and each of the node's copies.
@@ -125,7 +126,7 @@ private:
     uint32_t shapeOf(const tinygltf::Node& node) {
         const tinygltf::Mesh& mesh = document_.at(model_.meshes, node.mesh, "mesh");
         return findOrAdd(shapeIndices_, {node.mesh, node.weights}, shapes_, [&] {
-            return Shape{&mesh, node.weights.empty() ? mesh.weights : node.weights};
+            return Shape{&mesh, node.weights.empty() ? mesh.weights : node.weights, primitivesToRead(document_, mesh)};
         });
     }
 
@@ -177,17 +178,16 @@ private:
     std::vector<uint32_t> readMeshes() {
         std::vector<const tinygltf::Primitive*> placed;
         for (const Shape& shape : shapes_)
-            for (const tinygltf::Primitive& primitive : shape.mesh->primitives)
-                placed.push_back(&primitive);
+            placed.insert(placed.end(), shape.primitives.begin(), shape.primitives.end());
         requireDeclaredSizesWithinLimits(document_, placed);
 
         std::vector<std::vector<GltfPrimitive>> primitives(shapes_.size());
         tbb::parallel_for(size_t{0}, primitives.size(), [&](size_t index) {
             const Shape& shape = shapes_[index];
-            primitives[index].resize(shape.mesh->primitives.size());
+            primitives[index].resize(shape.primitives.size());
             tbb::parallel_for(size_t{0}, primitives[index].size(), [&](size_t part) {
                 primitives[index][part] =
-                    readPrimitive(document_, shape.mesh->primitives[part], shape.mesh->name, shape.weights);
+                    readPrimitive(document_, *shape.primitives[part], shape.mesh->name, shape.weights);
             });
         });
 

@@ -4,6 +4,7 @@
 
 #include "base/parsing.h"
 #include "image/read.h"
+#include "scene/lines.h"
 
 namespace grassbake {
 
@@ -35,9 +36,13 @@ Scene importScene(const std::filesystem::path& path, ListedLods lods) {
     const auto file = openInput(path);
     Scene scene = readSceneFile(file, path, lods);
     if (scene.instances.empty())
-        throw Error("mesh-empty", file->name() + ": the file places no triangles",
+        throw Error("mesh-empty", file->name() + ": the file places no triangles or lines",
                     "Export it as a mesh with faces, in the file's default scene.");
     return scene;
+}
+
+Scene importFaces(const std::filesystem::path& path) {
+    return withoutLines(importScene(path), path);
 }
 
 } // namespace grassbake

@@ -71,6 +71,11 @@ public:
             if (kind == 0 || (kind == 1 && before[kind] + uvs_.size() > 0))
                 throw malformed(file, "a face has a negative index that reaches back past the start of the file");
         }
+        for (const size_t end : relativeLineEnds_) {
+            uint32_t& index = faces_.lineEnds[end];
+            index = static_cast<uint32_t>(std::max(static_cast<int32_t>(index + before.x), 0));
+        }
+        whole.hasFreeForms |= hasFreeForms_;
         if (!colors_.afterPositions.empty())
             colors.afterPositions.resize(whole.positions.size());
         const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
@@ -98,6 +103,9 @@ private:
             return parseVertexData('v');
         if (keyword.size() == 2 && keyword[0] == 'v' && (keyword[1] == 't' || keyword[1] == 'n'))
             return parseVertexData(keyword[1]);
+        if (keyword == "l")
+            parsePolyline();
+        hasFreeForms_ |= keyword == "curv" || keyword == "surf";
         if (text_.remaining().starts_with("#MRGB "))
             parsePolypaint();
         // Skipping a vertex that hides behind a no-break space would shift every later index.
@@ -106,7 +114,8 @@ private:
         for (const auto& [name, kind] :
              {std::pair{"o", Kind::Object}, {"g", Kind::Group}, {"usemtl", Kind::Material}, {"mtllib", Kind::Library}})
             if (keyword == name)
-                faces_.labels.push_back({kind, text_.restOfStatement(), faces_.cornerCounts.size()});
+                faces_.labels.push_back(
+                    {kind, text_.restOfStatement(), faces_.cornerCounts.size(), faces_.lineEnds.size()});
         return true;
     }
 
@@ -182,6 +191,25 @@ private:
         return true;
     }
 
+    /// Points are v or v/vt. Any other word becomes 0, which is an error only if the line is kept.
+    void parsePolyline() {
+        const auto addEnd = [&](int32_t index) {
+            if (index < 0)
+                relativeLineEnds_.push_back(faces_.lineEnds.size());
+            faces_.lineEnds.push_back(static_cast<uint32_t>(index) +
+                                      (index < 0 ? static_cast<uint32_t>(positions_.size()) + 1 : 0));
+        };
+        for (std::optional<int32_t> previous; text_.findWord();) {
+            const std::string_view word = text_.word();
+            const int32_t index = TextCursor(word.substr(0, word.find('/'))).number<int32_t>().value_or(0);
+            if (previous) {
+                addEnd(*previous);
+                addEnd(index);
+            }
+            previous = index;
+        }
+    }
+
     TextCursor text_;
     std::vector<glm::dvec3> positions_;
     ObjColors colors_;
@@ -189,6 +217,8 @@ private:
     std::vector<glm::vec3> normals_;
     ObjContents::Faces faces_;
     std::vector<std::pair<size_t, int>> relative_; ///< the corner and component of each negative index
+    std::vector<size_t> relativeLineEnds_;
+    bool hasFreeForms_ = false;
     std::string fault_;
 };
 

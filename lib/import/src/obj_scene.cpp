@@ -10,6 +10,7 @@
 #include <grassbake/file.h>
 
 #include <numeric>
+#include <set>
 
 namespace grassbake::importer {
 namespace {
@@ -29,8 +30,15 @@ public:
             scene_.meshes.push_back(buildMesh(key, runs));
             ++meshesOfObject[key.object];
         }
+        const size_t firstOfLines = scene_.meshes.size();
+        addLines();
+        if (scene_.meshes.empty() && contents_.hasFreeForms)
+            throw unsupported(file_, "free-form (NURBS) curves or surfaces",
+                              "Convert them to polylines or polygons and export again. In Blender, turn off the "
+                              "exporter's \"Curves as NURBS\".");
         contents_ = {};
 
+        finishMeshes(std::span(scene_.meshes).subspan(firstOfLines), file_);
         std::span<Mesh> meshes = scene_.meshes;
         for (const auto& [object, count] : meshesOfObject) {
             finishMeshes(meshes.first(count), file_);
@@ -52,10 +60,21 @@ private:
         auto operator<=>(const PartKey&) const = default; // NOLINT(modernize-use-nullptr): misreads <=>
     };
 
+    /// What the last statement of each kind said.
+    struct Names {
+        std::string object;
+        std::string group;
+        std::string material;
+
+        auto operator<=>(const Names&) const = default; // NOLINT(modernize-use-nullptr): misreads <=>
+    };
+
     struct FaceRun {
         const ObjContents::Corner* corners = nullptr;
         std::span<const uint32_t> cornerCounts;
     };
+
+    using LineRuns = std::vector<std::span<const uint32_t>>;
 
     /// Some exporters name UVs and write none.
     [[nodiscard]] bool hasUv(const ObjContents::Corner& corner) const {
@@ -66,17 +85,24 @@ private:
         auto label = faces.labels.begin();
         const ObjContents::Corner* corners = faces.corners.data();
         FaceRun* run = nullptr;
+        size_t lineEnd = 0;
+        const auto takeLinesUpTo = [&](size_t end) {
+            if (const size_t first = std::exchange(lineEnd, end); first < end)
+                lines_[names_].push_back(std::span(faces.lineEnds).subspan(first, end - first));
+        };
         for (size_t face = 0;; corners += faces.cornerCounts[face++]) {
-            for (; label != faces.labels.end() && label->facesBefore == face; run = nullptr)
+            for (; label != faces.labels.end() && label->facesBefore == face; run = nullptr) {
+                takeLinesUpTo(label->lineEndsBefore);
                 apply(*label++);
+            }
             if (face == faces.cornerCounts.size())
-                return;
+                return takeLinesUpTo(faces.lineEnds.size());
             if (faces.cornerCounts[face] < 3) {
                 run = nullptr;
                 continue;
             }
             if (run == nullptr || hasUv(*corners) != hasUv(*run->corners))
-                run = &parts_[currentPart(hasUv(*corners))].emplace_back(
+                run = &parts_[partCalled(names_, hasUv(*corners))].emplace_back(
                     FaceRun{corners, {&faces.cornerCounts[face], 0}});
             run->cornerCounts = {run->cornerCounts.data(), run->cornerCounts.size() + 1};
         }
@@ -86,11 +112,11 @@ private:
         using enum ObjContents::Label::Kind;
         switch (label.kind) {
         case Object:
-            object_ = label.name;
-            group_.clear();
+            names_.object = label.name;
+            names_.group.clear();
             break;
-        case Group: group_ = label.name; break;
-        case Material: material_ = label.name; break;
+        case Group: names_.group = label.name; break;
+        case Material: names_.material = label.name; break;
         case Library:
             // The format allows a list of names, but most exporters write one, blanks and all.
             if (TextCursor names(label.name); !readLibrary(label.name))
@@ -99,14 +125,14 @@ private:
         }
     }
 
-    PartKey currentPart(bool hasUvs) {
+    PartKey partCalled(const Names& names, bool hasUvs) {
         const auto nodeCalled = [&](const std::string& name, uint32_t parent) {
             return findOrAdd(nodes_, {name, parent}, scene_.nodes, [&] { return Node{name, parent}; });
         };
-        const uint32_t object = nodeCalled(object_, Node::kNoParent);
+        const uint32_t object = nodeCalled(names.object, Node::kNoParent);
         const uint32_t material =
-            findOrAdd(materials_, material_, scene_.materials, [&] { return Material{.name = material_}; });
-        return {object, group_.empty() ? object : nodeCalled(group_, object), material, hasUvs};
+            findOrAdd(materials_, names.material, scene_.materials, [&] { return Material{.name = names.material}; });
+        return {object, names.group.empty() ? object : nodeCalled(names.group, object), material, hasUvs};
     }
 
     /// False if there is no such file, which leaves its materials white.
@@ -165,6 +191,40 @@ private:
         return mesh;
     }
 
+    /// Lines in an object or a group that has faces are its loose edges, and are left out.
+    void addLines() {
+        std::set<std::pair<std::string, std::string>> withFaces; // an object, and a group or none
+        for (const Node& node : scene_.nodes)
+            withFaces.insert(node.parent == Node::kNoParent ? std::pair(node.name, std::string())
+                                                            : std::pair(scene_.nodes[node.parent].name, node.name));
+        for (const auto& [names, runs] : lines_) {
+            if (withFaces.contains({names.object, names.group}))
+                continue;
+            const PartKey key = partCalled(names, false);
+            addInstance(scene_, {.mesh = static_cast<uint32_t>(scene_.meshes.size()), .node = key.node}, file_);
+            scene_.meshes.push_back(buildLines(key, runs));
+        }
+    }
+
+    Mesh buildLines(const PartKey& key, const LineRuns& runs) {
+        Mesh mesh{.name = scene_.nodes[key.node].name, .material = key.material, .isLines = true};
+        const auto vertexOf = [&](uint32_t index) {
+            if (index == 0 || index > contents_.positions.size())
+                throw malformed(file_, "a line of \"{}\" has a point that is not one of the file's {} vertices",
+                                mesh.name, contents_.positions.size());
+            return vertexAt({index, 0, 0}, false, mesh);
+        };
+        for (const std::span<const uint32_t> ends : runs)
+            for (size_t end = 0; end < ends.size(); end += 2) {
+                const uint32_t from = vertexOf(ends[end]);
+                const uint32_t to = vertexOf(ends[end + 1]);
+                mesh.triangles.emplace_back(from, to, to);
+            }
+        welder_.restart();
+        vertices_.clear();
+        return mesh;
+    }
+
     /// Corners with the same three indices share a vertex. A normal that the file lacks counts as not given.
     uint32_t vertexAt(const ObjContents::Corner& corner, bool hasUvs, Mesh& mesh) {
         const auto requireInRange = [&](uint32_t index, size_t count, std::string_view what) {
@@ -186,13 +246,12 @@ private:
     const ByteSource& file_;
     std::filesystem::path folder_;
     ObjContents contents_;
-    std::string object_;
-    std::string group_;
-    std::string material_;
+    Names names_;
     std::map<std::pair<std::string, uint32_t>, uint32_t> nodes_; ///< by name and parent
     std::map<std::string, uint32_t> materials_;
     std::map<std::string, Material> library_;
     std::map<PartKey, std::vector<FaceRun>> parts_;
+    std::map<Names, LineRuns> lines_;
     Welder welder_;
     std::vector<ObjContents::Corner> vertices_; ///< of the mesh being built
     Scene scene_{.knowsUpAxis = false};

@@ -7,6 +7,7 @@
 #include "texture.h"
 
 #include "base/checksum.h"
+#include "scene/lines.h"
 
 #include <grassbake/error.h>
 
@@ -254,7 +255,8 @@ private:
 Plant makePlant(const Scene& scene, const PlantSource& source, std::vector<std::filesystem::path>& textureFiles,
                 PlantTextureCache* cache) {
     PlantTextureCache own;
-    return PlantMaker(scene, source, textureFiles, cache != nullptr ? *cache : own).make();
+    const std::optional<Scene> faces = hasLines(scene) ? std::optional(withoutLines(scene, source.file)) : std::nullopt;
+    return PlantMaker(faces ? *faces : scene, source, textureFiles, cache != nullptr ? *cache : own).make();
 }
 
 } // namespace grassbake

@@ -11,4 +11,7 @@ enum class ListedLods { Skip, Read };
 /// Bad input throws Error. Several threads may call it at once.
 [[nodiscard]] Scene importScene(const std::filesystem::path& path, ListedLods lods = ListedLods::Skip);
 
+/// The same without its lines. A file that has nothing else is an error.
+[[nodiscard]] Scene importFaces(const std::filesystem::path& path);
+
 } // namespace grassbake
