@@ -3,6 +3,7 @@ grassbake_library(recipe
     src/form.cpp
     src/inputs.cpp
     src/json_text.cpp
+    src/key_table.cpp
     src/keys.cpp
     src/paint_files.cpp
     src/plant_inputs.cpp

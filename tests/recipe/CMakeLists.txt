@@ -2,6 +2,7 @@ grassbake_test(recipe SOURCES
     commands_test.cpp
     docs_test.cpp
     inputs_test.cpp
+    key_table_test.cpp
     recipe_edit_test.cpp
     recipe_file_test.cpp
     species_test.cpp

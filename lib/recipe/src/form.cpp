@@ -29,8 +29,9 @@ std::string homeOf(std::string_view name, const Shape& shape) {
     return "";
 }
 
-std::shared_ptr<const Shape> plainShape(std::string expected, Json schema, NumberRange range = {}) {
-    return std::make_shared<Shape>(Shape{std::move(expected), std::move(schema), range});
+std::shared_ptr<Shape> plainShape(ValueKind kind, std::string expected, Json schema, NumberRange range = {}) {
+    return std::make_shared<Shape>(
+        Shape{.expected = std::move(expected), .schema = std::move(schema), .range = range, .kind = kind});
 }
 
 /// Whole numbers are written without ".0", and the infinity of an open range is left out.
@@ -108,7 +109,7 @@ void Place::refuseKey(const Value& member, const Shape& shape) const {
 }
 
 Form<bool> boolean() {
-    const auto shape = plainShape("true or false", {{"type", "boolean"}});
+    const auto shape = plainShape(ValueKind::Boolean, "true or false", {{"type", "boolean"}});
     const auto read = [shape](const Place& place, bool& out) {
         if (!place.is(Kind::Boolean))
             place.refuse(*shape);
@@ -119,7 +120,7 @@ Form<bool> boolean() {
 
 Form<double> number(double min, double max) {
     const auto shape =
-        plainShape(fmt::format("a number from {:g} to {:g}", min, max),
+        plainShape(ValueKind::Number, fmt::format("a number from {:g} to {:g}", min, max),
                    {{"type", "number"}, {"minimum", numberJson(min)}, {"maximum", numberJson(max)}}, {min, max});
     const auto read = [=](const Place& place, double& out) {
         if (place.is(Kind::Number))
@@ -134,7 +135,7 @@ Form<uint64_t> integer(uint64_t min, uint64_t max) {
     Json schema{{"type", "integer"}, {"minimum", min}};
     if (max != UINT64_MAX)
         schema["maximum"] = max;
-    const auto shape = plainShape(fmt::format("a whole number from {} to {}", min, max), schema,
+    const auto shape = plainShape(ValueKind::WholeNumber, fmt::format("a whole number from {} to {}", min, max), schema,
                                   {static_cast<double>(min), static_cast<double>(max)});
     const auto read = [=](const Place& place, uint64_t& out) {
         const std::optional<uint64_t> whole = wholeNumber(place.value);
@@ -146,7 +147,12 @@ Form<uint64_t> integer(uint64_t min, uint64_t max) {
 }
 
 Form<std::string> text() {
-    const auto shape = plainShape("a name in double quotes", {{"type", "string"}, {"minLength", 1}});
+    return nameAmong("");
+}
+
+Form<std::string> nameAmong(std::string table) {
+    const auto shape = plainShape(ValueKind::Text, "a name in double quotes", {{"type", "string"}, {"minLength", 1}});
+    shape->table = std::move(table);
     const auto read = [shape](const Place& place, std::string& out) {
         if (!place.is(Kind::String) || place.value.text.empty())
             place.refuse(*shape, "Write a name in double quotes.");
@@ -158,7 +164,7 @@ Form<std::string> text() {
 }
 
 Form<std::filesystem::path> file() {
-    const auto shape = plainShape("a file name", {{"type", "string"}, {"minLength", 1}});
+    const auto shape = plainShape(ValueKind::File, "a file name", {{"type", "string"}, {"minLength", 1}});
     const auto read = [shape](const Place& place, std::filesystem::path& out) {
         if (!place.is(Kind::String) || place.value.text.empty())
             place.refuse(*shape, "Write a file name in double quotes.");
@@ -179,7 +185,9 @@ Form<std::filesystem::path> file() {
 }
 
 Form<size_t> nameFrom(const std::vector<std::string>& names) {
-    const auto shape = plainShape(fmt::format("one of \"{}\"", fmt::join(names, "\", \"")), {{"enum", names}});
+    const auto shape =
+        plainShape(ValueKind::Choice, fmt::format("one of \"{}\"", fmt::join(names, "\", \"")), {{"enum", names}});
+    shape->choices = names;
     const auto read = [=](const Place& place, size_t& out) {
         if (!place.is(Kind::String))
             place.refuse(*shape);
@@ -192,8 +200,10 @@ Form<size_t> nameFrom(const std::vector<std::string>& names) {
 
 Form<std::vector<double>> numbers(size_t count, const Form<double>& each, bool uniform) {
     const Json array{{"type", "array"}, {"items", each.shape->schema}, {"minItems", count}, {"maxItems", count}};
-    const auto shape = plainShape(fmt::format("{}a list of {} numbers in [ ]", uniform ? "a number, or " : "", count),
+    const auto shape = plainShape(each.shape->kind,
+                                  fmt::format("{}a list of {} numbers in [ ]", uniform ? "a number, or " : "", count),
                                   uniform ? Json{{"anyOf", {each.shape->schema, array}}} : array, each.shape->range);
+    shape->count = count;
     const auto read = [=](const Place& place, std::vector<double>& out) {
         const bool isList = place.is(Kind::List);
         if (isList ? place.value.items.size() != count : !(uniform && place.is(Kind::Number)))

@@ -38,6 +38,11 @@ struct Shape {
     size_t maxItems = 0;
     bool nullable = false;
 
+    ValueKind kind = ValueKind::Other; ///< of a plain value
+    size_t count = 1;                  ///< of its numbers
+    std::vector<std::string> choices;
+    std::string table; ///< for a name: the key of the recipe's list in which it is looked up
+
     [[nodiscard]] const Key* find(std::string_view name) const;
 };
 
@@ -89,6 +94,8 @@ using Keys = std::vector<Key<T>>;
 [[nodiscard]] Form<double> number(double min, double max);
 [[nodiscard]] Form<uint64_t> integer(uint64_t min, uint64_t max);
 [[nodiscard]] Form<std::string> text();
+/// Text that names an item of the recipe's list `table`, such as "layers". Reading does not look it up.
+[[nodiscard]] Form<std::string> nameAmong(std::string table);
 /// Relative to the recipe's folder, with either kind of slash.
 [[nodiscard]] Form<std::filesystem::path> file();
 /// An index into `names`, which may be typed in any letter case.

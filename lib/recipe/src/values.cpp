@@ -33,6 +33,14 @@ double widen(float value) {
     return Json::parse(fmt::format("{}", value)).get<double>();
 }
 
+template <class T>
+Form<T> ofKind(ValueKind kind, Form<T> form) {
+    const auto shape = std::make_shared<Shape>(*form.shape);
+    shape->kind = kind;
+    form.shape = shape;
+    return form;
+}
+
 /// `form`, or else text that matches `pattern` and that `parse` turns into a value.
 template <class T, class Parse>
 Form<T> orText(const Form<T>& form, const std::string& expected, std::string_view pattern, Parse parse) {
@@ -49,15 +57,6 @@ Form<T> orText(const Form<T>& form, const std::string& expected, std::string_vie
     return {shape, read, form.write};
 }
 
-std::optional<glm::vec3> parseHexColor(std::string_view typed) {
-    uint32_t bits = 0;
-    const char* end = typed.data() + typed.size();
-    if (typed.size() != 7 || typed[0] != '#' || std::from_chars(typed.data() + 1, end, bits, 16).ptr != end)
-        return std::nullopt;
-    const auto linear = [bits](int shift) { return static_cast<float>(srgbToLinear((bits >> shift & 0xFF) / 255.0)); };
-    return glm::vec3(linear(16), linear(8), linear(0));
-}
-
 /// Written as hex where that reads back exactly.
 Form<glm::vec3> color() {
     Form<glm::vec3> form = orText(vector<glm::vec3>(number(0, 1)), "\"#rrggbb\" in sRGB, or linear [r, g, b]",
@@ -67,7 +66,7 @@ Form<glm::vec3> color() {
         const std::string hex = fmt::format("#{:02x}{:02x}{:02x}", byte(value.x), byte(value.y), byte(value.z));
         return parseHexColor(hex) == value ? Json(hex) : Json{widen(value.x), widen(value.y), widen(value.z)};
     };
-    return form;
+    return ofKind(ValueKind::Color, form);
 }
 
 /// As throughMember(), for the member of Look that `field` describes, which is a T.
@@ -82,13 +81,22 @@ Form<Look> throughField(const LookField& field, const Form<T>& form) {
 
 } // namespace
 
+std::optional<glm::vec3> parseHexColor(std::string_view typed) {
+    uint32_t bits = 0;
+    const char* end = typed.data() + typed.size();
+    if (typed.size() != 7 || typed[0] != '#' || std::from_chars(typed.data() + 1, end, bits, 16).ptr != end)
+        return std::nullopt;
+    const auto linear = [bits](int shift) { return static_cast<float>(srgbToLinear((bits >> shift & 0xFF) / 255.0)); };
+    return glm::vec3(linear(16), linear(8), linear(0));
+}
+
 Form<uint32_t> smallInteger(uint32_t min, uint32_t max) {
     return converted<uint32_t>(
         integer(min, max), [](uint64_t value) { return static_cast<uint32_t>(value); }, std::identity());
 }
 
 Form<double> powerOfTwo(double min, double max) {
-    return checked(number(min, max), [](const Place& place, double value) {
+    return checked(ofKind(ValueKind::PowerOfTwo, number(min, max)), [](const Place& place, double value) {
         int exponent = 0;
         if (std::frexp(value, &exponent) != 0.5)
             place.fail("must be a power of two",

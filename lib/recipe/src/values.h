@@ -25,6 +25,9 @@ Form<Vector> vector(const Form<double>& each, bool uniform = false) {
     return converted<Vector>(numbers(kCount, each, uniform), fromList, toList);
 }
 
+/// The linear colour of sRGB "#rrggbb".
+[[nodiscard]] std::optional<glm::vec3> parseHexColor(std::string_view typed);
+
 [[nodiscard]] Form<uint32_t> smallInteger(uint32_t min, uint32_t max);
 [[nodiscard]] Form<double> powerOfTwo(double min, double max);
 /// [X0, Z0, X1, Z1]. With `mayMirror`, an axis can run backward.

@@ -1,6 +1,6 @@
 #pragma once
 
-// The numbers that a recipe's keys take, for the flags and sliders that set the same things.
+// The values that a recipe's keys take, for the flags and sliders that set the same things.
 
 #include <cmath>
 #include <cstdint>
@@ -8,6 +8,8 @@
 #include <string_view>
 
 namespace grassbake {
+
+enum class ValueKind { Boolean, Number, WholeNumber, PowerOfTwo, Color, Choice, Text, File, Object, List, Other };
 
 /// Both ends are included.
 struct NumberRange {
