@@ -11,6 +11,7 @@ grassbake_library(format
     src/layout.cpp
     src/look.cpp
     src/merge.cpp
+    src/packed/bearings.cpp
     src/packed/bit_planes.cpp
     src/packed/candidates.cpp
     src/packed/column_packer.cpp

@@ -48,10 +48,14 @@ uint cutCellAt(vec3 position) {
     return kUncut;
 }
 
-vec3 tipColorOf(ResidentChunk chunk, LayerState layer, uint root) {
+/// A root's tip colour, and the bearing that it is combed toward.
+vec3 tipColorOf(ResidentChunk chunk, LayerState layer, uint root, out uint bearing) {
+    bearing = kLooksBearing;
     if (layer.groupPages < 3u)
         return layer.look.tipColor;
-    vec3 srgb = unpackUnorm4x8(pool[groupWord(chunk, layer, root, 2u * kPageWords + root % kGroupRoots)]).rgb;
+    uint stored = pool[groupWord(chunk, layer, root, 2u * kPageWords + root % kGroupRoots)];
+    bearing = stored >> 24u;
+    vec3 srgb = unpackUnorm4x8(stored).rgb;
     return mix(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, lessThanEqual(srgb, vec3(0.04045)));
 }
 
@@ -60,8 +64,9 @@ PosedBlade pose(ResidentChunk chunk, LayerState layer, uint index) {
     uvec2 root = loadRoot(chunk, layer, rootIndex);
     vec3 position = latticePosition(chunk, layer, rootPosition(root)), normal = rootNormal(root);
     uvec2 place = placeOf(chunk, layer, root);
-    RestBlade rest = growBlade(layer.look, root, place, layer.step, layer.salt, member, layer.tuftBlades);
-    vec3 color = tipColorOf(chunk, layer, rootIndex);
+    uint bearing;
+    vec3 color = tipColorOf(chunk, layer, rootIndex, bearing);
+    RestBlade rest = growBlade(layer.look, root, place, layer.step, layer.salt, member, layer.tuftBlades, bearing);
     vec4 press = trampleByNearby(position + rest.offset, normal);
     bool isPlant = layer.kind != 0u;
     PosedBlade blade = isPlant ? posePlant(layer.look, rest, position, normal, color, press)

@@ -42,7 +42,7 @@ void main() {
 
     face = unitOrUp(dot(face, normal) < 0.0 ? -face : face);
     normal = dot(face, normal) < 0.707 ? face : normal; // the baker's rule for creases
-    RestBlade rest = growBlade(layer.look, rootWith(normal), place, layer.step, layer.salt, cell.y, 1u);
+    RestBlade rest = growBlade(layer.look, rootWith(normal), place, layer.step, layer.salt, cell.y, 1u, kLooksBearing);
     if (parts[draw.part].strength != 0.0) // it is lit by the displaced ground, and lies along that when trampled
         normal = unitOrUp(normal + tiltAt(mapUvs, corners[0], corners[1], corners[2]));
     PosedBlade blade = poseBlade(layer.look, rest, root, normal, layer.look.tipColor, trampleAt(root, normal));

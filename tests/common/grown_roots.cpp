@@ -26,7 +26,7 @@ void growRoot(const LayerInfo& layer, const TestSheet& sheet, uint32_t rank, glm
                   .spread = stray(7) % 8}));
     if (layer.hasColor) {
         const glm::uvec3 rgb = glm::uvec3{stray(point.x / 64), stray(200), stray(0)} % 256U;
-        out.colors.push_back(rgb.r | rgb.g << 8 | rgb.b << 16 | 0xFF000000);
+        out.colors.push_back(rgb.r | rgb.g << 8 | rgb.b << 16 | (sheet.combed ? stray(point.y / 16) % 256 : 255) << 24);
     }
     out.cellYs.push_back(static_cast<int32_t>(positions[sheet.axis].y / side) - 1);
     out.sources.push_back(sheet.axis << kRankBits | rank);

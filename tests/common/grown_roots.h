@@ -14,6 +14,7 @@ struct TestSheet {
     uint32_t roughness = 0;    ///< every field strays at random by less than 2^roughness
     uint32_t bareOneIn = 0;    ///< of the points below the threshold; 0 for none
     bool displaced = false;
+    bool combed = false; ///< its colours have bearings, which go all the way round
 };
 
 [[nodiscard]] GrownRoots growColumn(const LayerInfo& layer, std::span<const TestSheet> sheets, uint32_t seed = 1);

@@ -38,6 +38,7 @@ TEST(Diff, TellsAddedRemovedAndEachKindOfChangeAtAnyChunkSize) {
     after.roots[100].fields.normal.x += 1;
     after.roots[200].fields.size -= 1;
     after.roots[300].color ^= 1;
+    after.roots[350].color = withBearing(after.roots[350].color, 40);
     after.roots[400].fields.spread = 0; // shows only in a tuft
     after.roots.resize(1590);
     after.roots.push_back({.position = {-300.1, 0, 7}});
@@ -45,7 +46,7 @@ TEST(Diff, TellsAddedRemovedAndEachKindOfChangeAtAnyChunkSize) {
 
     for (const int chunkBits : {13, 14, 8}) {
         after.info.chunkBits = chunkBits;
-        EXPECT_EQ(diffOf(before, after).counts, (ChangeCounts{.added = 1, .removed = 10, .changed = 4})) << chunkBits;
+        EXPECT_EQ(diffOf(before, after).counts, (ChangeCounts{.added = 1, .removed = 10, .changed = 5})) << chunkBits;
     }
 }
 

@@ -13,8 +13,9 @@ std::vector<TestLayer> hillside() {
         ++count;
         root.position.y += count % 11;
         root.fields = {.normal = {count * 7 % 127, count * 13 % 127}, .size = count % 32, .spread = count % 8};
-        root.color = count * 0x010307 | 0xFF000000;
+        root.color = withBearing(count * 0x010307, count % 2 == 0 ? count : 255);
     }
+    tufts.info.look.comb = 0.8F;
     return {{.roots = randomRoots(900, corner, 20)}, tufts};
 }
 
@@ -27,7 +28,8 @@ std::vector<ExpectedBlade> expectedBlades(const Reader& file) {
             file.read(layer, chunk, data);
             for (uint32_t place = 0; place < chunk.rootCount * layer.tuftBlades; ++place) {
                 const uint32_t root = place / layer.tuftBlades;
-                const Blade blade = BladeDecoder(layer, chunk)(data.roots[root], place % layer.tuftBlades);
+                const uint32_t bearing = layer.hasColor ? bearingOf(data.colors[root]) : glsl::kLooksBearing;
+                const Blade blade = BladeDecoder(layer, chunk)(data.roots[root], place % layer.tuftBlades, bearing);
                 const glm::vec3 tip = layer.hasColor ? unpackColor(data.colors[root]) : layer.look.tipColor;
                 blades.push_back({blade, glsl::bladeTipColor(layer.look, blade, tip), index});
             }

@@ -106,10 +106,11 @@ Layer readLayer(Bytes record) {
     return layer;
 }
 
-/// The ten channels, and then the point's u and v.
-using Values = std::array<Int, 12>;
+/// The first ten channels, the point's u and v, and the bearing.
+using Values = std::array<Int, 13>;
 constexpr size_t kU = 10;
 constexpr size_t kV = 11;
+constexpr size_t kBearing = 12;
 /// The word, lowest bit and bits of each.
 constexpr std::array<std::array<int, 3>, 12> kFields{{{1, 0, 7},
                                                       {1, 7, 7},
@@ -175,6 +176,7 @@ public:
         std::ranges::transform(kFields, base_.begin(), [&](const auto& field) {
             return (words[static_cast<size_t>(field[0])] >> field[1]) % (1 << field[2]);
         });
+        base_[kBearing] = 255;
         std::vector<Int> codes(size_t{1} << cellBits);
         auto code = codes.begin() + firstCell;
         Int last = 0;
@@ -192,8 +194,8 @@ public:
     Int readBlock(size_t block, Bytes& bytes) {
         const auto flags = bytes.takeSeries(static_cast<size_t>(std::ranges::count(all_, block, &Candidate::block)));
         const auto roots = std::ranges::count(flags, 0);
-        std::array<std::vector<Int>, 10> differences;
-        for (size_t channel = 0; channel < 10; ++channel)
+        std::array<std::vector<Int>, 11> differences;
+        for (size_t channel = 0; channel < 11; ++channel)
             if ((channels_ >> channel & 1) != 0)
                 differences[channel] = bytes.takeSeries(static_cast<size_t>(roots));
 
@@ -226,7 +228,7 @@ public:
         for (const auto& [block, step, of, isRoot] : all_) {
             const auto [x, y, z] = turned({(of[kU] + of[4]) % 16384, (of[kV] + of[5]) % 16384, of[2]}, axis_);
             const Int root = x | z << 14 | of[3] << 28 | of[6] << 31 | y << 36 | of[0] << 50 | of[1] << 57;
-            const Int color = (of[8] + of[7]) % 256 | of[7] << 8 | (of[9] + of[7]) % 256 << 16 | Int{255} << 24;
+            const Int color = (of[8] + of[7]) % 256 | of[7] << 8 | (of[9] + of[7]) % 256 << 16 | of[kBearing] << 24;
             if (isRoot)
                 out.push_back({{block, step}, {root, hasColor ? color : 0}});
         }
@@ -253,7 +255,7 @@ private:
         all_.push_back({block, (turn - first) * 256 / ((64 * unit << block) - first), values});
     }
 
-    void decode(const Neighbours& near, const std::array<std::vector<Int>, 10>& differences, size_t root,
+    void decode(const Neighbours& near, const std::array<std::vector<Int>, 11>& differences, size_t root,
                 Values& own) const {
         for (size_t channel = 0; channel < 10; ++channel) {
             if (differences[channel].empty())
@@ -264,6 +266,9 @@ private:
             own[channel] =
                 (nearest + (prediction > 64 * nearest ? -difference : difference)) & ((1 << kFields[channel][2]) - 1);
         }
+        const Int apart = (near.after[kBearing] - near.before[kBearing] + 384) % 256 - 128;
+        if (!differences[10].empty())
+            own[kBearing] = (near.before[kBearing] + apart / 2 + withSign(differences[10][root])) & 255;
     }
 
     Int axis_;

@@ -20,11 +20,12 @@ using testing::StartsWith;
 const LayerInfo kColoured{.name = "clover", .chunkBits = 13, .hasColor = true, .pattern = {14, {4321, 60'000}}};
 
 /// Ground that leaves its chunk, a floor under it, two walls, and displaced ground.
-const std::vector<TestSheet> kEveryKind{{.threshold = 9000, .depth = 7600, .roughness = 2, .bareOneIn = 9},
-                                        {.threshold = 3000},
-                                        {.axis = 0, .roughness = 5},
-                                        {.axis = 2, .bareOneIn = 2},
-                                        {.depth = 20'000, .roughness = 1, .displaced = true}};
+const std::vector<TestSheet> kEveryKind{
+    {.threshold = 9000, .depth = 7600, .roughness = 2, .bareOneIn = 9, .combed = true},
+    {.threshold = 3000},
+    {.axis = 0, .roughness = 5, .combed = true},
+    {.axis = 2, .bareOneIn = 2},
+    {.depth = 20'000, .roughness = 1, .displaced = true}};
 
 std::vector<Root> rootsOf(const Reader& file, const Layer& layer, const Chunk& chunk, uint32_t count = kMaxChunkRoots) {
     ChunkData data;
@@ -55,7 +56,8 @@ GrownRoots anyColumn(const LayerInfo& layer) {
                  .depth = *rc::gen::inRange(0U, 40'000U),
                  .roughness = *rc::gen::element(0U, 1U, 4U, 14U),
                  .bareOneIn = *rc::gen::element(0U, 2U, 30U),
-                 .displaced = *rc::gen::arbitrary<bool>()};
+                 .displaced = *rc::gen::arbitrary<bool>(),
+                 .combed = *rc::gen::arbitrary<bool>()};
     return growColumn(layer, sheets);
 }
 
@@ -106,6 +108,14 @@ TEST(Packing, APrefixThinsDenseAndSparseGroundAlike) {
     };
     for (const uint32_t count : {200U, 700U, 1500U, 5000U, kMaxChunkRoots})
         EXPECT_NEAR(shareInDenseHalf(count), 7.0 / 12, 0.025) << count;
+}
+
+TEST(Packing, SmoothBearingsCostAFewBitsARoot) {
+    const auto bitsOf = [](bool combed) {
+        const GrownRoots grown = growColumn(kColoured, {{{.threshold = 60'000, .combed = combed}}});
+        return 8.0 * static_cast<double>(packGrass(kColoured, grown)->size()) / static_cast<double>(grown.count);
+    };
+    EXPECT_THAT(bitsOf(true) - bitsOf(false), testing::AllOf(testing::Gt(1), testing::Lt(5.5)));
 }
 
 /// Counts the bytes that are read.

@@ -33,12 +33,17 @@ protected:
     }
 };
 
-TEST_F(Blades, TheGpuGrowsWhatTheCpuDecodes) {
+class CombedBlades : public Blades, public testing::WithParamInterface<float> {};
+INSTANTIATE_TEST_SUITE_P(By, CombedBlades, testing::Values(0.0F, 0.7F));
+
+TEST_P(CombedBlades, TheGpuGrowsWhatTheCpuDecodes) {
     TestLayer layer{{.name = "tufts", .salt = 9, .tuftBlades = 5, .hasColor = true}, randomRoots(1000, {0, 0, 0}, 8)};
     for (uint32_t index = 0; index < layer.roots.size(); ++index) {
         layer.roots[index].fields = {.normal = {index % 127, index * 7 % 127}, .size = index % 32, .spread = index % 8};
-        layer.roots[index].color = index % 2 == 0 ? 0xFF000080 : 0xFF800000;
+        layer.roots[index].color = withBearing(index % 2 == 0 ? 0x80 : 0x800000, index % 3 == 0 ? 255 : index % 255);
     }
+    layer.info.look.comb = GetParam();
+    layer.info.look.combBearing = -130;
     const Reader file(writeGrass({layer}));
     grass.tiles().add(file);
     const Layer& stored = file.layers()[0];
@@ -49,8 +54,9 @@ TEST_F(Blades, TheGpuGrowsWhatTheCpuDecodes) {
     ASSERT_EQ(found.size(), 5000U);
     int unlike = 0;
     for (const PosedBlade& blade : found) {
+        const uint32_t root = blade.index % 1000;
         const Blade expected =
-            BladeDecoder(stored, stored.chunks[0])(data.roots[blade.index % 1000], blade.index / 1000);
+            BladeDecoder(stored, stored.chunks[0])(data.roots[root], blade.index / 1000, bearingOf(data.colors[root]));
         const glm::vec3 tip = blade.index % 2 == 0 ? glm::vec3(0.216F, 0, 0) : glm::vec3(0, 0, 0.216F);
         EXPECT_LT(glm::distance(baseOf(blade), expected.base), 1e-4);
         unlike +=

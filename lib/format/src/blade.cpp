@@ -1,4 +1,4 @@
-// The loop in growLanes() vectorises only if all that it calls is inlined, and has no branches.
+// The loops over lanes vectorise only if all that they call is inlined, and has no branches.
 #if defined(__clang__)
 #pragma clang attribute push(__attribute__((always_inline)), apply_to = function)
 #elif defined(__GNUC__)
@@ -38,7 +38,7 @@ struct VectorLanes {
 
 /// Structure of arrays, so that the compiler can run the shader's code on a blade in each SIMD lane.
 struct BladeLanes {
-    Lanes<uint32_t> rootLow, rootHigh, member;
+    Lanes<uint32_t> rootLow, rootHigh, member, bearing;
     VectorLanes tipColor;
     VectorLanes offset, up, facing, color;
     Lanes<float> height, width, forward;
@@ -49,7 +49,8 @@ GRASSBAKE_VECTORISED void growLanes(const BladeDecoder& chunkDecoder, const Look
     const BladeDecoder decoder = chunkDecoder;
     const Look look = layerLook;
     for (size_t lane = 0; lane < kLanes; ++lane) {
-        const glsl::RestBlade blade = decoder.shape({lanes.rootLow[lane], lanes.rootHigh[lane]}, lanes.member[lane]);
+        const glsl::RestBlade blade =
+            decoder.uncombedShape({lanes.rootLow[lane], lanes.rootHigh[lane]}, lanes.member[lane]);
         lanes.offset.set(lane, blade.offset);
         lanes.up.set(lane, blade.up);
         lanes.facing.set(lane, blade.facing);
@@ -57,6 +58,17 @@ GRASSBAKE_VECTORISED void growLanes(const BladeDecoder& chunkDecoder, const Look
         lanes.height[lane] = blade.height;
         lanes.width[lane] = blade.width;
         lanes.forward[lane] = blade.forward;
+    }
+}
+
+GRASSBAKE_VECTORISED void combLanes(const Look& layerLook, BladeLanes& lanes) {
+    const Look look = layerLook;
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+        const glsl::RestBlade blade =
+            glsl::combedBlade(look, {lanes.rootLow[lane], lanes.rootHigh[lane]}, lanes.bearing[lane],
+                              {.up = lanes.up.at(lane), .facing = lanes.facing.at(lane), .height = lanes.height[lane]});
+        lanes.up.set(lane, blade.up);
+        lanes.facing.set(lane, blade.facing);
     }
 }
 
@@ -95,6 +107,7 @@ void decodeBlades(const LayerInfo& layer, const Chunk& chunk, std::span<const Pa
             lanes.rootLow[lane] = roots[root].x;
             lanes.rootHigh[lane] = roots[root].y;
             lanes.member[lane] = member;
+            lanes.bearing[lane] = colors.empty() ? glsl::kLooksBearing : bearingOf(colors[root]);
             lanes.tipColor.set(lane, colors.empty() ? layer.look.tipColor : unpackColor(colors[root]));
             if (++member == layer.tuftBlades) {
                 member = 0;
@@ -102,6 +115,8 @@ void decodeBlades(const LayerInfo& layer, const Chunk& chunk, std::span<const Pa
             }
         }
         growLanes(decoder, layer.look, lanes);
+        if (layer.look.comb > 0)
+            combLanes(layer.look, lanes);
         for (size_t lane = 0; lane < count; ++lane) {
             const glm::dvec3 position = decoder.position({lanes.rootLow[lane], lanes.rootHigh[lane]});
             out[first + lane] = {position + glm::dvec3(lanes.offset.at(lane)),

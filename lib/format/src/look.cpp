@@ -58,6 +58,10 @@ constexpr std::array kFields{
     number("roundness", 31, offsetof(Look, roundness), 0.45F, {0, 1}, "How much a blade is lit as if it were round."),
     number("mesh_detail", 32, offsetof(Look, meshDetail), 1, {0.05F, 20},
            "Multiplies the distances at which a mesh plant gives way to its coarser forms."),
+    number("comb", 33, offsetof(Look, comb), 0, {0, 1},
+           "How far blades and plants turn and lean toward one direction."),
+    number("comb_bearing", 34, offsetof(Look, combBearing), 0, {-360, 360},
+           "That direction in degrees: 0 toward -Z, and 90 toward +X. A comb map takes its place."),
 };
 
 constexpr size_t kFirstReleaseSlots = 32;

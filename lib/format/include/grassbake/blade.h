@@ -23,9 +23,15 @@ public:
     /// In world metres.
     [[nodiscard]] glm::dvec3 position(PackedRoot root) const { return glm::dvec3(latticePoint(root)) * step_; }
 
-    /// `member` is below the layer's tuftBlades.
-    [[nodiscard]] glsl::RestBlade shape(PackedRoot root, uint32_t member) const {
-        return glsl::growBlade(look_, root, place(root), static_cast<float>(step_), salt_, member, tuftBlades_);
+    /// `member` is below the layer's tuftBlades. `bearing` is bearingOf() the root's colour, if it has one.
+    [[nodiscard]] glsl::RestBlade shape(PackedRoot root, uint32_t member,
+                                        uint32_t bearing = glsl::kLooksBearing) const {
+        return glsl::growBlade(look_, root, place(root), static_cast<float>(step_), salt_, member, tuftBlades_,
+                               bearing);
+    }
+
+    [[nodiscard]] glsl::RestBlade uncombedShape(PackedRoot root, uint32_t member) const {
+        return glsl::uncombedBlade(look_, root, place(root), static_cast<float>(step_), salt_, member, tuftBlades_);
     }
 
     /// The index of the one among the layer's `plants` that grows in place of a blade.
@@ -35,8 +41,8 @@ public:
             std::ranges::find_if(plants, [&](const LayerPlant& each) { return pick < each.picks.y; }) - plants.begin());
     }
 
-    [[nodiscard]] Blade operator()(PackedRoot root, uint32_t member = 0) const {
-        const glsl::RestBlade rest = shape(root, member);
+    [[nodiscard]] Blade operator()(PackedRoot root, uint32_t member = 0, uint32_t bearing = glsl::kLooksBearing) const {
+        const glsl::RestBlade rest = shape(root, member, bearing);
         return {rest, position(root) + glm::dvec3(rest.offset)};
     }
 

@@ -32,8 +32,17 @@ constexpr int kMaxLatticeExponent = 20;
 /// One stored root; glsl/root.h unpacks it.
 using PackedRoot = glm::uvec2;
 
-/// A baked colour: sRGB red in the lowest byte, then green, blue and 255.
+/// A baked colour: sRGB red in the lowest byte, then green and blue. The highest is no alpha, but the bearing that the
+/// root's blades are combed toward, in 255ths of a turn, or glsl::kLooksBearing.
 using PackedColor = uint32_t;
+
+[[nodiscard]] constexpr uint32_t bearingOf(PackedColor color) {
+    return color >> 24;
+}
+
+[[nodiscard]] constexpr PackedColor withBearing(PackedColor color, uint32_t bearing) {
+    return (color & 0xFFFFFFU) | bearing << 24;
+}
 
 /// The fields of a root, each within the range that glsl/root.h gives.
 struct RootFields {

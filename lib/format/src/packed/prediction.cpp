@@ -85,7 +85,7 @@ void codeChannel(Channel channel, const Lanes<int32_t>& predictions, Lanes<uint3
 /// How many of a root's pairs of words the sheet's channels reach.
 size_t pairsInUse(const SheetHeader& sheet) {
     constexpr auto kFirstInSecondPair = std::ranges::find(kChannels, kOffsetU) - kChannels.begin();
-    return sheet.channels >> kFirstInSecondPair != 0 ? 2 : 1;
+    return sheet.channels % (1U << kBearingChannel) >> kFirstInSecondPair != 0 ? 2 : 1;
 }
 
 /// What the coding of one block's roots reads and writes.
@@ -190,6 +190,8 @@ void BlockCoder::dropBare(const SheetHeader& sheet, Candidates& candidates, uint
             const auto at = static_cast<size_t>(flag - flags);
             for (const Scratch<WordPair>& pairs : std::span(pairs_).first(pairsInUse(sheet)))
                 pairs[Entry::index(own.entries[at])] = pairs[own.earlier[own.gaps[at]]];
+            if (sheet.stores(kBearingChannel))
+                bearings_.passOver(own, at);
         }
     }
     candidates.dropBare(block, flags);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "bit_planes.h"
-#include "candidates.h"
+#include "bearings.h"
 
 namespace grassbake::packed {
 
@@ -18,11 +17,15 @@ public:
     std::array<const uint32_t*, kWordCount> unpack(const SheetHeader& sheet, Candidates& candidates, uint32_t block,
                                                    Cursor& in);
 
+    /// For a sheet that stores them. The caller begins it, and codes each block's after the block's other channels.
+    [[nodiscard]] BearingCoder& bearings() { return bearings_; }
+
 private:
     void dropBare(const SheetHeader& sheet, Candidates& candidates, uint32_t block, const uint16_t* flags);
 
     std::array<Scratch<WordPair>, kPairCount> pairs_;    ///< of each candidate
     std::array<Scratch<uint32_t>, kWordCount> unpacked_; ///< of each root in a block
+    BearingCoder bearings_;
     Series flags_;
     std::array<Series, kChannels.size()> differences_;
 };

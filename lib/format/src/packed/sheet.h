@@ -7,6 +7,7 @@
 //   turns        rank ÷ threshold gives a candidate's turn in the thinning order, and so its block  candidates.cpp
 //   flags        one for each candidate: whether a root grew on it, or it is bare                   prediction.cpp
 //   channels     a root's other fields, as differences from its neighbours in earlier blocks        prediction.cpp
+//   bearings     one more channel, for a layer that a map combs                                     bearings.cpp
 //
 // docs/format.md has the bytes.
 
@@ -52,6 +53,9 @@ constexpr uint32_t kMostBlocks = blockCount(kMaxChunkRoots);
     const glm::u16vec4 seed(layer.pattern.shift, layer.pattern.periodBits, layer.chunkBits);
     return checksum(table, std::bit_cast<uint64_t>(seed));
 }
+
+/// It follows those of kChannels. Where it is not stored, every root has glsl::kLooksBearing.
+constexpr size_t kBearingChannel = kChannels.size();
 
 struct SheetHeader {
     uint8_t axis;       ///< 0, 1 or 2 for X, Y or Z

@@ -41,6 +41,14 @@ GRASSBAKE_VECTORISED Extent findCodes(const GrownRoots& grown, Members::Run run,
     return {first, last, highest};
 }
 
+/// Whether any candidate that is not bare has a bearing of its own.
+GRASSBAKE_VECTORISED bool hasBearings(size_t count, const uint32_t* points, const PackedColor* colors) {
+    uint32_t common = UINT32_MAX;
+    for (size_t at = 0; at < count; ++at)
+        common &= colors[at] | static_cast<uint32_t>(-kIsBare.of(points[at]));
+    return bearingOf(common) != glsl::kLooksBearing;
+}
+
 } // namespace
 
 SheetPacker::SheetPacker(const LayerInfo& layer)
@@ -180,11 +188,21 @@ void SheetPacker::makeWords(const GrownRoots& grown, SheetHeader& sheet) {
             sheet.channels |= static_cast<uint16_t>(1U << index);
 }
 
+void SheetPacker::takeBearings(SheetHeader& sheet) {
+    const size_t count = candidates_.count();
+    if (!layer_.hasColor || !hasBearings(count, candidates_.points(), colors_.data()))
+        return;
+    sheet.channels |= 1U << kBearingChannel;
+    std::transform(colors_.data(), colors_.data() + count, coder_.bearings().begin(count),
+                   [](PackedColor color) { return static_cast<uint8_t>(bearingOf(color)); });
+}
+
 void SheetPacker::addEntered(const GrownRoots& grown, const Members& members) {
     SheetHeader sheet = chooseCells(grown, members);
     sheet.axis = static_cast<uint8_t>(grown.sources[members.runs.front().first] >> kRankBits);
     candidates_.find(layer_, *curve_, sheet, {typicalCodes_.data(), excesses_.data()}, chunkRoots_, blockCount_);
     makeWords(grown, sheet);
+    takeBearings(sheet);
     candidates_.split();
 
     layout::appendBytes(blocks_[0], layout::bytesOf(sheet));
@@ -195,6 +213,8 @@ void SheetPacker::addEntered(const GrownRoots& grown, const Members& members) {
     excesses_.pack(sheet.cellCount, blocks_[0]);
     for (uint32_t block = 0; block < blockCount_; ++block) {
         coder_.pack(sheet, candidates_, block, blocks_[block]);
+        if (sheet.stores(kBearingChannel))
+            coder_.bearings().pack(candidates_.block(block), blocks_[block]);
         blockRoots_[block] += static_cast<uint32_t>(candidates_.block(block).count);
     }
 }

@@ -47,6 +47,7 @@ private:
     void addEntered(const GrownRoots& grown, const Members& members);
     [[nodiscard]] SheetHeader chooseCells(const GrownRoots& grown, const Members& members);
     void makeWords(const GrownRoots& grown, SheetHeader& sheet);
+    void takeBearings(SheetHeader& sheet);
 
     const LayerInfo& layer_;
     std::shared_ptr<const PatternCurve> curve_;

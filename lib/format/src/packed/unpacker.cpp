@@ -8,10 +8,11 @@
 namespace grassbake::packed {
 namespace {
 
-SheetHeader readHeader(Cursor& in) {
+SheetHeader readHeader(Cursor& in, bool hasColor) {
     const auto sheet = in.take<SheetHeader>();
     if (sheet.axis > 2 || sheet.cellBits > PatternCurve::kStationBits || sheet.cellCount == 0 ||
-        sheet.firstCell + sheet.cellCount > 1 << sheet.cellBits || sheet.channels >> kChannels.size() != 0)
+        sheet.firstCell + sheet.cellCount > 1 << sheet.cellBits ||
+        sheet.channels >> (kBearingChannel + (hasColor ? 1 : 0)) != 0)
         throw Malformed("has a sheet that is out of range");
     return sheet;
 }
@@ -33,11 +34,13 @@ public:
 
         steps_.clear();
         while (!cursors[0].empty()) {
-            const SheetHeader sheet = readHeader(cursors[0]);
+            const SheetHeader sheet = readHeader(cursors[0], prefix.layer.hasColor);
             const CellCodes codes = readThresholds(sheet, cursors[0]);
             candidates_.find(prefix.layer, prefix.curve, sheet, codes, prefix.chunkRoots, blocks);
             candidates_.split();
             coder_.begin(candidates_.count(), sheet.base);
+            if (sheet.stores(kBearingChannel))
+                coder_.bearings().begin(candidates_.count());
             for (uint32_t block = 0; block < blocks; ++block) {
                 const auto words = coder_.unpack(sheet, candidates_, block, cursors[block]);
                 const Candidates::Block& roots = candidates_.block(block);
@@ -52,6 +55,8 @@ public:
                 out.resize(std::max(steps_.size(), out.roots.size()), prefix.layer.hasColor);
                 fromWords(sheet.axis, roots.count, words, out.roots.data() + first,
                           prefix.layer.hasColor ? out.colors.data() + first : nullptr);
+                if (sheet.stores(kBearingChannel))
+                    coder_.bearings().unpack(roots, cursors[block], out.colors.data() + first);
             }
         }
         out.resize(steps_.size(), prefix.layer.hasColor);

@@ -36,6 +36,8 @@ struct GRASS_PADDED Look {
     float rootShade;
     float roundness;
     float meshDetail;
+    float comb;
+    float combBearing;
 };
 
 /// At fraction t of its length a blade's centre is at base + height × (t × up + forward × t^curve × facing).
@@ -158,11 +160,19 @@ GRASS_FUNCTION Clump nearestClump(GridPlace grid) {
     return nearest;
 }
 
-/// Blade `member` of the `members` that grow on `root`. `place` is the low 32 bits of the root's lattice X and Z,
-/// `step` the lattice step in metres and `salt` the layer's. It must compile without branches, for decodeBlades() to
-/// vectorise.
-GRASS_FUNCTION RestBlade growBlade(GRASS_IN(Look) look, uvec2 root, uvec2 place, float step, uint salt, uint member,
-                                   uint members) {
+/// The unit vector along which a blade with no lean grows.
+GRASS_FUNCTION vec3 growthAxis(GRASS_IN(Look) look, vec3 normal) {
+    return normalize(mix(normal, vec3(0.0f, 1.0f, 0.0f), look.upright) + normal * 1e-3f);
+}
+
+/// The cosine and sine of an angle, from the tangent of half of it.
+GRASS_FUNCTION vec2 turnOfHalfTangent(float t) {
+    return vec2(1.0f - t * t, 2.0f * t) / (1.0f + t * t);
+}
+
+/// The first step of growBlade(). It must compile without branches, for decodeBlades() to vectorise.
+GRASS_FUNCTION RestBlade uncombedBlade(GRASS_IN(Look) look, uvec2 root, uvec2 place, float step, uint salt, uint member,
+                                       uint members) {
     uint bladeBits = bladeHash(place, salt, member);
     vec4 bladeRandom = signedBytes(scramble(bladeBits + 1u));
     vec4 moreRandom = signedBytes(scramble(bladeBits + 2u)); // z and w are unused
@@ -187,10 +197,9 @@ GRASS_FUNCTION RestBlade growBlade(GRASS_IN(Look) look, uvec2 root, uvec2 place,
     vec2 unit = normalize(heading);
     heading = vec2(hasHeading ? unit.x : aroundRoot.x, hasHeading ? unit.y : aroundRoot.y);
 
-    vec3 growth = normalize(mix(normal, vec3(0.0f, 1.0f, 0.0f), look.upright) + normal * 1e-3f);
+    vec3 growth = growthAxis(look, normal);
     vec3 toward = alongPlane(growth, heading);
-    float lean = look.bend * (0.5f + 0.5f * bladeRandom.w); // the tangent of half the angle: 1 is a right angle
-    vec2 tilt = vec2(1.0f - lean * lean, 2.0f * lean) / (1.0f + lean * lean);
+    vec2 tilt = turnOfHalfTangent(look.bend * (0.5f + 0.5f * bladeRandom.w));
 
     RestBlade blade;
     blade.offset = alongPlane(normal, aroundRoot) * (look.tuftRadius * rootSpread(root) * fromRoot);
@@ -203,6 +212,51 @@ GRASS_FUNCTION RestBlade growBlade(GRASS_IN(Look) look, uvec2 root, uvec2 place,
     float straw = moreRandom.y > 0.92f ? 2.0f : 0.0f;
     blade.dryness =
         clamp(look.dryness * (0.6f + 3.0f * patchNoise.y + clumpRandom.y * look.clumping + straw), 0.0f, 1.0f);
+    return blade;
+}
+
+/// A root's bearing is the fourth byte of its colour, in 255ths of a turn. This value stands for the look's own.
+const uint kLooksBearing = 255u;
+
+/// X and Z of the unit vector at a bearing of -1 to 1 turns, where 0 is toward -Z and a quarter toward +X.
+GRASS_FUNCTION vec2 towardBearing(float turns) {
+    // Lambert's continued fraction gives the tangent of an eighth of the angle, which is then doubled three times.
+    float eighth = 0.78539816f * turns;
+    float square = eighth * eighth;
+    vec2 turn = turnOfHalfTangent(eighth * (105.0f - 10.0f * square) / (105.0f + square * (square - 45.0f)));
+    turn = vec2(turn.x * turn.x - turn.y * turn.y, 2.0f * turn.x * turn.y);
+    return vec2(2.0f * turn.x * turn.y, turn.y * turn.y - turn.x * turn.x);
+}
+
+/// The second step of growBlade(), also without branches. It only rotates the blade, so longestBlade() still holds.
+GRASS_FUNCTION RestBlade combedBlade(GRASS_IN(Look) look, uvec2 root, uint bearing, RestBlade blade) {
+    vec3 growth = growthAxis(look, rootNormal(root));
+    vec2 tilt = vec2(dot(blade.up, growth), -dot(blade.facing, growth));
+    vec3 own = blade.up * tilt.y + blade.facing * tilt.x;
+    float turns = bearing == kLooksBearing ? look.combBearing / 360.0f : float(int(bearing)) / 255.0f;
+    vec3 wanted = alongPlane(growth, towardBearing(turns));
+
+    // Its own heading always counts for something: fully combed blades still fan out by about 20 degrees each way.
+    vec3 toward = own + wanted * (2.8f * look.comb);
+    toward = normalize(toward + own * (dot(toward, toward) < 1e-4f ? 1.0f : 0.0f));
+
+    // Tall blades lean furthest, so clumps and patches show as waves. What is rigid turns, but does not lean.
+    float tallness = min(blade.height / (look.height * sizeFromCode(rootSizeCode(root))), 1.5f);
+    float give = 1.0f - look.stiffness * look.stiffness * look.stiffness;
+    float laid = 0.13f * look.comb * give * tallness * (1.0f + dot(toward, wanted));
+    tilt = turnOfHalfTangent(mix(tilt.y / (1.0f + tilt.x), 1.0f, laid));
+    blade.up = growth * tilt.x + toward * tilt.y;
+    blade.facing = toward * tilt.x - growth * tilt.y;
+    return blade;
+}
+
+/// Blade `member` of the `members` that grow on `root`. `place` is the low 32 bits of the root's lattice X and Z,
+/// `step` the lattice step in metres and `salt` the layer's. `bearing` is kLooksBearing in a layer without colours.
+GRASS_FUNCTION RestBlade growBlade(GRASS_IN(Look) look, uvec2 root, uvec2 place, float step, uint salt, uint member,
+                                   uint members, uint bearing) {
+    RestBlade blade = uncombedBlade(look, root, place, step, salt, member, members);
+    if (look.comb > 0.0f) // the same for a whole layer, so one that is not combed pays nothing
+        blade = combedBlade(look, root, bearing, blade);
     return blade;
 }
 
