@@ -129,6 +129,8 @@ public:
             arguments_.tileSize ? bakeSet() : bakeFile();
             summary_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
             outcome = summarise(summary_);
+            if (!recipe_.region && options_.shardCount == 0)
+                std::ranges::copy(emptyLayerWarnings(summary_), std::back_inserter(warnings_));
             if (arguments_.dryRun) // an estimate is shown first, and then judged
                 budgetOf(recipe_).check(summary_.report.blades, summary_.report.bytes);
         } catch (const Error& error) {

@@ -37,11 +37,45 @@ std::string describeSet(const SetCounts& set, bool isEstimate, Json& json) {
                        countText(set.written), countText(set.removed));
 }
 
+/// A tile that was left as it was does not say what removed its blades.
+bool knowsRemoved(const BakeSummary& summary) {
+    return !summary.set || summary.isEstimate || summary.set->baked == summary.set->cells;
+}
+
+std::string remedyForEmpty(Rule rule) {
+    switch (rule) {
+    case ruleNamed("near"):
+        return R"(Check that its shape lies on the ground, in the same units. A line has no width: give it a "max" or a "margin".)";
+    case ruleNamed("avoid"):
+        return R"(The layers that it avoids cover all its ground. Thin those, or lower the "strength".)";
+    case ruleNamed("paint"):
+        return R"(Paint it in with grassview. A layer whose paint is "bare" grows only where it is painted.)";
+    default:
+        return "Loosen that rule, or check its units. In grassview, point at the ground to see each rule's factor.";
+    }
+}
+
 } // namespace
+
+std::vector<Error> emptyLayerWarnings(const BakeSummary& summary) {
+    std::vector<Error> warnings;
+    if (summary.isEstimate || !knowsRemoved(summary))
+        return warnings;
+    for (const LayerReport& layer : summary.report.layers) {
+        std::optional<Rule> last; // which took whatever the others had left
+        for (Rule rule = 0; rule < ruleNamed("overlap"); ++rule)
+            last = layer.removed[rule] > 0 ? rule : last;
+        if (layer.blades == 0 && last)
+            warnings.emplace_back(
+                "layer-empty",
+                fmt::format(R"(layer "{}" has no blades: its {} rule leaves none)", layer.name, kRuleNames[*last]),
+                remedyForEmpty(*last));
+    }
+    return warnings;
+}
 
 Outcome summarise(const BakeSummary& summary) {
     const auto& [output, isEstimate, seconds, report, leftOut, set] = summary;
-    const bool knowsRemoved = !set || isEstimate || set->baked == set->cells;
     Outcome outcome{.json = {{"output", isEstimate ? Json() : Json(output)},
                              {"estimate", isEstimate},
                              {"blades", report.blades},
@@ -58,7 +92,7 @@ Outcome summarise(const BakeSummary& summary) {
             static_cast<double>(std::reduce(layer.removed.begin(), layer.removed.end(), layer.blades));
         Json removed;
         std::vector<std::string> shares;
-        for (size_t rule = 0; knowsRemoved && rule < kRuleNames.size(); ++rule) {
+        for (size_t rule = 0; knowsRemoved(summary) && rule < kRuleNames.size(); ++rule) {
             removed[std::string(kRuleNames[rule])] = layer.removed[rule];
             const double percent = 100 * static_cast<double>(layer.removed[rule]) / possible;
             if (layer.removed[rule] > 0)

@@ -18,4 +18,7 @@ struct BakeSummary {
 
 [[nodiscard]] Outcome summarise(const BakeSummary& summary);
 
+/// One for each layer that its rules left with no blades. It suits only the bake of a whole level.
+[[nodiscard]] std::vector<Error> emptyLayerWarnings(const BakeSummary& summary);
+
 } // namespace grassbake::cli
