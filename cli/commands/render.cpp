@@ -123,10 +123,10 @@ public:
             tessellation.emplace(device, preview, *tessellated_, 0, ground_.textures);
             tessellation->settings = arguments_.tessellation.settings;
             preview.setGuest(&*tessellation);
-            ground_ = {};
+            ground_ = {.scenery = ground_.scenery};
         }
         preview.setGround(ground_);
-        ground_.textures.clear();
+        ground_ = {.scene = ground_.scene}; // the rest is on the GPU
         for (const Reader& file : files_)
             grass.tiles().add(file);
         grass.cuts() = std::move(cuts_);
@@ -158,8 +158,7 @@ private:
         if (tessellates)
             tessellated_ = recipe;
         ground_ = groundOf(recipe, warnings_);
-        for (const Material& material : ground_.scene->materials)
-            inputs_.push_back(material.baseColorTexture.file);
+        std::ranges::copy(ground_.files, std::back_inserter(inputs_));
     }
 
     /// Makes terrain through the roots. A larger area is coarser, so it reaches only as far as blades are drawn.

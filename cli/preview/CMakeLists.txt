@@ -9,6 +9,7 @@ grassbake_library(preview
     src/gpu_check.cpp
     src/ground.cpp
     src/ground_geometry.cpp
+    src/ground_meshes.cpp
     src/line_drawer.cpp
     src/lines.cpp
     src/passes.cpp
@@ -30,7 +31,8 @@ target_link_libraries(grassbake_preview
     PUBLIC grassbake::ground grassbake::recipe grassbake::vulkan
     PRIVATE fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})
 
-set(preview_shaders ground.frag ground.vert line.frag line.vert screen.vert sky.frag tone_map.frag)
+set(preview_shaders ground.frag ground.vert line.frag line.vert scenery.frag scenery_depth.frag screen.vert
+                    sky.frag tone_map.frag)
 list(TRANSFORM preview_shaders PREPEND ${PROJECT_SOURCE_DIR}/shaders/preview/)
 set(patch_shaders blade.geom blade_depth.geom equal.tese fractional_even.tese fractional_odd.tese patch.frag patch.tesc
                   patch.vert)

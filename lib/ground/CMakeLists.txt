@@ -1,5 +1,9 @@
 grassbake_library(ground
     src/recipe_ground.cpp
     src/root_sample.cpp
-    src/stand_in_ground.cpp)
-target_link_libraries(grassbake_ground PUBLIC grassbake::bake PRIVATE grassbake::image fmt::fmt-header-only)
+    src/scenery.cpp
+    src/stand_in_ground.cpp
+    src/texture_reader.cpp)
+target_link_libraries(grassbake_ground
+    PUBLIC grassbake::bake
+    PRIVATE grassbake::image grassbake::import grassbake::recipe fmt::fmt-header-only)

@@ -1,6 +1,6 @@
 // Shades the ground. The fragment shader that includes this declares `GroundState ground` and `vec3 position` first.
-#include "grassbake/glsl/light.glsl"
 #include "grassbake/glsl/motion.glsl"
+#include "surface_light.glsl"
 
 /// The includer defines it: the tip colour of the grass here, and its area over the ground's.
 vec4 grassCover();
@@ -15,11 +15,8 @@ vec4 soilNoise(uint cells, float pixelSize) {
 /// With `soil`, procedural soil and rock replace `albedo`.
 vec4 shadeGround(vec3 smoothNormal, vec3 albedo, bool soil) {
     vec3 toViewer = ground.viewer - position;
-    vec3 acrossX = dFdx(position), acrossY = dFdy(position);
-    float pixelSize = sqrt(length(acrossX) * length(acrossY));
-    vec3 face = cross(acrossX, acrossY);
-    vec3 normal = dot(smoothNormal, face) * dot(toViewer, face) < 0.0 ? -smoothNormal : smoothNormal;
-    normal = dot(normal, normal) > 0.0 ? normalize(normal) : vec3(0.0, 1.0, 0.0);
+    float pixelSize = sqrt(length(dFdx(position)) * length(dFdy(position)));
+    vec3 normal = normalOnViewersSide(smoothNormal, position, toViewer);
 
     vec4 broad = soilNoise(64u, pixelSize), lumps = soilNoise(1024u, pixelSize), grit = soilNoise(8192u, pixelSize);
     if (soil) {
@@ -50,14 +47,5 @@ vec4 shadeGround(vec3 smoothNormal, vec3 albedo, bool soil) {
         shading.sunlit *= typical / inMap;
     }
 
-    // Four taps soften the shadows' edges.
-    vec2 sunlight = vec2(0.0);
-    for (uint tap = 0u; tap < 4u; ++tap) {
-        vec3 aside = alongPlane(normal, mat2(0.9, 0.4, -0.4, 0.9) * (vec2(tap & 1u, tap >> 1u) - 0.5));
-        sunlight.x += wideSunlight(position + (0.6 * normal + aside) * grassFrame.wideShadowBias);
-        sunlight.y += nearSunlight(nearShadowPlace(position + 0.3 * aside * grassFrame.nearShadowBias), inMap);
-    }
-    shading.sunlit *= sunlight.x * sunlight.y / 16.0;
-    shading = throughHaze(shading, length(toViewer));
-    return vec4(grassFrame.debugView == kDebugMask ? vec3(0.0) : shading.ambient + shading.sunlit, 1.0);
+    return vec4(seenColor(shading, position, normal, inMap, length(toViewer)), 1.0);
 }

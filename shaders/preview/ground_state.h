@@ -25,7 +25,7 @@ struct GroundState {
 struct GroundDraw {
     mat4 toClip;
     mat3x4 toEye; ///< the rows of the mesh's transform
-    vec4 color;   ///< w is 1 for soil and rock in place of the material
+    vec4 color;   ///< w is 1 for soil and rock in place of the material, or scenery's alpha cutoff
 };
 
 GRASS_END

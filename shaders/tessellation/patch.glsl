@@ -31,7 +31,8 @@ float mapValue(sampler2D map, vec2 uv, vec2 ramp) {
 }
 
 float visibilityAt(vec4 mapUvs) {
-    return mapValue(visibilityMap, mapUvs.xy, parts[draw.part].visibilityRamp);
+    float least = parts[draw.part].leastVisibility;
+    return least + (1.0 - least) * mapValue(visibilityMap, mapUvs.xy, parts[draw.part].visibilityRamp);
 }
 
 /// Metres along the normal.

@@ -49,8 +49,9 @@ struct PatchPart {
     uvec2 latticeCentre; ///< the mesh's origin, as the low 32 bits of its lattice X and Z
     float strength;      ///< of the displacement, in metres
     float midpoint;
-    uvec3 unused;
-    uint role; ///< not a push constant, since Mesa 22's software device crashes on a branch on one
+    uvec2 unused;
+    float leastVisibility; ///< where the map is black: one minus its strength
+    uint role;             ///< not a push constant, since Mesa 22's software device crashes on a branch on one
 };
 
 struct PatchDraw {

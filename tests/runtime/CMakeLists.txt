@@ -6,7 +6,7 @@ grassbake_test(stream
 # These draw on whatever device there is, under the validation layer. Any message from it fails them.
 grassbake_test(runtime
     SOURCES blade_test.cpp commands_test.cpp cull_test.cpp gpu_check_test.cpp host_test.cpp limits_test.cpp
-            plant_test.cpp preview_test.cpp stage.cpp
+            plant_test.cpp preview_test.cpp scenery_test.cpp stage.cpp
     LIBRARIES grassbake::image grassbake::import grassbake::preview nlohmann_json::nlohmann_json)
 grassbake_shaders(runtime_test own_material.frag own_material.vert own_plant_material.vert wall.vert)
 target_compile_definitions(runtime_test PRIVATE

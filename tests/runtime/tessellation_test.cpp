@@ -120,6 +120,21 @@ TEST_F(Tessellated, TheMapScalesTheFactorsAndLeavesBlackGroundBare) {
     EXPECT_EQ(covered(), 0);
 }
 
+TEST_F(Tessellated, AMapKeepsItsStrengthAndItsClasses) {
+    settings = {.mode = FactorMode::Fixed, .factor = 39, .countsBlades = true};
+    Recipe recipe = squareRecipe(1.4);
+    const auto raisedBy = [&](double value, double strength, const std::vector<uint32_t>& classes) {
+        recipe.layers[0].visibility = {lookupOf([=](double) { return value; })};
+        recipe.layers[0].visibility[0].strength = strength;
+        recipe.layers[0].visibility[0].classes = classes;
+        show(recipe);
+        return raised();
+    };
+    EXPECT_NEAR(raisedBy(0, 5.0 / 9, {}), 2 * 600 * 4.0 / 9, 60);
+    EXPECT_EQ(raisedBy(3.0 / 65535, 1, {7, 3}), raisedBy(1, 1, {}));
+    EXPECT_EQ(raisedBy(1, 1, {7, 3}), 0U);
+}
+
 TEST_F(Tessellated, CullingNeverChangesThePicture) {
     Recipe recipe = squareRecipe(11);
     recipe.layers[0].density = 8;
@@ -293,9 +308,10 @@ TEST(TessellationRules, ThoseThatOnlyABakeFollowsAreNamed) {
     EXPECT_THAT(Tessellation::ignoredSettings(recipe, 0), testing::IsEmpty());
     recipe.layers[0].visibility.resize(2);
     recipe.layers[0].noise.emplace();
+    recipe.layers[0].combMap.emplace();
     recipe.layers[0].tuftBlades = 4;
     EXPECT_THAT(Tessellation::ignoredSettings(recipe, 0),
-                testing::ElementsAre("visibility maps after the first", "noise", "tuft_blades"));
+                testing::ElementsAre("visibility maps after the first", "noise", "comb_map", "tuft_blades"));
 }
 
 TEST(TessellationDevice, OneWithoutTheStagesIsNamed) {

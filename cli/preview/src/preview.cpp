@@ -42,7 +42,8 @@ struct Preview::State {
         if (guestHasGround())
             guest->drawGround({main.commands, main.frame, main.grassSet, {toClip, main.camera.position}, isShadow});
         else
-            ground.draw(main.commands, main.grassSet, toClip, isShadow);
+            ground.draw(MeshUse::Ground, main.commands, main.grassSet, toClip, isShadow);
+        ground.draw(MeshUse::Scenery, main.commands, main.grassSet, toClip, isShadow);
     }
 
     /// A frame that only drives streaming.
@@ -64,7 +65,7 @@ struct Preview::State {
                                     : bounds.empty()               ? 0
                                                                    : distanceTo(bounds, frame.eye);
         if (shot.shadows)
-            shadows.aim(frame, cullCameraOf(shot), bounds, nearestGrass);
+            shadows.aim(frame, cullCameraOf(shot), ground.withNearScenery(bounds), nearestGrass);
         if (frame.nearShadow.depth != VK_NULL_HANDLE)
             addView(frame.nearShadow.toClip, std::max(shot.finestLod, 1U));
         return frame;

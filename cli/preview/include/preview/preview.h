@@ -30,6 +30,7 @@ public:
     /// Around the guest's own blades.
     [[nodiscard]] virtual WorldBox grassBounds() const { return {}; }
     /// Around the guest's own ground, which the preview then draws in place of that from setGround().
+    /// The scenery stays.
     [[nodiscard]] virtual WorldBox groundBounds() const { return {}; }
     /// Before the grass in the main pass, and into the wide shadow map, which is kept until the sun moves.
     virtual void drawGround(const Pass&) {}

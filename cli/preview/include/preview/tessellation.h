@@ -60,7 +60,7 @@ class PatchDrawer;
 /// layer's look, density, slope limit, names and first visibility map, and each ground's displacement.
 class Tessellation final : public Guest {
 public:
-    /// `recipe` is loaded, and `textures` are those of GroundPart for its levelScene(). Neither need outlive the call.
+    /// `recipe` is loaded, and `textures` are those of its groundOf(). Neither need outlive the call.
     /// Throws Error if the device lacks the stages, and for what the baker would refuse.
     Tessellation(const Device& device, Preview& preview, const Recipe& recipe, size_t layer = 0,
                  std::span<const Image> textures = {});

@@ -25,8 +25,8 @@ struct LiveMesh {
     bool grows;
 };
 
-/// What becomes of an instance of levelScene(). Scenery stays an instance, and is not tessellated.
-enum class Use { Scenery, Displaced, Growing };
+/// What becomes of an instance of levelScene(). A plain one stays an instance, and is not tessellated.
+enum class Use { Plain, Displaced, Growing };
 
 size_t trianglesOf(const Ground& ground, size_t instance) {
     if (ground.heightmap)
@@ -42,8 +42,8 @@ std::vector<Use> usesOf(const Recipe& recipe, const LayerRecipe& layer) {
     for (const LevelPart& part : levelParts(recipe)) {
         const Ground& ground = recipe.ground[part.ground];
         const bool isDisplaced = ground.displacement && !part.blocks;
-        uses.push_back(grows(part) ? Use::Growing : isDisplaced ? Use::Displaced : Use::Scenery);
-        triangles += uses.back() == Use::Scenery ? 0 : trianglesOf(ground, part.instance);
+        uses.push_back(grows(part) ? Use::Growing : isDisplaced ? Use::Displaced : Use::Plain);
+        triangles += uses.back() == Use::Plain ? 0 : trianglesOf(ground, part.instance);
     }
     if (triangles > kMostGrowingTriangles)
         throw Error("tessellation-too-large", "the ground has over 33 million triangles to tessellate",
@@ -55,22 +55,36 @@ glm::vec2 uvOf(const MapProjection& map, const Mesh& mesh, size_t vertex) {
     return map(mesh.positions[vertex], mesh.uv(map.uvSet, vertex));
 }
 
+/// A map of classes becomes black and white, which a sampler can blend.
+PatchMap patchMapOf(const MapLookup& map, size_t index) {
+    const Image& image = map.images.at(index);
+    if (map.classes.empty() || !image.pixels)
+        return {image, map.repeat};
+    const Image mask = Image::allocate(image.width, image.height, 1, SampleType::U8);
+    withSampleType(image.type, [&]<class Sample>(Sample) {
+        std::transform(image.samples<Sample>(), image.samples<Sample>() + image.pixelCount(), mask.samples<uint8_t>(),
+                       [&](Sample value) -> uint8_t {
+                           return std::ranges::count(map.classes, static_cast<uint32_t>(value)) > 0 ? 255 : 0;
+                       });
+    });
+    return {mask, map.repeat};
+}
+
 class PatchBuilder {
 public:
     PatchBuilder(Patches& out, const Recipe& recipe, std::span<const Image> textures)
-        : out_(out), recipe_(recipe), layer_(recipe.layers.front()), uses_(usesOf(recipe, layer_)),
+        : out_(out), recipe_(shownOf(recipe)), layer_(recipe_.layers.front()), uses_(usesOf(recipe_, layer_)),
           textures_(textures) {}
 
     void build() && {
-        out_.layer = Baker(recipe_).layerInfo(0);
         Recipe undisplaced = recipe_;
         for (size_t index = 0; index < recipe_.ground.size(); ++index) {
             const std::optional<Displacement> moved = std::exchange(undisplaced.ground[index].displacement, {});
-            out_.maps.push_back(visibility() != nullptr ? PatchMap{visibility()->images.at(index), visibility()->repeat}
-                                                        : PatchMap{});
-            out_.maps.push_back(moved ? PatchMap{moved->map.images.at(0), moved->map.repeat} : PatchMap{});
+            out_.maps.push_back(visibility() != nullptr ? patchMapOf(*visibility(), index) : PatchMap{});
+            out_.maps.push_back(moved ? patchMapOf(moved->map, 0) : PatchMap{});
         }
         Scene level = levelScene(undisplaced, kHeightmapCells);
+        layHeightmapColors(recipe_, textures_, level);
         out_.materials = std::move(level.materials);
 
         std::vector<LiveMesh> live = sortInstances(level);
@@ -89,18 +103,18 @@ private:
         return layer_.visibility.empty() ? nullptr : &layer_.visibility.front();
     }
 
-    /// Adds the instances that are only scenery, which stay instances, and returns the others.
+    /// Adds the instances that are plain, which stay instances, and returns the others.
     std::vector<LiveMesh> sortInstances(const Scene& level) {
         std::vector<LiveMesh> live;
-        std::map<uint32_t, size_t> sceneryGroups;
+        std::map<uint32_t, size_t> plainGroups;
         for (size_t index = 0; index < level.instances.size(); ++index) {
             const Instance& instance = level.instances[index];
             const Mesh& mesh = level.meshes[instance.mesh];
-            if (const Use use = index < uses_.size() ? uses_[index] : Use::Scenery; use != Use::Scenery) {
+            if (const Use use = index < uses_.size() ? uses_[index] : Use::Plain; use != Use::Plain) {
                 live.push_back({inWorldSpace(mesh, instance.toWorld), instance.node, use == Use::Growing});
                 continue;
             }
-            const auto [group, isNew] = sceneryGroups.try_emplace(instance.mesh, out_.groups.size());
+            const auto [group, isNew] = plainGroups.try_emplace(instance.mesh, out_.groups.size());
             if (isNew) {
                 addGroup(mesh);
                 addVertices(mesh, {}, {});
@@ -133,6 +147,8 @@ private:
             if (grows) {
                 group.visibility = 1 + 2 * size_t{live.ground};
                 group.state.visibilityRamp = (visibility() != nullptr ? visibility()->remap : Remap{}).scaleAndOffset();
+                group.state.leastVisibility =
+                    visibility() != nullptr ? static_cast<float>(1 - visibility()->strength) : 0;
             }
             if (moved) {
                 group.displacement = 2 + 2 * size_t{live.ground};
@@ -178,7 +194,7 @@ private:
     }
 
     Patches& out_;
-    const Recipe& recipe_;
+    const Recipe recipe_;
     const LayerRecipe& layer_;
     std::vector<Use> uses_;
     std::span<const Image> textures_;
@@ -202,6 +218,7 @@ Patches::Patches(Recipe recipe, size_t layerIndex, std::span<const Image> textur
     recipe.layers = {recipe.layers.at(layerIndex)};
     if (LayerRecipe& only = recipe.layers.front(); !std::exchange(only.meshes, {}).empty())
         only.look = defaultLook(); // a plant's look would make white blades
+    layer = Baker(recipe).layerInfo(0);
     PatchBuilder(*this, recipe, textures).build();
 }
 

@@ -55,11 +55,12 @@ std::vector<std::string> Tessellation::ignoredSettings(const Recipe& recipe, siz
                                     {"taper", layer.taper > 0},
                                     {"color_map", layer.colorMap.has_value()},
                                     {"color_from_ground", layer.colorFromGround},
+                                    {"comb_map", layer.combMap.has_value()},
                                     {"tuft_blades", layer.tuftBlades > 1},
                                     {"mesh", !layer.meshes.empty()},
                                     {"blockers", !recipe.blockers.empty()},
                                     {"region", recipe.region.has_value()}})
-        if (used)
+        if (used && std::ranges::count(keys, key) == 0)
             keys.emplace_back(key);
     return keys;
 }
