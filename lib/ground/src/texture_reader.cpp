@@ -20,8 +20,8 @@ uint32_t opacityChannelOf(const Image& image) {
 
 /// `color` may have no pixels, and is then white.
 Image withOpacity(const Image& color, const Image& opacity) {
-    const Image joined = Image::allocate(std::max(color.width, opacity.width), std::max(color.height, opacity.height),
-                                         4, SampleType::U8);
+    Image joined = Image::allocate(std::max(color.width, opacity.width), std::max(color.height, opacity.height), 4,
+                                   SampleType::U8);
     const uint32_t alpha = opacityChannelOf(opacity);
     for (size_t y = 0; y < joined.height; ++y) {
         for (size_t x = 0; x < joined.width; ++x) {
