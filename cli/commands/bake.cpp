@@ -5,6 +5,7 @@
 #include "format/grass_output.h"
 #include "recipe/inputs.h"
 #include "recipe/key_ranges.h"
+#include "recipe/tiles.h"
 #include "support/option_checks.h"
 #include "support/progress_bar.h"
 #include "support/recipe_flags.h"
@@ -182,6 +183,11 @@ private:
     }
 
     void bakeSet() {
+        if (!arguments_.depfile.empty()) { // so that a slip is refused before the work, and not after
+            Recipe listed = recipe_;
+            findTiles(listed);
+            checkOutputs(arguments_, inputFiles(listed));
+        }
         const SetReport set = arguments_.dryRun ? estimateTileSet(recipe_, options_)
                                                 : bakeTileSet(recipe_, pathFromUtf8(arguments_.output), options_);
         summary_.report = set.totals;
