@@ -38,6 +38,7 @@ grassbake_library(bake
     src/sector_pipeline.cpp
     src/shard.cpp
     src/shells.cpp
+    src/stale.cpp
     src/surface.cpp
     src/triangle_scanner.cpp
     src/undrawn.cpp

@@ -10,10 +10,12 @@ grassbake_library(recipe
     src/preview_settings.cpp
     src/recipe_edit.cpp
     src/recipe_file.cpp
+    src/recipe_merge.cpp
     src/rule_keys.cpp
     src/schema.cpp
     src/source_keys.cpp
     src/species.cpp
+    src/text_editor.cpp
     src/tiles.cpp
     src/values.cpp)
 grassbake_compile_quickly(grassbake_recipe)

@@ -100,7 +100,7 @@ bool run(const char* mesh, const char* map, double density) {
     bench.row("Smooth, 2 m radius, dragged 4 m", Tool::Smooth, 2, 4);
     bench.row("Erase, 20 m radius, one dab", Tool::Erase, 20, 0);
 
-    const auto whole = std::make_shared<HeldFile>();
+    const auto whole = std::make_shared<SplicedFile>("whole");
     const double baking = millisecondsOf([&] { Baker(session->recipe()).bake(*whole); });
     const bool same = Reader(whole).layers().front().chunks == bench.grass().layers().front().chunks;
     fmt::print("\nA whole bake takes {:.0f} ms, and gives {} chunks.\n", baking, same ? "the same" : "OTHER");

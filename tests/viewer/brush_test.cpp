@@ -15,14 +15,14 @@ TEST_F(Painting, ErasesInsideItsSphereAndNowhereElse) {
     const Reader before = grass();
     const int around = rootsNear({10, 0, 20}, 6) - rootsNear({10, 0, 20}, 3.5);
 
-    stroke(hardBrush(BrushMode::Erase, 3), {10, 0, 20});
+    strokeMap(hardBrush(BrushMode::Erase, 3), {10, 0, 20});
     EXPECT_EQ(rootsNear({10, 0, 20}, 2.6), 0);
     EXPECT_EQ(rootsNear({10, 0, 20}, 6) - rootsNear({10, 0, 20}, 3.5), around);
     EXPECT_NEAR(static_cast<double>(before.directory().bladeCount() - grass().directory().bladeCount()),
                 20 * 9 * 3.1416, 40);
 
     const std::string once = held();
-    stroke(hardBrush(BrushMode::Erase, 3), {25, 4, 8}); // in the air
+    strokeMap(hardBrush(BrushMode::Erase, 3), {25, 4, 8}); // in the air
     EXPECT_TRUE(held() == once);
 }
 
@@ -30,8 +30,8 @@ TEST_F(Painting, StrengthIsHowFarOneStrokeGoesAndFalloffFadesIt) {
     folder.write("map.png", pngOf(flatMap(0)));
     openField(R"("visibility": "map.png")");
     for (int dab = 0; dab < 5; ++dab)
-        session->dab({}, {.radius = 8, .strength = 0.5F, .falloff = 0.5F}, {16, 0, 16});
-    session->endStroke();
+        session->dab({.map = 0}, {.radius = 8, .strength = 0.5F, .falloff = 0.5F}, {16, 0, 16});
+    session->endStep();
     session->finish();
     const Image& map = session->recipe().layers[0].visibility[0].images[0];
     const auto at = [&](size_t metres) { return map.value(64 * 128 + 64 + 4 * metres); };
@@ -47,7 +47,7 @@ TEST_F(Painting, AddGrowsGrassHoweverTheMapIsRead) {
         folder.write("map.png", pngOf(flatMap(bare)));
         openField(std::string(R"("visibility": {"file": "map.png", )") + keys + "}");
         ASSERT_EQ(grass().directory().bladeCount(), 0U) << keys;
-        stroke(hardBrush(BrushMode::Add, 3), {8, 0, 22});
+        strokeMap(hardBrush(BrushMode::Add, 3), {8, 0, 22});
         EXPECT_NEAR(rootsNear({8, 0, 22}, 2.5), 20 * 6.25 * 3.1416, 15) << keys;
         EXPECT_EQ(rootsNear({8, 0, 22}, 3.5), static_cast<int>(grass().directory().bladeCount())) << keys;
     }
@@ -60,7 +60,7 @@ TEST_F(Painting, LandsWhereTheBakerReadsAMapOnAHeightmap) {
         open(fmt::format(R"({{"ground": {{"file": "heights.png", "size": 32, "height_scale": 1, "from": "{}"}},
                              "layers": {{"visibility": "map.png", "chunk_size": 2}}}})",
                          from));
-        stroke(hardBrush(BrushMode::Add, 1), centre); // on one texel, whose grass is then a pyramid about it
+        strokeMap(hardBrush(BrushMode::Add, 1), centre); // on one texel, whose grass is then a pyramid about it
         EXPECT_NEAR(static_cast<double>(grass().directory().bladeCount()), 40 * 16, 20) << from;
         EXPECT_EQ(rootsNear(centre, 5.7), static_cast<int>(grass().directory().bladeCount())) << from;
         EXPECT_TRUE(heldIsAWholeBake()) << from;
@@ -83,7 +83,7 @@ TEST_F(Painting, AStrokeAcrossASeamLeavesNoLine) {
     folder.write("map.png", pngOf(flatMap(1)));
     folder.write("ground.glb", glbOf(fieldsWithASeam()));
     open(R"({"ground": "ground.glb", "layers": {"density": 400, "visibility": "map.png"}})");
-    stroke(hardBrush(BrushMode::Erase, 3), {16, 0, 8});
+    strokeMap(hardBrush(BrushMode::Erase, 3), {16, 0, 8});
     EXPECT_EQ(rootsNear({16, 0, 8}, 2.4), 0);
     EXPECT_TRUE(heldIsAWholeBake());
 }
@@ -96,12 +96,12 @@ TEST_F(Painting, SmoothingBlendsAcrossASeamAndNotWithTheGutter) {
     folder.write("ground.glb", glbOf(fieldsWithASeam()));
     open(R"({"ground": "ground.glb", "layers": {"density": 100, "visibility": "map.png"}})");
     const int full = rootsNear({15.4, 0, 8}, 0.5);
-    stroke(hardBrush(BrushMode::Smooth, 4), {16, 0, 8});
+    strokeMap(hardBrush(BrushMode::Smooth, 4), {16, 0, 8});
     EXPECT_GT(rootsNear({16.6, 0, 8}, 0.5), full / 10);
     EXPECT_LT(rootsNear({15.4, 0, 8}, 0.5), full * 9 / 10);
 
     const std::string before = held();
-    stroke(hardBrush(BrushMode::Smooth, 3), {1, 0, 8});
+    strokeMap(hardBrush(BrushMode::Smooth, 3), {1, 0, 8});
     EXPECT_TRUE(held() == before);
 }
 
@@ -125,40 +125,19 @@ TEST_F(Painting, FillAndClearTakeOneObjectUpToTheSlopeLimit) {
     EXPECT_GT(rootsNear({24, 0, 8}, 3.9), 1800);
 }
 
-TEST_F(Painting, GroundWithNoMapAndNoUvsGetsAProjectedOne) {
-    Mesh mesh = field({500'000, -4'000'000});
-    mesh.uvSets.clear();
-    folder.write("ground.glb", glbOf({mesh}));
-    folder.write("level_grass.png", "someone else's file");
-    open("{\"ground\": \"ground.glb\"} // no layers\n");
-    stroke(hardBrush(BrushMode::Erase, 3), {500'010, 0, -3'999'980});
-    EXPECT_EQ(rootsNear({500'010, 0, -3'999'980}, 2.7), 0);
-    EXPECT_GT(rootsNear({500'020, 0, -3'999'980}, 2.7), 800);
-
-    ASSERT_EQ(save(), "no error");
-    EXPECT_EQ(readText(folder / "level_grass.png"), "someone else's file");
-    EXPECT_THAT(readText(folder / "level.json"), testing::HasSubstr("level_grass_2.png"));
-    EXPECT_TRUE(heldIsTheCommandsBake());
-}
-
-TEST_F(Painting, TheMapMadeForAVastGroundIs4096TexelsAcross) {
-    folder.write("ground.glb", glbOf({makeGrid({.size = {2000, 20}, .cells = 2})}));
-    open(R"({"ground": "ground.glb", "layers": {"density": 0.1}})");
-    stroke(hardBrush(BrushMode::Erase, 5), {10, 0, 10});
-    EXPECT_EQ(session->recipe().layers[0].visibility.at(0).images[0].width, 4096U);
-}
-
 TEST(History, PastItsLimitForgetsTheOldestStrokes) {
     const auto canvas = std::make_shared<edit::Canvas>("map.png", std::nullopt, flatMap(0));
-    edit::History history(3 * sizeof(uint16_t) * edit::Canvas::kPageSide * edit::Canvas::kPageSide);
-    for (uint16_t value = 1; value <= 5; ++value) {
+    edit::History history(size_t{3} * edit::Canvas::kSquareSide * edit::Canvas::kSquareSide);
+    std::string text = "{}";
+    for (uint32_t value = 1; value <= 5; ++value) {
+        history.open("Paint", text);
         history.original(canvas, {0, 0});
         canvas->setSample({0, 0}, value);
-        history.endStroke();
+        history.close(text);
     }
     while (history.canUndo())
-        history.undo();
-    EXPECT_EQ(canvas->sample({0, 0}), 2);
+        history.undo(text);
+    EXPECT_EQ(canvas->sample({0, 0}), 2U);
 }
 
 TEST_F(Painting, UndoAndRedoGiveBackTheSameBytes) {
@@ -166,7 +145,7 @@ TEST_F(Painting, UndoAndRedoGiveBackTheSameBytes) {
     openField(R"("visibility": "map.png")");
     std::vector states{held()};
     for (const BrushMode mode : {BrushMode::Erase, BrushMode::Add, BrushMode::Smooth}) {
-        stroke({.mode = mode, .radius = 4}, {14 + 2 * static_cast<int>(mode), 0, 16});
+        strokeMap({.mode = mode, .radius = 4}, {14 + 2 * static_cast<int>(mode), 0, 16});
         states.push_back(held());
     }
     for (size_t state = 3; state-- > 0;) {
@@ -179,7 +158,7 @@ TEST_F(Painting, UndoAndRedoGiveBackTheSameBytes) {
     session->redo();
     session->finish();
     EXPECT_TRUE(held() == states[1]);
-    stroke({}, {5, 0, 5});
+    strokeMap({}, {5, 0, 5});
     EXPECT_FALSE(session->history().canRedo());
 }
 
@@ -229,7 +208,7 @@ TEST_F(Painting, EveryReaderOfThePaintedTexelsIsBakedAgain) {
             const Brush brush{static_cast<BrushMode>(index % 3), static_cast<float>(0.3 + upTo(2.5)), 1,
                               static_cast<float>(upTo(1))};
             const auto hit = session->ground()->terrain.pick({{upTo(32), 50, upTo(32)}, {0, -1, 0}});
-            stroke(brush, hit ? hit->point : glm::dvec3(0));
+            strokeMap(brush, hit ? hit->point : glm::dvec3(0));
             ASSERT_TRUE(heldIsAWholeBake()) << ground << layers << ", stroke " << index;
         }
         EXPECT_TRUE(held() != before) << ground << layers;
@@ -245,7 +224,7 @@ TEST_F(Painting, AStrokeOverTwoGroundsPaintsTheMapOfEach) {
     open(R"({"ground": [{"file": "ground.glb", "maps": {"lawn": "west.png"}},
                         {"file": "ground.glb", "maps": {"lawn": "east.png"}, "translate": [32, 0, 0]}],
              "layers": {"density": 10, "visibility": {"name": "lawn"}}})");
-    stroke(hardBrush(BrushMode::Erase, 3), {32, 0, 16});
+    strokeMap(hardBrush(BrushMode::Erase, 3), {32, 0, 16});
     EXPECT_EQ(rootsNear({32, 0, 16}, 2.6), 0);
     EXPECT_GT(rootsNear({0, 0, 16}, 2.6), 90);
     ASSERT_EQ(save(), "no error");

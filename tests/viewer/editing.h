@@ -40,7 +40,30 @@ protected:
 
     void stroke(const Brush& brush, glm::dvec3 centre, edit::PaintTarget target = {}) {
         session->dab(target, brush, centre);
-        session->endStroke();
+        session->endStep();
+        session->finish();
+    }
+
+    /// On the first layer's first visibility map.
+    void strokeMap(const Brush& brush, glm::dvec3 centre) { stroke(brush, centre, {.map = 0}); }
+
+    /// As a step of its own.
+    void set(const KeyPath& keys, std::string_view json) {
+        const edit::Refusal refusal = session->set(keys, json, "Set");
+        EXPECT_FALSE(refusal) << refusal->what();
+        session->endStep();
+        session->finish();
+    }
+
+    void setDensity(double density) { set({"layers", 0U, "density"}, testing::PrintToString(density)); }
+
+    void undo() {
+        session->undo();
+        session->finish();
+    }
+
+    void redo() {
+        session->redo();
         session->finish();
     }
 

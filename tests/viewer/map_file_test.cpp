@@ -40,7 +40,7 @@ protected:
 
     void paintAndSave(const std::string& map) {
         openField(R"("visibility": )" + map);
-        stroke({.mode = BrushMode::Erase, .radius = 6}, {16, 0, 16});
+        strokeMap({.mode = BrushMode::Erase, .radius = 6}, {16, 0, 16});
         ASSERT_EQ(save(), "no error") << map;
         EXPECT_EQ(rootsNear({16, 0, 16}, 2), 0) << map;
         EXPECT_FALSE(session->isUnsaved()) << map;
@@ -94,7 +94,7 @@ TEST_F(SavingMaps, NamesTheChannelOnceItNoLongerVaries) {
                      return channel == 3 && x > 20 ? 1.0 : 0.0;
                  })));
     openField(R"("visibility": "alpha.png")");
-    session->fill({}, {}, 0);
+    session->fill({.map = 0}, {}, 0);
     ASSERT_EQ(save(), "no error");
     EXPECT_THAT(readText(folder / "level.json"), HasSubstr(R"("channel": "a")"));
     EXPECT_GT(rootsNear({3, 0, 16}, 2), 200);
@@ -121,8 +121,8 @@ TEST_F(SavingMaps, AColourMapInTheSameFileIsRightAfterSaving) {
 TEST_F(SavingMaps, NeverOverwritesAChangeOnDiskUnasked) {
     folder.write("map.png", pngOf(flatMap(1)));
     openField(R"("visibility": "map.png")");
-    stroke(hardBrush(BrushMode::Erase, 3), {16, 0, 16});
-    session->setDensity(0, 15);
+    strokeMap(hardBrush(BrushMode::Erase, 3), {16, 0, 16});
+    setDensity(15);
     session->finish();
     const std::string recipe = readText(folder / "level.json");
     const std::string painted = held();
@@ -137,7 +137,7 @@ TEST_F(SavingMaps, NeverOverwritesAChangeOnDiskUnasked) {
     EXPECT_EQ(save(true), "no error");
     EXPECT_TRUE(held() == painted && heldIsTheCommandsBake());
 
-    stroke(hardBrush(BrushMode::Erase, 3), {6, 0, 6});
+    strokeMap(hardBrush(BrushMode::Erase, 3), {6, 0, 6});
     folder.write("map.png", theirs);
     session->discard();
     session->finish();
@@ -149,7 +149,7 @@ TEST_F(SavingMaps, AChangeToAnotherChannelOnDiskIsKept) {
     const Image map = splatMap(3, SampleType::U8);
     folder.write("map.png", pngOf(map));
     openField(R"("visibility": {"file": "map.png", "channel": "r"}, "size_map": {"file": "map.png", "channel": "g"})");
-    stroke(hardBrush(BrushMode::Erase, 3), {16, 0, 16});
+    strokeMap(hardBrush(BrushMode::Erase, 3), {16, 0, 16});
     for (size_t pixel = 0; pixel < map.pixelCount(); ++pixel)
         map.samples<uint8_t>()[3 * pixel + 1] = 77;
     folder.write("map.png", pngOf(map));
@@ -162,7 +162,7 @@ TEST_F(SavingMaps, AChangeToAnotherChannelOnDiskIsKept) {
 TEST_F(SavingMaps, PaintOutlivesAMapThatWasResizedOnDisk) {
     folder.write("map.png", pngOf(flatMap(1)));
     openField(R"("visibility": "map.png")");
-    stroke(hardBrush(BrushMode::Erase, 3), {16, 0, 16});
+    strokeMap(hardBrush(BrushMode::Erase, 3), {16, 0, 16});
     const std::string painted = held();
     folder.write("map.png", pngOf(flatMap(1, 16)));
     ASSERT_EQ(save(true), "no error");

@@ -29,7 +29,7 @@ TEST_F(Sessions, SavingWritesOnlyTheChangedValuesAndKeepsTheComments) {
   ],
   "ground": "ground.glb"
 })");
-    session->setDensity(0, 12.5);
+    setDensity(12.5);
     setLook(*session, 1, "height", 0.7F);
     setLook(*session, 1, "tuft_radius", 0.4F);
     session->setPreview(previewFields().front(), 0.9);
@@ -56,7 +56,7 @@ TEST_F(Sessions, ANewDensityKeepsThePatternForAsLongAsItCan) {
     folder.write("ground.glb", glbOf({field()}));
     open(R"({"ground": "ground.glb", "layers": {"density": 33}})");
     for (const auto& [density, side] : {std::pair(32, "32"), std::pair(200, "8"), std::pair(33, "32")}) {
-        session->setDensity(0, density);
+        session->set({"layers", 0U, "density"}, std::to_string(density), "Drag");
         session->finish();
         EXPECT_EQ(grass().layers()[0].settings.at("tile_side"), side) << density;
     }
@@ -78,15 +78,14 @@ TEST_F(Sessions, ATileWhoseMapMovesGetsAnEntryOfItsOwn) {
 
 TEST_F(Sessions, ABrokenTileOfAPatternIsStillWatched) {
     folder.write("a.glb", "half written");
-    edit::FileWatch watch;
+    edit::LevelLoader loader;
     EXPECT_NE(errorOf([&] {
-                  return edit::loadLevel({.recipe = folder.write("level.json", R"({"ground": "*.glb"})")}, nullptr,
-                                         watch);
+                  return loader.load({{.recipe = folder / "level.json"}, R"({"ground": "*.glb"})"});
               }),
               "no error");
-    EXPECT_FALSE(watch.hasChanged());
+    EXPECT_FALSE(loader.watch.hasChanged());
     folder.write("a.glb", glbOf({field()}));
-    EXPECT_TRUE(watch.hasChanged());
+    EXPECT_TRUE(loader.watch.hasChanged());
 }
 
 TEST_F(Sessions, ReloadsTheRecipeAMeshAndAMap) {
@@ -110,18 +109,21 @@ TEST_F(Sessions, ReloadsTheRecipeAMeshAndAMap) {
 TEST_F(Sessions, ABrokenSaveKeepsTheLastGoodGrassAndTheUnsavedWork) {
     folder.write("map.png", pngOf(flatMap(1)));
     openField(R"("visibility": "map.png")");
-    stroke(hardBrush(BrushMode::Erase, 3), {16, 0, 16});
+    strokeMap(hardBrush(BrushMode::Erase, 3), {16, 0, 16});
     setLook(*session, 0, "height", 1.25F);
     session->finish();
     const std::string good = held();
     const std::string later = R"({"ground": "later.glb", "layers": {"density": 7, "visibility": "map.png"}})";
-    for (const std::string& broken : {std::string(R"({"ground": )"), later}) {
-        folder.write("level.json", broken);
-        awaitReload();
-        EXPECT_TRUE(session->error() && held() == good);
-        EXPECT_EQ(save(), "recipe-changed");
-        EXPECT_EQ(readText(folder / "level.json"), broken);
-    }
+    const std::string broken = R"({"ground": )";
+    folder.write("level.json", broken);
+    awaitReload();
+    EXPECT_TRUE(session->error() && held() == good);
+    EXPECT_EQ(save(), "recipe-changed");
+    EXPECT_EQ(readText(folder / "level.json"), broken);
+
+    folder.write("level.json", later);
+    awaitReload();
+    EXPECT_TRUE(session->error() && held() == good);
 
     folder.write("later.glb", glbOf({field()}));
     awaitReload();
@@ -137,9 +139,9 @@ TEST_F(Sessions, StrokesMadeDuringABakeAreNotLost) {
     folder.write("map.png", pngOf(flatMap(1)));
     openField(R"("visibility": "map.png")");
     for (int step = 0; step < 8; ++step) {
-        session->setDensity(0, 10 + step);
+        session->set({"layers", 0U, "density"}, std::to_string(10 + step), "Drag");
         session->update();
-        session->dab({}, hardBrush(BrushMode::Erase, 2), {4 * step, 0, 16});
+        session->dab({.map = 0}, hardBrush(BrushMode::Erase, 2), {4 * step, 0, 16});
     }
     session->finish();
     for (int step = 0; step < 8; ++step)
@@ -177,11 +179,11 @@ TEST_F(Sessions, ALevelMadeOfFlagsGetsARecipeOnlyWhenItNeedsOne) {
     const std::filesystem::path path = folder / "ground.json";
     session =
         std::make_unique<edit::Session>(edit::Sources{path, recipeText(recipe, path), {}, {}, folder / "out.grass"});
-    stroke(hardBrush(BrushMode::Erase, 3), {8, 0, 8});
+    strokeMap(hardBrush(BrushMode::Erase, 3), {8, 0, 8});
     ASSERT_EQ(save(), "no error");
     EXPECT_FALSE(exists(path));
 
-    session->setDensity(0, 11);
+    setDensity(11);
     ASSERT_EQ(save(), "no error");
     EXPECT_TRUE(heldIsTheCommandsBake("ground.json"));
     EXPECT_TRUE(readText(folder / "out.grass") == held());
@@ -200,13 +202,6 @@ TEST_F(Sessions, ATileSetIsShownAndFollowed) {
     bake("20");
     awaitReload();
     EXPECT_NEAR(static_cast<double>(session->grass()->reader.directory().bladeCount()), 32 * 32 * 20, 200);
-}
-
-TEST(HeldBake, PastFourGibibytesIsRefusedWithWhatToDo) {
-    edit::HeldFile file;
-    const std::array<std::byte, 8> bytes{};
-    EXPECT_NO_THROW(file.write((uint64_t{4} << 30) - 8, bytes));
-    EXPECT_THAT(errorOf([&] { file.write(file.size(), bytes); }), testing::HasSubstr("bake it to a file"));
 }
 
 TEST_F(Sessions, TheOutputIsGuardedAtTheStartAndAtEachSave) {
@@ -231,8 +226,8 @@ TEST_F(Sessions, OneReadOnlyFileStopsTheWholeSaveUntilItIsCheckedOut) {
     const std::string white = pngOf(flatMap(1));
     folder.write("map.png", white);
     openField(R"("visibility": "map.png")");
-    stroke(hardBrush(BrushMode::Erase, 3), {8, 0, 8});
-    session->setDensity(0, 10);
+    strokeMap(hardBrush(BrushMode::Erase, 3), {8, 0, 8});
+    setDensity(10);
     for (const char* locked : {"map.png", "level.json"}) {
         permissions(folder / locked, std::filesystem::perms::owner_read);
         EXPECT_EQ(save(), "output-read-only") << locked;
@@ -241,23 +236,6 @@ TEST_F(Sessions, OneReadOnlyFileStopsTheWholeSaveUntilItIsCheckedOut) {
     }
     EXPECT_EQ(save(), "no error");
     EXPECT_TRUE(heldIsTheCommandsBake());
-}
-
-TEST_F(Sessions, ARescueKeepsAllThatIsUnsavedAndReplacesNothing) {
-    const std::string white = pngOf(flatMap(1));
-    folder.write("map.png", white);
-    openField(R"("visibility": "map.png")");
-    const std::string recipe = readText(folder / "level.json");
-    EXPECT_EQ(session->rescue(), std::nullopt);
-
-    stroke(hardBrush(BrushMode::Erase, 3), {8, 0, 8});
-    session->setDensity(0, 10);
-    session->dab({.map = 1}, hardBrush(BrushMode::Erase, 3), {20, 0, 20}); // on a new map, and still waiting
-    folder.write("level_recovered.json", "an earlier rescue");
-    EXPECT_EQ(session->rescue(), folder / "level_recovered_2.json");
-    EXPECT_EQ(rootsNear({8, 0, 8}, 2) + rootsNear({20, 0, 20}, 2), 0);
-    EXPECT_TRUE(heldIsTheCommandsBake("level_recovered_2.json"));
-    EXPECT_TRUE(readText(folder / "map.png") == white && readText(folder / "level.json") == recipe);
 }
 
 TEST_F(Sessions, TheChangesOverlayShowsAChangeOfLook) {
@@ -274,8 +252,8 @@ TEST_F(Sessions, TheChangesOverlayColoursWhatDiffCounts) {
     folder.write("map.png", pngOf(flatMap(0.5)));
     openField(R"("visibility": "map.png", "taper": 0.5)");
     const edit::HeldBake before = session->grass().value();
-    stroke(hardBrush(BrushMode::Erase, 3), {8, 0, 8});
-    stroke(hardBrush(BrushMode::Add, 3), {20, 0, 20});
+    strokeMap(hardBrush(BrushMode::Erase, 3), {8, 0, 8});
+    strokeMap(hardBrush(BrushMode::Add, 3), {20, 0, 20});
     ASSERT_EQ(save(), "no error");
     for (const char* chunks : {"2", "8"}) {
         open(

@@ -1,5 +1,7 @@
 #include "edit/brush.h"
 
+#include <glm/gtc/packing.hpp>
+
 #include <algorithm>
 
 namespace grassbake::edit {
@@ -47,19 +49,29 @@ public:
 
     BlurGrid(glm::dvec3 centre, double cellSize) : centre_(centre), cellSize_(cellSize) {}
 
-    void add(glm::dvec3 point, double value) {
-        forEachCorner(point, [&](glm::dvec2& cell, double share) { cell += share * glm::dvec2(value, 1); });
+    void add(glm::dvec3 point, glm::dvec4 value) {
+        forEachCorner(point, [&](Sum& cell, double share) { cell.add({value, 1}, share); });
     }
 
     /// At a point that was added.
-    [[nodiscard]] double mean(glm::dvec3 point) {
-        glm::dvec2 sum(0);
-        forEachCorner(point, [&](const glm::dvec2& cell, double share) { sum += share * cell; });
-        return sum.x / sum.y;
+    [[nodiscard]] glm::dvec4 mean(glm::dvec3 point) {
+        Sum sum;
+        forEachCorner(point, [&](const Sum& cell, double share) { sum.add(cell, share); });
+        return sum.value / sum.weight;
     }
 
 private:
     static constexpr int kCells = 2 * kHalfCells + 2;
+
+    struct Sum {
+        glm::dvec4 value{0};
+        double weight = 0;
+
+        void add(const Sum& more, double share) {
+            value += share * more.value;
+            weight += share * more.weight;
+        }
+    };
 
     template <class Visit>
     void forEachCorner(glm::dvec3 point, const Visit& visit) {
@@ -74,11 +86,23 @@ private:
 
     glm::dvec3 centre_;
     double cellSize_;
-    std::vector<glm::dvec2> cells_ = std::vector(size_t{kCells} * kCells * kCells, glm::dvec2(0));
+    std::vector<Sum> cells_ = std::vector<Sum>(size_t{kCells} * kCells * kCells);
 };
 
-uint16_t blended(double from, double to, double weight) {
-    return static_cast<uint16_t>(std::lround(glm::mix(from, to, weight)));
+/// In the form of PaintSurface::ink.
+glm::dvec4 valueOf(const Canvas& canvas, Canvas::Sample sample) {
+    if (canvas.image.channels == 1)
+        return {sample / whiteOf(canvas.image.type), 0, 0, 0};
+    const glm::dvec4 color = glm::unpackUnorm4x8(sample);
+    return {glm::dvec3(color) * color.a, color.a};
+}
+
+/// `from`, moved by `weight` of the way to `to`.
+Canvas::Sample blended(const Canvas& canvas, Canvas::Sample from, glm::dvec4 to, double weight) {
+    const glm::dvec4 value = glm::mix(valueOf(canvas, from), to, weight);
+    if (canvas.image.channels == 1)
+        return static_cast<Canvas::Sample>(std::lround(value.x * whiteOf(canvas.image.type)));
+    return value.a * 255 < 0.5 ? 0 : glm::packUnorm4x8(glm::dvec4(glm::dvec3(value) / value.a, value.a));
 }
 
 struct Texel {
@@ -115,20 +139,22 @@ void forEachTexel(const PaintSurface& surface, const Brush& brush, std::optional
             }
             // Of a map that repeats many times under the brush, the repeats in the middle cover every texel.
             const glm::dvec2 middle = (texels.box.min + texels.box.max) / 2.0;
-            texels.narrowTo(surface.map.repeat ? Rect{middle - scale, middle + scale} : Rect{{0, 0}, scale});
+            texels.narrowTo(surface.repeats ? Rect{middle - scale, middle + scale} : Rect{{0, 0}, scale});
 
             texels.forEach([&](glm::i64vec2 texel) {
                 const glm::dvec3 point =
                     facet.corners[0] + *toWorld * ((glm::dvec2(texel) + 0.5) / scale - facet.uvs[0]);
                 const double inside = centre ? 1 - glm::distance(point, *centre) / radius : 1;
                 if (inside > 0)
-                    visit(Texel{&painted.canvas, surface.map.repeat ? (texel % size + size) % size : texel, point,
-                                metres,
+                    visit(Texel{&painted.canvas, surface.repeats ? (texel % size + size) % size : texel, point, metres,
                                 brush.strength * glm::smoothstep(0.0, std::max(double{brush.falloff}, 1e-6), inside)});
             });
         };
-        surface.terrain.forEachFacet(
-            painted.part, painted.projection, [&](const Patch& patch) { return inReach(patch.box); }, paintFacet);
+        const auto mayHoldTexels = [&](const Patch& patch) {
+            return inReach(patch.box) &&
+                   (surface.repeats || Area{patch.uvs.min, patch.uvs.max}.meets({-1.0 / scale, 1.0 + 1.0 / scale}));
+        };
+        surface.terrain.forEachFacet(painted.part, painted.projection, mayHoldTexels, paintFacet);
     }
 }
 
@@ -145,12 +171,12 @@ void smooth(const PaintSurface& surface, const Brush& brush, glm::dvec3 centre, 
 
     BlurGrid grid(centre, cellSize);
     for (const Texel& texel : texels)
-        grid.add(texel.point, static_cast<double>((*texel.canvas)->sample(texel.place)) / (*texel.canvas)->white());
+        grid.add(texel.point, valueOf(**texel.canvas, (*texel.canvas)->sample(texel.place)));
     for (const Texel& texel : texels) {
         Canvas& canvas = **texel.canvas;
         history.original(*texel.canvas, texel.place);
         canvas.setSample(texel.place,
-                         blended(canvas.sample(texel.place), grid.mean(texel.point) * canvas.white(), texel.weight));
+                         blended(canvas, canvas.sample(texel.place), grid.mean(texel.point), texel.weight));
     }
 }
 
@@ -159,14 +185,16 @@ void smooth(const PaintSurface& surface, const Brush& brush, glm::dvec3 centre, 
 void applyBrush(const PaintSurface& surface, const Brush& brush, std::optional<glm::dvec3> centre, History& history) {
     if (centre && brush.mode == BrushMode::Smooth)
         return smooth(surface, brush, *centre, history);
-    const bool whiteGrows = surface.map.remap.width() > 0;
-    const bool toWhite = whiteGrows == (brush.mode == BrushMode::Add);
     forEachTexel(surface, brush, centre, [&](const Texel& texel) {
         Canvas& canvas = **texel.canvas;
-        const uint16_t wanted =
-            blended(history.original(*texel.canvas, texel.place), toWhite ? canvas.white() : 0, texel.weight);
-        const uint16_t now = canvas.sample(texel.place);
-        canvas.setSample(texel.place, toWhite ? std::max(now, wanted) : std::min(now, wanted));
+        const auto distanceLeft = [&](Canvas::Sample sample) {
+            const glm::dvec4 way = valueOf(canvas, sample) - surface.ink;
+            return glm::dot(way, way);
+        };
+        const Canvas::Sample wanted =
+            blended(canvas, history.original(*texel.canvas, texel.place), surface.ink, texel.weight);
+        if (distanceLeft(wanted) < distanceLeft(canvas.sample(texel.place)))
+            canvas.setSample(texel.place, wanted);
     });
 }
 

@@ -30,7 +30,7 @@ void addUnchanged(Splicer& splicer, const HeldBake& bake, const Layer& layer, co
     for (size_t index = 0; index < marks.size(); ++index) {
         const Chunk& chunk = layer.chunks[index];
         if (marks[index].empty())
-            splicer.borrow(bake, {&chunk, 1});
+            splicer.borrow(bake.source, {&chunk, 1});
         else
             addMarked(splicer, bake.reader, layer, chunk, marks[index], Mark::Unchanged, layer.hasColor);
     }

@@ -4,10 +4,13 @@
 #include "edit/sources.h"
 #include "image/read.h"
 #include "image/write.h"
+#include "recipe/recipe_edit.h"
+#include "recipe/recipe_file.h"
+#include "recipe/tiles.h"
 
 #include <grassbake/file.h>
 
-#include <cstring>
+#include <fmt/core.h>
 
 namespace grassbake::edit {
 namespace {
@@ -31,12 +34,6 @@ Image orNoImage(const Read& read) {
 
 Image mapIn(const Image& image, std::optional<Channel> channel) {
     return image.pixels ? orNoImage([&] { return extractMap(image, channel, {}); }) : Image{};
-}
-
-Image decoded(const std::string& bytes) {
-    const auto data = std::as_bytes(std::span(bytes));
-    const TextureSource source{.embedded = std::make_shared<std::vector<std::byte>>(data.begin(), data.end())};
-    return orNoImage([&] { return importTexture(source, {}); });
 }
 
 void setValue(const Image& image, size_t index, double value) {
@@ -97,14 +94,36 @@ void applyPaint(const Image& stored, std::span<const Canvas* const> canvases) {
     }
 }
 
+/// Points the grounds' named maps at where `file` has moved. A tile of a pattern gets an entry of its own for that.
+std::string followGroundMaps(std::string text, const Path& path, const MapFile& file) {
+    const auto repoint = [&](Ground& ground) {
+        std::vector<std::string> names;
+        for (auto& [name, named] : ground.maps) {
+            if (sameFile(named, file.original)) {
+                named = file.path;
+                names.push_back(name);
+            }
+        }
+        return names;
+    };
+    Recipe recipe = parseRecipe(text, path);
+    size_t entries = recipe.ground.size();
+    for (size_t ground = 0; ground < entries; ++ground)
+        for (const std::string& name : repoint(recipe.ground[ground]))
+            text = setRecipeValue(text, path, {"ground", ground, "maps", name}, fileText(file.path, path));
+    findTiles(recipe);
+    for (Ground& tile : recipe.ground)
+        if (!repoint(tile).empty())
+            text = setRecipeValue(text, path, {"ground", entries++}, groundText(tile, path));
+    return text;
+}
+
 } // namespace
 
-bool otherChannelsVary(const Image& image, Channel channel) {
-    const uint32_t own = channelsOf(image, channel).front();
-    for (uint32_t index = 0; index < image.channels; ++index)
-        if (index != own && varies(image, index))
-            return true;
-    return false;
+Image decodeImage(const std::string& bytes) {
+    const auto data = std::as_bytes(std::span(bytes));
+    const TextureSource source{.embedded = std::make_shared<std::vector<std::byte>>(data.begin(), data.end())};
+    return orNoImage([&] { return importTexture(source, {}); });
 }
 
 Error changedOnDisk(const Path& map) {
@@ -117,12 +136,7 @@ MapFile paintMapFile(std::span<const Canvas* const> canvases, bool overwrite) {
     MapFile file{first.file, first.file, stampOf(first.file)};
     std::error_code missing;
     const std::string original = std::filesystem::exists(first.file, missing) ? readWhole(*openFile(first.file)) : "";
-    if (first.isNew && original.empty()) {
-        file.bytes = encodePng(first.image);
-        return file;
-    }
-
-    Image stored = first.isNew ? Image{} : decoded(original);
+    Image stored = decodeImage(original);
     bool fits = true;
     for (const Canvas* canvas : canvases) {
         const Image map = mapIn(stored, canvas->channel);
@@ -143,7 +157,7 @@ MapFile paintMapFile(std::span<const Canvas* const> canvases, bool overwrite) {
         });
     };
     const auto sameFormat = fits ? encodeLike(original, extensionOf(first.file), stored) : std::nullopt;
-    Image readBack = sameFormat ? decoded(*sameFormat) : Image{};
+    Image readBack = sameFormat ? decodeImage(*sameFormat) : Image{};
     // Only half floats may round. A BMP whose alpha is all 0, say, reads back as opaque.
     if (sameFormat && readBack.pixels && (stored.type == SampleType::F32 || samePixels(readBack, stored))) {
         file.bytes = *sameFormat;
@@ -156,6 +170,34 @@ MapFile paintMapFile(std::span<const Canvas* const> canvases, bool overwrite) {
         file.channelToName = unnamed;
     file.exact = keepsThePaint(readBack);
     return file;
+}
+
+std::string followMapFile(std::string text, const Path& path, const MapFile& file) {
+    Recipe recipe = parseRecipe(text, path);
+    findTiles(recipe);
+    const bool moved = file.path != file.original;
+    const auto follow = [&](const MapLookup& map, const KeyPath& keys) {
+        const auto set = [&](const char* key, const std::string& json) {
+            KeyPath whole = keys;
+            whole.emplace_back(key);
+            text = setRecipeValue(text, path, whole, json);
+        };
+        if (std::ranges::none_of(recipe.ground,
+                                 [&](const Ground& on) { return sameFile(fileOf(map, on), file.original); }))
+            return;
+        if (moved && map.name.empty())
+            set("file", fileText(file.path, path));
+        if (file.channelToName && !map.channel)
+            set("channel", fmt::format("\"{}\"", "rgba"[static_cast<int>(*file.channelToName)]));
+    };
+    for (size_t layer = 0; layer < recipe.layers.size(); ++layer) {
+        const LayerRecipe& settings = recipe.layers[layer];
+        for (size_t map = 0; map < settings.visibility.size(); ++map)
+            follow(settings.visibility[map], {"layers", layer, "visibility", map});
+        if (settings.sizeMap)
+            follow(*settings.sizeMap, {"layers", layer, "size_map"});
+    }
+    return moved ? followGroundMaps(text, path, file) : text;
 }
 
 } // namespace grassbake::edit

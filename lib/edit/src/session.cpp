@@ -1,38 +1,21 @@
 #include "edit/session.h"
 
 #include "base/text.h"
-#include "recipe/key_ranges.h"
+#include "recipe/recipe_file.h"
 
 #include <fmt/core.h>
 
 namespace grassbake::edit {
 namespace {
 
-constexpr std::chrono::milliseconds kPollEvery{150};
+using namespace std::chrono_literals;
 
-struct Cancelled {};
-
-/// The pixels that a recipe has loaded for a canvas's file and channel, if it still uses them.
-std::optional<Image> loadedFor(const Recipe& recipe, const Canvas& canvas) {
-    std::optional<Image> found;
-    for (const LayerRecipe& layer : recipe.layers) {
-        forEachLiveMap(layer, [&](const MapLookup& map) {
-            for (size_t ground = 0; ground < recipe.ground.size() && !found; ++ground)
-                if (map.channel == canvas.channel && sameFile(fileOf(map, recipe.ground[ground]), canvas.file))
-                    found = map.images[ground];
-        });
-    }
-    return found;
-}
-
-void replacePixels(Recipe& recipe, const Image& old, const Image& fresh) {
-    for (LayerRecipe& layer : recipe.layers) {
-        forEachLiveMap(layer, [&](MapLookup& map) {
-            std::ranges::replace_if(
-                map.images, [&](const Image& image) { return image.pixels == old.pixels; }, fresh);
-        });
-    }
-}
+constexpr auto kPollEvery = 150ms;
+/// How long a frame waits for an edit to load, so that most edits show in the frame that made them.
+constexpr auto kLoadPatience = 25ms;
+/// How long a frame bakes for. The shortest covers the ground near the camera.
+constexpr auto kShortestSlice = 20ms;
+constexpr auto kLongestSlice = 100ms;
 
 } // namespace
 
@@ -40,219 +23,264 @@ std::string headline(const Error& error) {
     return fmt::format("error[{}]: {}", error.id(), error.what());
 }
 
-/// A whole bake, with all that it needs. While it runs, no canvas is painted.
+/// What another thread makes of the document.
 struct Session::Job {
-    struct Painted {
-        std::shared_ptr<const Canvas> canvas;
-        bool unsaved;
-        bool outdated = false; ///< its file has changed, or is no longer used
-    };
-
-    void run(const std::function<void(double)>& progress) {
-        if (reloads) {
-            level = loadLevel(sources, level.ground, watch);
-            keepPaint();
-        }
-        if (level.grass || !bakes) {
-            grass = level.grass;
+    void run(LevelLoader& loader, const LevelLoader::Request& request, bool bakes, const Baker* previous) {
+        loaded = loader.load(request);
+        const Recipe& recipe = loaded.level.recipe;
+        if (loaded.level.grass)
             return;
+        if (bakes) {
+            baker = std::make_shared<Baker>(recipe, previous);
+            for (size_t layer = 0; layer < recipe.layers.size(); ++layer) // indexes the ground
+                static_cast<void>(baker->bakeColumns(layer, {}));
         }
-        Recipe recipe = level.recipe;
-        edits.applyTo(recipe);
-        recipe.maxBlades = recipe.maxBytes = std::nullopt; // grass over its budget should still be seen
-        baker = std::make_unique<Baker>(recipe);
-        const auto file = std::make_shared<HeldFile>();
-        baker->bake(*file, {.progress = progress});
-        grass.emplace(file);
-        for (size_t layer = 0; layer < recipe.layers.size(); ++layer) // indexes the ground before the first stroke
-            static_cast<void>(baker->bakeColumns(layer, {}));
+        stale = findStale(request.previous.recipe, recipe);
     }
 
-    void keepPaint() {
-        for (Painted& each : painted) {
-            const std::optional<Image> loaded = loadedFor(level.recipe, *each.canvas);
-            each.outdated = !each.canvas->isNew && !(loaded && each.canvas->cameFrom(*loaded));
-            if (loaded && (each.unsaved || !each.outdated))
-                replacePixels(level.recipe, *loaded, each.canvas->image);
-        }
-    }
-
-    Sources sources;
-    bool reloads;
-    bool bakes;
-    RecipeEdits edits;
-    std::vector<Painted> painted;
-    Level level;
-
-    FileWatch watch;
-    std::unique_ptr<Baker> baker;
-    std::optional<HeldBake> grass;
+    LevelLoader::Result loaded;
+    std::shared_ptr<Baker> baker;
+    std::vector<Stale> stale;
     std::optional<Error> error;
 };
 
-Session::Session(Sources sources, bool bakes) : sources_(std::move(sources)), bakes_(bakes) {
+Session::Session(Sources sources, bool bakes)
+    : sources_(std::move(sources)), bakes_(bakes),
+      recovery_(isEditable() ? sources_.recoveryFolder : std::filesystem::path(), sources_.recipe) {
     checkOutput();
-    finish();
-    if (error_)
-        throw Error(*error_);
+    readRecipe(true);
+    if (!diskError_)
+        finish();
+    if (const std::optional<Error>& failure = error())
+        throw Error(*failure);
     checkOutput(); // the recipe's inputs are known only now
 }
 
 Session::~Session() {
-    cancelled_ = true;
     if (job_.valid())
         job_.wait();
 }
 
-void Session::want(Work work) {
-    // A cancelled job's work is owed by the next.
-    wanted_ = std::max({wanted_, work, running_});
-    cancelled_ = true;
-}
-
 void Session::startBaking() {
-    if (!std::exchange(bakes_, true))
-        want(Work::Bake);
+    wantsLoad_ = !std::exchange(bakes_, true) || wantsLoad_;
 }
 
-void Session::startJob() {
-    running_ = std::exchange(wanted_, Work::None);
-    auto job = std::make_unique<Job>(Job{sources_, running_ == Work::Reload, bakes_, edits_, {}, level_});
-    for (const std::shared_ptr<Canvas>& canvas : canvases_) {
-        job->painted.push_back({canvas, canvas->isPainted()});
-        static_cast<void>(canvas->takeChanges());
+void Session::readRecipe(bool withOtherFiles) {
+    const std::filesystem::path& path = sources_.recipe;
+    if (withOtherFiles)
+        loader_.forgetFiles();
+    wantsLoad_ = true;
+    if (path.empty()) {
+        newsOnceBaked_.emplace_back("Opened");
+        return;
     }
-    cancelled_ = false;
-    progress_ = 0;
-    job_ = std::async(std::launch::async, [this, job = std::move(job)]() mutable {
+    loader_.watch.accept(path);
+    try {
+        const std::string onDisk = sources_.unsavedRecipe ? *sources_.unsavedRecipe : readRecipeText(path);
+        for (const std::filesystem::path& file : speciesFilesOf(onDisk, path))
+            loader_.watch.add(file);
+        rebase(document_.savedText(), onDisk, layEditsOver(document_.savedText(), document_.text(), onDisk, path));
+        document_.setSavedText(onDisk);
+        diskError_.reset();
+        newsOnceBaked_.emplace_back(isEditable() ? "Baked" : "Opened");
+    } catch (const Error& error) {
+        diskError_ = error;
+        news_.push_back(headline(error));
+    }
+}
+
+void Session::rebase(const std::string& from, const std::string& to, std::string text) {
+    history_.rewriteTexts([&](const std::string& old) {
         try {
-            job->run([this](double done) {
-                progress_ = done;
-                if (cancelled_)
-                    throw Cancelled();
-            });
-        } catch (const Cancelled&) {
-            job.reset();
-        } catch (const std::exception&) { // no fault in a bake may take the unsaved work with it
-            job->error = caughtError();
+            return mergeRecipes(from, old, to, sources_.recipe);
+        } catch (const Error&) { // then that step leaves the text alone
+            return std::string();
         }
-        return std::move(job);
     });
+    changeText(std::move(text));
 }
 
-void Session::takeJob() {
-    const std::unique_ptr<Job> job = job_.get();
-    running_ = Work::None;
-    if (!job) // it was cancelled
-        return;
-    if (job->reloads)
-        watch_ = std::move(job->watch);
-    if (job->error) {
-        loadFailed_ = loadFailed_ || job->reloads;
-        error_ = job->error;
-        news_.push_back(headline(*job->error));
-        return;
-    }
-    loadFailed_ = false;
-    loads_ += job->reloads ? 1 : 0;
-    error_.reset();
-    adoptCanvases(*job);
-    if (const auto& ground = job->level.ground; ground && ground != level_.ground && !ground->warnings.empty())
-        news_.push_back(ground->warnings.front());
-    level_ = std::move(job->level);
-    baker_ = std::move(job->baker);
-    grass_ = std::move(job->grass);
-    applyEdits();
-    looksChanged_ = !edits_.layers.empty(); // perhaps since the job began
-    if (grass_)
-        news_.push_back(fmt::format("{} {} blades", isEditable() ? "Baked" : "Opened",
-                                    countText(grass_->reader.directory().bladeCount())));
-}
-
-void Session::adoptCanvases(Job& job) {
-    for (const Job::Painted& painted : job.painted) {
-        if (painted.outdated && painted.unsaved)
-            news_.push_back(fmt::format("{} has changed on disk or left the recipe; your unsaved paint is kept",
-                                        toUtf8(painted.canvas->file.filename())));
-        else if (painted.outdated)
-            dropCanvases([&](const Canvas& canvas) { return &canvas == painted.canvas.get(); });
-    }
-}
-
-void Session::applyEdits() {
-    recipe_ = level_.recipe;
-    edits_.applyTo(recipe_);
-    preview_ = level_.preview;
-    edits_.applyTo(preview_);
-    ++revision_;
-}
-
-void Session::update() {
-    if (job_.valid() && job_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
-        takeJob();
-    if (job_.valid())
-        return;
-
-    if (const auto now = std::chrono::steady_clock::now(); now - lastPoll_ >= kPollEvery) {
+void Session::watchFiles() {
+    if (const Clock::time_point now = Clock::now(); now - lastPoll_ >= kPollEvery) {
         lastPoll_ = now;
-        if (watch_.poll())
-            want(Work::Reload);
+        if (loader_.watch.poll())
+            readRecipe(loader_.watch.hasChangedBesides(sources_.recipe));
     }
-    for (; wanted_ == Work::None && !commands_.empty(); commands_.pop_front())
-        commands_.front()();
-    rebakePaint();
-    if (wanted_ != Work::None && loadFailed_) // a bake of the old files would hide that the new ones are broken
-        want(Work::Reload);
-    if (wanted_ != Work::None)
+}
+
+void Session::runCommands() {
+    while (!wantsLoad_ && hasCommands()) {
+        const std::function<void()> command = std::move(commands_.front());
+        commands_.pop_front();
+        command();
+    }
+    markPaintStale();
+    if (wantsLoad_ || (focus_ && !error_ && loader_.hasLeft(level_, *focus_)))
         startJob();
 }
 
+void Session::catchUp() {
+    while (hasCommands()) {
+        takeJob(kForever);
+        runCommands();
+    }
+}
+
+void Session::startJob() {
+    wantsLoad_ = false;
+    for (const std::shared_ptr<Canvas>& canvas : canvases_.all())
+        static_cast<void>(canvas->checksum()); // so that two threads do not both work it out
+    job_ = std::async(std::launch::async,
+                      [this, bakes = bakes_, previous = live_.baker(),
+                       request = LevelLoader::Request{sources_, document_.text(), canvases_, focus_, level_}] {
+                          auto job = std::make_unique<Job>();
+                          try {
+                              job->run(loader_, request, bakes, previous.get());
+                          } catch (const std::exception&) { // no fault in a level may take the unsaved work with it
+                              job->error = caughtError();
+                          }
+                          return job;
+                      });
+}
+
+bool Session::takeJob(Clock::duration patience) {
+    if (!job_.valid() || job_.wait_for(patience) != std::future_status::ready)
+        return false;
+    const std::unique_ptr<Job> job = job_.get();
+    for (const Canvas* canvas : job->loaded.outdated) {
+        if (canvas->isPainted())
+            news_.push_back(fmt::format("{} has changed on disk or left the recipe; your unsaved paint is kept",
+                                        toUtf8(canvas->file.filename())));
+        else
+            dropCanvases([&](const Canvas& each) { return &each == canvas; });
+    }
+    error_ = job->error;
+    if (!error_) {
+        adopt(*job);
+        return true;
+    }
+    newsOnceBaked_.clear();
+    if (news_.empty() || news_.back() != headline(*error_))
+        news_.push_back(headline(*error_));
+    return true;
+}
+
+void Session::adopt(Job& job) {
+    Level& level = job.loaded.level;
+    if (level.ground && level.ground != level_.ground && !level.ground->warnings.empty())
+        news_.push_back(level.ground->warnings.front());
+    ++revision_;
+    loads_ += job.loaded.readFiles || level.ground != level_.ground || !std::ranges::all_of(job.stale, &Stale::empty)
+                  ? 1U
+                  : 0U;
+    if (job.baker)
+        live_.follow(job.baker, level.growth, job.stale);
+    level_ = std::move(level);
+    grassIsBehind_ = true;
+}
+
+void Session::bakeFor(Clock::duration time) {
+    if (!live_.isStale())
+        return;
+    grassIsBehind_ = true;
+    try {
+        live_.bakeUntil(Clock::now() + time, focus_.value_or(glm::dvec2(0)), sources_.maxHeldBytes);
+    } catch (const std::exception&) {
+        news_.push_back(headline(error_.emplace(caughtError())));
+    }
+    const std::optional<Area>& window = level_.window;
+    if (live_.isStale() && live_.bytes() > sources_.maxHeldBytes && !error_ &&
+        (!window || window->max.x - window->min.x > 2)) {
+        loader_.holdLess();
+        wantsLoad_ = true;
+    }
+}
+
+void Session::publish() {
+    const auto isShown = [this, alone = solo().has_value()](const std::string& layer) {
+        return alone ? layer == solo_ : !hidden_.contains(layer);
+    };
+    if (std::exchange(grassIsBehind_, false)) {
+        if (level_.grass)
+            grass_ = restyled(*level_.grass, isShown, triedLooks_);
+        else if (live_.baker())
+            grass_ = live_.splice(isShown);
+    }
+    if (isBusy())
+        return;
+    for (const std::string& done : std::exchange(newsOnceBaked_, {}))
+        if (grass_)
+            news_.push_back(fmt::format("{} {} blades", done, countText(grass_->reader.directory().bladeCount())));
+}
+
+void Session::update() {
+    const Clock::duration slice =
+        std::clamp<Clock::duration>(Clock::now() - lastUpdate_, kShortestSlice, kLongestSlice);
+    if (takeJob({})) { // its grass is seen before the next edit's load starts, however fast edits come
+        bakeFor(kShortestSlice);
+    } else if (!job_.valid()) {
+        watchFiles();
+        runCommands();
+        if (takeJob(kLoadPatience))
+            bakeFor(kShortestSlice);
+        else if (!job_.valid())
+            bakeFor(slice);
+    }
+    publish();
+    keepForRecovery();
+    lastUpdate_ = Clock::now();
+}
+
 void Session::finish() {
-    for (update(); isBusy(); update())
-        if (job_.valid())
-            job_.wait();
+    do {
+        takeJob(kForever);
+        watchFiles();
+        runCommands();
+        if (!job_.valid())
+            bakeFor(kForever);
+    } while (isBusy());
+    publish();
+    keepForRecovery();
 }
 
 std::optional<double> Session::progress() const {
-    return job_.valid() ? std::optional(progress_.load()) : std::nullopt;
+    return job_.valid() || live_.isStale() ? std::optional(live_.progress()) : std::nullopt;
 }
 
-bool Session::isUnsaved() const {
-    return isEditable() && (!edits_.empty() || inStroke_ ||
-                            std::ranges::any_of(canvases_, [](const auto& canvas) { return canvas->isPainted(); }));
+const std::vector<RuleEffect>& Session::explain(size_t layer, glm::dvec3 point) {
+    if (job_.valid()) // it is reading the baker, so the last answer has to do
+        return explained_;
+    const std::vector<LayerRecipe>& layers = level_.recipe.layers;
+    const auto index =
+        static_cast<size_t>(std::ranges::find(layers, nameOf(layer), &LayerRecipe::name) - layers.begin());
+    explained_ =
+        live_.baker() && index < layers.size() ? live_.baker()->explain(index, point) : std::vector<RuleEffect>();
+    return explained_;
 }
 
-void Session::setLook(size_t layer, const LookField& field, const Look& look) {
-    const std::string& name =
-        isEditable() || !grass_ ? recipe_.layers.at(layer).name : grass_->reader.layers().at(layer).name;
-    Look& kept = edits_.layers[name].look[&field] = look;
-    for (float& value : field.in(kept))
-        value = value >= field.min ? std::min(value, field.max) : field.min;
-    applyEdits();
-    looksChanged_ = true;
-    if (isEditable() && field.offset == offsetof(Look, tuftRadius) && recipe_.layers[layer].tuftBlades > 1)
-        want(Work::Bake);
+std::string Session::nameOf(size_t layer) const {
+    const auto nameIn = [&](const auto& layers) { return layer < layers.size() ? layers[layer].name : ""; };
+    return level_.grass ? nameIn(level_.grass->reader.layers()) : nameIn(document_.settings().layers);
 }
 
-void Session::setDensity(size_t layer, double density) {
-    const auto [least, most] = rangeOfLayerKey("density");
-    edits_.layers[recipe_.layers.at(layer).name].density = std::clamp(density, least, most);
-    applyEdits();
-    want(Work::Bake);
+void Session::setHidden(size_t layer, bool hidden) {
+    if (hidden)
+        hidden_.insert(nameOf(layer));
+    else
+        hidden_.erase(nameOf(layer));
+    grassIsBehind_ = true;
 }
 
-void Session::setPreview(const PreviewField& field, double value) {
-    edits_.preview[&field] = value >= field.min ? std::min(value, field.max) : field.min;
-    edits_.applyTo(preview_);
+void Session::setSolo(std::optional<size_t> layer) {
+    solo_ = layer ? nameOf(*layer) : "";
+    grassIsBehind_ = true;
 }
 
-void Session::discard() {
-    commands_.emplace_back([this] {
-        dropCanvases([](const Canvas&) { return true; });
-        edits_ = {};
-        inStroke_ = false;
-        want(Work::Reload);
-    });
+std::optional<size_t> Session::solo() const {
+    for (size_t layer = 0; !solo_.empty() && !nameOf(layer).empty(); ++layer)
+        if (nameOf(layer) == solo_)
+            return layer;
+    return std::nullopt;
 }
 
 } // namespace grassbake::edit

@@ -2,15 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace grassbake::edit {
 
-std::filesystem::path unusedPath(const std::filesystem::path& wanted, std::span<const std::filesystem::path> taken) {
+std::filesystem::path unusedPath(const std::filesystem::path& wanted,
+                                 const std::function<bool(const std::filesystem::path&)>& isTaken) {
     std::filesystem::path path = wanted;
     std::error_code error;
-    for (int number = 2; exists(std::filesystem::symlink_status(path, error)) || std::ranges::count(taken, path) != 0;
-         ++number)
+    for (int number = 2; exists(std::filesystem::symlink_status(path, error)) || (isTaken && isTaken(path)); ++number)
         path.replace_filename((wanted.stem() += fmt::format("_{}", number)) += wanted.extension());
     return path;
 }

@@ -162,9 +162,12 @@ void Terrain::forEachFacet(size_t part, const MapProjection& map, const std::fun
         if (!map.fromAbove && !mesh.hasUvs(map.uvSet))
             return patch;
         const MeshIndex::UvBounds uvs = map.fromAbove ? MeshIndex::UvBounds() : index.uvs[map.uvSet][node];
-        const glm::dvec2 from = map(patch.box.min, uvs.min);
-        const glm::dvec2 to = map(patch.box.max, uvs.max);
-        patch.uvs = {glm::min(from, to), glm::max(from, to)};
+        const Area places =
+            map.fromAbove ? Area{fromAbove(patch.box.min), fromAbove(patch.box.max)} : Area{uvs.min, uvs.max};
+        Area onMap;
+        for (const glm::dvec2 corner : places.corners())
+            onMap.include(map(corner));
+        patch.uvs = {onMap.min, onMap.max};
         patch.uvRate = (map.fromAbove ? 1 : uvs.rate * stretch) / std::min(std::abs(map.size.x), std::abs(map.size.y));
         return patch;
     };
@@ -193,6 +196,21 @@ void Terrain::forEachFacet(size_t part, const MapProjection& map, const std::fun
             visitTriangle(mesh.triangles[index.order[at]]);
     };
     descend(descend, 1);
+}
+
+std::vector<Area> Terrain::footprintsOf(size_t part) const {
+    constexpr double kWidest = 256;
+    std::vector<Area> areas;
+    const auto add = [&](const WorldBox& box) { areas.push_back({fromAbove(box.min), fromAbove(box.max)}); };
+    const auto isTooWide = [&](const Patch& patch) {
+        const glm::dvec2 size = fromAbove(patch.box.max - patch.box.min);
+        if (std::max(size.x, size.y) > kWidest)
+            return true;
+        add(patch.box);
+        return false;
+    };
+    forEachFacet(part, {}, isTooWide, [&](const Facet& facet) { add(facet.bounds()); });
+    return areas;
 }
 
 std::optional<Terrain::Hit> Terrain::pick(const Ray& ray) const {

@@ -1,201 +1,227 @@
 #include "recipe/recipe_edit.h"
 
 #include "keys.h"
+#include "text_editor.h"
 #include "values.h"
 
+#include "bake/rules.h"
+#include "base/text.h"
+#include "plants/built_in.h"
 #include "recipe/recipe_file.h"
 
 #include <fmt/format.h>
 
-#include <span>
-
 namespace grassbake {
-namespace recipe {
 namespace {
 
-using Steps = std::span<const KeyPath::value_type>;
+using recipe::Json;
+using recipe::TextEditor;
+using recipe::operator/;
+using Path = std::filesystem::path;
 
-/// On one line, spaced as people type it.
-std::string inlineText(const Json& json) {
-    if (!json.is_structured() || json.empty())
-        return json.dump();
-    std::vector<std::string> items;
-    for (const auto& [name, item] : json.items())
-        items.push_back((json.is_object() ? jsonString(name) + ": " : "") + inlineText(item));
-    return json.is_object() ? fmt::format("{{ {} }}", fmt::join(items, ", "))
-                            : fmt::format("[{}]", fmt::join(items, ", "));
+/// Item `index` of a list as a form writes it, where one item stands alone.
+Json& itemOf(Json& written, size_t index) {
+    return written.is_array() ? written[index] : written;
 }
 
-/// The blanks before `offset`, if nothing else is before it on its line.
-std::optional<std::string> indentAt(const std::string& text, size_t offset) {
-    const size_t before = text.find_last_not_of(" \t", offset - 1);
-    if (text[before] != '\n' && text[before] != '\r')
-        return std::nullopt;
-    return text.substr(before + 1, offset - before - 1);
+/// A form writes a named shape or noise out in full. This leaves only the name, and what the rule itself has changed.
+void nameAgain(Json& rule, const Json& entry, const char* nameKey) {
+    if (!rule.is_object())
+        rule = Json::object({{"file", rule}});
+    for (const auto& member : entry.items())
+        if (rule.value(member.key(), Json()) == member.value())
+            rule.erase(member.key());
+    rule[nameKey] = entry["name"];
 }
 
-std::string lineEndOf(const std::string& text) {
-    const size_t first = text.find_first_of("\r\n");
-    return text.substr(first, text.compare(first, 2, "\r\n") == 0 ? 2 : 1);
+/// All of a layer's settings, whether they are its own or not.
+Json settingsOf(const Recipe& level, LayerRecipe layer, const Path& folder) {
+    layer.species.clear();
+    Json settings = recipe::layerForm().write(layer, folder);
+    const auto nameShapes = [&](const char* key, const auto& rules) {
+        for (size_t index = 0; index < rules.size(); ++index)
+            for (const ShapeSource& shape : level.shapes)
+                if (shape.name == rules[index].shape.name)
+                    nameAgain(itemOf(settings[key], index), recipe::namedShapesForm().write({shape}, folder), "shape");
+    };
+    nameShapes("near", layer.near);
+    nameShapes("blockers", layer.blockers);
+    for (const Noise& noise : level.noises)
+        if (layer.noise && layer.noise->name == noise.name)
+            nameAgain(settings["noise"], recipe::namedNoisesForm().write({noise}, folder), "name");
+    for (size_t index = 0; index < layer.meshes.size(); ++index) {
+        if (const Path& file = layer.meshes[index].file; isBuiltIn(file)) { // which lies in no folder
+            Json& mesh = itemOf(settings["mesh"], index);
+            (mesh.is_object() ? mesh["file"] : mesh) = fmt::format("{}/{}", kBuiltInFolder, toUtf8(file.filename()));
+        }
+    }
+    return settings;
 }
 
-class Editor {
-public:
-    Editor(std::string_view text, std::filesystem::path path) : text_(text), path_(std::move(path)) {}
+/// Copies a setting that `layer` takes from the defaults or its species into the layer, so that part of it can be
+/// changed.
+void own(TextEditor& editor, const Path& path, size_t layer, const std::string& key) {
+    const KeyPath keys{"layers", layer, key};
+    if (key == "look" || editor.typedAt(keys)) // looks merge by themselves
+        return;
+    const Recipe level = parseRecipe(editor.text(), path);
+    if (layer >= level.layers.size())
+        return;
+    if (const Json settings = settingsOf(level, level.layers[layer], path.parent_path()); settings.contains(key))
+        editor.set(keys, recipe::inlineText(settings[key]));
+}
 
-    /// With `keepOld`, only if nothing is there yet.
-    void set(Steps steps, std::string_view json, bool keepOld = false) {
-        while (!setOrExpand(steps, json, keepOld)) {
-        }
-    }
-
-    /// Copies a setting that `layer` takes from the defaults or its species into the layer, so that part of it can be
-    /// changed.
-    void own(size_t layer, const std::string& name) {
-        Recipe recipe = parseRecipe(text_, path_);
-        if (layer >= recipe.layers.size() || name == "look") // looks merge by themselves
-            return;
-        recipe.layers[layer].species.clear();
-        const Json settings = layerForm().write(recipe.layers[layer], path_.parent_path());
-        if (settings.contains(name))
-            set(KeyPath{"layers", layer, name}, inlineText(settings[name]), true);
-    }
-
-    [[nodiscard]] const std::string& text() const { return text_; }
-
-private:
-    [[noreturn]] void refuse() const {
-        throw Error("recipe-no-such-key", toUtf8(path_) + ": the value to change has no place in the recipe",
-                    "Reload the recipe, and try again.");
-    }
-
-    /// `json` inside the new lists and objects that `steps` lead through.
-    [[nodiscard]] std::string nested(Steps steps, std::string_view json) const {
-        if (steps.empty())
-            return std::string(json);
-        const std::string inner = nested(steps.subspan(1), json);
-        if (const auto* name = std::get_if<std::string>(&steps[0]))
-            return fmt::format("{{ {}: {} }}", jsonString(*name), inner);
-        if (std::get<size_t>(steps[0]) != 0)
-            refuse();
-        return fmt::format("[{}]", inner);
-    }
-
-    void replace(const Value& value, std::string_view json) {
-        text_.replace(value.begin, value.end - value.begin, json);
-    }
-
-    void wrap(const Value& value, const KeyPath::value_type& step) {
-        replace(value, nested({&step, 1}, text_.substr(value.begin, value.end - value.begin)));
-    }
-
-    /// Adds `item` to a list or object, on a line of its own if its neighbour has one. `unit` is one indentation.
-    void append(const Value& parent, const std::string& item, const std::string& unit) {
-        const size_t closer = parent.end - 1;
-        const size_t afterComments = text_.find_last_not_of(" \t\r\n", closer - 1) + 1;
-        if (parent.items.empty()) {
-            const char* space = parent.kind == Value::Kind::Object ? " " : "";
-            if (const auto indent = indentAt(text_, closer))
-                text_.insert(afterComments, lineEndOf(text_) + *indent + unit + item);
-            else
-                text_.replace(afterComments, closer - afterComments, space + item + space);
-            return;
-        }
-        const Value& last = parent.items.back();
-        const auto indent = indentAt(text_, last.keyBegin);
-        if (indent)
-            text_.insert(afterComments, lineEndOf(text_) + *indent + item + (last.afterComma != 0 ? "," : ""));
-        if (!indent || last.afterComma == 0)
-            text_.insert(last.end, indent ? "," : ", " + item);
-    }
-
-    /// False if it expanded a short form instead, after which the text must be parsed anew.
-    bool setOrExpand(Steps steps, std::string_view json, bool keepOld) {
-        const Value root = parseJson({text_, path_});
-        const std::string unit = root.items.empty() ? "" : indentAt(text_, root.items[0].keyBegin).value_or("");
-        const Value* value = &root;
-        const Shape* shape = levelForm().shape.get();
-        for (; !steps.empty() && value->kind != Value::Kind::Null; steps = steps.subspan(1)) {
-            if (const auto* index = std::get_if<size_t>(&steps[0])) {
-                const bool alone = value->kind != Value::Kind::List;
-                if (!shape->item || *index > (alone ? 1 : value->items.size()))
-                    refuse();
-                if (alone && *index == 1) {
-                    wrap(*value, size_t{0});
-                    return false;
-                }
-                if (!alone && *index == value->items.size()) {
-                    append(*value, nested(steps.subspan(1), json), unit);
-                    return true;
-                }
-                value = alone ? value : &value->items[*index];
-                shape = shape->item.get();
-                continue;
-            }
-            const auto& name = std::get<std::string>(steps[0]);
-            if (value->kind != Value::Kind::Object) {
-                if (shape->shortKey.empty())
-                    refuse();
-                if (name != shape->shortKey) {
-                    wrap(*value, shape->shortKey);
-                    return false;
-                }
-            } else if (const Value* member = value->find(name)) {
-                value = member;
-            } else {
-                append(*value, jsonString(name) + ": " + nested(steps.subspan(1), json), unit);
-                return true;
-            }
-            const Shape::Key* key = shape->find(name);
-            shape = key ? key->shape.get() : &kPlain;
-        }
-        if (!keepOld)
-            replace(*value, nested(steps, json));
-        return true;
-    }
-
-    static inline const Shape kPlain{};
-
-    std::string text_;
-    std::filesystem::path path_;
-};
-
-} // namespace
-} // namespace recipe
-
-std::string setRecipeValue(std::string_view text, const std::filesystem::path& path, const KeyPath& keys,
-                           std::string_view json) {
-    recipe::Editor editor(text, path);
-    if (keys.size() > 3 && keys[0] == KeyPath::value_type("layers") && keys[1].index() == 1 && keys[2].index() == 0)
-        editor.own(std::get<size_t>(keys[1]), std::get<std::string>(keys[2]));
-    editor.set(keys, json);
+std::string checked(const TextEditor& editor, const Path& path) {
     static_cast<void>(parseRecipe(editor.text(), path));
     return editor.text();
 }
 
-std::string setLookField(std::string_view text, const std::filesystem::path& path, size_t layer, const LookField& field,
+/// `wanted`, or that with a number in place of any that it ends in, in quotes.
+std::string unusedName(const Recipe& level, const std::string& wanted) {
+    const size_t stemEnd = wanted.find_last_not_of("0123456789");
+    const std::string stem =
+        stemEnd != std::string::npos && wanted[stemEnd] == '_' ? wanted.substr(0, stemEnd) : wanted;
+    std::string name = wanted;
+    const auto isTaken = [&](const LayerRecipe& layer) { return lowerCase(layer.name) == lowerCase(name); };
+    for (int number = 2; std::ranges::any_of(level.layers, isTaken); ++number)
+        name = fmt::format("{}_{}", stem, number);
+    return recipe::jsonString(name);
+}
+
+/// Where rules name the entries of a NamedList.
+struct References {
+    const char* list;
+    std::vector<std::string> rules;
+    const char* key;
+};
+
+bool refersTo(const LayerRecipe& layer, std::string_view ruleKey, const std::string& name) {
+    bool found = false;
+    forEachRule(layer, [&](Rule /*rule*/, std::string_view key, const auto& settings) {
+        if constexpr (requires { settings.shape; })
+            found = found || (key == ruleKey && settings.shape.name == name);
+        else if constexpr (requires { settings.layer; })
+            found = found || (key == ruleKey && settings.layer == name);
+    });
+    return found;
+}
+
+/// Gives `newName`, which is JSON, to the rules in the text that have `name`. Without one it removes them.
+void redirect(TextEditor& editor, const References& references, const std::string& name,
+              const std::optional<std::string>& newName) {
+    const bool ignoresCase = references.key == std::string_view("shape");
+    const auto redirectIn = [&](const KeyPath& keys, const Json& holder) {
+        for (const std::string& rule : references.rules) {
+            const Json items = holder.value(rule, Json::array());
+            for (size_t index = items.size(); index-- > 0;) {
+                const std::string named = items[index].value(references.key, "");
+                if (ignoresCase ? lowerCase(named) != lowerCase(name) : named != name)
+                    continue;
+                if (newName)
+                    editor.set(keys / rule / index / references.key, *newName);
+                else
+                    editor.remove(keys / rule / index);
+            }
+        }
+    };
+    const Json level = editor.expanded();
+    redirectIn({}, level);
+    redirectIn({"defaults"}, level.value("defaults", Json::object()));
+    const Json layers = level.value("layers", Json::array());
+    for (size_t layer = 0; layer < layers.size(); ++layer)
+        redirectIn({"layers", layer}, layers[layer]);
+}
+
+} // namespace
+
+std::string editRecipe(std::string_view text, const Path& path, std::span<const ValueEdit> edits) {
+    TextEditor editor(text, path);
+    for (const auto& [keys, json] : edits)
+        if (keys.size() > 3 && keys[0] == KeyPath::value_type("layers") && keys[1].index() == 1 && keys[2].index() == 0)
+            own(editor, path, std::get<size_t>(keys[1]), std::get<std::string>(keys[2]));
+    for (const auto& [keys, json] : edits) {
+        if (json)
+            editor.set(keys, *json);
+        else
+            editor.remove(keys);
+    }
+    return checked(editor, path);
+}
+
+std::string setRecipeValue(std::string_view text, const Path& path, const KeyPath& keys, std::string_view json) {
+    return editRecipe(text, path, std::array{ValueEdit{keys, std::string(json)}});
+}
+
+std::string addRecipeLayer(std::string_view text, const Path& path, std::string_view species) {
+    const Recipe level = parseRecipe(text, path);
+    const std::string stem = toUtf8(pathFromUtf8(species).stem());
+    const std::string name = unusedName(level, stem.empty() ? LayerRecipe().name : stem);
+    TextEditor editor(text, path);
+    editor.stateFirstLayer();
+    editor.set({"layers", level.layers.size()},
+               fmt::format(R"({{ "name": {}{} }})", name,
+                           species.empty() ? "" : R"(, "species": )" + recipe::jsonString(species)));
+    return checked(editor, path);
+}
+
+std::string duplicateRecipeLayer(std::string_view text, const Path& path, size_t layer) {
+    const Recipe level = parseRecipe(text, path);
+    const std::string name = unusedName(level, level.layers.at(layer).name);
+    const KeyPath copy{"layers", level.layers.size()};
+    TextEditor editor(text, path);
+    editor.stateFirstLayer();
+    editor.set(copy, editor.typedAt({"layers", layer}).value_or("{}"));
+    editor.set(copy / "name", name);
+    return checked(editor, path);
+}
+
+std::string renameRecipeEntry(std::string_view text, const Path& path, NamedList list, size_t entry,
+                              std::optional<std::string_view> name) {
+    const Recipe level = parseRecipe(text, path);
+    const bool isLayer = list == NamedList::Layers;
+    if (isLayer && !name && level.layers.size() == 1)
+        throw Error("recipe-last-layer", toUtf8(path) + ": a recipe needs at least one layer",
+                    "Add another layer before you delete this one.");
+    const References references =
+        isLayer ? References{"layers", {"avoid"}, "layer"} : References{"shapes", {"near", "blockers"}, "shape"};
+    const std::string& oldName = isLayer ? level.layers.at(entry).name : level.shapes.at(entry).name;
+    const std::optional<std::string> json = name ? std::optional(recipe::jsonString(*name)) : std::nullopt;
+
+    TextEditor editor(text, path);
+    for (size_t layer = 0; layer < level.layers.size(); ++layer) // a species file is not ours to change
+        for (const std::string& rule : references.rules)
+            if (!level.layers[layer].species.empty() && refersTo(level.layers[layer], rule, oldName))
+                own(editor, path, layer, rule);
+    redirect(editor, references, oldName, json);
+    if (json)
+        editor.set({references.list, entry, "name"}, *json);
+    else
+        editor.remove({references.list, entry});
+    return checked(editor, path);
+}
+
+std::string setLookField(std::string_view text, const Path& path, size_t layer, const LookField& field,
                          const Look& look) {
     return setRecipeValue(text, path, {"layers", layer, "look", std::string(field.name)},
                           recipe::inlineText(recipe::lookField(field).write(look, {})));
 }
 
-std::string addVisibilityMap(std::string_view text, const std::filesystem::path& path, size_t layer,
-                             const MapLookup& map) {
+std::string addVisibilityMap(std::string_view text, const Path& path, size_t layer, const MapLookup& map) {
     KeyPath keys{"layers", layer, "visibility"};
     if (const size_t count = parseRecipe(text, path).layers.at(layer).visibility.size(); count > 0)
         keys.emplace_back(count);
     return setRecipeValue(text, path, keys, mapText(map, path));
 }
 
-std::string groundText(const Ground& ground, const std::filesystem::path& path) {
+std::string groundText(const Ground& ground, const Path& path) {
     return recipe::inlineText(recipe::groundForm().write(ground, path.parent_path()));
 }
 
-std::string mapText(const MapLookup& map, const std::filesystem::path& path) {
+std::string mapText(const MapLookup& map, const Path& path) {
     return recipe::inlineText(recipe::mapForm().write(map, path.parent_path()));
 }
 
-std::string fileText(const std::filesystem::path& file, const std::filesystem::path& path) {
+std::string fileText(const Path& file, const Path& path) {
     return recipe::file().write(file, path.parent_path()).dump();
 }
 

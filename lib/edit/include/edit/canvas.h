@@ -4,83 +4,63 @@
 
 #include <grassbake/box.h>
 
-#include <deque>
+#include <cstring>
 
 namespace grassbake::edit {
 
 using TexelBox = Box<2, int>;
 
-/// One channel of a map file that is being painted. The baker shares its pixels.
+/// An image that is being painted: one channel of a map file, or a page of a layer's paint. The baker shares its
+/// pixels.
 class Canvas {
 public:
-    static constexpr int kPageSide = 64;
+    /// Changes are noted, and undone, in squares of so many texels.
+    static constexpr int kSquareSide = 64;
 
-    /// `pixels` is one channel, U8 or U16, as `path` has it now.
+    /// A texel's bytes: one U8 or U16 channel, or U8 RGBA with red lowest.
+    using Sample = uint32_t;
+
+    /// `pixels` are as `path` has them now.
     Canvas(std::filesystem::path path, std::optional<Channel> fileChannel, Image pixels);
 
     [[nodiscard]] glm::ivec2 size() const { return {image.width, image.height}; }
-    [[nodiscard]] uint16_t white() const { return image.type == SampleType::U8 ? 255 : 65535; }
-    [[nodiscard]] uint16_t sample(glm::ivec2 texel) const;
-    void setSample(glm::ivec2 texel, uint16_t value);
+    [[nodiscard]] size_t texelBytes() const { return image.channels * sampleBytes(image.type); }
+    [[nodiscard]] const std::byte* bytesAt(glm::ivec2 texel) const { return image.pixels.get() + offsetOf(texel); }
+    [[nodiscard]] Sample sampleIn(const std::byte* bytes) const {
+        Sample value = 0;
+        std::memcpy(&value, bytes, texelBytes());
+        return value;
+    }
+    [[nodiscard]] Sample sample(glm::ivec2 texel) const { return sampleIn(bytesAt(texel)); }
+    void setSample(glm::ivec2 texel, Sample value);
 
+    /// Of the pixels as they are now.
+    [[nodiscard]] uint64_t checksum() const;
     /// Says that the file now holds these pixels.
     void markSaved();
     /// Whether the pixels differ from those last read or saved.
-    [[nodiscard]] bool isPainted() const;
+    [[nodiscard]] bool isPainted() const { return checksum() != savedChecksum; }
     /// Whether `map` is what was last read or saved.
     [[nodiscard]] bool cameFrom(const Image& map) const;
 
-    /// Around the texels changed since the last call, a box for each page.
+    /// Around the texels changed since the last call, a box for each square.
     [[nodiscard]] std::vector<TexelBox> takeChanges();
 
     std::filesystem::path file;
     std::optional<Channel> channel; ///< as the recipe has it
     Image image;
-    bool isNew = false; ///< it has no file yet
+    std::optional<Paint::Place> page;
+    bool isNew = false; ///< a page that has no file yet; it started blank
+    uint64_t savedChecksum = 0;
 
 private:
-    uint64_t savedChecksum_ = 0;
-    mutable std::optional<bool> painted_; ///< worked out when asked for
-    std::vector<TexelBox> changes_;       ///< by page
-    std::vector<size_t> changedPages_;
-};
+    [[nodiscard]] size_t offsetOf(glm::ivec2 texel) const {
+        return static_cast<size_t>(int64_t{texel.y} * image.width + texel.x) * texelBytes();
+    }
 
-/// Undo and redo, by pages. Past `maxBytes` the oldest strokes are forgotten.
-class History {
-public:
-    explicit History(size_t maxBytes = size_t{512} << 20) : maxBytes_(maxBytes) {}
-
-    /// A texel as it was before the stroke in progress. Call this before changing it.
-    uint16_t original(const std::shared_ptr<Canvas>& canvas, glm::ivec2 texel);
-    /// False if the stroke changed nothing.
-    bool endStroke();
-
-    [[nodiscard]] bool canUndo() const { return !done_.empty(); }
-    [[nodiscard]] bool canRedo() const { return !undone_.empty(); }
-    /// These two return false if there is no such stroke.
-    bool undo() { return replay(done_, undone_); }
-    bool redo() { return replay(undone_, done_); }
-    void forget(const Canvas& canvas);
-
-private:
-    struct Key {
-        std::shared_ptr<Canvas> canvas;
-        int x, y; ///< the page's first texel
-
-        auto operator<=>(const Key&) const = default; // NOLINT(modernize-use-nullptr): misreads <=>
-    };
-    using Samples = std::vector<uint16_t>;
-    using Stroke = std::map<Key, Samples>;
-
-    /// Calls visit(texel, its index in Samples).
-    template <class Visit>
-    static void forEachTexel(const Key& page, const Visit& visit);
-    bool replay(std::deque<Stroke>& from, std::deque<Stroke>& to);
-
-    size_t maxBytes_;
-    Stroke current_;
-    const Stroke::value_type* lastPage_ = nullptr;
-    std::deque<Stroke> done_, undone_;
+    mutable std::optional<uint64_t> checksum_; ///< worked out when asked for
+    std::vector<TexelBox> changes_;            ///< by square
+    std::vector<size_t> changedSquares_;
 };
 
 /// The file that `map` stands for on a ground.

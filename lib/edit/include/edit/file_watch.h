@@ -2,6 +2,7 @@
 
 #include "base/file_stamp.h"
 
+#include <algorithm>
 #include <map>
 
 namespace grassbake::edit {
@@ -17,6 +18,10 @@ public:
     void accept(const std::filesystem::path& path) { stamps_[path] = stampOf(path); }
 
     [[nodiscard]] bool hasChanged() const { return look() != stamps_; }
+    [[nodiscard]] bool hasChangedBesides(const std::filesystem::path& path) const {
+        const auto differs = [&](const auto& file) { return file.first != path && stampOf(file.first) != file.second; };
+        return std::ranges::any_of(stamps_, differs);
+    }
     /// True if a file has changed, and all are as they were at the last call, so that a save has likely finished.
     [[nodiscard]] bool poll() {
         Stamps now = look();

@@ -7,18 +7,6 @@
 
 namespace grassbake::edit {
 
-/// The most that the viewer bakes into memory.
-constexpr uint64_t kMaxHeldBytes = uint64_t{4} << 30;
-
-/// A bake in memory, whose new versions share the old one's chunks.
-class HeldFile final : public SplicedFile {
-public:
-    HeldFile() : SplicedFile("(the bake in memory)") {}
-
-    /// Throws Error past kMaxHeldBytes.
-    void write(uint64_t offset, std::span<const std::byte> bytes) override;
-};
-
 /// An open .grass file whose chunks another can borrow.
 struct HeldBake {
     explicit HeldBake(const std::shared_ptr<const ByteSource>& bytes, const FindPlant& findPlant = {})
@@ -32,16 +20,26 @@ struct HeldBake {
 class Splicer {
 public:
     void beginLayer(LayerInfo info, const Look& look);
-    /// `chunks` are neighbours in a layer of `bake` that has the same grid, and colour or none, as the current one.
-    void borrow(const HeldBake& bake, std::span<const Chunk> chunks);
+    /// `chunks` lie end to end in `source`, and have the same grid, and colour or none, as the current layer.
+    void borrow(const std::shared_ptr<const ByteSource>& source, std::span<const Chunk> chunks);
     void add(const ChunkBatch& batch, std::span<const Chunk> chunks);
     [[nodiscard]] HeldBake finish();
 
 private:
-    std::shared_ptr<HeldFile> file_ = std::make_shared<HeldFile>();
+    std::shared_ptr<SplicedFile> file_ = std::make_shared<SplicedFile>("(the bake in memory)");
     Writer writer_{*file_};
     bool hasColor_ = false;
 };
+
+/// By a layer's name. Each Look counts only for its field.
+using TriedLooks = std::map<std::pair<std::string, const LookField*>, Look>;
+using IsShown = std::function<bool(const std::string& layer)>;
+
+/// `bake` with other looks, and with no chunks in the layers that are not shown.
+[[nodiscard]] HeldBake restyled(const HeldBake& bake, const IsShown& isShown, const TriedLooks& looks);
+
+/// A .grass file or a tile set. Unless it is large it is copied into memory, so that writing over it spoils nothing.
+[[nodiscard]] HeldBake openBake(const std::filesystem::path& path);
 
 /// Writes every byte of `bake` to `path`, whole or not at all.
 void writeBake(const Reader& bake, const std::filesystem::path& path);

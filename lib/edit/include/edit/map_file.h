@@ -13,8 +13,8 @@ namespace grassbake::edit {
 constexpr std::string_view kChangedOnDiskError = "changed-on-disk";
 [[nodiscard]] Error changedOnDisk(const std::filesystem::path& map);
 
-/// Whether a channel of `image` other than `channel` varies.
-[[nodiscard]] bool otherChannelsVary(const Image& image, Channel channel);
+/// The image in a file's bytes. It has no pixels if they are not one.
+[[nodiscard]] Image decodeImage(const std::string& bytes);
 
 /// A map file with paint in it, ready to write.
 struct MapFile {
@@ -32,5 +32,8 @@ struct MapFile {
 /// Puts canvases of one file into it as it is on disk now, so that its other channels stay. Writes nothing.
 /// Throws kChangedOnDiskError if a canvas's own channel has changed there, unless told to `overwrite`.
 [[nodiscard]] MapFile paintMapFile(std::span<const Canvas* const> canvases, bool overwrite);
+
+/// The recipe's text with its visibility and size maps pointed at where, and in which channel, `file` was saved.
+[[nodiscard]] std::string followMapFile(std::string text, const std::filesystem::path& path, const MapFile& file);
 
 } // namespace grassbake::edit

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bake/footprint.h"
 #include "bake/level_scene.h"
 #include "bake/map_projection.h"
 
@@ -64,6 +65,9 @@ public:
     [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
     /// The parts that a layer's names let it grow on, with the ground that each belongs to.
     [[nodiscard]] std::vector<std::pair<size_t, size_t>> partsOf(const Recipe& recipe, size_t layer) const;
+
+    /// Around a part's triangles as seen from above, in pieces of a few hundred metres.
+    [[nodiscard]] std::vector<Area> footprintsOf(size_t part) const;
 
     /// The first triangle along a ray, from either side.
     [[nodiscard]] std::optional<Hit> pick(const Ray& ray) const;

@@ -15,8 +15,19 @@ namespace grassbake {
 /// Keys and list indices from the top of a recipe, as in {"layers", 2U, "look", "height"}.
 using KeyPath = std::vector<std::variant<std::string, size_t>>;
 
-/// Puts `json` at `keys`. Missing keys are added and short forms expanded on the way, and an index one past a list's
-/// end appends. To change part of a setting that a layer takes from "defaults", the layer gets its own copy.
+/// Puts `json` at `keys`, or without it removes the key or the list's item that is there, if one is.
+///
+/// Missing keys are added and short forms expanded on the way, and an index one past a list's end appends. To change
+/// part of a setting that a layer takes from "defaults" or its species, the layer gets its own copy.
+struct ValueEdit {
+    KeyPath keys;
+    std::optional<std::string> json;
+};
+
+/// Makes the edits in order. Only the last result has to parse.
+[[nodiscard]] std::string editRecipe(std::string_view text, const std::filesystem::path& path,
+                                     std::span<const ValueEdit> edits);
+
 [[nodiscard]] std::string setRecipeValue(std::string_view text, const std::filesystem::path& path, const KeyPath& keys,
                                          std::string_view json);
 
@@ -27,6 +38,26 @@ using KeyPath = std::vector<std::variant<std::string, size_t>>;
 /// Appends `map` to the visibility maps of one of the recipe's layers.
 [[nodiscard]] std::string addVisibilityMap(std::string_view text, const std::filesystem::path& path, size_t layer,
                                            const MapLookup& map);
+
+/// Appends a layer that starts from `species`, unless that is empty, and is named after it.
+[[nodiscard]] std::string addRecipeLayer(std::string_view text, const std::filesystem::path& path,
+                                         std::string_view species);
+
+/// Appends a copy of a layer, whose name has a number added.
+[[nodiscard]] std::string duplicateRecipeLayer(std::string_view text, const std::filesystem::path& path, size_t layer);
+
+/// The lists whose entries rules know by name.
+enum class NamedList { Layers, Shapes };
+
+/// Renames an entry, or without a `name` removes it. The rules that name it follow, or are removed too.
+[[nodiscard]] std::string renameRecipeEntry(std::string_view text, const std::filesystem::path& path, NamedList list,
+                                            size_t entry, std::optional<std::string_view> name);
+
+/// `theirs`, with the values changed that differ between `base` and `mine`. Where both changed one, `mine` wins.
+/// Layers, shapes and noises go by name, and changes to one that `theirs` has removed are dropped. The result is JSON,
+/// but is not checked to be a recipe.
+[[nodiscard]] std::string mergeRecipes(std::string_view base, std::string_view mine, std::string_view theirs,
+                                       const std::filesystem::path& path);
 
 /// A ground in a recipe's notation.
 [[nodiscard]] std::string groundText(const Ground& ground, const std::filesystem::path& path);
