@@ -1,22 +1,24 @@
 grassbake_library(bake
+    src/avoidance.cpp
     src/baker.cpp
     src/batch_builder.cpp
-    src/blocker_digests.cpp
-    src/blocker_field.cpp
-    src/blocker_proofs.cpp
-    src/blocker_shapes.cpp
     src/box_tree.cpp
     src/column_baker.cpp
     src/corner_values.cpp
     src/digests.cpp
+    src/distance_bounds.cpp
+    src/distance_field.cpp
     src/doubled_roots.cpp
     src/drawn_shape.cpp
     src/estimate.cpp
+    src/explain.cpp
+    src/fields.cpp
     src/footprint.cpp
     src/gap_tree.cpp
     src/grid.cpp
     src/ground_checks.cpp
     src/ground_digests.cpp
+    src/ground_surfaces.cpp
     src/heightmap_layout.cpp
     src/heightmap_surface.cpp
     src/kernels.cpp
@@ -25,6 +27,7 @@ grassbake_library(bake
     src/level_scene.cpp
     src/made_images.cpp
     src/map_texels.cpp
+    src/mesh_cover.cpp
     src/name_index.cpp
     src/names.cpp
     src/nearest_name.cpp
@@ -32,17 +35,22 @@ grassbake_library(bake
     src/placed_map.cpp
     src/placement.cpp
     src/plot_scanner.cpp
+    src/probes.cpp
     src/recipe_settings.cpp
     src/relief.cpp
+    src/root_colors.cpp
+    src/root_finder.cpp
     src/sector_index.cpp
     src/sector_pipeline.cpp
+    src/shape_digests.cpp
+    src/shape_parts.cpp
+    src/shape_rule.cpp
     src/shard.cpp
     src/shells.cpp
     src/stale.cpp
     src/surface.cpp
     src/triangle_scanner.cpp
     src/undrawn.cpp
-    src/vertex_tint.cpp
     src/warnings.cpp
     src/world.cpp)
 # Highway includes kernels.cpp once for each instruction set.

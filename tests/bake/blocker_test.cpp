@@ -24,7 +24,7 @@ std::vector<GrownRoot> growAroundObjects(std::vector<Mesh> meshes) {
     scene->nodes.resize(scene->instances.size());
     for (Instance& instance : scene->instances)
         instance.node = instance.mesh;
-    return growBeside({.scene = scene});
+    return growBeside({.shape = {.scene = scene}});
 }
 
 /// The share of full density that grows from `near` to `far` metres off the road's centre line.

@@ -1,14 +1,15 @@
 #include "estimate.h"
+#include "explain.h"
 #include "recipe_settings.h"
 #include "sector_pipeline.h"
 #include "shard.h"
 #include "tile_digests.h"
 #include "warnings.h"
 
+#include "bake/avoidance.h"
 #include "bake/digests.h"
 
 #include <fmt/core.h>
-#include <tbb/collaborative_call_once.h>
 
 namespace grassbake {
 namespace {
@@ -44,30 +45,30 @@ void BakeOptions::check() const {
 struct Baker::State {
     State(const Recipe& source, const State* previous)
         : recipe(checked(source)), world(recipe, previous != nullptr ? &previous->world : nullptr),
-          keptIndices(recipe.layers.size()) {
+          images(previous != nullptr ? &previous->images : nullptr), rootPlans(recipe.layers.size()) {
+        const PlanContext context{world, images, rootPlans};
+        for (size_t layer = 0; layer < recipe.layers.size(); ++layer)
+            plans.push_back(std::make_unique<LayerPlan>(recipe, layer, context, previous ? previous->plans : plans));
         for (const LayerRecipe& layer : recipe.layers) {
-            const bool hasEarlier = previous != nullptr && plans.size() < previous->plans.size();
-            plans.push_back(std::make_unique<LayerPlan>(recipe, layer, world,
-                                                        hasEarlier ? previous->plans[plans.size()].get() : nullptr));
+            for (const Avoid& avoid : layer.avoid) {
+                const size_t other = avoidedLayer(recipe, layer, avoid);
+                if (!avoid.isOfRoots() || rootPlans[other])
+                    continue;
+                if (!rootRecipe)
+                    rootRecipe = recipeForRoots(recipe);
+                rootPlans[other] =
+                    std::make_unique<LayerPlan>(*rootRecipe, other, context, previous ? previous->rootPlans : plans);
+            }
         }
+        images.forgetEarlier();
     }
-
-    /// For work on a part of a layer at a time.
-    const LayerIndex& keptIndex(size_t layer) {
-        KeptIndex& kept = keptIndices.at(layer);
-        tbb::collaborative_call_once(kept.once, [&] { kept.index = std::make_unique<LayerIndex>(*plans[layer]); });
-        return *kept.index;
-    }
-
-    struct KeptIndex {
-        tbb::collaborative_once_flag once;
-        std::unique_ptr<LayerIndex> index;
-    };
 
     const Recipe recipe;
+    std::optional<Recipe> rootRecipe;
     const World world;
+    MadeImages images;
     std::vector<std::unique_ptr<LayerPlan>> plans;
-    std::vector<KeptIndex> keptIndices;
+    std::vector<std::unique_ptr<LayerPlan>> rootPlans;
 };
 
 Baker::Baker(const Recipe& recipe, const Baker* previous)
@@ -109,10 +110,9 @@ BakeReport Baker::bake(ByteSink& sink, const BakeOptions& options) {
 
 uint64_t Baker::bakeTile(ByteSink& sink, glm::ivec2 cell, BakeReport& report) {
     Writer writer(sink);
-    for (size_t layer = 0; layer < state_->plans.size(); ++layer) {
-        const LayerPlan& plan = *state_->plans[layer];
-        const LayerIndex& index = state_->keptIndex(layer);
-        writeLayer(plan, index, sectorsOfTile(plan, index, cell), writer, sink, report, [](double /*done*/) {});
+    for (const auto& plan : state_->plans) {
+        const LayerIndex& index = plan->keptIndex();
+        writeLayer(*plan, index, sectorsOfTile(*plan, index, cell), writer, sink, report, [](double /*done*/) {});
     }
     writer.setTile({cell, *state_->recipe.tileSize});
     const uint64_t digest = digestOf(writer.finish());
@@ -155,7 +155,7 @@ std::vector<Error> Baker::warnings() const {
 
 ChunkBatch Baker::bakeColumns(size_t layer, const Rect& area) {
     const LayerPlan& plan = *state_->plans.at(layer);
-    const LayerIndex& index = state_->keptIndex(layer);
+    const LayerIndex& index = plan.keptIndex();
 
     const Window wanted = latticeWindow(area, 0, plan.grid).cells(plan.grid.chunkBits);
     std::vector<Window> parts;
@@ -172,8 +172,8 @@ ChunkBatch Baker::bakeColumns(size_t layer, const Rect& area) {
     return chunks;
 }
 
-std::vector<RuleEffect> Baker::explain(size_t /*layer*/, glm::dvec3 /*point*/) {
-    return {};
+std::vector<RuleEffect> Baker::explain(size_t layer, glm::dvec3 point) {
+    return explainPoint(*state_->plans.at(layer), point);
 }
 
 Budget budgetOf(const Recipe& recipe) {

@@ -2,8 +2,9 @@
 
 // Where a layer is thin or cannot grow, only the pattern's lowest ranks need to be looked at.
 
-#include "blocker_field.h"
+#include "distance_field.h"
 #include "map_texels.h"
+#include "paint_pages.h"
 
 #include "bake/footprint.h"
 
@@ -19,7 +20,7 @@ public:
     /// With fewer candidates than this, finding their ceiling costs more than it saves.
     static constexpr double kFewestCandidates = 128;
 
-    CeilingFinder(const LayerPlan& plan, BlockerField& blockers) : plan_(plan), blockers_(blockers) {}
+    CeilingFinder(const LayerPlan& plan, DistanceField& shapes) : plan_(plan), shapes_(shapes) {}
 
     /// Over some of a surface that lies in `box`, and has about so many candidates. `column` is around the roots that
     /// are wanted. `uvsOf(varying, lookup)` gives an Area around where a map is read, or an empty one to pass that map
@@ -32,32 +33,57 @@ public:
         const GroundRules& rules = plan_.rules[surface.owner];
         box = box.widened(surface.displacement + 2 * grid.step +
                           1e-6 * std::max(std::abs(box.min.y), std::abs(box.max.y)));
-        float ceiling = 1;
-        for (const Factor& factor : rules.factors) {
-            const Lookup& lookup = factor.lookup;
-            if (lookup.attribute == kAttributeY) {
-                const glm::vec2 heights = glm::dvec2(box.min.y, box.max.y) * grid.stepsPerMetre;
-                ceiling *= std::max(lookup.ramp(heights.x), lookup.ramp(heights.y));
-            } else if (lookup.sampler.image.pixels) {
-                if (const Area uvs = uvsOf(rules.varyingAt(lookup.attribute), lookup); !uvs.empty())
-                    ceiling *= ceilingOver(lookup, uvs.min, uvs.max, kTexelsPerCandidate * candidates);
-            }
-            if (ceiling <= kLowestCeiling)
-                return kLowestCeiling;
-        }
-        if (blockers_.isIdle() || candidates * ceiling < kFewestCandidates)
-            return ceiling;
         const glm::dvec2 low = glm::max(xz(box.min), glm::dvec2(column.min) * grid.step);
         const glm::dvec2 high = glm::min(xz(box.max), glm::dvec2(column.max) * grid.step);
-        if (const WorldBox wanted{{low.x, box.min.y, low.y}, {high.x, box.max.y, high.y}};
-            !wanted.empty() && blockers_.clears(wanted))
-            return kLowestCeiling;
-        return ceiling;
+        const WorldBox wanted{{low.x, box.min.y, low.y}, {high.x, box.max.y, high.y}};
+        if (wanted.empty())
+            return 1;
+        const std::optional<Paint>& paint = plan_.layer.paint;
+        float paintAhead = paint ? highestPaint(*paint, fromAbove(wanted)) : Paint::kNeutral;
+
+        float ceiling = 1;
+        for (const Factor& factor : rules.factors) {
+            if (painted(ceiling, paintAhead) <= kLowestCeiling)
+                return kLowestCeiling;
+            if (const auto* lookup = std::get_if<Lookup>(&factor.field)) {
+                if (lookup->attribute == kAttributeY) {
+                    const glm::vec2 heights = glm::dvec2(box.min.y, box.max.y) * grid.stepsPerMetre;
+                    ceiling *= lookup->ramp.over(heights.x, heights.y).y;
+                } else if (lookup->sampler.image.pixels) {
+                    if (const Area uvs = uvsOf(rules.varyingAt(lookup->attribute), *lookup); !uvs.empty())
+                        ceiling *= ceilingOver(*lookup, uvs.min, uvs.max, kTexelsPerCandidate * candidates);
+                }
+            } else if (const auto* shapes = std::get_if<ShapesField>(&factor.field)) {
+                ceiling *= overShapes(*shapes, wanted, candidates * ceiling >= kFewestCandidates);
+            } else if (std::holds_alternative<PaintField>(factor.field)) {
+                ceiling = painted(ceiling, std::exchange(paintAhead, Paint::kNeutral));
+            }
+        }
+        return std::max(ceiling, kLowestCeiling);
     }
 
 private:
+    /// Without `measures` it tries only the proofs that cost little.
+    [[nodiscard]] float overShapes(const ShapesField& field, const WorldBox& box, bool measures) {
+        float united = field.farAway;
+        float product = 1;
+        for (DistanceField::Nearby& nearby : shapes_.nearby(field.rules)) {
+            const Ramp& ramp = nearby.rule->ramp;
+            float highest = ramp.over(0, kFarAway).y;
+            if (ramp(kFarAway) < highest && shapes_.isBeyondReach(nearby, box))
+                highest = ramp(kFarAway);
+            else if (ramp(0) < highest && measures && shapes_.isSettled(nearby, box))
+                highest = ramp(0);
+            if (nearby.rule->unites)
+                united = std::max(united, highest);
+            else
+                product *= highest;
+        }
+        return united * product;
+    }
+
     const LayerPlan& plan_;
-    BlockerField& blockers_;
+    DistanceField& shapes_;
 };
 
 } // namespace grassbake

@@ -1,7 +1,7 @@
 #include "column_baker.h"
 
 #include "map_texels.h"
-#include "vertex_tint.h"
+#include "root_colors.h"
 
 #include <fmt/core.h>
 
@@ -14,24 +14,16 @@ size_t mostColumnRoots(const Grid& grid) {
     return grid.chunkBits > grid.defaultChunkBits ? kMaxChunkRoots : kMaxChunkRoots / 4;
 }
 
-/// The lookup's value for each candidate, before its ramp.
-const float* valuesOf(const Lookup& lookup, Candidates& candidates) {
-    if (!lookup.sampler.image.pixels)
-        return candidates[lookup.attribute];
-    kernels::sampleMap(lookup.sampler, candidates, lookup.attribute, candidates.scratch());
-    return candidates.scratch();
-}
-
 } // namespace
 
-ColumnBaker::ColumnBaker(const LayerPlan& plan, const LayerIndex& index, double thinning)
-    : plan_(plan), index_(index), blockerField_(plan),
-      scanner_(plan, blockerField_, thinning, [this](Batch& batch) { growBatch(batch); }), doubles_(plan.grid),
+ColumnBaker::ColumnBaker(const LayerPlan& plan, const LayerIndex& index, RootFinder* roots, double thinning)
+    : plan_(plan), index_(index), fields_(plan, *roots),
+      scanner_(plan, fields_.shapes(), thinning, [this](Batch& batch) { growBatch(batch); }), doubles_(plan.grid),
       packer_(plan.info) {}
 
 void ColumnBaker::bake(const Window& columns, BakedColumns& out) {
     index_.ground.sortIntoColumns(columns, groundRuns_);
-    index_.blockers.sortIntoColumns(columns, blockerRuns_);
+    index_.shapes.sortIntoColumns(columns, shapeRuns_);
     columnOrder_.clear();
     for (int64_t z = columns.min.y; z <= columns.max.y; ++z)
         for (int64_t x = columns.min.x; x <= columns.max.x; ++x)
@@ -42,26 +34,33 @@ void ColumnBaker::bake(const Window& columns, BakedColumns& out) {
     out.triangles = 0;
     removed_ = {};
     for (const glm::i64vec2 column : columnOrder_) {
-        const size_t list = columns.indexOf(column);
-        blockerField_.beginColumn(column, blockerRuns_[list]);
-        grown_.count = 0;
-        out.triangles += scanner_.scan(column, groundRuns_[list], removed_);
-        removed_[ruleNamed("overlap")] += static_cast<double>(doubles_.remove(grown_));
+        out.triangles += growColumn(column, columns.indexOf(column));
         packer_.add(column, grown_, out.chunks);
     }
     out.removed = removed_;
 }
 
+std::span<const PackedRoot> ColumnBaker::rootsOf(glm::i64vec2 column) {
+    index_.ground.sortIntoColumns({column, column}, groundRuns_);
+    index_.shapes.sortIntoColumns({column, column}, shapeRuns_);
+    growColumn(column, 0);
+    return std::span(grown_.roots).first(grown_.count);
+}
+
+uint64_t ColumnBaker::growColumn(glm::i64vec2 column, size_t list) {
+    grown_.count = 0;
+    if (groundRuns_[list].empty())
+        return 0;
+    fields_.beginColumn(column, shapeRuns_[list]);
+    const uint64_t triangles = scanner_.scan(column, groundRuns_[list], removed_);
+    removed_[ruleNamed("overlap")] += static_cast<double>(doubles_.remove(grown_));
+    return triangles;
+}
+
 void ColumnBaker::growBatch(Batch& batch) {
     const GroundRules& rules = plan_.rules[batch.surface->owner];
     Candidates& candidates = batch.candidates;
-    if (rules.displacement) {
-        const Displacement& settings = *plan_.recipe.ground[batch.surface->owner].displacement;
-        kernels::displace(candidates, valuesOf(*rules.displacement, candidates), rules.displacement->ramp,
-                          static_cast<float>(settings.midpoint),
-                          static_cast<float>(settings.strength * plan_.grid.stepsPerMetre));
-    }
-
+    fields_.displace(batch);
     const Window inside = Window::ofCell({0, 0}, plan_.grid.chunkBits) & plan_.grid.region.from(xz(batch.origin));
     kernels::startFactors(candidates, inside.min, inside.max);
     float* const room = plan_.tuftRadius > 0 ? candidates[rules.attributeCount] : nullptr;
@@ -70,33 +69,37 @@ void ColumnBaker::growBatch(Batch& batch) {
     kernels::dropDead(candidates);
 
     applyRules(rules, batch, room);
-    packRoots(rules, batch, room);
+    packRoots(batch, room);
 }
 
 void ColumnBaker::applyRules(const GroundRules& rules, Batch& batch, float* room) {
     Candidates& candidates = batch.candidates;
-    double living = kernels::countLiving(candidates);
-    const auto dropFor = [&](Rule rule) {
-        kernels::dropDead(candidates);
+    // Paint may bring back what the factors before it remove, so until then those candidates are only counted.
+    const size_t paintStep = fields_.paintStep(rules.factors, batch);
+    const double unruled = kernels::countLiving(candidates);
+    double living = unruled;
+    Removed removed{};
+    for (size_t step = 0; step < rules.factors.size() && candidates.count > 0; ++step) {
+        const Factor& factor = rules.factors[step];
+        if (!fields_.apply(factor, batch, candidates[kAttributeFactor], room))
+            continue;
+        if (step < rules.firstPaintable || step >= paintStep)
+            kernels::dropDead(candidates);
         const double left = kernels::countLiving(candidates);
-        removed_[rule] += std::max(std::exchange(living, left) - left, 0.0);
-    };
-    for (const Factor& factor : rules.factors) {
-        const float offset = factor.lookup.attribute == kAttributeY ? static_cast<float>(batch.origin.y) : 0;
-        kernels::multiplyByRamp(factor.lookup.ramp, valuesOf(factor.lookup, candidates), offset, candidates.count,
-                                candidates[kAttributeFactor]);
-        dropFor(factor.rule);
+        if (left <= living)
+            removed[factor.rule] += living - left;
+        else if (living < unruled)
+            for (double& count : removed)
+                count *= std::max(unruled - left, 0.0) / (unruled - living);
+        living = left;
     }
-    if (!blockerField_.isIdle() && candidates.count > 0) {
-        blockerField_.apply(batch.origin, candidates, room);
-        dropFor(ruleNamed("blocker"));
-    }
+    std::ranges::transform(removed_, removed, removed_.begin(), std::plus());
     for (const Factor& factor : rules.factors)
-        if (factor.rateAttribute != 0)
-            keepTuftsOffDarkTexels(factor, candidates, plan_.tuftRadius, room);
+        if (const Lookup* map = std::get_if<Lookup>(&factor.field); map != nullptr && map->rateAttribute != 0)
+            keepTuftsOffDarkTexels(*map, candidates, plan_.tuftRadius, room);
 }
 
-void ColumnBaker::packRoots(const GroundRules& rules, Batch& batch, const float* room) {
+void ColumnBaker::packRoots(Batch& batch, const float* room) {
     Candidates& candidates = batch.candidates;
     const int chunkBits = plan_.grid.chunkBits;
     const size_t first = grown_.count;
@@ -109,8 +112,7 @@ void ColumnBaker::packRoots(const GroundRules& rules, Batch& batch, const float*
 
     const PackSettings settings{.chunkBits = chunkBits,
                                 .firstCellY = static_cast<int32_t>(batch.origin.y >> chunkBits),
-                                .size = rules.size ? valuesOf(*rules.size, candidates) : nullptr,
-                                .sizeRamp = rules.size ? rules.size->ramp : Ramp{},
+                                .size = fields_.sizes(batch),
                                 .room = room,
                                 .taper = static_cast<float>(plan_.layer.taper),
                                 .minSize = static_cast<float>(plan_.layer.minSize),
@@ -119,10 +121,8 @@ void ColumnBaker::packRoots(const GroundRules& rules, Batch& batch, const float*
         grown_.forEachArray(plan_.info.hasColor, [&](auto& array) { array.resize(needed * 3 / 2); });
     kernels::pack(candidates, settings, grown_);
     grown_.count += candidates.count;
-    if (const Sampler* color = rules.colorFor(*batch.surface))
-        kernels::sampleColor(*color, candidates, rules.colorAttribute, &grown_.colors[first]);
-    if (rules.tintAttribute)
-        tintColors(candidates, *rules.tintAttribute, &grown_.colors[first]);
+    if (plan_.info.hasColor)
+        findColors(plan_, batch, &grown_.colors[first]);
 }
 
 } // namespace grassbake

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "heightmap_layout.h"
+#include "shape_rule.h"
 
 #include "base/checksum.h"
 
@@ -20,7 +21,7 @@ private:
 [[nodiscard]] uint64_t digestOf(const HeightmapLayout& layout);
 /// Of what a material does to the colour of grass, apart from its texture's pixels.
 [[nodiscard]] uint64_t digestOf(const Material& material);
-/// Of a blocker's distances.
-[[nodiscard]] uint64_t digestOf(const Blocker& blocker);
+/// Of what a rule makes of its shape, and not of the shape.
+[[nodiscard]] uint64_t digestOf(const ShapeRule& rule);
 
 } // namespace grassbake

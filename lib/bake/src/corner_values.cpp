@@ -9,7 +9,7 @@ std::array<glm::vec2, 3> mapUvs(const Varying& varying, const GroundTriangles& t
     const MapProjection& project = varying.projection;
     if (!project.fromAbove) {
         const auto uvs = triangles.surface.uvs(triangles.group.indices[at], project.uvSet);
-        if (project.size == glm::dvec2(1)) // as on any mesh, and much the quicker
+        if (project.size == glm::dvec2(1) && !project.isTurned()) // as on any mesh, and much the quicker
             return uvs;
         return {project({}, uvs[0]), project({}, uvs[1]), project({}, uvs[2])};
     }
@@ -52,7 +52,7 @@ void setMapUvs(const MapProjection& project, const GroundTriangles& triangles, S
 }
 
 /// `attribute` is the varying's first.
-void setVarying(const Varying& varying, const GroundTriangles& triangles, size_t at, const Pieces& pieces,
+void setVarying(const GroundRules& rules, const Varying& varying, const GroundTriangles& triangles, size_t at, const Pieces& pieces,
                 Triples<float>* attribute) {
     switch (varying.kind) {
     case Varying::Kind::Map:
@@ -77,6 +77,13 @@ void setVarying(const Varying& varying, const GroundTriangles& triangles, size_t
         }
         break;
     }
+    case Varying::Kind::Grows: {
+        const AvoidedLayer& other = rules.avoided[varying.index];
+        const TriangleGroup& group = triangles.group;
+        const bool isGentle = group.face[at].y >= other.lowestUp * group.faceLength[at];
+        attribute->set(at, glm::vec3(isGentle && (*other.growsOn)[triangles.surface.number] ? 1 : 0));
+        break;
+    }
     case Varying::Kind::Slope: {
         const auto& [a, b, c] = pieces.normals;
         attribute->set(at, {acosDegrees(a[at].y), acosDegrees(b[at].y), acosDegrees(c[at].y)});
@@ -98,11 +105,11 @@ void setVaryings(const GroundRules& rules, const GroundTriangles& triangles, Sub
     pieces.varyings.resize(rules.attributeCount - kFirstLayerAttribute);
     Triples<float>* attribute = pieces.varyings.data();
     for (const Varying& varying : rules.varyings) {
-        if (varying.kind == Varying::Kind::Map && !varying.projection.fromAbove)
+        if (varying.kind == Varying::Kind::Map && !varying.projection.fromAbove && !varying.projection.isTurned())
             setMapUvs(varying.projection, triangles, wanted, attribute);
         else
             for (const size_t at : wanted)
-                setVarying(varying, triangles, at, pieces, attribute);
+                setVarying(rules, varying, triangles, at, pieces, attribute);
         attribute += varying.attributeCount();
     }
 }

@@ -26,7 +26,7 @@ void addScene(Digest& digest, const Scene& scene, ContentDigests& contents) {
         digest.add(instance.mesh, instance.node, instance.toWorld);
 }
 
-/// `source` is a Ground or a Blocker.
+/// `source` is a Ground or a ShapeSource.
 Digest digestOfSource(const auto& source, ContentDigests& contents) {
     Digest digest;
     digest.add(source.placement.matrix());
@@ -45,7 +45,7 @@ uint64_t digestOfMaps(const Recipe& recipe, size_t index, ContentDigests& conten
     Digest digest;
     const auto addMap = [&](const MapLookup& map, const Image& image) {
         const PlacedMap placed = placeMap(map, image, ground);
-        digest.add(contents.of(image), placed.projection.uvSet, placed.projection.min, placed.projection.size,
+        digest.add(contents.of(image), placed.projection.uvSet, placed.projection.min, placed.projection.size, placed.projection.turn,
                    placed.ramp, placed.sampler.wrap);
     };
     forEachOwnMap(ground, [&](const MapLookup& map) { addMap(map, map.images.at(0)); });
@@ -75,6 +75,7 @@ uint64_t ContentDigests::of(const Mesh& mesh) {
     if (isNew) {
         Digest digest;
         digest.addRange(mesh.positions).addRange(mesh.normals).addRange(mesh.colors).addRange(mesh.triangles);
+        digest.add(mesh.isLines);
         for (const Array<glm::vec2>& uvs : mesh.uvSets)
             digest.addRange(uvs);
         for (const Array<glm::vec4>& colors : mesh.extraColors)
@@ -95,8 +96,10 @@ uint64_t digestOf(const Material& material) {
     return Digest().add(material.baseColor, material.uvSet, material.uvTransform, material.wrap).value();
 }
 
-uint64_t digestOf(const Blocker& blocker) {
-    return Digest().add(blocker.clearance, blocker.depth, blocker.margin, blocker.soft).value();
+uint64_t digestOf(const ShapeRule& rule) {
+    return Digest()
+        .add(rule.clearance, rule.depth, rule.ramp, rule.bareTo.value_or(-1), rule.unites, rule.shape->outline.empty())
+        .value();
 }
 
 uint64_t digestOfSettings(const Recipe& recipe) {
@@ -127,7 +130,7 @@ uint64_t shardFingerprint(const Recipe& recipe) {
 }
 
 std::vector<ShardInput> digestInputs(const Recipe& recipe) {
-    enum Kind : uint64_t { kGround, kMaps, kBlocker, kKinds };
+    enum Kind : uint64_t { kGround, kMaps, kBlocker, kLayerShape, kPaint, kKinds };
     ContentDigests contents;
     std::vector<ShardInput> inputs;
     for (size_t index = 0; index < recipe.ground.size(); ++index) {
@@ -140,12 +143,22 @@ std::vector<ShardInput> digestInputs(const Recipe& recipe) {
         if (!ground.isNeighbour)
             inputs.push_back({number * kKinds + kMaps, digestOfMaps(recipe, index, contents)});
     }
-    for (size_t index = 0; index < recipe.blockers.size(); ++index) {
-        const Blocker& blocker = recipe.blockers[index];
-        const uint64_t number = recipe.portion ? recipe.portion->blockerNumbers[index] : index;
-        inputs.push_back(
-            {number * kKinds + kBlocker, digestOfSource(blocker.shape, contents).add(digestOf(blocker)).value()});
-    }
+    uint64_t blockers = 0;
+    uint64_t layerShapes = 0;
+    forEachShapeRule(recipe, [&](const auto& settings, const LayerRecipe* layer) {
+        uint64_t number = layer != nullptr ? layerShapes++ : blockers++;
+        if (layer == nullptr && recipe.portion)
+            number = recipe.portion->blockerNumbers[number];
+        if (!settings.shape.isFar)
+            inputs.push_back({number * kKinds + (layer != nullptr ? kLayerShape : kBlocker),
+                              digestOfSource(settings.shape, contents).add(digestOf(shapeRuleOf(settings))).value()});
+    });
+    for (const LayerRecipe& layer : recipe.layers)
+        if (layer.paint)
+            for (const auto& [place, page] : layer.paint->pages)
+                if (page.image.pixels)
+                    inputs.push_back({(Digest().addRange(layer.name).add(place).value() >> 8) * kKinds + kPaint,
+                                      contents.of(page.image)});
     return inputs;
 }
 

@@ -1,5 +1,8 @@
 #include "bake/drawn_shape.h"
 
+#include <grassbake/error.h>
+
+#include <fmt/format.h>
 #include <glm/geometric.hpp>
 
 #include <algorithm>
@@ -55,6 +58,14 @@ std::vector<glm::dvec2> pathOf(const ShapeSource& drawn) {
         path.push_back(to);
     }
     return path;
+}
+
+std::string ShapeSource::title() const {
+    if (!name.empty() || !file.empty())
+        return name.empty() ? toUtf8(file) : name;
+    if (isDrawn())
+        return curve.empty() ? "an outline" : "a curve";
+    return names.include.empty() ? "parts of the ground" : fmt::to_string(fmt::join(names.include, ", "));
 }
 
 Scene sceneOfPath(const ShapeSource& drawn) {

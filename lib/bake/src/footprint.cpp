@@ -1,6 +1,6 @@
 #include "bake/footprint.h"
 
-#include "blocker_field.h"
+#include "layer_plan.h"
 
 namespace grassbake {
 namespace {
@@ -10,6 +10,13 @@ double coarsestStep(const Recipe& recipe) {
     for (const LayerRecipe& layer : recipe.layers)
         step = std::max(step, chooseGrid(layer, recipe).step);
     return step;
+}
+
+double reachOfRule(const ShapeRule& rule, const Recipe& recipe) {
+    double tuftRadius = 0;
+    for (const LayerRecipe& layer : recipe.layers)
+        tuftRadius = std::max<double>(tuftRadius, tuftRadiusOf(layer));
+    return rule.reachWith(tuftRadius) + 2 * coarsestStep(recipe) + widestClearing(recipe);
 }
 
 } // namespace
@@ -44,34 +51,23 @@ void requireWithinWorld(const Area& footprint, const std::filesystem::path& file
 }
 
 double sourceMarginOf(const Ground& ground, const Recipe& recipe) {
-    return furthestDisplacement(ground) + 2 * coarsestStep(recipe);
+    return furthestDisplacement(ground) + 2 * coarsestStep(recipe) + widestClearing(recipe);
 }
 
 Area rootAreaOf(const Ground& ground, const Area& footprint, const Recipe& recipe) {
     constexpr double kFarBelowASubStep = 1e-8; // metres; corners snap to sub-steps
     const auto growsOnSteepFaces = [](const LayerRecipe& layer) { return layer.slopeLimit() > 60; };
-    if (!ground.displacement && std::ranges::none_of(recipe.layers, growsOnSteepFaces))
+    if (!ground.displacement && widestClearing(recipe) == 0 && std::ranges::none_of(recipe.layers, growsOnSteepFaces))
         return footprint.widened(-kFarBelowASubStep);
     return footprint.widened(sourceMarginOf(ground, recipe));
 }
 
-double widestClearing(const Recipe& recipe) {
-    double sum = 0; // one layer's clearings may thin another, which clears a third
-    for (const LayerRecipe& layer : recipe.layers) {
-        double widest = 0;
-        for (const Avoid& avoid : layer.avoid)
-            if (avoid.isOfRoots())
-                widest = std::max(widest, avoid.radius + std::max<double>(avoid.soft, tuftRadiusOf(layer)));
-        sum += widest;
-    }
-    return sum;
+double reachOf(const Blocker& blocker, const Recipe& recipe) {
+    return reachOfRule(shapeRuleOf(blocker), recipe);
 }
 
-double reachOf(const Blocker& blocker, const Recipe& recipe) {
-    double tuftRadius = 0;
-    for (const LayerRecipe& layer : recipe.layers)
-        tuftRadius = std::max<double>(tuftRadius, tuftRadiusOf(layer));
-    return blockerReach(blocker, tuftRadius) + 2 * coarsestStep(recipe);
+double reachOf(const Near& near, const Recipe& recipe) {
+    return reachOfRule(shapeRuleOf(near), recipe);
 }
 
 } // namespace grassbake

@@ -27,15 +27,15 @@ SortedTriangle::SortedTriangle(const Triangle& corners, double stepsPerMetre, gl
         steps[corner] = corners[order[corner]] * stepsPerMetre - glm::dvec3(origin);
 }
 
-void GapTree::moveTo(const BlockerTree& blocker, glm::i64vec3 origin) {
-    if (&blocker == blocker_ && origin == origin_)
+void GapTree::moveTo(const ShapeTree& shape, glm::i64vec3 origin) {
+    if (&shape == shape_ && origin == origin_)
         return;
-    blocker_ = &blocker;
+    shape_ = &shape;
     origin_ = origin;
     nodes_.clear();
     sources_.clear();
     triangles_.clear();
-    addNode({nullptr, &blocker.surfaces, blocker.surfaces.nodes().data()});
+    addNode({nullptr, &shape.surfaces, shape.surfaces.nodes().data()});
 }
 
 void GapTree::addNode(const Source& source) {
@@ -50,7 +50,7 @@ void GapTree::addNode(const Source& source) {
 void GapTree::addChildren(uint32_t index) {
     const auto [surface, tree, node] = sources_[index];
     if (node->count > 0 && surface == nullptr) { // a surface stands for the root of its own tree
-        const Surface& part = *surfaces_[blocker_->firstSurface + tree->items(*node).front()];
+        const Surface& part = *surfaces_[shape_->firstSurface + tree->items(*node).front()];
         const BoxTree& own = part.triangleTree->get();
         if (own.nodes().empty()) {
             nodes_[index].isLeaf = nodes_[index].isOpen = true;
@@ -81,7 +81,10 @@ void GapTree::addTriangles(uint32_t index) {
     const auto first = static_cast<uint32_t>(triangles_.size());
     WorldBox box;
     for (const size_t at : group_.all()) {
-        const auto [a, b, c] = SortedTriangle(group_.triangle(at), stepsPerMetre_, origin_).steps;
+        Triangle corners = group_.triangle(at);
+        if (shape_->isLines) // level, so that its long side is the line
+            corners[0].y = corners[1].y = corners[2].y = 0;
+        const auto [a, b, c] = SortedTriangle(corners, stepsPerMetre_, origin_).steps;
         box.include({glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c))});
         triangles_.emplace_back(a, b, c);
     }

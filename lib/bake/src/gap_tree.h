@@ -5,10 +5,11 @@
 
 namespace grassbake {
 
-/// The surfaces of one blocker, in a tree.
-struct BlockerTree {
-    uint32_t owner;
+/// Some surfaces of one shape, in a tree.
+struct ShapeTree {
     uint32_t firstSurface; ///< the tree's things count from here
+    uint32_t endSurface;
+    bool isLines; ///< all of them are, or none
     BoxTree surfaces;      ///< with one in each leaf
 };
 
@@ -46,7 +47,7 @@ struct GapTriangle {
     float rounding; ///< in square steps
 };
 
-/// One blocker as the probes near one place see it: its tree of surfaces and their trees of triangles, joined, and in
+/// One ShapeTree as the probes near one place see it: its tree of surfaces and their trees of triangles, joined, and in
 /// lattice steps from that place. A node is worked out only when a search first opens it, so instances are never
 /// expanded. One for each thread.
 class GapTree {
@@ -63,7 +64,7 @@ public:
     GapTree(const Surfaces& surfaces, double stepsPerMetre) : surfaces_(surfaces), stepsPerMetre_(stepsPerMetre) {}
 
     /// Keeps what is worked out already if the two are as they were. The root is then node 0.
-    void moveTo(const BlockerTree& blocker, glm::i64vec3 origin);
+    void moveTo(const ShapeTree& shape, glm::i64vec3 origin);
 
     /// References to nodes last until the next open().
     [[nodiscard]] const Node& operator[](uint32_t index) const { return nodes_[index]; }
@@ -91,7 +92,7 @@ private:
     TriangleGroup group_;
     const Surfaces& surfaces_;
     double stepsPerMetre_;
-    const BlockerTree* blocker_ = nullptr;
+    const ShapeTree* shape_ = nullptr;
     glm::i64vec3 origin_{0};
     std::vector<Node> nodes_;
     std::vector<Source> sources_; ///< for each node

@@ -17,7 +17,6 @@ constexpr int kMillimetreExponent = -10;
 constexpr int kFewestChunkBits = 11;
 constexpr int kSmallestChunkShare = 4; ///< as a number of halvings of the default
 constexpr int kSmallestPeriodShare = 3;
-constexpr int kFewestTileBits = 5; ///< BlockerField needs as many
 
 /// The largest e for which a square of 2^e metres holds at most `roots`.
 int largestSquare(double rootsPerSquareMetre, double roots) {

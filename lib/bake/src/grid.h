@@ -7,6 +7,9 @@
 
 namespace grassbake {
 
+/// A chunk is at least 2 to this power lattice steps across, since Probes cut it into as many cells.
+constexpr int kFewestTileBits = 5;
+
 /// The scales of one layer. All follow from its settings and none from the scene, and all are fixed to the world.
 /// Each `...Bits` is the base-2 logarithm of a side in lattice steps.
 struct Grid {

@@ -1,4 +1,5 @@
 #include "content_digests.h"
+#include "paint_pages.h"
 #include "tile_digests.h"
 
 #include "bake/footprint.h"
@@ -62,6 +63,18 @@ void addRims(Digest& digest, const HeightmapLayout& layout, glm::uvec2 first, gl
                     digest.add(*beyond[along]);
             }
         }
+    }
+}
+
+void addPaint(Digest& digest, const Paint& paint, const Area& area) {
+    for (const PaintKind kind : {PaintKind::Density, PaintKind::Size, PaintKind::Color}) {
+        forEachPage(paint, kind, area, [&](glm::ivec2 place, const Image& page) {
+            const Window texels = texelsUnder(paint, place, area);
+            digest.add(kind, place);
+            for (int64_t row = texels.min.y; row <= texels.max.y; ++row)
+                digest.addRange(std::span(page.pixels.get() + (row * page.width + texels.min.x) * page.channels,
+                                          static_cast<size_t>(texels.max.x - texels.min.x + 1) * page.channels));
+        });
     }
 }
 
@@ -204,11 +217,15 @@ private:
             const Cutting::Uvs from = project.fromAbove ? Cutting::Uvs{cutting.bounds, 1}
                                                         : cutting.uvSets[surface.mesh != nullptr ? project.uvSet : 0];
             const Area uvs = projected(project, from.bounds.widened(reach.metres * from.perMetre));
-            digest.add(project.fromAbove, project.uvSet, project.min, project.size);
+            digest.add(project.fromAbove, project.uvSet, project.min, project.size, project.turn);
             addTexels(digest, lookup.sampler, uvs, reach.texels, contents_);
         };
-        for (const Factor& factor : rules.factors)
-            addLookup(factor.lookup);
+        for (const Factor& factor : rules.factors) // those of an avoided layer are added with that layer
+            if (const Lookup* lookup = std::get_if<Lookup>(&factor.field))
+                addLookup(*lookup);
+        addLookup(rules.comb.value_or(Lookup{}));
+        if (plan.layer.paint)
+            addPaint(digest, *plan.layer.paint, cutting.bounds);
         addLookup(rules.displacement.value_or(Lookup{}));
         addLookup(rules.size.value_or(Lookup{}));
         if (const Sampler* color = rules.colorFor(surface))

@@ -21,6 +21,7 @@ HWY_BEFORE_NAMESPACE();
 #include "kernels/interpolate.h"
 #include "kernels/maps.h"
 #include "kernels/pack.h"
+#include "kernels/paint.h"
 #include "kernels/pieces.h"
 #include "kernels/scan.h"
 #include "kernels/sift.h"
@@ -48,6 +49,13 @@ HWY_EXPORT(dropDead);
 HWY_EXPORT(countLiving);
 HWY_EXPORT(measureBlocker);
 HWY_EXPORT(measureGaps);
+HWY_EXPORT(unite);
+HWY_EXPORT(measureRows);
+HWY_EXPORT(samplePage);
+HWY_EXPORT(applyPaint);
+HWY_EXPORT(paintColors);
+HWY_EXPORT(measurePoint);
+HWY_EXPORT(markInside);
 HWY_EXPORT(pack);
 
 void placeTriangles(const glm::dmat4x3& toWorld, TriangleGroup& group) {
@@ -122,6 +130,34 @@ void measureBlocker(const BlockerTriangle& triangle, const uint32_t* starts, siz
 
 void measureGaps(GapTree& tree, const GapSettings& settings, Candidates& probes) {
     HWY_DYNAMIC_DISPATCH(measureGaps)(tree, settings, probes);
+}
+
+void unite(Ramp ramp, const float* values, size_t count, float* outer, float* inner) {
+    HWY_DYNAMIC_DISPATCH(unite)(ramp, values, count, outer, inner);
+}
+
+void measureRows(glm::vec3 rows, glm::vec2 offset, Candidates& candidates, float* out) {
+    HWY_DYNAMIC_DISPATCH(measureRows)(rows, offset, candidates, out);
+}
+
+void samplePage(const PlacedPage& page, Candidates& candidates, float* out) {
+    HWY_DYNAMIC_DISPATCH(samplePage)(page, candidates, out);
+}
+
+void applyPaint(const float* paint, size_t count, float* values) {
+    HWY_DYNAMIC_DISPATCH(applyPaint)(paint, count, values);
+}
+
+void paintColors(const PlacedPage& page, Candidates& candidates, PackedColor* colors) {
+    HWY_DYNAMIC_DISPATCH(paintColors)(page, candidates, colors);
+}
+
+void measurePoint(glm::vec2 point, const uint32_t* starts, size_t cellCount, size_t rowCount, size_t rowStride, Candidates& probes) {
+    HWY_DYNAMIC_DISPATCH(measurePoint)(point, starts, cellCount, rowCount, rowStride, probes);
+}
+
+void markInside(std::span<const OutlineSide> sides, glm::vec2 offset, Candidates& candidates, float* distances) {
+    HWY_DYNAMIC_DISPATCH(markInside)(sides, offset, candidates, distances);
 }
 
 void pack(Candidates& candidates, const PackSettings& settings, GrownRoots& out) {

@@ -9,13 +9,16 @@
 //   siftPoints        for a sparse layer on a heightmap, ahead of those: each point's triangle    sift.h
 //   interpolate       hits to candidates, a structure of arrays with one array for each attribute interpolate.h
 //   sampleMap, multiplyByRamp, dropDead    each rule's factor, and the survivors                  maps.h, factors.h
-//   measureBlocker, measureGaps            what is under or in a blocker, and how far the rest is blockers.h, gaps.h
+//   measureBlocker, markInside             what is under or in a mesh, or inside an outline       blockers.h
+//   measureGaps, measurePoint              how far the rest is from a shape, or from a root       gaps.h
+//   measureRows, samplePage, applyPaint    rows and paint, which are fixed to the world           factors.h, paint.h
 //   pack              candidates to 8-byte roots, for the ColumnPacker                            pack.h
 //
 // kernels.cpp is compiled for each vector instruction set, and the best is chosen at run time; all give the same bits.
 // Every array has kVectorSlack spare elements after its end.
 
 #include "projected_group.h"
+#include "ramp.h"
 
 #include "format/column_packer.h"
 
@@ -53,14 +56,6 @@ struct PlotPlacement {
     bool isFalling;    ///< Diagonal::Falling
 };
 
-/// clamp(1 + (value - full) × scale, 0, 1)
-struct Ramp {
-    float full = 1;
-    float scale = 1;
-
-    [[nodiscard]] float operator()(float value) const { return std::clamp(1 + (value - full) * scale, 0.0F, 1.0F); }
-};
-
 struct Sampler {
     Image image; ///< one channel of U8 or U16; for colour, sRGB U8 with 3 or 4 channels
     std::array<Wrap, 2> wrap{Wrap::Clamp, Wrap::Clamp}; ///< along U and V; only a ground's texture has two, or mirrors
@@ -72,8 +67,7 @@ struct Sampler {
 struct PackSettings {
     int chunkBits;
     int32_t firstCellY; ///< of the chunk at Y = 0
-    const float* size;  ///< the size map's values, or null
-    Ramp sizeRamp;
+    const float* size;  ///< from 0 for the smallest to 1, or null
     const float* room; ///< metres that a tuft may spread, or null
     float taper;
     float minSize;
@@ -112,6 +106,22 @@ struct GapSettings {
     float above;
     float reach;  ///< a wider gap has no effect, and need not be found
     float margin; ///< any gap up to this one is as good as none
+    bool isLines; ///< every triangle is
+};
+
+/// A side of an outline that crosses each Z from `lowZ` up to but not including `highZ`, in lattice steps.
+struct OutlineSide {
+    float lowZ;
+    float highZ;
+    float x; ///< at `lowZ`
+    float xPerZ;
+};
+
+/// A page of paint, as the candidates of a batch see it.
+struct PlacedPage {
+    const Image* image;
+    glm::vec2 offset;   ///< lattice steps from the page's corner to the batch's origin
+    float pagesPerStep; ///< a power of two
 };
 
 namespace kernels {
@@ -154,6 +164,20 @@ glm::uvec2 sampleRange(const Image& map, const Window& texels);
 /// products[i] ×= ramp(values[i] + offset)
 void multiplyByRamp(Ramp ramp, const float* values, float offset, size_t count, float* products);
 
+/// Raises `outer` to the ramp's factor without its rising edge, and lowers `inner` to that without its falling one.
+void unite(Ramp ramp, const float* values, size_t count, float* outer, float* inner);
+
+/// 1 in the middle of a row and 0 halfway to the next. `rows` counts them at X = Z = 0, and per step along each.
+/// `offset` is added to the candidates' X and Z.
+void measureRows(glm::vec3 rows, glm::vec2 offset, Candidates& candidates, float* out);
+
+/// Sets `out`, from 0 to 255, for the candidates that lie on a page of one channel.
+void samplePage(const PlacedPage& page, Candidates& candidates, float* out);
+/// values[i] = painted(values[i], paint[i])
+void applyPaint(const float* paint, size_t count, float* values);
+/// Lays a page of colour over the `colors` of the candidates that lie on it.
+void paintColors(const PlacedPage& page, Candidates& candidates, PackedColor* colors);
+
 /// Moves each candidate along its normal by (ramp(value) - midpoint) × steps.
 void displace(Candidates& candidates, const float* values, Ramp ramp, float midpoint, float steps);
 
@@ -163,7 +187,7 @@ void startFactors(Candidates& candidates, glm::vec2 min, glm::vec2 max);
 /// Drops the candidates whose share is not below their factor.
 void dropDead(Candidates& candidates);
 
-/// The candidates, and about as many more as would have lived so far among the points above their ceilings.
+/// The candidates that live, and about as many more as would have lived so far among the points above their ceilings.
 double countLiving(Candidates& candidates);
 
 /// Counts a triangle's crossings, and closes the gap where it lies on a probe, for the probes in some cells of a grid.
@@ -173,6 +197,14 @@ void measureBlocker(const BlockerTriangle& triangle, const uint32_t* starts, siz
 
 /// Lowers each probe's kProbeGapSquared to that of the nearest triangle. It is quickest if neighbours lie close.
 void measureGaps(GapTree& tree, const GapSettings& settings, Candidates& probes);
+
+/// Lowers kProbeGapSquared to that from `point`, for the probes in some cells as measureBlocker() has them.
+void measurePoint(glm::vec2 point, const uint32_t* starts, size_t cellCount, size_t rowCount, size_t rowStride,
+                  Candidates& probes);
+
+/// Sets the distance to 0 for each candidate that has an odd number of `sides` toward +X. `offset` is added to their X
+/// and Z.
+void markInside(std::span<const OutlineSide> sides, glm::vec2 offset, Candidates& candidates, float* distances);
 
 /// Writes all but the colours, after the roots that `out` counts. Its arrays have room.
 void pack(Candidates& candidates, const PackSettings& settings, GrownRoots& out);

@@ -1,8 +1,9 @@
 #include "layer_plan.h"
 
 #include "recipe_settings.h"
+#include "root_colors.h"
 
-#include "base/checksum.h"
+#include "bake/avoidance.h"
 
 #include <fmt/core.h>
 
@@ -11,11 +12,6 @@ namespace {
 
 /// In lattice steps. Floats must count a displaced root's steps exactly.
 constexpr double kFurthestDisplacement = 1 << 20;
-
-/// Everything random about a layer follows from this, and so not from its place among the others.
-uint64_t layerHash(const LayerRecipe& layer) {
-    return checksum(std::as_bytes(std::span(layer.name)), layer.seed);
-}
 
 /// Whether `test(at)` holds for any gentle triangle of ground `index`, as it comes into `group`.
 template <class Test>
@@ -95,6 +91,44 @@ std::vector<LayerPlant> plantsOf(const LayerRecipe& layer) {
     return plants;
 }
 
+/// Its own, the level's, and those of the layers whose factors it avoids.
+std::vector<uint32_t> shapeRulesOf(std::span<const GroundRules> grounds) {
+    std::set<std::pair<uint32_t, uint32_t>> ranges;
+    const auto add = [&](const std::vector<Factor>& factors) {
+        for (const Factor& factor : factors)
+            if (const auto* shapes = std::get_if<ShapesField>(&factor.field))
+                ranges.emplace(shapes->rules.first, shapes->rules.end);
+    };
+    for (const GroundRules& rules : grounds) {
+        add(rules.factors);
+        for (const AvoidedLayer& other : rules.avoided)
+            add(other.factors);
+    }
+    std::vector<uint32_t> numbers;
+    for (const auto& [first, end] : ranges)
+        for (uint32_t number = first; number < end; ++number)
+            numbers.push_back(number);
+    return numbers;
+}
+
+/// World::shapes(), with null for each that cannot lie over or around a candidate of the layer.
+Surfaces coveringShapes(const LayerPlan& plan) {
+    Surfaces shapes(plan.world.shapes().size());
+    for (const uint32_t number : plan.shapeRules)
+        for (const ShapeTree& tree : plan.world.rules()[number].trees)
+            for (uint32_t index = tree.firstSurface; index < tree.endSurface && !tree.isLines; ++index)
+                shapes[index] = plan.world.shapes()[index];
+    return shapes;
+}
+
+bool indexesAlike(const LayerPlan& one, const LayerPlan& other) {
+    const auto settingsOf = [](const LayerPlan& plan) {
+        return std::tie(plan.grid.latticeExponent, plan.grid.chunkBits, plan.grid.region.min, plan.grid.region.max,
+                        plan.sectorBits, plan.ground);
+    };
+    return settingsOf(one) == settingsOf(other);
+}
+
 } // namespace
 
 LayerInfo layerInfoOf(const Recipe& recipe, const LayerRecipe& layer) {
@@ -105,28 +139,46 @@ LayerInfo layerInfoOf(const Recipe& recipe, const LayerRecipe& layer) {
             .chunkBits = grid.chunkBits,
             .salt = static_cast<uint32_t>(hash),
             .tuftBlades = layer.tuftBlades,
-            .hasColor = layer.colorMap || layer.colorFromGround,
+            .hasColor = hasColors(layer),
             .pattern = {grid.periodBits, {hash >> 32, hash >> 48}},
             .look = layer.look,
             .plants = plantsOf(layer),
             .settings = describeSettings(recipe, layer, grid)};
 }
 
-LayerPlan::LayerPlan(const Recipe& wholeRecipe, const LayerRecipe& layerRecipe, const World& world,
-                     const LayerPlan* previous)
-    : recipe(wholeRecipe), layer(layerRecipe), grid(chooseGrid(layer, recipe)), info(layerInfoOf(recipe, layer)),
-      pattern(previous != nullptr && previous->info.pattern == info.pattern ? previous->pattern
-                                                                            : std::make_shared<Pattern>(info.pattern)),
-      lowestUp(grassbake::lowestUp(layer.slopeLimit())), tuftRadius(tuftRadiusOf(layer)),
-      ground(world.groundFor(layer)), blockers(world.blockers()), blockerTrees(world.blockerTrees()),
-      rules(makeRules(recipe, layer, ground, grid, info.salt)),
+LayerPlan::LayerPlan(const Recipe& wholeRecipe, size_t layerIndex, const PlanContext& context, Plans others)
+    : recipe(wholeRecipe), layer(recipe.layers[layerIndex]), world(context.world), rootPlans(context.rootPlans),
+      grid(chooseGrid(layer, recipe)), info(layerInfoOf(recipe, layer)),
+      lowestUp(grassbake::lowestUp(layer.slopeLimit())), tuftRadius(tuftRadiusOf(layer)), ground(world.groundFor(layer)),
+      rules(makeRules(recipe, layerIndex, world, ground, grid, context.images)), shapeRules(shapeRulesOf(rules)),
       sectorBits(std::clamp(chooseSectorBits(ground, grid), grid.chunkBits, mostSectorBits(recipe, grid))) {
+    for (const std::unique_ptr<LayerPlan>& other : others) {
+        if (other && other->info.pattern == info.pattern)
+            pattern = other->pattern;
+        if (other && indexesAlike(*other, *this))
+            keptGround_ = other->keptGround_;
+    }
+    if (!pattern)
+        pattern = std::make_shared<Pattern>(info.pattern);
     checkGround(*this);
     checkTriangles(*this);
 }
 
-LayerIndex::LayerIndex(const LayerPlan& plan)
-    : ground(plan.ground, plan.grid, plan.grid.region, plan.sectorBits),
-      blockers(plan.blockers, plan.grid, ground.covered(), plan.sectorBits) {}
+const LayerIndex& LayerPlan::keptIndex() const {
+    tbb::collaborative_call_once(keptGround_->once, [&] { keptGround_->index = indexGround(); });
+    tbb::collaborative_call_once(keptOnce_, [&] { kept_ = std::make_unique<LayerIndex>(*this, keptGround_->index); });
+    return *kept_;
+}
+
+std::shared_ptr<const SectorIndex> LayerPlan::indexGround() const {
+    return std::make_shared<SectorIndex>(ground, grid, grid.region, sectorBits);
+}
+
+LayerIndex::LayerIndex(const LayerPlan& plan, std::shared_ptr<const SectorIndex> groundIndex)
+    : sharedGround(std::move(groundIndex)), shapes(coveringShapes(plan), plan.grid, ground.covered(), plan.sectorBits) {
+    for (const Avoid& avoid : plan.layer.avoid) // now, while no thread is in the middle of a column
+        if (avoid.isOfRoots())
+            static_cast<void>(plan.rootPlans[avoidedLayer(plan.recipe, plan.layer, avoid)]->keptIndex());
+}
 
 } // namespace grassbake

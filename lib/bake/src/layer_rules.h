@@ -1,10 +1,13 @@
 #pragma once
 
 #include "grid.h"
+#include "made_images.h"
 #include "placed_map.h"
-#include "surface.h"
+#include "world.h"
 
 #include "bake/baker.h"
+
+#include <variant>
 
 namespace grassbake {
 
@@ -18,6 +21,7 @@ struct Varying {
         VertexColor, ///< channel `index` of `colorSet`
         VertexTint,  ///< the first colour set, or white
         Slope,       ///< degrees
+        Grows,       ///< 1 on the triangles that GroundRules::avoided[index] may grow on, and otherwise 0
     };
 
     Kind kind;
@@ -29,6 +33,7 @@ struct Varying {
     [[nodiscard]] uint32_t attributeCount() const {
         switch (kind) {
         case Kind::VertexColor:
+        case Kind::Grows:
         case Kind::Slope: return 1;
         case Kind::Map:
         case Kind::TextureUv:
@@ -45,13 +50,57 @@ struct Lookup {
     uint32_t attribute = 0;
     Sampler sampler;
     Ramp ramp;
+    uint32_t rateAttribute = 0; ///< of the map's UvPerMetre, if tufts must keep off its edges; else 0
 };
 
-/// Something that multiplies the density.
+/// Some Blockers, or a layer's Nears. Each has its own ramp.
+struct ShapesField {
+    RuleRange rules;
+    float farAway = 1; ///< what those that unite give together, where none is in reach
+};
+
+/// The sum of some other layers' factors.
+struct LayersField {
+    struct Term {
+        size_t avoided; ///< an index into GroundRules::avoided
+        float weight;
+    };
+
+    std::vector<Term> terms;
+    Ramp ramp;
+};
+
+/// The distance to the nearest root of another layer.
+struct RootsField {
+    size_t layer;
+    ShapeRule rule;
+};
+
+/// How near the middle of a row a place is.
+struct RowsField {
+    glm::dvec3 rows; ///< counts them: at the world's origin, and per metre along X and Z
+    Ramp ramp;
+};
+
+/// The layer's paint. It does not multiply, but lowers or raises the product so far.
+struct PaintField {
+    const Paint* paint;
+};
+
+/// One step in working out a layer's density: a number at each candidate, and a ramp that makes a factor of it.
 struct Factor {
     Rule rule;
-    Lookup lookup;
-    uint32_t rateAttribute = 0; ///< of the map's UvPerMetre, if tufts must keep off its edges; else 0
+    std::variant<Lookup, ShapesField, LayersField, RootsField, RowsField, PaintField> field;
+    std::string label; ///< tells it from others of its rule, for people
+};
+
+/// A layer whose factors are worked out at the candidates of one that avoids it.
+struct AvoidedLayer {
+    size_t layer;
+    std::shared_ptr<const std::vector<bool>> growsOn; ///< by Surface::number
+    double lowestUp;
+    /// Without the level's blockers, and without clearings, so that the avoiding layer fills neither.
+    std::vector<Factor> factors;
 };
 
 /// A layer's settings as they apply to one ground, in terms of attributes.
@@ -60,8 +109,11 @@ struct GroundRules {
     uint32_t attributeCount = kFirstLayerAttribute;
 
     std::optional<Lookup> displacement;
+    size_t firstPaintable = 0; ///< among `factors`; paint cannot fill the holes in a heightmap
+    std::vector<AvoidedLayer> avoided; ///< each after those that it avoids
     std::vector<Factor> factors;
     std::optional<Lookup> size;
+    std::optional<Lookup> comb; ///< of an image from directionImage()
     uint32_t colorAttribute = 0;
     std::vector<Sampler> colors; ///< none, one for a colour map, or one for each material
     std::optional<uint32_t> tintAttribute;
@@ -75,8 +127,12 @@ struct GroundRules {
     }
 };
 
-/// One for each of the recipe's grounds. Throws if one of `surfaces` lacks the UVs or colours that the layer needs.
-[[nodiscard]] std::vector<GroundRules> makeRules(const Recipe& recipe, const LayerRecipe& layer,
-                                                 const Surfaces& surfaces, const Grid& grid, uint32_t salt);
+/// Everything random about a layer follows from this, and so not from its place among the others.
+[[nodiscard]] uint64_t layerHash(const LayerRecipe& layer);
+
+/// For one layer, one for each of the recipe's grounds. Throws if one of `surfaces`, which it grows on, lacks the
+/// UVs or colours that it needs.
+[[nodiscard]] std::vector<GroundRules> makeRules(const Recipe& recipe, size_t layerIndex, const World& world,
+                                                 const Surfaces& surfaces, const Grid& grid, MadeImages& images);
 
 } // namespace grassbake

@@ -25,8 +25,6 @@ std::vector<uint32_t> blurAndTranspose(const std::vector<uint32_t>& texels) {
     return blurred;
 }
 
-} // namespace
-
 Image noiseImage(uint32_t salt) {
     // White noise under three box blurs each way is close to a Gaussian field, which favours no direction.
     std::vector<uint32_t> texels(size_t{kNoiseSide} * kNoiseSide);
@@ -78,6 +76,52 @@ Image srgbImage(const Image& image, glm::vec3 tint) {
         }
     });
     return converted;
+}
+
+Image directionImage(const Image& image) {
+    const auto value = [&](size_t pixel, size_t channel) {
+        const double stored = image.value(pixel * image.channels + channel);
+        return stored > 0 ? std::min(stored, 1.0) : 0;
+    };
+    bool isGrey = true;
+    for (size_t pixel = 0; image.channels >= 3 && isGrey && pixel < image.pixelCount(); ++pixel)
+        isGrey = value(pixel, 0) == value(pixel, 1) && value(pixel, 0) == value(pixel, 2);
+    if (!isGrey && image.type == SampleType::U8)
+        return image;
+
+    Image flow = Image::allocate(image.width, image.height, 3, SampleType::U8);
+    tbb::parallel_for(tbb::blocked_range<size_t>(0, image.pixelCount(), 1 << 16), [&](const auto& pixels) {
+        for (size_t pixel = pixels.begin(); pixel < pixels.end(); ++pixel) {
+            const glm::dvec2 rightAndUp = isGrey ? (cosSinDegrees(90 - 360 * value(pixel, 0)) + 1.0) / 2.0
+                                                 : glm::dvec2(value(pixel, 0), value(pixel, 1));
+            flow.samples<glm::u8vec3>()[pixel] = glm::dvec3(rightAndUp * 255.0 + 0.5, 0);
+        }
+    });
+    return flow;
+}
+
+} // namespace
+
+template <class Make>
+Image MadeImages::find(const Key& key, const Image& source, const Make& make) {
+    Made& made = made_[key];
+    if (!made.image.pixels) {
+        const auto earlier = earlier_.find(key);
+        made = {source, earlier != earlier_.end() ? earlier->second.image : make()};
+    }
+    return made.image;
+}
+
+Image MadeImages::noise(uint32_t salt) {
+    return find({Kind::Noise, nullptr, {static_cast<double>(salt)}}, {}, [&] { return noiseImage(salt); });
+}
+
+Image MadeImages::srgb(const Image& image, glm::vec3 tint) {
+    return find({Kind::Srgb, image.pixels.get(), {tint.r, tint.g, tint.b}}, image, [&] { return srgbImage(image, tint); });
+}
+
+Image MadeImages::directions(const Image& image) {
+    return find({Kind::Directions, image.pixels.get(), {}}, image, [&] { return directionImage(image); });
 }
 
 } // namespace grassbake

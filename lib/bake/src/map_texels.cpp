@@ -40,13 +40,13 @@ glm::vec2 valueRange(const Lookup& lookup, const Window& texels, double budget) 
 }
 
 /// The texels that some candidate's tuft can reach.
-Window texelsNearAll(const Factor& map, Candidates& candidates, float radius, glm::vec2 size) {
+Window texelsNearAll(const Lookup& lookup, Candidates& candidates, float radius, glm::vec2 size) {
     glm::vec2 low(HUGE_VALF);
     glm::vec2 high(-HUGE_VALF);
     for (size_t index = 0; index < candidates.count; ++index) {
-        const glm::vec2 uv(candidates[map.lookup.attribute][index], candidates[map.lookup.attribute + 1][index]);
+        const glm::vec2 uv(candidates[lookup.attribute][index], candidates[lookup.attribute + 1][index]);
         const glm::vec2 reach =
-            radius * glm::vec2(candidates[map.rateAttribute][index], candidates[map.rateAttribute + 1][index]);
+            radius * glm::vec2(candidates[lookup.rateAttribute][index], candidates[lookup.rateAttribute + 1][index]);
         low = glm::min(low, uv - reach);
         high = glm::max(high, uv + reach);
     }
@@ -67,9 +67,10 @@ float ceilingOver(const Lookup& lookup, glm::dvec2 uvMin, glm::dvec2 uvMax, doub
     const Window texels{floorToInt(uvMin * size - 0.5 - kRoundingTexels),
                         floorToInt(uvMax * size + 0.5 + kRoundingTexels)};
     // A very steep ramp would magnify the sampler's rounding past any allowance.
-    if (std::abs(lookup.ramp.scale) > 1000 || isBrightAt(lookup, uvMin))
+    const float steepness = std::max(lookup.ramp.rise.scale, -lookup.ramp.fall.scale);
+    if (steepness > 1000 || isBrightAt(lookup, uvMin))
         return 1;
-    return std::min(valueRange(lookup, texels, texelBudget).y + kRoundingValue * std::abs(lookup.ramp.scale), 1.0F);
+    return std::min(valueRange(lookup, texels, texelBudget).y + kRoundingValue * steepness, 1.0F);
 }
 
 MapReach mapReachOf(const LayerRecipe& layer) {
@@ -79,13 +80,12 @@ MapReach mapReachOf(const LayerRecipe& layer) {
     return {.metres = layer.look.tuftRadius * (1 + 2.0 / kMostTapsAcross), .texels = 2};
 }
 
-void keepTuftsOffDarkTexels(const Factor& map, Candidates& candidates, float radius, float* room) {
+void keepTuftsOffDarkTexels(const Lookup& lookup, Candidates& candidates, float radius, float* room) {
     constexpr float kDarkShare = 0.1F;
-    const Lookup& lookup = map.lookup;
     const glm::vec2 size(lookup.sampler.image.width, lookup.sampler.image.height);
     const auto budget = static_cast<double>(candidates.count * kMostTapsAcross * kMostTapsAcross);
     if (candidates.count == 0 ||
-        valueRange(lookup, texelsNearAll(map, candidates, radius, size), budget).x >= kDarkShare)
+        valueRange(lookup, texelsNearAll(lookup, candidates, radius, size), budget).x >= kDarkShare)
         return;
     float* const values = candidates.scratch();
     kernels::sampleMap(lookup.sampler, candidates, lookup.attribute, values);
@@ -94,7 +94,7 @@ void keepTuftsOffDarkTexels(const Factor& map, Candidates& candidates, float rad
         const glm::vec2 at =
             glm::vec2(candidates[lookup.attribute][index], candidates[lookup.attribute + 1][index]) * size;
         const glm::vec2 texelsPerMetre = glm::max(
-            glm::vec2(candidates[map.rateAttribute][index], candidates[map.rateAttribute + 1][index]) * size, 1e-6F);
+            glm::vec2(candidates[lookup.rateAttribute][index], candidates[lookup.rateAttribute + 1][index]) * size, 1e-6F);
         const Window texels{floorToInt(at - radius * texelsPerMetre), floorToInt(at + radius * texelsPerMetre)};
         // On a fine map a dark texel stands for those that were stepped over on each side of it.
         const glm::i64vec2 stride = (texels.max - texels.min) / kMostTapsAcross + int64_t{1};

@@ -15,6 +15,6 @@ namespace grassbake {
 
 /// Lowers each candidate's `room`, in metres, to keep its tuft off the map's dark texels: those with under a tenth of
 /// the candidate's own value. It looks no further than `radius`.
-void keepTuftsOffDarkTexels(const Factor& map, Candidates& candidates, float radius, float* room);
+void keepTuftsOffDarkTexels(const Lookup& lookup, Candidates& candidates, float radius, float* room);
 
 } // namespace grassbake

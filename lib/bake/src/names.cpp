@@ -1,5 +1,7 @@
 #include "bake/names.h"
 
+#include "bake/rules.h"
+
 #include "name_index.h"
 
 #include <grassbake/error.h>
@@ -188,13 +190,28 @@ std::vector<bool> pickBlockers(const Scene& ground, std::span<const Blocker> blo
     return blocks;
 }
 
+std::vector<bool> pickShapes(const Scene& ground, const Recipe& recipe) {
+    std::vector<bool> picks(ground.instances.size());
+    forEachShapeRule(recipe, [&](const auto& rule, const LayerRecipe* /*layer*/) {
+        if (rule.shape.picksGround())
+            addPicks(picks, pickInstances(ground, rule.shape.names));
+    });
+    return picks;
+}
+
+std::vector<bool> withoutLines(const Scene& scene, std::vector<bool> picks) {
+    for (size_t index = 0; index < picks.size(); ++index)
+        picks[index] = picks[index] && !scene.meshes[scene.instances[index].mesh].isLines;
+    return picks;
+}
+
 std::vector<bool> pickGrowers(const Ground& ground, const Recipe& recipe) {
     std::vector<bool> grows = pickInstances(*ground.scene, ground.names);
     for (const LayerRecipe& layer : recipe.layers)
         if (!layer.names.include.empty())
             addPicks(grows, pickForLayer(ground, layer));
     removePicks(grows, pickBlockers(*ground.scene, recipe.blockers));
-    return grows;
+    return withoutLines(*ground.scene, std::move(grows));
 }
 
 std::vector<LeftOut> leftOutOf(const Recipe& recipe) {
@@ -216,17 +233,18 @@ std::vector<LeftOut> leftOutOf(const Recipe& recipe) {
         if (!ground.scene)
             continue;
         std::vector<bool> wanted = matchFilter(*ground.scene, ground.names);
-        for (const Blocker& blocker : recipe.blockers)
-            if (blocker.shape.picksGround())
-                addPicks(wanted, matchFilter(*ground.scene, blocker.shape.names));
+        forEachShapeRule(recipe, [&](const auto& rule, const LayerRecipe* /*layer*/) {
+            if (rule.shape.picksGround())
+                addPicks(wanted, matchFilter(*ground.scene, rule.shape.names));
+        });
         std::vector<bool> used = pickGrowers(ground, recipe);
-        addPicks(used, pickBlockers(*ground.scene, recipe.blockers));
-        list(ground.file, *ground.scene, wanted, used);
+        addPicks(used, pickShapes(*ground.scene, recipe));
+        list(ground.file, *ground.scene, withoutLines(*ground.scene, wanted), used);
     }
-    for (const Blocker& blocker : recipe.blockers)
-        if (blocker.shape.scene)
-            list(blocker.shape.file, *blocker.shape.scene, matchFilter(*blocker.shape.scene, blocker.shape.names),
-                 pickInstances(*blocker.shape.scene, blocker.shape.names));
+    forEachShapeRule(recipe, [&](const auto& rule, const LayerRecipe* /*layer*/) {
+        if (const ShapeSource& shape = rule.shape; shape.scene)
+            list(shape.file, *shape.scene, matchFilter(*shape.scene, shape.names), pickInstances(*shape.scene, shape.names));
+    });
     return parts;
 }
 

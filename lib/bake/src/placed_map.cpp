@@ -11,17 +11,18 @@ bool hasTexelOnEachSample(const Image& image, const Ground& ground) {
 
 /// With `centresOnRim`, UVs of 0 and 1 are the centres of the outer texels, and not their outer edges.
 MapProjection projectionWith(const MapLookup& map, const Image& image, bool centresOnRim) {
+    const glm::dvec2 turn = cosSinDegrees(map.rotate);
     if (map.rect)
-        return {.fromAbove = true, .min = map.rect->min, .size = map.rect->max - map.rect->min};
+        return {.fromAbove = true, .min = map.rect->min, .size = map.rect->max - map.rect->min, .turn = turn};
     if (!centresOnRim)
-        return {.uvSet = map.uvSet};
+        return {.uvSet = map.uvSet, .turn = turn};
     const glm::dvec2 texel = 1.0 / glm::max(glm::dvec2(image.width, image.height) - 1.0, 1.0);
-    return {.uvSet = map.uvSet, .min = -texel / 2.0, .size = 1.0 + texel};
+    return {.uvSet = map.uvSet, .min = -texel / 2.0, .size = 1.0 + texel, .turn = turn};
 }
 
 Sampler samplerOf(const MapLookup& map, const Image& image) {
     const Wrap wrap = map.repeat ? Wrap::Repeat : Wrap::Clamp;
-    return {image, {wrap, wrap}};
+    return {image, {wrap, wrap}, !map.classes.empty()};
 }
 
 } // namespace
@@ -33,7 +34,7 @@ MapProjection projectionOf(const MapLookup& map, const Image& image, const Groun
 }
 
 PlacedMap placeMap(const MapLookup& map, const Image& image, const Ground& ground) {
-    return {projectionOf(map, image, ground), samplerOf(map, image), rampOf(map.remap)};
+    return {projectionOf(map, image, ground), samplerOf(map, image), rampOf(map.remap).with(false, map.strength)};
 }
 
 PlacedMap placeHoles(const Ground& ground) {
@@ -50,16 +51,6 @@ PlacedMap placeHoles(const Ground& ground) {
     holes.ramp = rampTo(remap.full() - (1 - rim) * remap.width(),
                         std::copysign(0.0, fromUnreal ? -remap.width() : remap.width()));
     return holes;
-}
-
-Ramp rampTo(double full, double width) {
-    constexpr double kSteepest = 1e20;
-    const double scale = width == 0 ? std::copysign(kSteepest, width) : std::clamp(1 / width, -kSteepest, kSteepest);
-    return {static_cast<float>(full), static_cast<float>(scale)};
-}
-
-Ramp rampOf(const Remap& remap) {
-    return rampTo(remap.full(), remap.width());
 }
 
 } // namespace grassbake

@@ -18,15 +18,11 @@ struct PlacedMap {
 /// The holes of a heightmap that has them, as a map that is 1 on ground and 0 in a hole.
 [[nodiscard]] PlacedMap placeHoles(const Ground& ground);
 
-/// Full at `full`, and nothing at `full - width`. A width of +0 or -0 gives a step.
-[[nodiscard]] Ramp rampTo(double full, double width);
-[[nodiscard]] Ramp rampOf(const Remap& remap);
-
 /// Around where a map is read over `area`, which is of world X and Z or of UVs, as the projection takes.
 [[nodiscard]] inline Box<2, double> projected(const MapProjection& projection, const Box<2, double>& area) {
     Box<2, double> uvs;
-    for (const glm::dvec2 corner : {area.min, area.max})
-        uvs.include(glm::clamp((corner - projection.min) / projection.size, -1e7, 1e7));
+    for (const glm::dvec2 corner : area.corners())
+        uvs.include(glm::clamp(projection(corner), -1e7, 1e7));
     return uvs;
 }
 

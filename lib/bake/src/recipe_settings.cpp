@@ -1,5 +1,9 @@
 #include "recipe_settings.h"
 
+#include "root_colors.h"
+#include "shape_rule.h"
+
+#include "bake/avoidance.h"
 #include "bake/rules.h"
 
 #include <grassbake/error.h>
@@ -103,8 +107,9 @@ bool assumesAxes(const Recipe& recipe) {
 }
 
 void checkSettings(const Recipe& recipe) {
+    static_cast<void>(avoidOrder(recipe));
     for (const LayerRecipe& layer : recipe.layers)
-        if (layer.slope && layer.slope->min > layer.slopeLimit())
+        if (layer.slope && !layer.slope->invert && layer.slope->min > layer.slopeLimit())
             throw Error(
                 "bad-setting",
                 fmt::format("layer \"{}\": its slope range starts at {}°, and its max_slope leaves out all above {}°",
@@ -134,8 +139,8 @@ std::map<std::string, std::string> describeSettings(const Recipe& recipe, const 
         std::string& words = settings[std::string(key)];
         const std::string own = describe(rule);
         if constexpr (requires { rule.shape; })
-            if (words == own || words.ends_with("; " + own)) // so that a new file of a pattern changes no setting
-                return;
+            if ((words == own || words.ends_with("; " + own)) && shapeRuleOf(rule).isIdleFarAway())
+                return; // so that a new file of a pattern changes no setting
         words += (words.empty() ? "" : "; ") + own;
     });
     if (!layer.names.include.empty())
@@ -146,11 +151,13 @@ std::map<std::string, std::string> describeSettings(const Recipe& recipe, const 
         settings[std::string(kAssumedAxesSetting)] = "image";
     if (layer.colorFromGround && !layer.colorMap)
         settings["color"] = "ground";
+    if (const glm::vec3 tip = layer.look.tipColor; hasColors(layer))
+        settings.try_emplace("color", fmt::format("tip {} {} {}", tip.r, tip.g, tip.b));
     if (recipe.densityScale != 1)
         settings["density_scale"] = fmt::to_string(recipe.densityScale);
     if (layer.taper > 0)
         settings["taper"] = fmt::to_string(layer.taper);
-    if (layer.taper > 0 || layer.sizeMap)
+    if (layer.taper > 0 || layer.sizeMap || layer.paint)
         settings["min_size"] = fmt::to_string(layer.minSize);
     if (layer.tuftBlades > 1)
         settings["tuft_blades"] = fmt::to_string(layer.tuftBlades);

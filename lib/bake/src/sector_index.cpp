@@ -141,9 +141,9 @@ void SectorIndex::forEachCell(const Run& run, TriangleGroup& group, int bits, co
 std::vector<SectorIndex::Entries> SectorIndex::findEntries() const {
     std::vector<Run> tasks;
     for (uint32_t index = 0; index < surfaces_.size(); ++index) {
-        const Surface& surface = *surfaces_[index];
-        if (cellsNear(surface, sectorBits_).empty())
+        if (!surfaces_[index] || cellsNear(*surfaces_[index], sectorBits_).empty())
             continue;
+        const Surface& surface = *surfaces_[index];
         if (surface.mesh == nullptr)
             tasks.push_back({index, 0, 0});
         const auto count = static_cast<uint32_t>(surface.mesh == nullptr ? 0 : surface.mesh->triangles.size());

@@ -11,6 +11,7 @@ namespace grassbake {
 class SectorIndex {
 public:
     /// Indexes what lies over or under the lattice points in `area`. Throws if that is absurdly many sectors.
+    /// Null surfaces are passed over.
     SectorIndex(Surfaces surfaces, const Grid& grid, const Window& area, int sectorBits);
 
     /// The sectors that have triangles, in the order of columnPrecedes().
@@ -43,7 +44,7 @@ private:
     [[nodiscard]] Window cellsNear(const Surface& surface, int bits) const;
 
     Surfaces surfaces_;
-    const Grid& grid_;
+    Grid grid_;
     Window area_;
     int sectorBits_;
     double margin_;

@@ -2,6 +2,7 @@
 
 #include "kernels.h"
 
+#include "bake/footprint.h"
 #include "base/parallel.h"
 
 namespace grassbake {
@@ -15,6 +16,8 @@ public:
     }
 
     [[nodiscard]] std::array<glm::vec2, 3> uvs(uint32_t index, uint32_t set) const override {
+        if (!mesh->hasUvs(set))
+            return {};
         const glm::uvec3 corners = wound(mesh->triangles[index]);
         const Array<glm::vec2>& values = mesh->uvSets[set];
         return {values[corners.x], values[corners.y], values[corners.z]};
@@ -61,6 +64,13 @@ void Surface::place(const glm::dmat4& transform, const WorldBox& localBounds, gl
         glm::dmat3(glm::abs(toWorld[0]), glm::abs(toWorld[1]), glm::abs(toWorld[2])) * triangleSize;
     longestSide = std::max({spans.x, spans.y, spans.z});
     bounds = placedBounds(localBounds, toWorld);
+}
+
+void Surface::setOwner(const std::filesystem::path& source, uint32_t index) {
+    file = &source;
+    owner = index;
+    requireWithinWorld(fromAbove(bounds), source);
+    requireWithinWorld({glm::dvec2(bounds.min.y), glm::dvec2(bounds.max.y)}, source);
 }
 
 void Surface::findClusters() {

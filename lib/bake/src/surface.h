@@ -29,6 +29,8 @@ public:
 
     virtual ~Surface() = default;
 
+    /// Throws Error if the surface lies too far from the origin.
+    void setOwner(const std::filesystem::path& source, uint32_t index);
     /// Of a mesh.
     void findClusters();
     /// Fills the rest of `group` from its indices.
@@ -36,6 +38,7 @@ public:
     /// Smooth unit normals for the `wanted` triangles. One that is over 45° from its face is a crease, and takes the
     /// face's.
     void normals(const TriangleGroup& group, Subset wanted, CornerVectors<float>& out) const;
+    /// Zero without that set.
     [[nodiscard]] virtual std::array<glm::vec2, 3> uvs(uint32_t index, uint32_t set) const = 0;
     /// The same for the `wanted` triangles: U at their three corners, and then V.
     virtual void uvs(const TriangleGroup& group, Subset wanted, uint32_t set, Triples<float>& u,
@@ -55,10 +58,11 @@ public:
     const HeightmapLayout* heightmap = nullptr;  ///< null for a mesh
     const ReliefMap* relief = nullptr;           ///< likewise
     const std::filesystem::path* file = nullptr; ///< for messages
-    uint32_t owner = 0;                          ///< index into Recipe::ground or Recipe::blockers
-    uint32_t object = 0;                         ///< of a blocker: the same for the parts of one object, and rising
-    std::span<const Shell> shells;               ///< of a blocker: see findShells()
-    const TriangleTree* triangleTree = nullptr;  ///< of a blocker
+    uint32_t owner = 0;                          ///< index into Recipe::ground or World::rules()
+    uint32_t number = 0; ///< of ground: its index in World::ground()
+    uint32_t object = 0;                         ///< of a shape: the same for the parts of one object, and rising
+    std::span<const Shell> shells;               ///< of a shape: see findShells()
+    const TriangleTree* triangleTree = nullptr;  ///< of a shape
     WorldBox bounds;                             ///< not tight
     double longestSide = 0;                      ///< no triangle spans more than this along any axis, in metres
     double displacement = 0;                     ///< the furthest that it moves a root, in metres

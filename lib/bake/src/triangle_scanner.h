@@ -16,8 +16,8 @@ using Removed = std::array<double, kRuleNames.size()>;
 class TriangleScanner {
 public:
     /// `thinning`, in (0, 1], scales the density without moving the pattern.
-    TriangleScanner(const LayerPlan& plan, BlockerField& blockers, double thinning, BatchBuilder::Sink sink)
-        : plan_(plan), pointsPerPeriod_(plan.grid.pointsPerPeriod * thinning), ceilings_(plan, blockers),
+    TriangleScanner(const LayerPlan& plan, DistanceField& shapes, double thinning, BatchBuilder::Sink sink)
+        : plan_(plan), pointsPerPeriod_(plan.grid.pointsPerPeriod * thinning), ceilings_(plan, shapes),
           builder_(plan, std::move(sink)) {}
 
     /// Gives the sink every candidate that can end up in `column`, and some that will not. Returns how many triangles

@@ -21,9 +21,9 @@ WorldBox extentOf(const Surfaces& surfaces) {
     return extent;
 }
 
-/// A blocker that no ground has been seen to come near.
+/// A shape that no ground has been seen to come near.
 struct Unproven {
-    const Blocker* blocker;
+    const PlacedRule* rule;
     WorldBox extent;
     WorldBox reach;                ///< around all of `parts`
     std::vector<WorldBox> parts{}; ///< for each of its surfaces, where ground must be for it to block
@@ -34,30 +34,30 @@ struct Unproven {
     }
 };
 
-std::vector<Unproven> unprovenBlockers(const Recipe& recipe, const World& world) {
+std::vector<Unproven> unprovenShapes(const World& world) {
     std::vector<Unproven> all;
-    for (const auto& surface : world.blockers()) {
-        const Blocker& blocker = recipe.blockers[surface->owner];
-        if (all.empty() || all.back().blocker != &blocker)
-            all.push_back({&blocker});
-        const double around = blocker.margin + blocker.soft;
+    for (const auto& surface : world.shapes()) {
+        const PlacedRule& rule = world.rules()[surface->owner];
+        if (all.empty() || all.back().rule != &rule)
+            all.push_back({&rule});
+        const glm::dvec2 heights = surface->mesh->isLines ? glm::dvec2(HUGE_VAL) : glm::dvec2(rule.clearance, rule.depth);
         all.back().extent.include(surface->bounds);
-        all.back().parts.push_back({surface->bounds.min - glm::dvec3(around, blocker.clearance, around),
-                                    surface->bounds.max + glm::dvec3(around, blocker.depth, around)});
+        all.back().parts.push_back({surface->bounds.min - glm::dvec3(rule.reach, heights.x, rule.reach),
+                                    surface->bounds.max + glm::dvec3(rule.reach, heights.y, rule.reach)});
         all.back().reach.include(all.back().parts.back());
     }
     return all;
 }
 
-/// Removes the blockers that a triangle of ground `index` comes near. It reads the triangles only until none is left.
-void proveOn(const Surfaces& ground, uint32_t index, std::vector<Unproven>& blockers, TriangleGroup& group) {
+/// Removes the shapes that a triangle of ground `index` comes near. It reads the triangles only until none is left.
+void proveOn(const Surfaces& ground, uint32_t index, std::vector<Unproven>& shapes, TriangleGroup& group) {
     const Surface& surface = *ground[index];
     const auto displaced = [&](const WorldBox& box) { return box.widened(surface.displacement); };
-    auto far = std::partition(blockers.begin(), blockers.end(),
+    auto far = std::partition(shapes.begin(), shapes.end(),
                               [&](const Unproven& each) { return !each.reaches(displaced(surface.bounds)); });
-    const auto farCount = far - blockers.begin();
+    const auto farCount = far - shapes.begin();
     WorldBox area;
-    for (; far != blockers.end(); ++far)
+    for (; far != shapes.end(); ++far)
         area.include(displaced(far->reach));
 
     std::array<WorldBox, kGroupSize> boxes;
@@ -73,33 +73,43 @@ void proveOn(const Surfaces& ground, uint32_t index, std::vector<Unproven>& bloc
             return each.reaches(whole) && std::any_of(boxes.begin(), boxes.begin() + group.count,
                                                       [&](const WorldBox& box) { return each.reaches(box); });
         };
-        blockers.erase(std::remove_if(blockers.begin() + farCount, blockers.end(), isProven), blockers.end());
-        return std::ssize(blockers) == farCount;
+        shapes.erase(std::remove_if(shapes.begin() + farCount, shapes.end(), isProven), shapes.end());
+        return std::ssize(shapes) == farCount;
     };
     if (!area.empty())
         anyGroup(ground, index, {xz(area.min), xz(area.max)}, group, provesAll);
 }
 
-void warnOfStrayBlockers(const Recipe& recipe, const World& world, std::vector<Error>& warnings) {
-    std::vector<Unproven> blockers = unprovenBlockers(recipe, world);
+/// Its name or its file, or else where the recipe has it.
+std::string titleOf(const PlacedRule& rule, const Recipe& recipe, const World& world) {
+    if (!rule.shape->file.empty() || !rule.shape->name.empty())
+        return rule.shape->title();
+    return rule.layer ? fmt::format("layer \"{}\"", recipe.layers[*rule.layer].name)
+                      : fmt::format("blockers[{}]", &rule - world.rules().data());
+}
+
+void warnOfStrayShapes(const Recipe& recipe, const World& world, std::vector<Error>& warnings) {
+    std::vector<Unproven> shapes = unprovenShapes(world);
     TriangleGroup group;
-    for (uint32_t index = 0; index < world.ground().size() && !blockers.empty(); ++index)
-        proveOn(world.ground(), index, blockers, group);
-    std::ranges::sort(blockers, {}, &Unproven::blocker);
-    for (const Unproven& stray : blockers) {
-        const Blocker& blocker = *stray.blocker;
-        const std::string name = blocker.shape.file.empty()
-                                     ? fmt::format("blockers[{}]", &blocker - recipe.blockers.data())
-                                     : toUtf8(blocker.shape.file);
+    for (uint32_t index = 0; index < world.ground().size() && !shapes.empty(); ++index)
+        proveOn(world.ground(), index, shapes, group);
+    std::ranges::sort(shapes, {}, &Unproven::rule);
+    for (const Unproven& stray : shapes)
         warnings.emplace_back("blocker-misses-ground",
-                              fmt::format("{}: this blocker touches no ground: it lies from {}, and the ground from {}",
-                                          name, extentText(stray.extent), extentText(extentOf(world.ground()))),
+                              fmt::format("{}: this {} touches no ground: it lies from {}, and the ground from {}",
+                                          titleOf(*stray.rule, recipe, world), stray.rule->layer ? "shape" : "blocker",
+                                          extentText(stray.extent), extentText(extentOf(world.ground()))),
                               "Check its units, up axis and position, or raise its \"clearance\" or \"depth\".");
-    }
+
+    for (const PlacedRule& rule : world.rules())
+        if (rule.reach == 0 && rule.shape->outline.empty() && rule.trees.size() == 1 && rule.trees[0].isLines)
+            warnings.emplace_back("line-no-width",
+                                  titleOf(rule, recipe, world) + ": it is a line with no width, and so covers no ground",
+                                  "Give it a \"margin\" of half its width.");
 }
 
 void warnOfStrayRect(const MapLookup& map, const Surfaces& ground, std::vector<Error>& warnings) {
-    if (!map.rect || map.repeat)
+    if (!map.rect || map.repeat || map.rotate != 0)
         return;
     const glm::dvec2 min = glm::min(map.rect->min, map.rect->max);
     const glm::dvec2 max = glm::max(map.rect->min, map.rect->max);
@@ -182,7 +192,7 @@ void warnOfGiantPlants(const LayerRecipe& layer, std::vector<Error>& warnings) {
 std::vector<Error> findWarnings(const Recipe& recipe, const World& world) {
     std::vector<Error> warnings;
     if (recipe.hasAllGround()) {
-        warnOfStrayBlockers(recipe, world, warnings);
+        warnOfStrayShapes(recipe, world, warnings);
         for (const LayerRecipe& layer : recipe.layers)
             forEachMap(layer,
                        [&](const MapLookup& map, bool /*isColor*/) { warnOfStrayRect(map, world.ground(), warnings); });

@@ -3,118 +3,84 @@
 #include "bake/footprint.h"
 #include "bake/level_scene.h"
 #include "bake/names.h"
+#include "bake/rules.h"
 
 #include <grassbake/error.h>
 
 #include <fmt/core.h>
 
 namespace grassbake {
-namespace {
 
-std::shared_ptr<const Surface> owned(std::shared_ptr<Surface> surface, const std::filesystem::path& file,
-                                     uint32_t owner) {
-    surface->file = &file;
-    surface->owner = owner;
-    const WorldBox& box = surface->bounds;
-    requireWithinWorld(fromAbove(box), file);
-    requireWithinWorld({glm::dvec2(box.min.y), glm::dvec2(box.max.y)}, file);
-    return surface;
+World::PartsOfFile World::partsOf(const auto& source, const NameFilter& names, const World* previous) {
+    const Scene* const scene = source.scene.get();
+    std::shared_ptr<const ShapeParts> parts;
+    for (const World* world : {previous, static_cast<const World*>(this)})
+        if (world != nullptr)
+            for (auto [known, end] = world->parts_.equal_range(scene); known != end && !parts; ++known)
+                if (known->second->isOf(names, source.placement))
+                    parts = known->second;
+    if (!parts) {
+        if constexpr (std::is_same_v<decltype(source), const ShapeSource&>)
+            requireNamesExist(names, std::array{scene}, source.file);
+        parts = std::make_shared<ShapeParts>(source.scene, names, source.placement);
+    }
+    parts_.emplace(scene, parts);
+    return {parts.get(), &source.file};
 }
 
-} // namespace
-
-World::World(const Recipe& recipe, const World* previous) : recipe_(recipe) {
-    for (uint32_t owner = 0; owner < recipe.ground.size(); ++owner)
-        addGround(owner);
-    joinRims(heightmaps_);
-    for (uint32_t owner = 0; owner < recipe.blockers.size(); ++owner) {
-        const auto first = static_cast<uint32_t>(blockers_.size());
-        addBlocker(owner, previous);
-        const auto boundsOf = [&](uint32_t index) { return blockers_[first + index]->bounds; };
-        if (const auto count = static_cast<uint32_t>(blockers_.size()) - first; count > 0)
-            blockerTrees_.push_back({owner, first, BoxTree(count, boundsOf, 1)});
-    }
+World::World(const Recipe& recipe, const World* previous)
+    : recipe_(recipe), ground_(GroundSurfaces::of(recipe, previous != nullptr ? previous->ground_ : nullptr)) {
+    for (const Ground& ground : recipe.ground)
+        if (!ground.heightmap && !ground.isNeighbour)
+            groundScenes_.push_back(ground.scene.get());
+    forEachShapeRule(recipe, [&](const auto& settings, const LayerRecipe* layer) {
+        addRule(shapeRuleOf(settings),
+                layer != nullptr ? std::optional(static_cast<size_t>(layer - recipe.layers.data())) : std::nullopt,
+                recipe.hasAllGround() ? HUGE_VAL : reachOf(settings, recipe), previous);
+    });
 }
 
-void World::addGround(uint32_t owner) {
-    const Ground& ground = recipe_.ground[owner];
-    const auto add = [&](const std::shared_ptr<Surface>& surface, size_t instance) {
-        surface->displacement = furthestDisplacement(ground);
-        ground_.push_back(owned(surface, ground.file, owner));
-        groundInstances_.push_back(instance);
-    };
-    if (ground.heightmap) {
-        const HeightmapLayout& layout = *heightmaps_.emplace_back(std::make_unique<HeightmapLayout>(ground));
-        if (!ground.isNeighbour)
-            add(makeHeightmapSurface(layout), 0);
-        return;
-    }
-    if (ground.isNeighbour)
-        return;
-
-    const Scene& scene = *ground.scene;
-    groundScenes_.push_back(&scene);
-    requireNamesExist(ground.names, std::array{&scene}, ground.file);
-    const std::vector<bool> grows = pickGrowers(ground, recipe_);
-    const glm::dmat4 placement = ground.placement.matrix();
-    std::vector<WorldBox> meshBounds(scene.meshes.size());
-    std::ranges::transform(scene.meshes, meshBounds.begin(), boundsOrOrigin);
-    std::vector<uint32_t> uses(scene.meshes.size());
-    for (const Instance& instance : scene.instances)
-        ++uses[instance.mesh];
-    for (size_t index = 0; index < grows.size(); ++index) {
-        const Instance& instance = scene.instances[index];
-        if (!grows[index])
-            continue;
-        const auto surface =
-            makeMeshSurface(scene.meshes[instance.mesh], meshBounds[instance.mesh], placement * instance.toWorld);
-        add(surface, index);
-        if (recipe_.layers.size() > 1 && uses[instance.mesh] == 1) // instances would multiply their memory
-            surface->findClusters();
-    }
-}
-
-void World::addBlockerShapes(uint32_t owner, const auto& source, const World* previous) {
-    const Blocker& blocker = recipe_.blockers[owner];
-    std::shared_ptr<const BlockerShapes> shapes;
-    if (previous != nullptr)
-        for (const std::shared_ptr<const BlockerShapes>& known : previous->shapes_)
-            if (known->isOf(*source.scene, blocker.shape.names, source.placement))
-                shapes = known;
-    if (!shapes) {
-        if (blocker.shape.scene)
-            requireNamesExist(blocker.shape.names, std::array{blocker.shape.scene.get()}, blocker.shape.file);
-        shapes = std::make_shared<BlockerShapes>(source.scene, blocker.shape.names, source.placement);
-    }
-    shapes_.push_back(shapes);
-
-    Area wanted{glm::dvec2(-HUGE_VAL), glm::dvec2(HUGE_VAL)};
-    if (!recipe_.hasAllGround())
-        wanted = Area{recipe_.portion->area.min, recipe_.portion->area.max}.widened(reachOf(blocker, recipe_));
-    const uint32_t firstObject = blockers_.empty() ? 0 : blockers_.back()->object + 1;
-    for (const BlockerShapes::Part& part : shapes->parts()) {
-        if (!part.footprint.meets(wanted))
-            continue;
-        const std::shared_ptr<Surface> surface =
-            makeMeshSurface(part.shape->mesh, part.shape->bounds, shapes->toWorld(*part.instance));
-        surface->object = firstObject + part.object;
-        surface->shells = part.shells;
-        surface->triangleTree = &part.shape->tree;
-        blockers_.push_back(owned(surface, source.file, owner));
-    }
-}
-
-void World::addBlocker(uint32_t owner, const World* previous) {
-    const Blocker& blocker = recipe_.blockers[owner];
-    if (blocker.shape.scene) {
-        addBlockerShapes(owner, blocker.shape, previous);
-        return;
-    }
-    if (recipe_.hasAllGround())
-        requireNamesExist(blocker.shape.names, groundScenes_, recipe_.ground.front().file);
+void World::addRule(const ShapeRule& rule, std::optional<size_t> layer, double reach, const World* previous) {
+    rules_.push_back({rule, layer});
+    const ShapeSource& shape = *rule.shape;
+    std::vector<PartsOfFile> sources;
+    if (shape.scene)
+        sources.push_back(partsOf(shape, shape.names, previous));
+    if (shape.picksGround() && recipe_.hasAllGround())
+        requireNamesExist(shape.names, groundScenes_, recipe_.ground.front().file);
     for (const Ground& ground : recipe_.ground)
-        if (!ground.heightmap)
-            addBlockerShapes(owner, ground, previous);
+        if (shape.picksGround() && !ground.heightmap)
+            sources.push_back(partsOf(ground, shape.names, previous));
+
+    const Rect area = recipe_.portion ? recipe_.portion->area : Rect();
+    for (const bool isLines : {false, true})
+        addTree(sources, Area{area.min, area.max}.widened(reach), isLines);
+}
+
+void World::addTree(std::span<const PartsOfFile> sources, const Area& wanted, bool isLines) {
+    const auto first = static_cast<uint32_t>(shapes_.size());
+    for (const auto& [parts, file] : sources) {
+        const uint32_t firstObject = shapes_.empty() ? 0 : shapes_.back()->object + 1;
+        for (const ShapeParts::Part& part : parts->parts()) {
+            if (part.shape->mesh.isLines != isLines || !part.footprint.meets(wanted))
+                continue;
+            const std::shared_ptr<Surface> surface =
+                makeMeshSurface(part.shape->mesh, part.shape->bounds, parts->toWorld(*part.instance));
+            surface->setOwner(*file, static_cast<uint32_t>(rules_.size() - 1));
+            surface->object = firstObject + part.object;
+            surface->shells = part.shells;
+            surface->triangleTree = &part.shape->tree;
+            shapes_.push_back(surface);
+        }
+    }
+    const auto boundsOf = [&](uint32_t index) { return shapes_[first + index]->bounds; };
+    if (const auto end = static_cast<uint32_t>(shapes_.size()); end > first)
+        rules_.back().trees.push_back({first, end, isLines, BoxTree(end - first, boundsOf, 1)});
+}
+
+RuleRange World::rulesOf(size_t layer) const {
+    const auto own = std::ranges::equal_range(rules_, std::optional(layer), {}, &PlacedRule::layer);
+    return {static_cast<uint32_t>(own.begin() - rules_.begin()), static_cast<uint32_t>(own.end() - rules_.begin())};
 }
 
 Surfaces World::groundFor(const LayerRecipe& layer) const {
@@ -122,9 +88,9 @@ Surfaces World::groundFor(const LayerRecipe& layer) const {
         requireNamesExist(layer.names, groundScenes_, recipe_.ground.front().file);
     const GrowingParts grows(recipe_, layer);
     Surfaces surfaces;
-    for (size_t index = 0; index < ground_.size(); ++index)
-        if (grows({ground_[index]->owner, groundInstances_[index], false}))
-            surfaces.push_back(ground_[index]);
+    for (const auto& surface : ground())
+        if (grows({surface->owner, ground_->instanceOf(*surface), false}))
+            surfaces.push_back(surface);
     if (surfaces.empty() && recipe_.hasAllGround())
         throw Error("no-ground",
                     fmt::format("{}: there are no triangles for layer \"{}\" to grow on",

@@ -207,20 +207,17 @@ void wantShape(Loader& loader, ShapeSource& shape) {
         loader.scene(shape.file, shape.scene);
 }
 
-/// Where the pages lie that a bake may read.
-Area paintedAreaOf(const Recipe& recipe) {
-    if (!recipe.portion)
-        return {glm::dvec2(-HUGE_VAL), glm::dvec2(HUGE_VAL)};
-    return Area{recipe.portion->area.min, recipe.portion->area.max}.widened(widestClearing(recipe));
-}
-
-void wantPaint(Loader& loader, Recipe& recipe) {
-    const Area area = paintedAreaOf(recipe);
-    for (LayerRecipe& layer : recipe.layers)
+/// Calls visit(kind, page) for each of the layers' pages that bears on roots in `area`, which is by default the portion's.
+template <class SomeRecipe, class Visit>
+void forEachPageNear(SomeRecipe& recipe, std::optional<Rect> area, const Visit& visit) {
+    if (!area && recipe.portion)
+        area = recipe.portion->area;
+    const Area near = area ? Area{area->min, area->max}.widened(widestClearing(recipe)) : Area();
+    for (auto& layer : recipe.layers)
         if (layer.paint)
             for (auto& [place, page] : layer.paint->pages)
-                if (!page.image.pixels && squareOf({place.x, place.z}, layer.paint->pageSize).meets(area))
-                    loader.paintPage(place.kind, page);
+                if (!area || squareOf({place.x, place.z}, layer.paint->pageSize).meets(near))
+                    visit(place.kind, page);
 }
 
 bool takesGroundColor(const LayerRecipe& layer) {
@@ -312,7 +309,10 @@ void loadInputs(Recipe& recipe, const InputCache& cache) {
             loader.scene(ground.file, ground.scene);
     }
     forEachShapeRule(recipe, [&](auto& rule, const LayerRecipe* /*layer*/) { wantShape(loader, rule.shape); });
-    wantPaint(loader, recipe);
+    forEachPageNear(recipe, std::nullopt, [&](PaintKind kind, Paint::Page& page) {
+        if (!page.image.pixels)
+            loader.paintPage(kind, page);
+    });
     wantMaps(loader, Round::First, recipe);
     loader.run();
     requireEvenTiles(recipe);
@@ -340,13 +340,9 @@ std::vector<Path> mapFiles(const Ground& ground, std::span<const LayerRecipe> la
     return files;
 }
 
-std::vector<Path> paintFiles(std::span<const LayerRecipe> layers, const Area& area) {
+std::vector<Path> paintFiles(const Recipe& recipe, const std::optional<Rect>& area) {
     std::vector<Path> files;
-    for (const LayerRecipe& layer : layers)
-        if (layer.paint)
-            for (const auto& [place, page] : layer.paint->pages)
-                if (squareOf({place.x, place.z}, layer.paint->pageSize).meets(area))
-                    files.push_back(page.file);
+    forEachPageNear(recipe, area, [&](PaintKind /*kind*/, const Paint::Page& page) { files.push_back(page.file); });
     return files;
 }
 
@@ -377,7 +373,7 @@ std::vector<Path> inputFiles(const Recipe& recipe) {
         if (!rule.shape.isFar)
             addMesh(rule.shape.file, rule.shape.scene);
     });
-    std::ranges::for_each(paintFiles(recipe.layers, paintedAreaOf(recipe)), add);
+    std::ranges::for_each(paintFiles(recipe), add);
     std::ranges::for_each(plantFiles(recipe.layers), add);
     return files;
 }

@@ -1,6 +1,7 @@
 #include "tiling/survey.h"
 
 #include "bake/names.h"
+#include "bake/rules.h"
 #include "base/checksum.h"
 #include "recipe/tiles.h"
 
@@ -20,7 +21,7 @@ double cellDiagonal(const Ground& ground, const Area& footprint) {
 void Inputs::include(const Inputs& other) {
     growers.insert(other.growers.begin(), other.growers.end());
     neighbours.insert(other.neighbours.begin(), other.neighbours.end());
-    blockers.insert(other.blockers.begin(), other.blockers.end());
+    shapes.insert(other.shapes.begin(), other.shapes.end());
     std::erase_if(neighbours, [&](uint32_t index) { return growers.contains(index); });
 }
 
@@ -28,26 +29,35 @@ Survey::Survey(Recipe recipe, Memo* memo) : recipe_(std::move(recipe)) {
     findTiles(recipe_);
     loadPlants(recipe_.layers);
     level_ = {.layers = recipe_.layers, .region = recipe_.region, .tileSize = recipe_.tileSize};
-    for (LayerRecipe& layer : level_.layers) // so that its text has every setting
+    for (LayerRecipe& layer : level_.layers) { // so that its text has every setting
         layer.species.clear();
-    for (const LayerRecipe& layer : recipe_.layers)
         std::ranges::copy(requiredNames(layer.names), std::back_inserter(levelNames_));
-    sources_.resize(recipe_.ground.size() + recipe_.blockers.size());
-    for (uint32_t index = 0; index < recipe_.blockers.size(); ++index) {
-        const Blocker& blocker = recipe_.blockers[index];
-        sources_[sourceOfBlocker(index)].isRead = !blocker.shape.file.empty();
-        if (blocker.shape.file.empty()) {
-            level_.blockers.push_back(blocker);
-            std::ranges::copy(requiredNames(blocker.shape.names), std::back_inserter(levelNames_));
-            namedBlockersReach_ = std::max(namedBlockersReach_, reachOf(blocker, recipe_));
-        }
     }
+    listShapes();
     chooseGroundToRead();
     findFacts(memo);
     requireLevelNames();
     findReaches();
     for (const Source& source : sources_)
         placesDigest_ = Digest().add(placesDigest_, source.facts.footprint, source.facts.blockingParts).value();
+}
+
+void Survey::listShapes() {
+    sources_.resize(recipe_.ground.size());
+    forEachShapeRule(recipe_, [&](const auto& rule, const LayerRecipe* /*layer*/) {
+        const Shape& shape = shapes_.emplace_back(Shape{rule.shape, reachOf(rule, recipe_)});
+        sources_.push_back({.isRead = !shape.source.picksGround()});
+        if (shape.source.picksGround()) {
+            std::ranges::copy(requiredNames(shape.source.names), std::back_inserter(levelNames_));
+            namedPartsReach_ = std::max(namedPartsReach_, shape.reach);
+        }
+    });
+    std::ranges::copy_if(recipe_.blockers, std::back_inserter(level_.blockers),
+                         [](const Blocker& blocker) { return blocker.shape.picksGround(); });
+    forEachShapeRule(level_, [](auto& rule, const LayerRecipe* /*layer*/) { // moving a curve bears only on its own
+        if (rule.shape.isDrawn())
+            rule.shape = {.curve = {glm::dvec2(0)}};
+    });
 }
 
 void Survey::findReaches() {
@@ -67,9 +77,9 @@ void Survey::findReaches() {
         if (const std::optional<Rect>& region = recipe_.region)
             source.reach = {glm::max(source.reach.min, region->min), glm::min(source.reach.max, region->max)};
     }
-    for (uint32_t index = 0; index < recipe_.blockers.size(); ++index) {
-        Source& source = sources_[sourceOfBlocker(index)];
-        source.reach = source.facts.footprint.widened(reachOf(recipe_.blockers[index], recipe_));
+    for (uint32_t index = 0; index < shapes_.size(); ++index) {
+        Source& source = sources_[sourceOfShape(index)];
+        source.reach = source.facts.footprint.widened(shapes_[index].reach);
         const auto isUnder = [&](const Source& ground) {
             return source.reach.meets(ground.facts.footprint.widened(margin));
         };
@@ -98,13 +108,13 @@ Inputs Survey::inputsFor(const Area& area) const {
         };
         const bool isNeighbour = recipe_.ground[index].heightmap
                                      ? std::ranges::any_of(inputs.growers, touches)
-                                     : facts.blockingParts.widened(namedBlockersReach_).meets(area);
+                                     : facts.blockingParts.widened(namedPartsReach_).meets(area);
         if (isNeighbour && !inputs.growers.contains(index))
             inputs.neighbours.insert(index);
     }
-    for (uint32_t index = 0; index < recipe_.blockers.size(); ++index)
-        if (recipe_.blockers[index].shape.file.empty() || sources_[sourceOfBlocker(index)].reach.meets(area))
-            inputs.blockers.insert(index);
+    for (uint32_t index = 0; index < shapes_.size(); ++index)
+        if (shapes_[index].source.picksGround() || sources_[sourceOfShape(index)].reach.meets(area))
+            inputs.shapes.insert(index);
     return inputs;
 }
 
@@ -116,21 +126,23 @@ Recipe Survey::select(const Inputs& inputs) const {
                 .searchedFolders = recipe_.searchedFolders,
                 .tileSize = recipe_.tileSize,
                 .densityScale = recipe_.densityScale};
-    Portion& portion =
-        some.portion.emplace(Portion{.hasAllGround = inputs.growers.size() == recipe_.ground.size(),
-                                     .assumesAxes = assumesAxes(recipe_),
-                                     .blockerNumbers = {inputs.blockers.begin(), inputs.blockers.end()}});
+    Portion& portion = some.portion.emplace(
+        Portion{.hasAllGround = inputs.growers.size() == recipe_.ground.size(), .assumesAxes = assumesAxes(recipe_)});
     std::ranges::set_union(inputs.growers, inputs.neighbours, std::back_inserter(portion.groundNumbers));
     for (const uint32_t index : portion.groundNumbers)
         some.ground.emplace_back(recipe_.ground[index]).isNeighbour = !inputs.growers.contains(index);
-    for (const uint32_t index : inputs.blockers)
+    auto number = static_cast<uint32_t>(recipe_.blockers.size());
+    forEachShapeRule(some, [&](auto& rule, const LayerRecipe* /*layer*/) { rule.shape.isFar = !inputs.shapes.contains(number++); });
+    portion.blockerNumbers = {inputs.shapes.begin(), inputs.shapes.lower_bound(static_cast<uint32_t>(recipe_.blockers.size()))};
+    for (const uint32_t index : portion.blockerNumbers)
         some.blockers.push_back(recipe_.blockers[index]);
     return some;
 }
 
 Recipe Survey::load(Inputs inputs, const Area& area) {
     // Only the growers' samples tell how near a neighbour must be for its rim to count.
-    Recipe growers = select({.growers = inputs.growers, .blockers = inputs.blockers});
+    Recipe growers = select({.growers = inputs.growers, .shapes = inputs.shapes});
+    growers.portion->area = {area.min, area.max};
     loadInputs(growers, cache_);
     double rimReach = 0;
     for (auto ground = growers.ground.begin(); const uint32_t index : inputs.growers) {
@@ -159,19 +171,19 @@ Recipe Survey::load(Inputs inputs, const Area& area) {
 Inputs Survey::onlyBlockers(Inputs inputs) const {
     inputs.neighbours.merge(inputs.growers);
     std::erase_if(inputs.neighbours, [&](uint32_t index) { return sources_[index].facts.blockingParts.empty(); });
-    return {.neighbours = inputs.neighbours, .blockers = inputs.blockers};
+    return {.neighbours = inputs.neighbours, .shapes = inputs.shapes};
 }
 
 std::vector<Error> Survey::warnings() const {
     std::vector<Error> warnings;
-    for (uint32_t index = 0; index < recipe_.blockers.size(); ++index) {
-        const Source& blocker = sources_[sourceOfBlocker(index)];
-        if (const Area& at = blocker.facts.footprint; !at.empty() && blocker.reach.empty())
+    for (uint32_t index = 0; index < shapes_.size(); ++index) {
+        const Source& shape = sources_[sourceOfShape(index)];
+        if (const Area& at = shape.facts.footprint; !at.empty() && shape.reach.empty())
             warnings.emplace_back(
                 "blocker-misses-ground",
-                fmt::format("{}: this blocker touches no ground: it lies from X {:.6g} and Z {:.6g} to X "
+                fmt::format("{}: this {} touches no ground: it lies from X {:.6g} and Z {:.6g} to X "
                             "{:.6g} and Z {:.6g}",
-                            toUtf8(recipe_.blockers[index].shape.file), at.min.x, at.min.y, at.max.x, at.max.y),
+                            shapes_[index].source.title(), index < recipe_.blockers.size() ? "blocker" : "shape", at.min.x, at.min.y, at.max.x, at.max.y),
                 "Check its units, up axis and position.");
     }
     return warnings;

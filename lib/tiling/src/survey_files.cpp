@@ -3,6 +3,7 @@
 #include "memo.h"
 
 #include "bake/names.h"
+#include "bake/rules.h"
 #include "base/checksum.h"
 #include "base/file_stamp.h"
 #include "image/read.h"
@@ -73,13 +74,14 @@ void Survey::chooseGroundToRead() {
 Recipe Survey::entryOf(uint32_t source) const {
     if (source < recipe_.ground.size())
         return {.ground = {recipe_.ground[source]}};
-    return {.blockers = {recipe_.blockers[source - recipe_.ground.size()]}};
+    const size_t shape = source - recipe_.ground.size(); // a layer's rules are among the level's settings
+    return {.blockers = {shape < recipe_.blockers.size() ? recipe_.blockers[shape] : Blocker{shapes_[shape].source}}};
 }
 
 std::vector<fs::path> Survey::shapeFilesOf(uint32_t source) const {
     const bool isGround = source < recipe_.ground.size();
     std::vector files{isGround ? recipe_.ground[source].file
-                               : recipe_.blockers[source - recipe_.ground.size()].shape.file};
+                               : shapes_[source - recipe_.ground.size()].source.file};
     if (isGround && recipe_.ground[source].heightmap)
         std::ranges::copy(possibleSideFiles(files.front()), std::back_inserter(files));
     std::ranges::transform(sources_[source].facts.sideFiles, std::back_inserter(files), pathFromUtf8);
@@ -96,6 +98,8 @@ std::vector<fs::path> Survey::mapFilesOf(uint32_t ground) const {
 // A file is always stamped before it is read, so that a change in between is noticed the next time.
 std::vector<uint32_t> Survey::recallFacts(Memo& memo) {
     const uint64_t levelSettings = Digest().add(digestOfText(level_, 0), level_.tileSize.value_or(0)).value();
+    for (const fs::path& page : paintFiles(recipe_))
+        paintStamps_[page] = stampOfFiles({&page, 1}, Digest().addRange(toUtf8(page)).value());
     std::vector<uint32_t> unknown;
     for (uint32_t index = 0; index < sources_.size(); ++index) {
         Source& source = sources_[index];
@@ -123,7 +127,7 @@ void Survey::findFacts(Memo* memo) {
 
     const int64_t start = std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
     for (std::span<const uint32_t> rest = unknown; !rest.empty();) {
-        // The last group stays in the cache. It is a full one, and has the blockers, which all portions may need.
+        // The last group stays in the cache. It is a full one, and has the shapes, which all portions may need.
         const size_t count = (rest.size() - 1) % kInputsInFlight + 1;
         readFacts(rest.first(count));
         rest = rest.subspan(count);
@@ -147,7 +151,7 @@ void Survey::readFacts(std::span<const uint32_t> sources) {
         if (source < recipe_.ground.size())
             inputs.neighbours.insert(source);
         else
-            inputs.blockers.insert(source - sourceOfBlocker(0));
+            inputs.shapes.insert(source - sourceOfShape(0));
     }
     Recipe loaded = select(inputs);
     loadInputs(loaded, cache_);
@@ -155,13 +159,15 @@ void Survey::readFacts(std::span<const uint32_t> sources) {
     auto source = sources.begin();
     for (const Ground& ground : loaded.ground)
         sources_[*source++].facts = factsOf(ground);
-    for (const Blocker& blocker : loaded.blockers) {
-        requireNamesExist(blocker.shape.names, std::array{blocker.shape.scene.get()}, blocker.shape.file);
+    forEachShapeRule(loaded, [&](const auto& rule, const LayerRecipe* /*layer*/) {
+        const ShapeSource& shape = rule.shape;
+        if (shape.isFar)
+            return;
+        requireNamesExist(shape.names, std::array{shape.scene.get()}, shape.file);
         Facts& facts = sources_[*source++].facts;
-        facts = {footprintOf(*blocker.shape.scene, pickInstances(*blocker.shape.scene, blocker.shape.names),
-                             blocker.shape.placement)};
-        addSideFiles(*blocker.shape.scene, false, facts);
-    }
+        facts = {footprintOf(*shape.scene, pickInstances(*shape.scene, shape.names), shape.placement)};
+        addSideFiles(*shape.scene, false, facts);
+    });
 }
 
 Survey::Facts Survey::factsOf(const Ground& loaded) const {
@@ -171,8 +177,8 @@ Survey::Facts Survey::factsOf(const Ground& loaded) const {
     requireNamesExist(loaded.names, std::array{&scene}, loaded.file);
     Facts facts{.footprint = footprintOf(scene, pickGrowers(loaded, level_), loaded.placement),
                 .namesFound = namesFoundIn(scene, levelNames_)};
-    if (!level_.blockers.empty())
-        facts.blockingParts = footprintOf(scene, pickBlockers(scene, level_.blockers), loaded.placement);
+    if (const std::vector<bool> named = pickShapes(scene, level_); std::ranges::count(named, true) > 0)
+        facts.blockingParts = footprintOf(scene, named, loaded.placement);
     addSideFiles(scene, std::ranges::any_of(level_.layers, &LayerRecipe::colorFromGround), facts);
     return facts;
 }
@@ -193,8 +199,10 @@ void Survey::requireLevelNames() {
     }
 }
 
-uint64_t Survey::stampOfGround(const Inputs& inputs) const {
+uint64_t Survey::stampOfGround(const Inputs& inputs, const Area& area) const {
     Digest digest;
+    for (const fs::path& page : paintFiles(recipe_, Rect{area.min, area.max}))
+        digest.add(paintStamps_.at(page));
     for (const uint32_t index : inputs.growers)
         digest.add(sources_[index].shapeStamp, sources_[index].mapsStamp);
     for (const uint32_t index : inputs.neighbours)
@@ -207,13 +215,14 @@ uint64_t Survey::stampOfBlockers(const Inputs& inputs) const {
     Digest digest;
     for (const uint32_t index : onlyBlockers(inputs).neighbours)
         digest.add(sources_[index].shapeStamp);
-    for (const uint32_t index : inputs.blockers)
-        digest.add(sources_[sourceOfBlocker(index)].shapeStamp);
+    for (const uint32_t index : inputs.shapes)
+        digest.add(sources_[sourceOfShape(index)].shapeStamp);
     return digest.value();
 }
 
 std::vector<fs::path> Survey::filesOf(const Inputs& inputs) const {
     std::vector<fs::path> files = plantFiles(recipe_.layers);
+    std::ranges::copy(paintFiles(recipe_), std::back_inserter(files));
     for (uint32_t index = 0; index < sources_.size(); ++index) {
         if (sources_[index].isRead || inputs.growers.contains(index) || inputs.neighbours.contains(index))
             std::ranges::copy_if(shapeFilesOf(index), std::back_inserter(files),

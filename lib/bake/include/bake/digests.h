@@ -17,7 +17,7 @@ constexpr uint32_t kBakerVersion = 1;
 
 /// What every shard of a bake has in common.
 [[nodiscard]] uint64_t shardFingerprint(const Recipe& recipe);
-/// Of each ground, each ground's maps and each blocker in a loaded recipe, with their settings.
+/// Of each ground, each ground's maps, each shape and each page of paint in a loaded recipe, with their settings.
 [[nodiscard]] std::vector<ShardInput> digestInputs(const Recipe& recipe);
 
 } // namespace grassbake

@@ -2,7 +2,7 @@
 
 // Where a level's inputs lie, seen from above, and how far their effect reaches.
 
-#include "bake/recipe.h"
+#include "bake/avoidance.h"
 
 namespace grassbake {
 
@@ -30,18 +30,16 @@ using Area = Box<2, double>;
 /// Throws Error if `file` has that footprint, and it is too far from the origin.
 void requireWithinWorld(const Area& footprint, const std::filesystem::path& file);
 
-/// How far from its point of the pattern, in metres, displacement and rounding can put a root.
+/// How far from its point of the pattern, in metres, displacement and rounding can put a root, and its clearing reach.
 [[nodiscard]] double sourceMarginOf(const Ground& ground, const Recipe& recipe);
 
-/// Where roots can lie that grow on a ground with that footprint. Ground that ends on a tile's edge does not reach the
-/// next tile, unless displacement or rounding can move a root there.
+/// Where roots can lie that grow on a ground with that footprint, and the clearings around them. Ground that ends on a
+/// tile's edge does not reach the next tile, unless those, displacement or rounding do.
 [[nodiscard]] Area rootAreaOf(const Ground& ground, const Area& footprint, const Recipe& recipe);
 
-/// How far from a blocker, in metres, it can change a root of any layer.
+/// How far from a rule's shape, in metres, it can change a root of any layer.
 [[nodiscard]] double reachOf(const Blocker& blocker, const Recipe& recipe);
-
-/// How far from a root, in metres, the roots of other layers can bear on it, through the clearings around them.
-[[nodiscard]] double widestClearing(const Recipe& recipe);
+[[nodiscard]] double reachOf(const Near& near, const Recipe& recipe);
 
 /// A grid's square, with its upper edges.
 [[nodiscard]] inline Area squareOf(glm::ivec2 cell, double side) {

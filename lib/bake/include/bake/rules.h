@@ -62,22 +62,25 @@ consteval Rule ruleNamed(std::string_view name) {
     return rule;
 }
 
+/// Calls visit(rule, key, the layer's member) for each row of kRules.
+template <class Layer, class Visit>
+void forEachRuleRow(Layer& layer, const Visit& visit) {
+    Rule rule = 0;
+    std::apply([&](const auto&... rows) { (visit(rule++, rows.key, layer.*rows.member), ...); }, kRules);
+}
+
 /// Calls visit(rule, key, settings) for each rule that a layer has, and for each item of one that is a list.
 template <class Layer, class Visit>
 void forEachRule(Layer& layer, const Visit& visit) {
-    Rule rule = 0;
-    const auto visitRow = [&](const auto& row) {
-        auto& member = layer.*row.member;
+    forEachRuleRow(layer, [&](Rule rule, std::string_view key, auto& member) {
         if constexpr (requires { member.has_value(); }) {
             if (member)
-                visit(rule, row.key, *member);
+                visit(rule, key, *member);
         } else {
             for (auto& item : member)
-                visit(rule, row.key, item);
+                visit(rule, key, item);
         }
-        ++rule;
-    };
-    std::apply([&](const auto&... rows) { (visitRow(rows), ...); }, kRules);
+    });
 }
 
 /// Calls visit(map, isColor) for each of a layer's maps. A rule's map is its settings, or their member `map`. Colour

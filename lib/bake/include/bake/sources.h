@@ -86,6 +86,8 @@ struct ShapeSource {
 
     std::shared_ptr<const Scene> scene; ///< loaded, unless it picks parts of the ground
 
+    /// For messages: its name, its file, or what kind of shape it is.
+    [[nodiscard]] std::string title() const;
     [[nodiscard]] bool isDrawn() const { return !curve.empty() || !outline.empty(); }
     [[nodiscard]] bool picksGround() const { return file.empty() && !scene && !isDrawn(); }
 };

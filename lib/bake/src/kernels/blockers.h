@@ -1,4 +1,4 @@
-// One blocker triangle against the probes near it.
+// What lies under or inside a shape.
 // No include guard: kernels.cpp includes this once for each instruction set.
 
 namespace grassbake::kernels::HWY_NAMESPACE {
@@ -54,6 +54,19 @@ void measureBlocker(const BlockerTriangle& source, const uint32_t* starts, size_
             }
             hn::StoreU(gap, kF32, probes[kProbeGapSquared] + at);
         }
+    }
+}
+
+void markInside(std::span<const OutlineSide> sides, glm::vec2 offset, Candidates& candidates, float* distances) {
+    for (size_t at = 0; at < candidates.count; at += hn::Lanes(kF32)) {
+        const Floats x = load(candidates[kAttributeX] + at) + splat(offset.x);
+        const Floats z = load(candidates[kAttributeZ] + at) + splat(offset.y);
+        auto inside = hn::FirstN(kF32, 0);
+        for (const OutlineSide& side : sides) {
+            const Floats crossing = splat(side.x) + (z - splat(side.lowZ)) * splat(side.xPerZ);
+            inside = hn::Xor(inside, hn::And(hn::And(z >= splat(side.lowZ), z < splat(side.highZ)), x < crossing));
+        }
+        hn::StoreU(hn::IfThenZeroElse(inside, load(distances + at)), kF32, distances + at);
     }
 }
 

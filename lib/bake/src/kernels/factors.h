@@ -8,6 +8,23 @@ void multiplyByRamp(Ramp ramp, const float* values, float offset, size_t count, 
         hn::StoreU(load(products + at) * evaluate(ramp, load(values + at) + splat(offset)), kF32, products + at);
 }
 
+void unite(Ramp ramp, const float* values, size_t count, float* outer, float* inner) {
+    for (size_t at = 0; at < count; at += hn::Lanes(kF32)) {
+        const Floats falling = splat(ramp.base) + splat(ramp.gain) * evaluate(ramp.fall, load(values + at));
+        const Floats rising = splat(ramp.base) + splat(ramp.gain) * evaluate(ramp.rise, load(values + at));
+        hn::StoreU(hn::Max(load(outer + at), falling), kF32, outer + at);
+        hn::StoreU(hn::Min(load(inner + at), rising), kF32, inner + at);
+    }
+}
+
+void measureRows(glm::vec3 rows, glm::vec2 offset, Candidates& candidates, float* out) {
+    for (size_t at = 0; at < candidates.count; at += hn::Lanes(kF32)) {
+        const Floats row = evaluate(splat(rows), load(candidates[kAttributeX] + at) + splat(offset.x),
+                                    load(candidates[kAttributeZ] + at) + splat(offset.y));
+        hn::StoreU(hn::Abs(splat(2.0F) * (row - hn::Floor(row)) - splat(1.0F)), kF32, out + at);
+    }
+}
+
 void displace(Candidates& candidates, const float* values, Ramp ramp, float midpoint, float steps) {
     for (size_t at = 0; at < candidates.count; at += hn::Lanes(kF32)) {
         const std::array<Floats, 3> normal{load(candidates[kAttributeNormalX] + at),
@@ -33,13 +50,17 @@ void startFactors(Candidates& candidates, glm::vec2 min, glm::vec2 max) {
 }
 
 double countLiving(Candidates& candidates) {
+    size_t count = 0;
     Floats unscanned = splat(0.0F);
     for (size_t at = 0; at < candidates.count; at += hn::Lanes(kF32)) {
-        const Floats living = load(candidates[kAttributeFactor] + at) * load(candidates[kAttributeWeight] + at);
-        const auto counts = hn::And(living > splat(1.0F), firstLanes(kF32, candidates.count - at));
-        unscanned = unscanned + hn::IfThenElseZero(counts, living - splat(1.0F));
+        const Floats factor = load(candidates[kAttributeFactor] + at);
+        const auto alive =
+            hn::And(load(candidates[kAttributeShare] + at) < factor, firstLanes(kF32, candidates.count - at));
+        const Floats living = factor * load(candidates[kAttributeWeight] + at);
+        unscanned = unscanned + hn::IfThenElseZero(hn::And(alive, living > splat(1.0F)), living - splat(1.0F));
+        count += hn::CountTrue(kF32, alive);
     }
-    return static_cast<double>(candidates.count) + hn::GetLane(hn::SumOfLanes(kF32, unscanned));
+    return static_cast<double>(count) + hn::GetLane(hn::SumOfLanes(kF32, unscanned));
 }
 
 void dropDead(Candidates& candidates) {

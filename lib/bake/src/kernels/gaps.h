@@ -1,4 +1,4 @@
-// The distance from probes to a blocker. The probes of one vector search its tree together.
+// The distance from probes to a shape. The probes of one vector search its tree together.
 // No include guard: kernels.cpp includes this once for each instruction set.
 
 namespace grassbake::kernels::HWY_NAMESPACE {
@@ -19,7 +19,7 @@ HWY_INLINE Points climb(Points start, const GapTriangle::Side& side, float low, 
     return {start.x + splat(side.across.x) * share, start.z + splat(side.across.y) * share};
 }
 
-/// Probes, and the heights between which a blocker counts for each.
+/// Probes, and the heights between which a mesh counts for each.
 struct Slabs {
     Points at;
     Floats floor;
@@ -48,6 +48,11 @@ struct Slabs {
         return hn::And(along * along <= limit * square, limit > splat(0.0F));
     }
 
+    [[nodiscard]] HWY_INLINE Floats distanceSquaredToLine(const GapTriangle& line) const {
+        const Points start{splat(line.lowest.x) - at.x, splat(line.lowest.y) - at.z};
+        return distanceSquared(start, {start.x + splat(line.longSide.across.x), start.z + splat(line.longSide.across.y)});
+    }
+
     /// Between two heights a triangle is a pentagon: two corners on its long side, three on the other.
     [[nodiscard]] HWY_INLINE Floats distanceSquaredTo(const GapTriangle& triangle) const {
         const glm::vec3 heights = triangle.heights;
@@ -68,6 +73,7 @@ struct Slabs {
 /// The search for one vector of probes.
 struct GapSearch {
     Slabs slabs;
+    bool isLines;
     Floats reach; ///< these four are squared
     Floats margin;
     Floats gap;
@@ -85,9 +91,9 @@ struct GapSearch {
     /// Returns whether the triangle is the nearest yet for any probe.
     HWY_INLINE bool measure(const GapTriangle& triangle) {
         const auto counts = slabs.reach(triangle.heights.x, triangle.heights.z);
-        if (hn::AllFalse(kF32, hn::And(counts, slabs.mayBeWithin(triangle, limit))))
+        if (!isLines && hn::AllFalse(kF32, hn::And(counts, slabs.mayBeWithin(triangle, limit))))
             return false;
-        const Floats distance = slabs.distanceSquaredTo(triangle);
+        const Floats distance = isLines ? slabs.distanceSquaredToLine(triangle) : slabs.distanceSquaredTo(triangle);
         const auto isNearer = hn::And(distance < gap, counts);
         setGap(hn::IfThenElse(isNearer, distance, gap));
         return !hn::AllFalse(kF32, isNearer);
@@ -103,6 +109,7 @@ void measureGaps(GapTree& tree, const GapSettings& settings, Candidates& probes)
         GapSearch search{{{load(probes[kProbeX] + at), load(probes[kProbeZ] + at)},
                           y - splat(settings.below),
                           y + splat(settings.above)},
+                         settings.isLines,
                          splat(settings.reach * settings.reach),
                          splat(settings.margin * settings.margin)};
         search.setGap(hn::IfThenElseZero(firstLanes(kF32, probes.count - at), load(probes[kProbeGapSquared] + at)));
@@ -126,6 +133,18 @@ void measureGaps(GapTree& tree, const GapSettings& settings, Candidates& probes)
             }
         }
         hn::StoreU(search.gap, kF32, probes[kProbeGapSquared] + at);
+    }
+}
+
+void measurePoint(glm::vec2 point, const uint32_t* starts, size_t cellCount, size_t rowCount, size_t rowStride,
+                  Candidates& probes) {
+    for (size_t row = 0; row < rowCount; ++row, starts += rowStride) {
+        for (size_t at = starts[0], end = starts[cellCount]; at < end; at += hn::Lanes(kF32)) {
+            const Floats x = load(probes[kProbeX] + at) - splat(point.x);
+            const Floats z = load(probes[kProbeZ] + at) - splat(point.y);
+            // Lanes past the end are the next cells' probes, and their distance is as true.
+            hn::StoreU(hn::Min(load(probes[kProbeGapSquared] + at), x * x + z * z), kF32, probes[kProbeGapSquared] + at);
+        }
     }
 }
 

@@ -79,8 +79,12 @@ HWY_INLINE Floats lerp(Floats from, Floats to, Floats weight) {
     return from + (to - from) * weight;
 }
 
-HWY_INLINE Floats evaluate(Ramp ramp, Floats value) {
-    return saturate(splat(1.0F) + (value - splat(ramp.full)) * splat(ramp.scale));
+HWY_INLINE Floats evaluate(Ramp::Edge edge, Floats value) {
+    return saturate(splat(1.0F) + (value - splat(edge.full)) * splat(edge.scale));
+}
+
+HWY_INLINE Floats evaluate(const Ramp& ramp, Floats value) {
+    return splat(ramp.base) + splat(ramp.gain) * (evaluate(ramp.rise, value) * evaluate(ramp.fall, value));
 }
 
 } // namespace grassbake::kernels::HWY_NAMESPACE

@@ -33,12 +33,16 @@ struct Quad {
     Floats across;
     Floats down;
 
+    [[nodiscard]] HWY_INLINE Floats blend(const std::array<Floats, 4>& values) const {
+        return lerp(lerp(values[0], values[1], across), lerp(values[2], values[3], across), down);
+    }
+
     /// Blends the field of the texels that `shift` and `mask` pick.
     [[nodiscard]] HWY_INLINE Floats blend(int shift, int32_t mask, float scale) const {
         std::array<Floats, 4> values;
         for (size_t index = 0; index < 4; ++index)
             values[index] = hn::ConvertTo(kF32, hn::ShiftRightSame(texels[index], shift) & splat(mask)) * splat(scale);
-        return lerp(lerp(values[0], values[1], across), lerp(values[2], values[3], across), down);
+        return blend(values);
     }
 };
 

@@ -31,7 +31,7 @@ void pack(Candidates& candidates, const PackSettings& settings, GrownRoots& out)
     for (size_t at = 0; at < candidates.count; at += hn::Lanes(kF32)) {
         const Floats factor = load(candidates[kAttributeFactor] + at);
         const Floats tapered = one - splat(settings.taper) * (one - factor);
-        const Floats mapped = settings.size != nullptr ? evaluate(settings.sizeRamp, load(settings.size + at)) : one;
+        const Floats mapped = settings.size != nullptr ? load(settings.size + at) : one;
         const Floats size = lerp(splat(settings.minSize), one, tapered * mapped);
         const Ints sizeCode = hn::Max(hn::NearestInt(size * splat(glsl::kRootFullSize + 1.0F)) - splat(1), splat(0));
         const Floats spread =

@@ -35,9 +35,8 @@ void loadPlants(std::span<LayerRecipe> layers, const InputCache& cache = {});
 /// The maps that lie on a ground: its own, and those of `layers`. Some may be there twice.
 [[nodiscard]] std::vector<std::filesystem::path> mapFiles(const Ground& ground, std::span<const LayerRecipe> layers);
 
-/// The layers' painted pages that meet `area`.
-[[nodiscard]] std::vector<std::filesystem::path> paintFiles(std::span<const LayerRecipe> layers,
-                                                            const Box<2, double>& area);
+/// The layers' painted pages that bear on roots in `area`, or without one in the recipe's portion or anywhere.
+[[nodiscard]] std::vector<std::filesystem::path> paintFiles(const Recipe& recipe, const std::optional<Rect>& area = {});
 
 /// Every file that loadInputs() reads, once each. Tiles, side files and textures are known only once the recipe is
 /// loaded.

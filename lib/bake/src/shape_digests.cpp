@@ -15,9 +15,9 @@ void addGroup(const Sums& group, uint64_t settings, Sums& outer) {
         outer[tile] += Digest().add(sum, settings).value();
 }
 
-class BlockerDigester {
+class ShapeDigester {
 public:
-    BlockerDigester(const Recipe& recipe, std::span<const glm::ivec2> cells)
+    ShapeDigester(const Recipe& recipe, std::span<const glm::ivec2> cells)
         : tileSize_(*recipe.tileSize), tiles_(cells, tileSize_) {}
 
     /// Adds a part of the object in hand. A small one counts as a whole, which spares reading each of its instances.
@@ -39,13 +39,13 @@ public:
                 const Window reached = tiles_.cellsOf(Area{min, max}.widened(reach));
                 if (!reached.empty())
                     triangles_[{shell.number, reached.min.x, reached.min.y, reached.max.x, reached.max.y}] +=
-                        Digest().add(group_.triangle(at), shell.winding).value();
+                        Digest().add(group_.triangle(at), shell.winding, surface.mesh->isLines).value();
             }
             return false;
         });
     }
 
-    void endObject(Sums& blocker) {
+    void endObject(Sums& shape) {
         Sums object = std::exchange(wholeParts_, {});
         Sums shell;
         for (auto each = triangles_.begin(); each != triangles_.end();) {
@@ -55,7 +55,25 @@ public:
                 addGroup(std::exchange(shell, {}), 0, object);
         }
         triangles_.clear();
-        addGroup(object, 0, blocker);
+        addGroup(object, 0, shape);
+    }
+
+    /// Marks the tiles whose middles an outline encloses. With its sides near a tile, that decides the rest of it.
+    void addInside(const ShapeSource& outline, Sums& shape) const {
+        if (outline.outline.empty())
+            return;
+        const Mesh& sides = outline.scene->meshes.front();
+        tiles_.forEachTile(tiles_.cellsOf(fromAbove(boundsOf(sides))), [&](size_t tile, glm::ivec2 cell) {
+            const glm::dvec2 middle = (glm::dvec2(cell) + 0.5) * tileSize_;
+            bool isInside = false;
+            for (const glm::uvec3 side : sides.triangles) {
+                const glm::dvec2 from = xz(sides.positions[side.x]) - middle;
+                const glm::dvec2 to = xz(sides.positions[side.y]) - middle;
+                isInside ^= (from.y > 0) != (to.y > 0) && (from.x * to.y - from.y * to.x > 0) == (to.y > 0);
+            }
+            if (isInside)
+                ++shape[tile];
+        });
     }
 
 private:
@@ -86,21 +104,26 @@ private:
 
 std::vector<uint64_t> digestBlockersOfTiles(const Recipe& recipe, const World& world,
                                             std::span<const glm::ivec2> cells) {
-    const Surfaces& surfaces = world.blockers();
-    BlockerDigester digester(recipe, cells);
+    const Surfaces& surfaces = world.shapes();
+    std::vector<double> reaches;
+    forEachShapeRule(recipe, [&](const auto& settings, const LayerRecipe* /*layer*/) {
+        reaches.push_back(reachOf(settings, recipe));
+    });
+    ShapeDigester digester(recipe, cells);
     std::vector<uint64_t> digests(cells.size());
     for (uint32_t index = 0; index < surfaces.size();) {
         const uint32_t owner = surfaces[index]->owner;
-        const Blocker& blocker = recipe.blockers[owner];
-        const double reach = reachOf(blocker, recipe);
+        const PlacedRule& rule = world.rules()[owner];
+        const double reach = reaches[owner];
         Sums sums;
         for (; index < surfaces.size() && surfaces[index]->owner == owner; ++index) {
             digester.addSurface(surfaces, index, reach);
             if (index + 1 == surfaces.size() || surfaces[index + 1]->object != surfaces[index]->object)
                 digester.endObject(sums);
         }
+        digester.addInside(*rule.shape, sums);
         for (const auto& [tile, sum] : sums) // in order, since that of their factors changes the rounding
-            digests[tile] = Digest().add(digests[tile], sum, digestOf(blocker)).value();
+            digests[tile] = Digest().add(digests[tile], sum, digestOf(rule), uint64_t{rule.layer.value_or(SIZE_MAX)}).value();
     }
     return digests;
 }

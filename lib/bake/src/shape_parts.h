@@ -5,9 +5,9 @@
 
 namespace grassbake {
 
-/// The instances that a blocker picks from one scene, grouped into objects that may each enclose a space. It is slow to
+/// The instances that a rule picks from one scene, grouped into objects that may each enclose a space. It is slow to
 /// work out for a large file, so the portions of a level share it.
-class BlockerShapes {
+class ShapeParts {
 public:
     /// What the instances of a mesh share.
     struct Shape {
@@ -26,11 +26,11 @@ public:
         Box<2, double> footprint;
     };
 
-    BlockerShapes(std::shared_ptr<const Scene> scene, const NameFilter& names, const Placement& placement);
-    BlockerShapes(const BlockerShapes&) = delete;
-    BlockerShapes& operator=(const BlockerShapes&) = delete;
+    ShapeParts(std::shared_ptr<const Scene> scene, const NameFilter& names, const Placement& placement);
+    ShapeParts(const ShapeParts&) = delete;
+    ShapeParts& operator=(const ShapeParts&) = delete;
 
-    [[nodiscard]] bool isOf(const Scene& scene, const NameFilter& names, const Placement& placement) const;
+    [[nodiscard]] bool isOf(const NameFilter& names, const Placement& placement) const;
     [[nodiscard]] std::span<const Part> parts() const { return parts_; }
     [[nodiscard]] glm::dmat4 toWorld(const Instance& instance) const { return placement_ * instance.toWorld; }
 

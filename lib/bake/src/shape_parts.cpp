@@ -1,10 +1,10 @@
-#include "blocker_shapes.h"
+#include "shape_parts.h"
 
 #include "bake/names.h"
 
 namespace grassbake {
 
-BlockerShapes::BlockerShapes(std::shared_ptr<const Scene> scene, const NameFilter& names, const Placement& placement)
+ShapeParts::ShapeParts(std::shared_ptr<const Scene> scene, const NameFilter& names, const Placement& placement)
     : scene_(std::move(scene)), names_(names), placement_(placement.matrix()) {
     for (const Object& object : findObjects()) {
         const auto number = static_cast<uint32_t>(parts_.size());
@@ -18,11 +18,11 @@ BlockerShapes::BlockerShapes(std::shared_ptr<const Scene> scene, const NameFilte
     }
 }
 
-bool BlockerShapes::isOf(const Scene& scene, const NameFilter& names, const Placement& placement) const {
-    return &scene == scene_.get() && names == names_ && placement.matrix() == placement_;
+bool ShapeParts::isOf(const NameFilter& names, const Placement& placement) const {
+    return names == names_ && placement.matrix() == placement_;
 }
 
-std::vector<BlockerShapes::Object> BlockerShapes::findObjects() {
+std::vector<ShapeParts::Object> ShapeParts::findObjects() {
     const std::vector<bool> picked = pickInstances(*scene_, names_);
     std::vector<Object> objects;
     const Instance* last = nullptr;
@@ -30,6 +30,11 @@ std::vector<BlockerShapes::Object> BlockerShapes::findObjects() {
         if (!picked[index])
             continue;
         const Instance& instance = scene_->instances[index];
+        if (scene_->meshes[instance.mesh].isLines) { // which enclose nothing
+            objects.push_back({&instance});
+            last = nullptr;
+            continue;
+        }
         if (last == nullptr || instance.node != last->node || instance.toWorld != last->toWorld)
             objects.emplace_back();
         objects.back().push_back(last = &instance);
@@ -54,11 +59,13 @@ std::vector<BlockerShapes::Object> BlockerShapes::findObjects() {
     return objects;
 }
 
-const Shells& BlockerShapes::shellsOf(const Object& object) {
+const Shells& ShapeParts::shellsOf(const Object& object) {
     std::vector<const Mesh*> meshes(object.size());
     std::ranges::transform(object, meshes.begin(), [&](const Instance* part) { return &scene_->meshes[part->mesh]; });
     const auto [shells, isNew] = shells_.try_emplace(meshes);
-    if (isNew)
+    if (meshes.size() == 1 && meshes[0]->isLines)
+        shells->second.ofTriangles.resize(1);
+    else if (isNew)
         shells->second = findShells(meshes);
     return shells->second;
 }
