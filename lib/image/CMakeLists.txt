@@ -1,4 +1,5 @@
 grassbake_library(image
+    src/class_map.cpp
     src/exr.cpp
     src/geotiff.cpp
     src/heights_reader.cpp

@@ -68,7 +68,7 @@ TEST(RecipeFile, GroundAndBlockerKeysReachTheirMembers) {
     EXPECT_EQ(heights.rawSize, glm::uvec2(5, 3));
     EXPECT_EQ(heights.rawType, SampleType::F32);
 
-    EXPECT_EQ(recipe.blockers.at(0).file, "level/rocks.glb");
+    EXPECT_EQ(recipe.blockers.at(0).shape.file, "level/rocks.glb");
     const Blocker& road = recipe.blockers.at(1);
     EXPECT_TRUE(road.shape.file.empty());
     EXPECT_EQ(std::tuple(road.clearance, road.margin, road.soft), std::tuple(5.0, 0.5, 1.0));

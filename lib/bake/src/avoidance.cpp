@@ -56,7 +56,9 @@ std::vector<size_t> avoidOrder(const Recipe& recipe) {
 }
 
 double widestClearing(const Recipe& recipe) {
-    const auto hasClearings = [](const LayerRecipe& layer) { return std::ranges::any_of(layer.avoid, &Avoid::isOfRoots); };
+    const auto hasClearings = [](const LayerRecipe& layer) {
+        return std::ranges::any_of(layer.avoid, &Avoid::isOfRoots);
+    };
     if (std::ranges::none_of(recipe.layers, hasClearings))
         return 0;
     std::vector<double> widest(recipe.layers.size()); // one layer's clearings may thin another, which clears a third

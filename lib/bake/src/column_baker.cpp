@@ -16,8 +16,8 @@ size_t mostColumnRoots(const Grid& grid) {
 
 } // namespace
 
-ColumnBaker::ColumnBaker(const LayerPlan& plan, const LayerIndex& index, RootFinder* roots, double thinning)
-    : plan_(plan), index_(index), fields_(plan, *roots),
+ColumnBaker::ColumnBaker(const LayerPlan& plan, const LayerIndex& index, RootFinder& roots, double thinning)
+    : plan_(plan), index_(index), fields_(plan, roots),
       scanner_(plan, fields_.shapes(), thinning, [this](Batch& batch) { growBatch(batch); }), doubles_(plan.grid),
       packer_(plan.info) {}
 

@@ -17,7 +17,7 @@ struct BakedColumns {
 class ColumnBaker {
 public:
     /// `thinning`, in (0, 1], scales the density without moving the pattern.
-    ColumnBaker(const LayerPlan& plan, const LayerIndex& index, RootFinder* roots, double thinning);
+    ColumnBaker(const LayerPlan& plan, const LayerIndex& index, RootFinder& roots, double thinning);
     ColumnBaker(const ColumnBaker&) = delete;
     ColumnBaker& operator=(const ColumnBaker&) = delete;
 

@@ -52,8 +52,8 @@ void setMapUvs(const MapProjection& project, const GroundTriangles& triangles, S
 }
 
 /// `attribute` is the varying's first.
-void setVarying(const GroundRules& rules, const Varying& varying, const GroundTriangles& triangles, size_t at, const Pieces& pieces,
-                Triples<float>* attribute) {
+void setVarying(const GroundRules& rules, const Varying& varying, const GroundTriangles& triangles, size_t at,
+                const Pieces& pieces, Triples<float>* attribute) {
     switch (varying.kind) {
     case Varying::Kind::Map:
     case Varying::Kind::TextureUv: {

@@ -45,8 +45,8 @@ uint64_t digestOfMaps(const Recipe& recipe, size_t index, ContentDigests& conten
     Digest digest;
     const auto addMap = [&](const MapLookup& map, const Image& image) {
         const PlacedMap placed = placeMap(map, image, ground);
-        digest.add(contents.of(image), placed.projection.uvSet, placed.projection.min, placed.projection.size, placed.projection.turn,
-                   placed.ramp, placed.sampler.wrap);
+        digest.add(contents.of(image), placed.projection.uvSet, placed.projection.min, placed.projection.size,
+                   placed.projection.turn, placed.ramp, placed.sampler.wrap);
     };
     forEachOwnMap(ground, [&](const MapLookup& map) { addMap(map, map.images.at(0)); });
     for (const LayerRecipe& layer : recipe.layers)

@@ -40,7 +40,8 @@ bool DistanceField::isSettled(Nearby& nearby, const WorldBox& box) {
 
 bool DistanceField::isClearOfParts(Nearby& nearby, const WorldBox& box) {
     const Window cells = probes_.cellsUnder({xz(box.min), xz(box.max)});
-    return std::ranges::none_of(nearby.parts, [&](Part& part) { return cellsReachedBy(part, nearby.reach).hasAny(cells); });
+    return std::ranges::none_of(nearby.parts,
+                                [&](Part& part) { return cellsReachedBy(part, nearby.reach).hasAny(cells); });
 }
 
 bool DistanceField::isMiddleInOutline(const Nearby& nearby, const WorldBox& box) {
@@ -57,7 +58,8 @@ float* DistanceField::placeLoneCandidate(const WorldBox& box) {
     probes_.moveTo(origin);
     lone_.reset(1, kFirstLayerAttribute);
     for (int axis = 0; axis < 3; ++axis)
-        *lone_[kAttributeX + static_cast<uint32_t>(axis)] = static_cast<float>(steps[axis] - static_cast<double>(origin[axis]));
+        *lone_[kAttributeX + static_cast<uint32_t>(axis)] =
+            static_cast<float>(steps[axis] - static_cast<double>(origin[axis]));
     *lone_.scratch() = kFarAway;
     return lone_.scratch();
 }
@@ -102,8 +104,8 @@ bool DistanceField::isUnderOrInside(Part& part, const ShapeRule& rule, const Wor
             const double middle = corners[0].y + glm::dot(slope, (area.min + area.max) / 2.0 - xz(corners[0]));
             const double spread =
                 glm::dot(glm::abs(slope), (area.max - area.min) / 2.0 + slack) + slack + 1e-6 * std::abs(middle);
-            isCovered = isCovered || (middle - spread >= box.max.y - rule.depth &&
-                                      middle + spread <= box.min.y + rule.clearance);
+            isCovered = isCovered ||
+                        (middle - spread >= box.max.y - rule.depth && middle + spread <= box.min.y + rule.clearance);
             isAlike = isAlike && (middle - spread > box.max.y || middle + spread < box.min.y);
             hasAnyFace = true;
         }

@@ -122,8 +122,9 @@ const CellSet& DistanceField::cellsReachedBy(Part& part, double reach) {
             reached.add(cells);
         else // a long line crosses few of the cells in its box
             for (const GapTriangle& line : std::span(&tree.triangle(tree[index].first), tree[index].count))
-                addCellsAlong(line.lowest, line.lowest + line.longSide.across, smallEnough * grid_.stepsPerMetre / 2,
-                              [&](const Box<2, double>& piece) { return cellsNear(piece.widened(rounding)); }, reached);
+                addCellsAlong(
+                    line.lowest, line.lowest + line.longSide.across, smallEnough * grid_.stepsPerMetre / 2,
+                    [&](const Box<2, double>& piece) { return cellsNear(piece.widened(rounding)); }, reached);
     }
     return reached;
 }

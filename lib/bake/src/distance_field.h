@@ -32,7 +32,8 @@ public:
         std::vector<OutlineSide> sides; ///< of an outline: those beside the column or toward +X
     };
 
-    explicit DistanceField(const LayerPlan& plan) : plan_(plan), probes_(plan.grid), cover_(surfaces_, grid_, probes_) {}
+    explicit DistanceField(const LayerPlan& plan)
+        : plan_(plan), probes_(plan.grid), cover_(surfaces_, grid_, probes_) {}
 
     /// `runs` are the triangles over or under the column.
     void beginColumn(glm::i64vec2 column, std::span<const Run> runs);
@@ -55,7 +56,8 @@ private:
     [[nodiscard]] const CellSet& cellsReachedBy(Part& part, double reach);
     [[nodiscard]] GapSettings gapSettings(const Part& part, double depth, double clearance) const;
     /// Lowers the distances to that from one part. With a reach of 0 it finds only what is under or inside.
-    void measure(Part& part, const CellSet& cells, const GapSettings& settings, Candidates& candidates, float* distances);
+    void measure(Part& part, const CellSet& cells, const GapSettings& settings, Candidates& candidates,
+                 float* distances);
 
     [[nodiscard]] bool isClearOfParts(Nearby& nearby, const WorldBox& box);
     [[nodiscard]] bool isMiddleInOutline(const Nearby& nearby, const WorldBox& box);

@@ -90,7 +90,8 @@ std::string detailOf(const Factor& factor, const LayerPlan& plan, Fields& fields
     if (factor.rule == ruleNamed("slope"))
         return fmt::format("{:.0f}°", *batch.candidates[std::get<Lookup>(factor.field).attribute]);
     if (factor.rule == ruleNamed("altitude"))
-        return fmt::format("{:.1f} m", (static_cast<double>(batch.origin.y) + *batch.candidates[kAttributeY]) * plan.grid.step);
+        return fmt::format("{:.1f} m",
+                           (static_cast<double>(batch.origin.y) + *batch.candidates[kAttributeY]) * plan.grid.step);
     return factor.label;
 }
 
@@ -124,7 +125,8 @@ std::vector<RuleEffect> explainPoint(const LayerPlan& plan, glm::dvec3 point) {
         *batch.candidates[axis] = std::clamp(*batch.candidates[axis], 0.0F, std::ldexp(1.0F, plan.grid.chunkBits) - 1);
 
     std::vector<std::string_view> keys;
-    forEachRuleRow(plan.layer, [&](Rule /*rule*/, std::string_view key, const auto& /*member*/) { keys.push_back(key); });
+    forEachRuleRow(plan.layer,
+                   [&](Rule /*rule*/, std::string_view key, const auto& /*member*/) { keys.push_back(key); });
     const GroundRules& rules = plan.rules[batch.surface->owner];
     std::vector<RuleEffect> effects;
     double total = 1;
@@ -136,7 +138,8 @@ std::vector<RuleEffect> explainPoint(const LayerPlan& plan, glm::dvec3 point) {
         const double own = !isPaint ? *product : *product >= total ? 1 : *product / total;
         const char* const added = isPaint && *product > total ? "added" : nullptr;
         total = isPaint ? *product : total * own;
-        effects.push_back({std::string(keys[factor.rule]), added ? added : detailOf(factor, plan, *fields, batch), own, total});
+        effects.push_back(
+            {std::string(keys[factor.rule]), added ? added : detailOf(factor, plan, *fields, batch), own, total});
         if (effects.size() <= rules.firstPaintable && total == 0)
             break;
     }

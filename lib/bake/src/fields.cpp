@@ -55,7 +55,8 @@ bool Fields::apply(const ShapesField& field, const Target& target) {
     Candidates& candidates = target.batch.candidates;
     const size_t count = candidates.count;
     const std::span<DistanceField::Nearby> rules = shapes_.nearby(field.rules);
-    const bool unites = field.farAway < 1 || std::ranges::any_of(rules, [](const auto& each) { return each.rule->unites; });
+    const bool unites =
+        field.farAway < 1 || std::ranges::any_of(rules, [](const auto& each) { return each.rule->unites; });
     united_.reset(unites ? count : 0, 2);
     float* const outer = united_[0];
     float* const inner = united_[1];
@@ -130,7 +131,8 @@ bool Fields::apply(const RowsField& field, const Target& target) {
     const glm::i64vec2 origin = xz(stableOrigin(target.batch.origin));
     const glm::dvec2 perStep = glm::dvec2(field.rows.y, field.rows.z) * plan_.grid.step;
     const double atOrigin = glm::fract(field.rows.x + glm::dot(glm::dvec2(origin), perStep));
-    kernels::measureRows(glm::dvec3(atOrigin, perStep), xz(target.batch.origin) - origin, candidates, candidates.scratch());
+    kernels::measureRows(glm::dvec3(atOrigin, perStep), xz(target.batch.origin) - origin, candidates,
+                         candidates.scratch());
     kernels::multiplyByRamp(field.ramp, candidates.scratch(), 0, candidates.count, target.products);
     return true;
 }

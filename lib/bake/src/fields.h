@@ -47,10 +47,10 @@ private:
     RootFinder& roots_;
     DistanceField shapes_;
     Probes probes_;
-    Box<2, double> column_;               ///< in metres
+    Box<2, double> column_; ///< in metres
     std::vector<glm::dvec2> nearbyRoots_;
-    Candidates united_;                   ///< what a layer's Nears give so far: their outer edges, and their inner
-    Candidates avoided_;                  ///< an attribute for each AvoidedLayer: its product
+    Candidates united_;  ///< what a layer's Nears give so far: their outer edges, and their inner
+    Candidates avoided_; ///< an attribute for each AvoidedLayer: its product
     Candidates sizes_;
 };
 

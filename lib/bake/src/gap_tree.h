@@ -9,8 +9,8 @@ namespace grassbake {
 struct ShapeTree {
     uint32_t firstSurface; ///< the tree's things count from here
     uint32_t endSurface;
-    bool isLines; ///< all of them are, or none
-    BoxTree surfaces;      ///< with one in each leaf
+    bool isLines;     ///< all of them are, or none
+    BoxTree surfaces; ///< with one in each leaf
 };
 
 /// A triangle in lattice steps from some origin, with its corners from the lowest to the highest.

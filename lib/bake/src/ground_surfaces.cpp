@@ -3,6 +3,7 @@
 #include "content_digests.h"
 
 #include "bake/names.h"
+#include "scene/lines.h"
 
 namespace grassbake {
 
@@ -19,6 +20,8 @@ std::shared_ptr<const GroundSurfaces> GroundSurfaces::of(const Recipe& recipe,
             digest.add(addressOf(ground.heightmap->heights.pixels.get()), digestOf(HeightmapLayout(ground)));
         } else if (!ground.isNeighbour) {
             requireNamesExist(ground.names, std::array{ground.scene.get()}, ground.file);
+            if (std::ranges::all_of(ground.scene->meshes, &Mesh::isLines) && hasLines(*ground.scene))
+                throw onlyLines(ground.file);
             picks = pickGrowers(ground, recipe);
             digest.add(addressOf(ground.scene.get()), ground.placement.matrix())
                 .addRange(std::vector<uint8_t>(picks.begin(), picks.end()));

@@ -152,7 +152,8 @@ void paintColors(const PlacedPage& page, Candidates& candidates, PackedColor* co
     HWY_DYNAMIC_DISPATCH(paintColors)(page, candidates, colors);
 }
 
-void measurePoint(glm::vec2 point, const uint32_t* starts, size_t cellCount, size_t rowCount, size_t rowStride, Candidates& probes) {
+void measurePoint(glm::vec2 point, const uint32_t* starts, size_t cellCount, size_t rowCount, size_t rowStride,
+                  Candidates& probes) {
     HWY_DYNAMIC_DISPATCH(measurePoint)(point, starts, cellCount, rowCount, rowStride, probes);
 }
 

@@ -68,7 +68,7 @@ struct PackSettings {
     int chunkBits;
     int32_t firstCellY; ///< of the chunk at Y = 0
     const float* size;  ///< from 0 for the smallest to 1, or null
-    const float* room; ///< metres that a tuft may spread, or null
+    const float* room;  ///< metres that a tuft may spread, or null
     float taper;
     float minSize;
     float tuftRadius;

@@ -149,8 +149,9 @@ LayerInfo layerInfoOf(const Recipe& recipe, const LayerRecipe& layer) {
 LayerPlan::LayerPlan(const Recipe& wholeRecipe, size_t layerIndex, const PlanContext& context, Plans others)
     : recipe(wholeRecipe), layer(recipe.layers[layerIndex]), world(context.world), rootPlans(context.rootPlans),
       grid(chooseGrid(layer, recipe)), info(layerInfoOf(recipe, layer)),
-      lowestUp(grassbake::lowestUp(layer.slopeLimit())), tuftRadius(tuftRadiusOf(layer)), ground(world.groundFor(layer)),
-      rules(makeRules(recipe, layerIndex, world, ground, grid, context.images)), shapeRules(shapeRulesOf(rules)),
+      lowestUp(grassbake::lowestUp(layer.slopeLimit())), tuftRadius(tuftRadiusOf(layer)),
+      ground(world.groundFor(layer)), rules(makeRules(recipe, layerIndex, world, ground, grid, context.images)),
+      shapeRules(shapeRulesOf(rules)),
       sectorBits(std::clamp(chooseSectorBits(ground, grid), grid.chunkBits, mostSectorBits(recipe, grid))) {
     for (const std::unique_ptr<LayerPlan>& other : others) {
         if (other && other->info.pattern == info.pattern)

@@ -72,7 +72,8 @@ public:
         if (layer().sizeMap)
             rules_.size = lookUp(*layer().sizeMap, groundIndex_);
         if (layer().combMap)
-            rules_.comb = lookUp(*layer().combMap, context_.images.directions(layer().combMap->images.at(groundIndex_)));
+            rules_.comb =
+                lookUp(*layer().combMap, context_.images.directions(layer().combMap->images.at(groundIndex_)));
         if (layer().colorMap)
             addColorMap(*layer().colorMap, layer().colorMap->images.at(groundIndex_));
         else if (layer().colorFromGround)
@@ -87,7 +88,8 @@ private:
         AvoidedLayer& other = rules_.avoided[index];
         const auto growsOn = [&](const Surface* surface) { return (*other.growsOn)[surface->number]; };
         layer_ = other.layer;
-        if (!std::ranges::all_of(surfaces_, growsOn) || layer().slopeLimit() < recipe_.layers[context_.layer].slopeLimit())
+        if (!std::ranges::all_of(surfaces_, growsOn) ||
+            layer().slopeLimit() < recipe_.layers[context_.layer].slopeLimit())
             factors_.push_back({ruleNamed("avoid"), Lookup{attributeOf({Kind::Grows, index})}});
         if (std::ranges::any_of(surfaces_, growsOn))
             addFactors();
@@ -157,7 +159,8 @@ private:
     void addClearings() {
         for (const Avoid& avoid : layer().avoid)
             if (avoid.isOfRoots())
-                factors_.push_back({ruleNamed("avoid"), RootsField{avoidedLayer(recipe_, layer(), avoid), shapeRuleOf(avoid)},
+                factors_.push_back({ruleNamed("avoid"),
+                                    RootsField{avoidedLayer(recipe_, layer(), avoid), shapeRuleOf(avoid)},
                                     "roots of " + avoid.layer});
     }
 
@@ -195,7 +198,8 @@ private:
 
     void add(Rule rule, const Noise& noise) {
         const MapProjection projection{.fromAbove = true, .size = glm::dvec2(noise.size * kNoisePatchesAcross)};
-        const uint64_t salt = noise.name.empty() ? layerHash(layer()) : Digest().addRange(lowerCase(noise.name)).value();
+        const uint64_t salt =
+            noise.name.empty() ? layerHash(layer()) : Digest().addRange(lowerCase(noise.name)).value();
         const Sampler sampler{context_.images.noise(static_cast<uint32_t>(salt)), {Wrap::Repeat, Wrap::Repeat}};
         const Ramp ramp = rampCovering(noise.coverage, noise.soft).with(noise.invert, noise.strength);
         factors_.push_back({rule, lookUp({projection, sampler, ramp}), noise.name});
@@ -217,7 +221,8 @@ private:
         for (const Avoid& avoid : avoids) {
             if (avoid.isOfRoots())
                 continue;
-            const auto other = std::ranges::find(rules_.avoided, avoidedLayer(recipe_, layer(), avoid), &AvoidedLayer::layer);
+            const auto other =
+                std::ranges::find(rules_.avoided, avoidedLayer(recipe_, layer(), avoid), &AvoidedLayer::layer);
             const auto index = static_cast<size_t>(other - rules_.avoided.begin());
             if (avoid.invert) {
                 factors_.push_back({rule, LayersField{{{index, 1}}, Ramp().with(false, avoid.strength)}, avoid.layer});
@@ -291,8 +296,8 @@ uint64_t layerHash(const LayerRecipe& layer) {
     return checksum(std::as_bytes(std::span(layer.name)), layer.seed);
 }
 
-std::vector<GroundRules> makeRules(const Recipe& recipe, size_t layerIndex, const World& world, const Surfaces& surfaces,
-                                   const Grid& grid, MadeImages& images) {
+std::vector<GroundRules> makeRules(const Recipe& recipe, size_t layerIndex, const World& world,
+                                   const Surfaces& surfaces, const Grid& grid, MadeImages& images) {
     const LayerRecipe& layer = recipe.layers[layerIndex];
     std::vector<std::vector<const Surface*>> byGround(recipe.ground.size());
     for (const auto& surface : surfaces)

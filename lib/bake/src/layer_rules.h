@@ -109,7 +109,7 @@ struct GroundRules {
     uint32_t attributeCount = kFirstLayerAttribute;
 
     std::optional<Lookup> displacement;
-    size_t firstPaintable = 0; ///< among `factors`; paint cannot fill the holes in a heightmap
+    size_t firstPaintable = 0;         ///< among `factors`; paint cannot fill the holes in a heightmap
     std::vector<AvoidedLayer> avoided; ///< each after those that it avoids
     std::vector<Factor> factors;
     std::optional<Lookup> size;

@@ -89,7 +89,7 @@ void addScene(Scene& level, const Scene& scene, const std::vector<bool>& picked,
 
 /// Which of a ground mesh's instances grow grass, and which block it.
 std::array<std::vector<bool>, 2> growersAndBlockers(const Ground& ground, const Recipe& recipe) {
-    return {pickGrowers(ground, recipe), withoutLines(*ground.scene, pickBlockers(*ground.scene, recipe.blockers))};
+    return {pickGrowers(ground, recipe), onlySurfaces(*ground.scene, pickBlockers(*ground.scene, recipe.blockers))};
 }
 
 } // namespace
@@ -133,7 +133,8 @@ Scene levelScene(const Recipe& recipe, uint32_t heightmapCells) {
         if (!blocker.shape.scene || blocker.shape.isDrawn())
             continue;
         level.nodes.push_back({toUtf8(blocker.shape.file.filename())});
-        addScene(level, *blocker.shape.scene, withoutLines(*blocker.shape.scene, pickInstances(*blocker.shape.scene, blocker.shape.names)),
+        addScene(level, *blocker.shape.scene,
+                 onlySurfaces(*blocker.shape.scene, pickInstances(*blocker.shape.scene, blocker.shape.names)),
                  blocker.shape.placement.matrix(), nullptr);
     }
     return level;

@@ -117,7 +117,8 @@ Image MadeImages::noise(uint32_t salt) {
 }
 
 Image MadeImages::srgb(const Image& image, glm::vec3 tint) {
-    return find({Kind::Srgb, image.pixels.get(), {tint.r, tint.g, tint.b}}, image, [&] { return srgbImage(image, tint); });
+    return find({Kind::Srgb, image.pixels.get(), {tint.r, tint.g, tint.b}}, image,
+                [&] { return srgbImage(image, tint); });
 }
 
 Image MadeImages::directions(const Image& image) {

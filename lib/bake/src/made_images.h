@@ -11,7 +11,8 @@ namespace grassbake {
 class MadeImages {
 public:
     /// Until forgetEarlier(), it takes those of `earlier`, which may be null, in place of making them again.
-    explicit MadeImages(const MadeImages* earlier) : earlier_(earlier != nullptr ? earlier->made_ : decltype(made_)()) {}
+    explicit MadeImages(const MadeImages* earlier)
+        : earlier_(earlier != nullptr ? earlier->made_ : decltype(made_)()) {}
     void forgetEarlier() { earlier_.clear(); }
 
     /// Round patches that repeat, with values spread evenly over 0..1: a threshold at t leaves a share 1 - t.

@@ -94,7 +94,8 @@ void keepTuftsOffDarkTexels(const Lookup& lookup, Candidates& candidates, float 
         const glm::vec2 at =
             glm::vec2(candidates[lookup.attribute][index], candidates[lookup.attribute + 1][index]) * size;
         const glm::vec2 texelsPerMetre = glm::max(
-            glm::vec2(candidates[lookup.rateAttribute][index], candidates[lookup.rateAttribute + 1][index]) * size, 1e-6F);
+            glm::vec2(candidates[lookup.rateAttribute][index], candidates[lookup.rateAttribute + 1][index]) * size,
+            1e-6F);
         const Window texels{floorToInt(at - radius * texelsPerMetre), floorToInt(at + radius * texelsPerMetre)};
         // On a fine map a dark texel stands for those that were stepped over on each side of it.
         const glm::i64vec2 stride = (texels.max - texels.min) / kMostTapsAcross + int64_t{1};

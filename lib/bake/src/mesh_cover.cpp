@@ -25,7 +25,8 @@ void MeshCover::measure(std::span<const Run> runs, float below, float above) {
     for (uint32_t attribute = kShellCrossings; attribute < kProbeAttributeCount; ++attribute)
         std::fill_n(values[attribute], values.count, 0.0F);
     const auto objectOf = [&](const Run& run) { return surfaces_[run.surface]->object; };
-    forEachStretch(runs, objectOf, [&](std::span<const Run> own) { measureObject(own, {.below = below, .above = above}); });
+    forEachStretch(runs, objectOf,
+                   [&](std::span<const Run> own) { measureObject(own, {.below = below, .above = above}); });
     for (size_t probe = 0; probe < values.count; ++probe)
         if (isEnclosed(values, kBlockerCrossings, probe))
             values[kProbeGapSquared][probe] = 0;

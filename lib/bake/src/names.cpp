@@ -1,8 +1,8 @@
 #include "bake/names.h"
 
-#include "bake/rules.h"
-
 #include "name_index.h"
+
+#include "bake/rules.h"
 
 #include <grassbake/error.h>
 
@@ -49,11 +49,15 @@ PickRanks pickRanksOf(const Scene& scene) {
 std::vector<bool> pickByRank(const Scene& scene, const NameFilter& filter, const PickRanks& ranks) {
     std::vector<bool> picked(ranks.size());
     const auto pickLowest = [&](std::span<const size_t> matched) {
-        Undrawn lowest = Undrawn::Hole;
+        std::array lowest{Undrawn::Hole, Undrawn::Hole}; // of surfaces, and of lines, which displace no surface
+        const auto lowestFor = [&](size_t index) -> Undrawn& {
+            return lowest[scene.meshes[scene.instances[index].mesh].isLines ? 1 : 0];
+        };
         for (const size_t index : matched)
-            lowest = std::min(lowest, ranks[index].value_or(lowest));
+            lowestFor(index) = std::min(lowestFor(index), ranks[index].value_or(Undrawn::Hole));
+        lowest[1] = std::min(lowest[0], lowest[1]);
         for (const size_t index : matched)
-            picked[index] = picked[index] || ranks[index] == lowest;
+            picked[index] = picked[index] || ranks[index] == lowestFor(index);
     };
     std::vector<size_t> all(filter.include.empty() ? ranks.size() : 0);
     std::iota(all.begin(), all.end(), 0);
@@ -199,7 +203,7 @@ std::vector<bool> pickShapes(const Scene& ground, const Recipe& recipe) {
     return picks;
 }
 
-std::vector<bool> withoutLines(const Scene& scene, std::vector<bool> picks) {
+std::vector<bool> onlySurfaces(const Scene& scene, std::vector<bool> picks) {
     for (size_t index = 0; index < picks.size(); ++index)
         picks[index] = picks[index] && !scene.meshes[scene.instances[index].mesh].isLines;
     return picks;
@@ -211,7 +215,7 @@ std::vector<bool> pickGrowers(const Ground& ground, const Recipe& recipe) {
         if (!layer.names.include.empty())
             addPicks(grows, pickForLayer(ground, layer));
     removePicks(grows, pickBlockers(*ground.scene, recipe.blockers));
-    return withoutLines(*ground.scene, std::move(grows));
+    return onlySurfaces(*ground.scene, std::move(grows));
 }
 
 std::vector<LeftOut> leftOutOf(const Recipe& recipe) {
@@ -239,11 +243,12 @@ std::vector<LeftOut> leftOutOf(const Recipe& recipe) {
         });
         std::vector<bool> used = pickGrowers(ground, recipe);
         addPicks(used, pickShapes(*ground.scene, recipe));
-        list(ground.file, *ground.scene, withoutLines(*ground.scene, wanted), used);
+        list(ground.file, *ground.scene, onlySurfaces(*ground.scene, wanted), used);
     }
     forEachShapeRule(recipe, [&](const auto& rule, const LayerRecipe* /*layer*/) {
         if (const ShapeSource& shape = rule.shape; shape.scene)
-            list(shape.file, *shape.scene, matchFilter(*shape.scene, shape.names), pickInstances(*shape.scene, shape.names));
+            list(shape.file, *shape.scene, matchFilter(*shape.scene, shape.names),
+                 pickInstances(*shape.scene, shape.names));
     });
     return parts;
 }

@@ -32,7 +32,8 @@ bool CellSet::hasAll(const Window& cells) const {
 }
 
 Window Probes::cellsUnder(const Rect& area) const {
-    return latticeWindow(area, grid_.step, grid_).from(xz(origin_)).cells(grid_.chunkBits - kProbeCellBits) & Window::ofCell({0, 0}, kProbeCellBits);
+    return latticeWindow(area, grid_.step, grid_).from(xz(origin_)).cells(grid_.chunkBits - kProbeCellBits) &
+           Window::ofCell({0, 0}, kProbeCellBits);
 }
 
 void Probes::gather(const CellSet& cells, Candidates& candidates, const float* distances) {

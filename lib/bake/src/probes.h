@@ -22,7 +22,9 @@ public:
     [[nodiscard]] bool hasAny(const Window& cells) const;
     [[nodiscard]] bool hasAll(const Window& cells) const;
 
-    [[nodiscard]] bool has(size_t cell) const { return (rows_[cell >> kProbeCellBits] >> cell % kProbeCellsAcross & 1) != 0; }
+    [[nodiscard]] bool has(size_t cell) const {
+        return (rows_[cell >> kProbeCellBits] >> cell % kProbeCellsAcross & 1) != 0;
+    }
     [[nodiscard]] bool empty() const { return rows_ == decltype(rows_){}; }
 
 private:
@@ -61,7 +63,8 @@ public:
     template <class Measure>
     void measure(const Window& cells, const Measure& measure) {
         const glm::u64vec2 size(cells.max - cells.min + int64_t{1});
-        measure(starts_.data() + (cells.min.y << kProbeCellBits | cells.min.x), size.x, size.y, kProbeCellsAcross, values);
+        measure(starts_.data() + (cells.min.y << kProbeCellBits | cells.min.x), size.x, size.y, kProbeCellsAcross,
+                values);
     }
 
     /// Calls visit(index into `values`) for each probe in `cells`.

@@ -26,7 +26,8 @@ struct Ramp {
 
     /// Bounds on the factor for values from `low` to `high`.
     [[nodiscard]] glm::vec2 over(float low, float high) const {
-        const glm::vec2 ends = base + gain * glm::vec2(std::min(rise(low), fall(high)), std::min(rise(high), fall(low)));
+        const glm::vec2 ends =
+            base + gain * glm::vec2(std::min(rise(low), fall(high)), std::min(rise(high), fall(low)));
         return {std::min(ends.x, ends.y), std::max(ends.x, ends.y)};
     }
 
@@ -55,7 +56,8 @@ struct Ramp {
     return rampTo(remap.full(), remap.width());
 }
 
-/// For a field whose values are spread evenly from 0 to 1: full on the highest, so as to cover that share of the ground.
+/// For a field whose values are spread evenly from 0 to 1: full on the highest, so as to cover that share of the
+/// ground.
 [[nodiscard]] inline Ramp rampCovering(double coverage, double softShare) {
     const double soft = std::min({softShare, 2 * coverage, 2 * (1 - coverage)});
     return rampTo(1 - coverage + soft / 2, soft);
@@ -64,7 +66,8 @@ struct Ramp {
 /// What paint, from 0 to 255, makes of a value from 0 to 1.
 [[nodiscard]] inline float painted(float value, float paint) {
     constexpr float kNeutral = Paint::kNeutral;
-    return paint <= kNeutral ? value * (paint / kNeutral) : value + (1 - value) * ((paint - kNeutral) / (255 - kNeutral));
+    return paint <= kNeutral ? value * (paint / kNeutral)
+                             : value + (1 - value) * ((paint - kNeutral) / (255 - kNeutral));
 }
 
 } // namespace grassbake

@@ -36,7 +36,7 @@ void tintColors(Candidates& candidates, uint32_t attribute, PackedColor* colors)
     }
 }
 
-constexpr int kBearingsInATurn = 255; ///< and the one code that is left means none
+constexpr int kBearingsInATurn = glsl::kLooksBearing; ///< the code after the last stands for the look's bearing
 
 /// For each flow, as the bytes (right, up) of a map, its bearing from straight up.
 struct BearingTable {
@@ -63,7 +63,7 @@ void combColors(const MapLookup& map, const Lookup& lookup, Candidates& candidat
     const auto turn = static_cast<uint32_t>(std::lround((1 - map.rotate / 360) * kBearingsInATurn));
     for (size_t at = 0; at < candidates.count; ++at)
         if (const uint32_t code = kBearings.codes[(flows[at] & 0xFFFF) ^ mirror]; code != kBearingsInATurn)
-            colors[at] = (colors[at] & 0xFFFFFF) | (code + turn) % kBearingsInATurn << 24;
+            colors[at] = withBearing(colors[at], (code + turn) % kBearingsInATurn);
 }
 
 PackedColor tipColorOf(const Look& look) {
@@ -76,7 +76,8 @@ PackedColor tipColorOf(const Look& look) {
 } // namespace
 
 bool hasColors(const LayerRecipe& layer) {
-    return layer.colorMap || layer.colorFromGround || layer.combMap || (layer.paint && layer.paint->has(PaintKind::Color));
+    return layer.colorMap || layer.colorFromGround || layer.combMap ||
+           (layer.paint && layer.paint->has(PaintKind::Color));
 }
 
 void findColors(const LayerPlan& plan, Batch& batch, PackedColor* colors) {

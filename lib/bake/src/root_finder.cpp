@@ -57,7 +57,7 @@ std::vector<glm::dvec2> RootFinder::grow(size_t layer, glm::i64vec2 column) {
     const LayerPlan& plan = *plans_[layer];
     std::shared_ptr<ColumnBaker>& baker = bakers_.local()[layer];
     if (!baker)
-        baker = std::make_shared<ColumnBaker>(plan, plan.keptIndex(), this, 1);
+        baker = std::make_shared<ColumnBaker>(plan, plan.keptIndex(), *this, 1);
     const glm::i64vec2 corner = Window::ofCell(column, plan.grid.chunkBits).min;
     std::vector<glm::dvec2> places;
     for (const PackedRoot root : baker->rootsOf(column))

@@ -15,7 +15,7 @@ void bakeInOrder(const LayerPlan& plan, const LayerIndex& index, double thinning
     };
     std::vector<Task> ring(static_cast<size_t>(3 * tbb::this_task_arena::max_concurrency()));
     RootFinder roots(plan.rootPlans);
-    tbb::enumerable_thread_specific<ColumnBaker> bakers(std::cref(plan), std::cref(index), &roots, thinning);
+    tbb::enumerable_thread_specific<ColumnBaker> bakers(std::cref(plan), std::cref(index), std::ref(roots), thinning);
     size_t next = 0;
     const auto start = [&](tbb::flow_control& flow) {
         if (next == count)

@@ -123,7 +123,8 @@ std::vector<uint64_t> digestBlockersOfTiles(const Recipe& recipe, const World& w
         }
         digester.addInside(*rule.shape, sums);
         for (const auto& [tile, sum] : sums) // in order, since that of their factors changes the rounding
-            digests[tile] = Digest().add(digests[tile], sum, digestOf(rule), uint64_t{rule.layer.value_or(SIZE_MAX)}).value();
+            digests[tile] =
+                Digest().add(digests[tile], sum, digestOf(rule), uint64_t{rule.layer.value_or(SIZE_MAX)}).value();
     }
     return digests;
 }

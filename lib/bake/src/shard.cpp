@@ -16,7 +16,8 @@ std::vector<uint64_t> weighSectors(const LayerPlan& plan, const LayerIndex& inde
     constexpr uint64_t kRootsPerTriangle = 8;
     const std::span<const glm::ivec2> sectors = index.ground.sectors();
     std::vector<uint64_t> weights(sectors.size());
-    tbb::enumerable_thread_specific<ColumnBaker> bakers(std::cref(plan), std::cref(index), 1.0 / kThinning);
+    RootFinder roots(plan.rootPlans);
+    tbb::enumerable_thread_specific<ColumnBaker> bakers(std::cref(plan), std::cref(index), std::ref(roots), 1.0 / kThinning);
     tbb::parallel_for(size_t{0}, sectors.size(), [&](size_t number) {
         const Window columns = Window::ofCell(sectors[number], plan.sectorBits - plan.grid.chunkBits);
         const uint32_t random = glsl::scramble(static_cast<uint32_t>(number));

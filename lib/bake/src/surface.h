@@ -59,7 +59,7 @@ public:
     const ReliefMap* relief = nullptr;           ///< likewise
     const std::filesystem::path* file = nullptr; ///< for messages
     uint32_t owner = 0;                          ///< index into Recipe::ground or World::rules()
-    uint32_t number = 0; ///< of ground: its index in World::ground()
+    uint32_t number = 0;                         ///< of ground: its index in World::ground()
     uint32_t object = 0;                         ///< of a shape: the same for the parts of one object, and rising
     std::span<const Shell> shells;               ///< of a shape: see findShells()
     const TriangleTree* triangleTree = nullptr;  ///< of a shape

@@ -40,7 +40,8 @@ std::vector<Unproven> unprovenShapes(const World& world) {
         const PlacedRule& rule = world.rules()[surface->owner];
         if (all.empty() || all.back().rule != &rule)
             all.push_back({&rule});
-        const glm::dvec2 heights = surface->mesh->isLines ? glm::dvec2(HUGE_VAL) : glm::dvec2(rule.clearance, rule.depth);
+        const glm::dvec2 heights =
+            surface->mesh->isLines ? glm::dvec2(HUGE_VAL) : glm::dvec2(rule.clearance, rule.depth);
         all.back().extent.include(surface->bounds);
         all.back().parts.push_back({surface->bounds.min - glm::dvec3(rule.reach, heights.x, rule.reach),
                                     surface->bounds.max + glm::dvec3(rule.reach, heights.y, rule.reach)});
@@ -103,9 +104,9 @@ void warnOfStrayShapes(const Recipe& recipe, const World& world, std::vector<Err
 
     for (const PlacedRule& rule : world.rules())
         if (rule.reach == 0 && rule.shape->outline.empty() && rule.trees.size() == 1 && rule.trees[0].isLines)
-            warnings.emplace_back("line-no-width",
-                                  titleOf(rule, recipe, world) + ": it is a line with no width, and so covers no ground",
-                                  "Give it a \"margin\" of half its width.");
+            warnings.emplace_back(
+                "line-no-width", titleOf(rule, recipe, world) + ": it is a line with no width, and so covers no ground",
+                "Give it a \"margin\" of half its width.");
 }
 
 void warnOfStrayRect(const MapLookup& map, const Surfaces& ground, std::vector<Error>& warnings) {

@@ -9,8 +9,8 @@
 
 namespace grassbake::importer {
 
-/// A heightmap's size limit is lower than other images'.
-enum class ImageUse { Pixels, Heights };
+/// A heightmap's size limit is lower than other images'. Classes are read from a coloured palette's indices.
+enum class ImageUse { Pixels, Heights, Classes };
 
 /// The formats that a file's first bytes identify. TGA and raw files have no signature.
 enum class ImageSignature { None, Png, Exr, Tiff, Other };

@@ -186,12 +186,18 @@ void MapBuilder::switchTo(uint32_t channel) {
     });
 }
 
-uint32_t channelOfHeights(const Image& image, std::optional<Channel> wanted, const std::filesystem::path& path) {
+uint32_t channelOfNumbers(const Image& image, std::optional<Channel> wanted, const std::filesystem::path& path,
+                          std::string_view remedy) {
     if (wanted || image.channels == 1)
         return channelCalled(wanted.value_or(Channel::Red), image.channels, path);
     const Image values = image.type == SampleType::F32 ? stretched(image) : image;
-    return unambiguousChannel(
-        surveyChannels(values), image.channels, static_cast<uint16_t>(whiteOf(values.type)), path,
+    return unambiguousChannel(surveyChannels(values), image.channels, static_cast<uint16_t>(whiteOf(values.type)), path,
+                              remedy);
+}
+
+uint32_t channelOfHeights(const Image& image, std::optional<Channel> wanted, const std::filesystem::path& path) {
+    return channelOfNumbers(
+        image, wanted, path,
         "Name the one that holds the heights with the ground's \"channel\" in a recipe. Heights that "
         "are packed into several channels must first be saved as 16-bit or float grey.");
 }

@@ -45,4 +45,8 @@ private:
 [[nodiscard]] uint32_t channelOfHeights(const Image& image, std::optional<Channel> wanted,
                                         const std::filesystem::path& path);
 
+/// The same for any numbers. `remedy` is for the Error if that is not clear.
+[[nodiscard]] uint32_t channelOfNumbers(const Image& image, std::optional<Channel> wanted,
+                                        const std::filesystem::path& path, std::string_view remedy);
+
 } // namespace grassbake::importer

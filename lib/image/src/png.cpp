@@ -34,6 +34,22 @@ PngOutput pngOutputFor(const spng_ihdr& header, bool transparent) {
     }
 }
 
+/// Optimisers turn a grey image into a palette of greys, whose indices then mean nothing.
+bool hasColoredPalette(spng_ctx* png, const spng_ihdr& header) {
+    spng_plte palette{};
+    return header.color_type == SPNG_COLOR_TYPE_INDEXED && spng_get_plte(png, &palette) == SPNG_OK &&
+           std::any_of(palette.entries, palette.entries + palette.n_entries, [](const spng_plte_entry& entry) {
+               return entry.red != entry.green || entry.red != entry.blue;
+           });
+}
+
+/// Spreads the indices at the start of each row, of `bits` each, to a byte each.
+void unpackIndices(const Image& rows, uint32_t bits) {
+    for (uint8_t* row = rows.samples<uint8_t>(); row < rows.samples<uint8_t>() + rows.pixelCount(); row += rows.width)
+        for (uint32_t x = rows.width; x-- > 0;)
+            row[x] = static_cast<uint8_t>(row[x * bits / 8] >> (8 - bits - x * bits % 8) & ((1 << bits) - 1));
+}
+
 } // namespace
 
 PngDecoder::PngDecoder(const ByteSource& file, ImageUse use) : file_(file) {
@@ -49,7 +65,9 @@ PngDecoder::PngDecoder(const ByteSource& file, ImageUse use) : file_(file) {
     else if (metTransparency_ && header_.color_type < SPNG_COLOR_TYPE_GRAYSCALE_ALPHA) // libspng drops a bad one
         throw malformed(file, "its tRNS chunk, which holds its transparency, is damaged");
 
-    const auto [format, channels] = pngOutputFor(header_, lookup == SPNG_OK);
+    keepsIndices_ = use == ImageUse::Classes && hasColoredPalette(png, header_);
+    const auto [format, channels] =
+        keepsIndices_ ? PngOutput{SPNG_FMT_PNG, 1} : pngOutputFor(header_, lookup == SPNG_OK);
     shape_ = {header_.width, header_.height, channels, header_.bit_depth == 16 ? SampleType::U16 : SampleType::U8};
     requireImageSize(file, shape_.width, shape_.height, channels * sampleBytes(shape_.type), use);
     require(spng_decode_image(png, nullptr, 0, format, SPNG_DECODE_PROGRESSIVE | SPNG_DECODE_TRNS));
@@ -66,12 +84,16 @@ Image PngDecoder::nextRows(uint32_t count) {
     const uint32_t top = rowsDone_;
     rowsDone_ = header_.interlace_method != 0 ? shape_.height : top + std::min(count, shape_.height - top);
     Image rows = Image::allocate(shape_.width, rowsDone_ - top, shape_.channels, shape_.type);
+    if (keepsIndices_) // libspng adds each interlaced pass to the bits that are there
+        std::fill_n(rows.pixels.get(), rows.byteSize(), std::byte{0});
     spng_ctx* png = context_.get();
     for (spng_row_info next{}; spng_get_row_info(png, &next) == SPNG_OK && next.row_num < rowsDone_;) {
         const int status = spng_decode_row(png, rows.pixels.get() + (next.row_num - top) * rowBytes(), rowBytes());
         if (status != SPNG_EOI)
             require(status);
     }
+    if (keepsIndices_)
+        unpackIndices(rows, header_.bit_depth);
     if (atEnd())
         require(spng_decode_chunks(png)); // checks the last CRC, and that the file is whole
     return rows;

@@ -10,8 +10,8 @@ namespace grassbake::importer {
 
 using PngContext = std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)>;
 
-/// Decodes a PNG from the top down. Palettes become RGB, a tRNS chunk becomes alpha, and samples of under 8 bits are
-/// scaled to 8.
+/// Decodes a PNG from the top down. Palettes become RGB but for classes, a tRNS chunk becomes alpha, and samples of
+/// under 8 bits are scaled to 8.
 class PngDecoder {
 public:
     PngDecoder(const ByteSource& file, ImageUse use);
@@ -34,6 +34,7 @@ private:
     const ByteSource& file_;
     uint64_t position_ = 0;
     bool metTransparency_ = false; ///< libspng has read the 8-byte header of a tRNS chunk
+    bool keepsIndices_ = false;
     std::exception_ptr readFailure_;
     PngContext context_{spng_ctx_new(0), spng_ctx_free};
     spng_ihdr header_{};

@@ -79,7 +79,8 @@ struct StoredPixels {
     std::optional<double> noData; ///< as it appears in `image`
 };
 
-[[nodiscard]] StoredPixels readStoredPixels(const TiffFile& tiff);
+/// A palette becomes RGBA, unless `keepsIndices`.
+[[nodiscard]] StoredPixels readStoredPixels(const TiffFile& tiff, bool keepsIndices = false);
 
 struct GeoTags {
     HeightsHeader header;         ///< `white` is left unset

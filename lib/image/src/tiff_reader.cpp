@@ -130,11 +130,12 @@ StoredPixels readAsRgba(const TiffFile& tiff) {
 
 } // namespace
 
-StoredPixels readStoredPixels(const TiffFile& tiff) {
+StoredPixels readStoredPixels(const TiffFile& tiff, bool keepsIndices) {
     if (tiff.tag<uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT) > ORIENTATION_BOTLEFT)
         throw unsupported(tiff.source(), "a TIFF that is stored on its side", "Save it with the rotation applied.");
     const auto photometric = tiff.tag<uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-    if (photometric > PHOTOMETRIC_RGB && photometric != PHOTOMETRIC_MASK)
+    if (photometric > PHOTOMETRIC_RGB && photometric != PHOTOMETRIC_MASK &&
+        !(keepsIndices && photometric == PHOTOMETRIC_PALETTE))
         return readAsRgba(tiff);
 
     const size_t bits = tiff.tag<uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);

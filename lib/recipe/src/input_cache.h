@@ -48,6 +48,8 @@ private:
     std::map<Key, Entry> entries_;
 };
 
+using ClassMapKey = std::tuple<std::filesystem::path, std::vector<uint32_t>, std::optional<Channel>, RawLayout>;
+
 struct InputCache::State {
     using Path = std::filesystem::path;
     using Channels = std::vector<std::optional<Channel>>;
@@ -57,6 +59,7 @@ struct InputCache::State {
     /// A map for each channel, and then the whole image if the flag is set.
     Decoded<std::tuple<Path, RawLayout, Channels, bool>, std::vector<Image>> images;
     Decoded<std::pair<std::shared_ptr<const void>, Path>, Image> textures;
+    Decoded<ClassMapKey, Image> classMaps;
     Decoded<Path, Image> pages;
     /// By file, `include`, `exclude` and placement.
     Decoded<std::tuple<Path, std::vector<std::string>, std::vector<std::string>, std::array<double, 16>>, PlantSource>

@@ -80,6 +80,15 @@ public:
         imageUses(file, raw).channels[channel].push_back(&target);
     }
 
+    void classes(const Path& file, const MapLookup& map, const RawLayout& raw, Image& target) {
+        const ClassMapKey key(identity(file), map.classes, map.channel, raw);
+        want(classMaps_, key, [this, key, file, raw, &map](const ImageTargets& targets) {
+            requireFile(file);
+            share(cache_.classMaps.get(key, [&] { return importClassMap(file, map.classes, map.channel, raw); }),
+                  targets);
+        }).push_back(&target);
+    }
+
     void texture(const TextureSource& source, const Path& owner, Image& target) {
         const TextureKey key(source.embedded, source.embedded ? Path() : identity(source.file));
         want(textures_, key, [this, key, source, owner](const ImageTargets& targets) {
@@ -142,6 +151,7 @@ private:
     std::map<std::pair<Path, HeightsOptions>, std::vector<Heightmap*>> heights_;
     std::map<std::pair<Path, RawLayout>, ImageUses> images_;
     std::map<TextureKey, ImageTargets> textures_;
+    std::map<ClassMapKey, ImageTargets> classMaps_;
     std::map<Path, ImageTargets> pages_;
     std::vector<std::function<void()>> jobs_;
 };
@@ -169,7 +179,10 @@ void wantMap(Loader& loader, Round round, const Path& file, const MapLookup& map
                .bigEndian = over->rawBigEndian,
                .bottomUp = over->from == TerrainSource::Unity && !over->flipZ,
                .orSquare = true};
-    loader.channel(file, map.channel, raw, target);
+    if (map.classes.empty())
+        loader.channel(file, map.channel, raw, target);
+    else
+        loader.classes(file, map, raw, target);
 }
 
 void wantMaps(Loader& loader, Round round, Recipe& recipe) {
@@ -207,7 +220,8 @@ void wantShape(Loader& loader, ShapeSource& shape) {
         loader.scene(shape.file, shape.scene);
 }
 
-/// Calls visit(kind, page) for each of the layers' pages that bears on roots in `area`, which is by default the portion's.
+/// Calls visit(kind, page) for each of the layers' pages that bears on roots in `area`, which is by default the
+/// portion's.
 template <class SomeRecipe, class Visit>
 void forEachPageNear(SomeRecipe& recipe, std::optional<Rect> area, const Visit& visit) {
     if (!area && recipe.portion)
@@ -293,6 +307,7 @@ void InputCache::forgetUnused() {
     state->heights.forgetUnused();
     state->images.forgetUnused();
     state->textures.forgetUnused();
+    state->classMaps.forgetUnused();
     state->pages.forgetUnused();
     state->plants.forgetUnused();
 }

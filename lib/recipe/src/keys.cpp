@@ -5,6 +5,7 @@
 #include "species.h"
 #include "values.h"
 
+#include "bake/avoidance.h"
 #include "image/read.h"
 #include "recipe/key_ranges.h"
 
@@ -141,7 +142,10 @@ Form<LayerRecipe> lookForm() {
 }
 
 void completeLook(const Place& /*place*/, LayerRecipe& layer) {
-    const Look usual = layer.meshes.empty() ? defaultLook() : defaultPlantLook();
+    constexpr float kCombWithDirection = 0.7F;
+    Look usual = layer.meshes.empty() ? defaultLook() : defaultPlantLook();
+    if (layer.combMap || layer.statedLook.contains("comb_bearing"))
+        usual.comb = kCombWithDirection;
     for (const LookField& field : lookFields())
         if (!layer.statedLook.contains(field.name))
             std::ranges::copy(field.in(usual), field.in(layer.look).begin());
@@ -221,6 +225,11 @@ Form<Level> makeLevelForm() {
             place.at("ground").fail("is empty", "Give a mesh or a heightmap.");
         if (level.recipe.layers.empty())
             level.recipe.layers.push_back(level.defaults);
+        try {
+            static_cast<void>(avoidOrder(level.recipe));
+        } catch (const Error& error) {
+            place.source.fail(place.at("layers").value.begin, error.id(), error.what(), error.remedy());
+        }
     });
 }
 

@@ -35,9 +35,9 @@ void loadFile(std::span<const PlantUses> plants, InputCache::State& cache) {
         const auto make = [&] {
             if (!scene)
                 scene = readPlantScene(first.file);
-            PlantSource made{.sideFiles = scene->sideFiles};
-            made.plant = std::make_shared<Plant>(makePlant(*scene, first, made.sideFiles, &textures));
-            return made;
+            first.sideFiles = scene->sideFiles; // which are known even if this fails
+            first.plant = std::make_shared<Plant>(makePlant(*scene, first, first.sideFiles, &textures));
+            return first;
         };
         try {
             const auto placement = std::bit_cast<std::array<double, 16>>(first.placement.matrix());

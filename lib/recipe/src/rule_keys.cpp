@@ -32,7 +32,7 @@ Keys<Settings> invertAndStrengthKeys() {
 /// A name among the level's `table`, whose entry the other keys then start from. It may be typed in any letter case.
 template <class Entry>
 Form<Entry> entryOf(std::vector<Entry> Recipe::*table, std::string_view tableKey) {
-    const Form<std::string> name = text();
+    const Form<std::string> name = nameAmong(std::string(tableKey));
     const auto read = [=](const Place& place, Entry& entry) {
         name.read(place, entry.name);
         if (place.source.level == nullptr)
@@ -114,11 +114,13 @@ void checkShape(const Place& place, const ShapeSource& shape) {
                       shape.isDrawn() ? "Move its points." : "Parts of the ground stay where the ground puts them.");
 }
 
-/// Of a Blocker or a Near. A named shape is written out in full.
+/// Of a Blocker or a Near. A named shape is written out in full, unless only its name is known.
 template <class Settings>
 Form<Settings> shapeRuleForm(const std::string& title, const Keys<Settings>& own) {
     Form<ShapeSource> named = entryOf(&Recipe::shapes, "shapes");
-    named.write = [](const ShapeSource&, const std::filesystem::path&) { return Json(); };
+    named.write = [](const ShapeSource& shape, const std::filesystem::path&) {
+        return shape.picksGround() && shape.names == NameFilter() && !shape.name.empty() ? Json(shape.name) : Json();
+    };
     const Keys<ShapeSource> shape = Keys<ShapeSource>{{"shape", "The name of one of the recipe's shapes.", named}};
     const Keys<Settings> heights{
         key("clearance", &Settings::clearance, number(0, 1e4), "Metres above the ground within which a mesh counts."),
@@ -212,7 +214,7 @@ Form<Near> ruleForm(const Near& /*type*/) {
 Form<Avoid> ruleForm(const Avoid& /*type*/) {
     constexpr double kWidestClearing = 100;
     const Keys<Avoid> keys{
-        required(key("layer", &Avoid::layer, text(), "The name of the layer to give way to.")),
+        required(key("layer", &Avoid::layer, nameAmong("layers"), "The name of the layer to give way to.")),
         key("radius", &Avoid::radius, number(0, kWidestClearing),
             "Keeps this many metres clear around each of its roots, and not all the ground where it grows."),
         key("soft", &Avoid::soft, number(0, kWidestClearing),

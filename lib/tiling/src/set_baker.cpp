@@ -68,7 +68,10 @@ private:
     };
 
     [[nodiscard]] uint64_t groundQuestion(const SetCell& cell) const {
-        return Digest().addRange(std::string_view("ground")).add(cell.at, survey_.stampOfGround(cell.inputs)).value();
+        return Digest()
+            .addRange(std::string_view("ground"))
+            .add(cell.at, survey_.stampOfGround(cell.inputs, squareOf(cell.at, *survey_.recipe().tileSize)))
+            .value();
     }
 
     [[nodiscard]] uint64_t blockersQuestion(const SetCell& cell) const {

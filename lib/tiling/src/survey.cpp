@@ -132,8 +132,10 @@ Recipe Survey::select(const Inputs& inputs) const {
     for (const uint32_t index : portion.groundNumbers)
         some.ground.emplace_back(recipe_.ground[index]).isNeighbour = !inputs.growers.contains(index);
     auto number = static_cast<uint32_t>(recipe_.blockers.size());
-    forEachShapeRule(some, [&](auto& rule, const LayerRecipe* /*layer*/) { rule.shape.isFar = !inputs.shapes.contains(number++); });
-    portion.blockerNumbers = {inputs.shapes.begin(), inputs.shapes.lower_bound(static_cast<uint32_t>(recipe_.blockers.size()))};
+    forEachShapeRule(
+        some, [&](auto& rule, const LayerRecipe* /*layer*/) { rule.shape.isFar = !inputs.shapes.contains(number++); });
+    portion.blockerNumbers = {inputs.shapes.begin(),
+                              inputs.shapes.lower_bound(static_cast<uint32_t>(recipe_.blockers.size()))};
     for (const uint32_t index : portion.blockerNumbers)
         some.blockers.push_back(recipe_.blockers[index]);
     return some;
@@ -179,12 +181,13 @@ std::vector<Error> Survey::warnings() const {
     for (uint32_t index = 0; index < shapes_.size(); ++index) {
         const Source& shape = sources_[sourceOfShape(index)];
         if (const Area& at = shape.facts.footprint; !at.empty() && shape.reach.empty())
-            warnings.emplace_back(
-                "blocker-misses-ground",
-                fmt::format("{}: this {} touches no ground: it lies from X {:.6g} and Z {:.6g} to X "
-                            "{:.6g} and Z {:.6g}",
-                            shapes_[index].source.title(), index < recipe_.blockers.size() ? "blocker" : "shape", at.min.x, at.min.y, at.max.x, at.max.y),
-                "Check its units, up axis and position.");
+            warnings.emplace_back("blocker-misses-ground",
+                                  fmt::format("{}: this {} touches no ground: it lies from X {:.6g} and Z {:.6g} to X "
+                                              "{:.6g} and Z {:.6g}",
+                                              shapes_[index].source.title(),
+                                              index < recipe_.blockers.size() ? "blocker" : "shape", at.min.x, at.min.y,
+                                              at.max.x, at.max.y),
+                                  "Check its units, up axis and position.");
     }
     return warnings;
 }

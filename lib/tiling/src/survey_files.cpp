@@ -80,8 +80,7 @@ Recipe Survey::entryOf(uint32_t source) const {
 
 std::vector<fs::path> Survey::shapeFilesOf(uint32_t source) const {
     const bool isGround = source < recipe_.ground.size();
-    std::vector files{isGround ? recipe_.ground[source].file
-                               : shapes_[source - recipe_.ground.size()].source.file};
+    std::vector files{isGround ? recipe_.ground[source].file : shapes_[source - recipe_.ground.size()].source.file};
     if (isGround && recipe_.ground[source].heightmap)
         std::ranges::copy(possibleSideFiles(files.front()), std::back_inserter(files));
     std::ranges::transform(sources_[source].facts.sideFiles, std::back_inserter(files), pathFromUtf8);
@@ -216,7 +215,8 @@ uint64_t Survey::stampOfBlockers(const Inputs& inputs) const {
     for (const uint32_t index : onlyBlockers(inputs).neighbours)
         digest.add(sources_[index].shapeStamp);
     for (const uint32_t index : inputs.shapes)
-        digest.add(sources_[sourceOfShape(index)].shapeStamp);
+        digest.add(sources_[sourceOfShape(index)].shapeStamp, // and for a layer's, which rule it is the shape of
+                   uint64_t{index < recipe_.blockers.size() ? 0 : index + 1 - recipe_.blockers.size()});
     return digest.value();
 }
 

@@ -81,7 +81,8 @@ public:
     [[nodiscard]] std::vector<Error> warnings() const;
 
     /// Every chunk of `layer` in the columns that `area` touches, exactly as bake() would write them.
-    /// The first call for a layer indexes its ground; later ones cost only those columns.
+    /// The first call for a layer indexes its ground; later ones cost only those columns. Several threads may call this
+    /// at once.
     [[nodiscard]] ChunkBatch bakeColumns(size_t layer, const Rect& area);
 
     /// Why `layer` grows as it does on the ground nearest to `point`, straight above or below it: each rule in the

@@ -51,7 +51,8 @@ using LodInstances = std::vector<std::vector<Instance>>;
 [[nodiscard]] std::vector<bool> pickBlockers(const Scene& ground, std::span<const Blocker> blockers);
 /// The instances of a ground's scene that any Blocker or Near names, the layers' too.
 [[nodiscard]] std::vector<bool> pickShapes(const Scene& ground, const Recipe& recipe);
-[[nodiscard]] std::vector<bool> withoutLines(const Scene& scene, std::vector<bool> picks);
+/// `picks` without the instances of lines.
+[[nodiscard]] std::vector<bool> onlySurfaces(const Scene& scene, std::vector<bool> picks);
 
 /// Whether each instance of a loaded ground mesh can grow grass: its names or a layer's pick it, and no blocker's do.
 [[nodiscard]] std::vector<bool> pickGrowers(const Ground& ground, const Recipe& recipe);

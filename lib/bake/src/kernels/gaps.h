@@ -50,7 +50,8 @@ struct Slabs {
 
     [[nodiscard]] HWY_INLINE Floats distanceSquaredToLine(const GapTriangle& line) const {
         const Points start{splat(line.lowest.x) - at.x, splat(line.lowest.y) - at.z};
-        return distanceSquared(start, {start.x + splat(line.longSide.across.x), start.z + splat(line.longSide.across.y)});
+        return distanceSquared(start,
+                               {start.x + splat(line.longSide.across.x), start.z + splat(line.longSide.across.y)});
     }
 
     /// Between two heights a triangle is a pentagon: two corners on its long side, three on the other.
@@ -143,7 +144,8 @@ void measurePoint(glm::vec2 point, const uint32_t* starts, size_t cellCount, siz
             const Floats x = load(probes[kProbeX] + at) - splat(point.x);
             const Floats z = load(probes[kProbeZ] + at) - splat(point.y);
             // Lanes past the end are the next cells' probes, and their distance is as true.
-            hn::StoreU(hn::Min(load(probes[kProbeGapSquared] + at), x * x + z * z), kF32, probes[kProbeGapSquared] + at);
+            hn::StoreU(hn::Min(load(probes[kProbeGapSquared] + at), x * x + z * z), kF32,
+                       probes[kProbeGapSquared] + at);
         }
     }
 }

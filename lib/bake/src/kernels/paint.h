@@ -23,7 +23,8 @@ HWY_INLINE bool fetchPageQuad(const PlacedPage& page, Candidates& candidates, si
     const auto texelBytes = static_cast<int32_t>(page.image->channels);
     const int32_t* const words = page.image->samples<int32_t>();
     for (size_t row = 0; row < 2; ++row) {
-        const Ints start = (hn::ConvertTo(kI32, z) + splat(static_cast<int32_t>(row))) * splat(int32_t{Paint::kPageTexels});
+        const Ints start =
+            (hn::ConvertTo(kI32, z) + splat(static_cast<int32_t>(row))) * splat(int32_t{Paint::kPageTexels});
         const Ints left = (start + hn::ConvertTo(kI32, x)) * splat(texelBytes);
         quad.texels[row * 2] = hn::GatherOffset(kI32, words, left);
         quad.texels[row * 2 + 1] =

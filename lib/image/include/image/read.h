@@ -44,6 +44,11 @@ struct RawLayout {
                                             std::span<const std::optional<Channel>> channels,
                                             const RawLayout& raw = {});
 
+/// A U8 map that is white where the file holds one of `classes`, which are below 65,536, and black elsewhere. A pixel
+/// holds its stored value, rounded if that is a float, or its index in a palette that is not all grey.
+[[nodiscard]] Image importClassMap(const std::filesystem::path& path, std::span<const uint32_t> classes,
+                                   std::optional<Channel> channel = {}, const RawLayout& raw = {});
+
 struct HeightsOptions {
     RawLayout raw;
     std::optional<Channel> channel; ///< by default the one that varies, as in a map

@@ -49,7 +49,8 @@ public:
     [[nodiscard]] uint64_t stampOfGround(const Inputs& inputs, const Area& area) const;
     [[nodiscard]] uint64_t stampOfBlockers(const Inputs& inputs) const;
 
-    /// The plants' and the paint's files, those that decided where inputs lie, and then those of `inputs`. Some may be there twice.
+    /// The plants' and the paint's files, those that decided where inputs lie, and then those of `inputs`. Some may be
+    /// there twice.
     [[nodiscard]] std::vector<std::filesystem::path> filesOf(const Inputs& inputs) const;
     /// About shapes that lie beside all of the ground, which no Baker then sees.
     [[nodiscard]] std::vector<Error> warnings() const;
@@ -77,7 +78,7 @@ private:
 
     struct Shape {
         ShapeSource source;
-        double reach;      ///< metres
+        double reach; ///< metres
     };
 
     void listShapes();
@@ -101,7 +102,7 @@ private:
     Recipe level_; ///< what bears on every input: the layers, and the blockers that name parts of the ground
     std::vector<Shape> shapes_;
     std::vector<std::string> levelNames_; ///< that the layers and the rules need in some ground mesh
-    double namedPartsReach_ = 0;       ///< metres
+    double namedPartsReach_ = 0;          ///< metres
     std::vector<Source> sources_;
     std::map<std::filesystem::path, uint64_t> paintStamps_;
     bool canGrow_ = false; ///< on some ground, in the region or not
