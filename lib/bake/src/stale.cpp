@@ -87,11 +87,6 @@ auto settingsOf(const Near& near) {
     return std::tuple(clearance, depth, margin, min, max, soft, invert, strength);
 }
 
-double reachOf(const Near& near, const Recipe& recipe) {
-    const double furthest = std::isinf(near.furthest()) ? near.min : near.furthest();
-    return reachOf(Blocker{.margin = near.margin + furthest, .soft = near.soft}, recipe);
-}
-
 /// A straight piece of a path: the X and Z of one end, and then of the other.
 using Piece = std::array<double, 4>;
 

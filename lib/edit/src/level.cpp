@@ -221,7 +221,7 @@ void LevelLoader::cutToWindow(const Request& request, Level& level) {
     }
     const std::vector<Blocker> blockers = std::exchange(recipe.blockers, {});
     for (uint32_t index = 0, surveyed = 0; index < blockers.size(); ++index) {
-        if (blockers[index].shape.isDrawn() || blocking.blockers.contains(surveyed++)) {
+        if (blockers[index].shape.isDrawn() || blocking.shapes.contains(surveyed++)) {
             recipe.blockers.push_back(blockers[index]);
             portion.blockerNumbers.push_back(index);
         }
