@@ -29,7 +29,12 @@ protected:
 
     void open(std::string_view recipe) {
         folder.write("level.json", recipe);
-        session = std::make_unique<edit::Session>(edit::Sources{.recipe = folder / "level.json"});
+        reopen();
+    }
+
+    void reopen() {
+        session.reset();
+        session = std::make_unique<edit::Session>(sources);
     }
 
     /// The field, and a layer with small chunks that has `keys` too.
@@ -88,6 +93,8 @@ protected:
 
     [[nodiscard]] const Reader& grass() const { return session->grass().value().reader; }
 
+    [[nodiscard]] const std::string& text() const { return session->document().text(); }
+
     [[nodiscard]] std::string held() const { return readWhole(grass().source()); }
 
     /// Whether the held bytes are those of a whole bake of the painted maps.
@@ -118,6 +125,7 @@ protected:
     }
 
     TempFolder folder;
+    edit::Sources sources{.recipe = folder / "level.json"};
     std::unique_ptr<edit::Session> session;
 };
 

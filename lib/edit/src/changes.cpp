@@ -1,13 +1,16 @@
 #include "edit/changes.h"
 
+#include <grassbake/color.h>
+
 #include <fmt/core.h>
 
 namespace grassbake::edit {
 namespace {
 
 /// Adds the roots of `chunk` that have the mark `wanted` to the current layer, with their colours if `colored`.
+/// A `tint` takes the place of those, and keeps the direction in which they are combed.
 void addMarked(Splicer& splicer, const Reader& file, const Layer& layer, const Chunk& chunk,
-               std::span<const Mark> marks, Mark wanted, bool colored) {
+               std::span<const Mark> marks, Mark wanted, bool colored, std::optional<glm::vec3> tint = {}) {
     if (std::ranges::count(marks, wanted) == 0)
         return;
     ChunkData data;
@@ -18,7 +21,7 @@ void addMarked(Splicer& splicer, const Reader& file, const Layer& layer, const C
             continue;
         marked.roots.push_back(data.roots[root]);
         if (colored)
-            marked.colors.push_back(data.colors[root]);
+            marked.colors.push_back(tint ? withBearing(packColor(*tint), bearingOf(data.colors[root])) : data.colors[root]);
     }
     ChunkBatch batch;
     batch.add(chunk.cell, marked.roots, marked.colors);
@@ -43,12 +46,12 @@ void addTinted(Splicer& splicer, const Reader& file, const Layer& layer, const R
         return;
     LayerInfo info = layer;
     info.name = fmt::format("{}\n{}", info.name, static_cast<int>(wanted));
-    info.hasColor = false;
+    info.hasColor = layer.hasColor && layer.look.comb > 0;
     info.look.rootColor = 0.4F * color;
     info.look.tipColor = info.look.dryColor = info.look.cutColor = color;
     splicer.beginLayer(info, info.look);
     for (size_t index = 0; index < marks.size(); ++index)
-        addMarked(splicer, file, layer, layer.chunks[index], marks[index], wanted, false);
+        addMarked(splicer, file, layer, layer.chunks[index], marks[index], wanted, info.hasColor, color);
 }
 
 } // namespace

@@ -17,7 +17,7 @@ Recipe groundSettingsOf(const Recipe& recipe) {
                 meshes.push_back({blocker.shape});
         return meshes;
     };
-    Recipe bare{.ground = recipe.ground, .blockers = meshesOf(recipe.blockers), .scenery = recipe.scenery};
+    Recipe bare{.ground = recipe.ground, .blockers = meshesOf(recipe.blockers)};
     for (const LayerRecipe& layer : recipe.layers) // its names may bring back a part that would be left out
         if (std::vector<Blocker> own = meshesOf(layer.blockers); !layer.names.include.empty() || !own.empty())
             bare.layers.push_back({.names = layer.names, .blockers = std::move(own)});
@@ -26,30 +26,29 @@ Recipe groundSettingsOf(const Recipe& recipe) {
 
 std::shared_ptr<const LevelGround> loadGround(const Recipe& recipe, const std::filesystem::path& path,
                                               const std::shared_ptr<const LevelGround>& old, FileWatch& watch) {
-    const Recipe bare = groundSettingsOf(recipe);
-    std::vector<std::filesystem::path> paths = inputFiles(bare);
-    for (const Ground& ground : recipe.ground) {
-        if (ground.heightmap)
-            paths.push_back(ground.heightmap->color);
-        for (size_t index = 0; ground.scene && index < ground.scene->materials.size(); ++index)
-            paths.push_back(ground.scene->materials[index].baseColorTexture.file);
-    }
+    Recipe bare = groundSettingsOf(recipe);
     try {
-        for (const Scenery& scenery : findSceneryTiles(recipe.scenery))
-            paths.push_back(scenery.file);
+        bare.scenery = findSceneryTiles(recipe.scenery);
     } catch (const Error&) { // groundOf() reports it
+        bare.scenery = recipe.scenery;
     }
-    std::map<std::filesystem::path, FileStamp> files;
-    for (const std::filesystem::path& file : paths)
-        files[file] = watch.add(file);
-
+    if (recipe.portion && !recipe.scenery.empty()) // only the scenery in its area is kept
+        bare.region = recipe.portion->area;
     std::string settings = recipeText(bare, path);
-    if (old && old->settings == settings && old->files == files)
+    const auto isAsItWas = [&](const auto& file) { return watch.add(file.first) == file.second; };
+    if (old && old->settings == settings && std::ranges::all_of(old->files, isAsItWas))
         return old;
+
+    std::map<std::filesystem::path, FileStamp> files;
+    const auto stamp = [&](const std::filesystem::path& file) { files[file] = watch.add(file); };
+    std::ranges::for_each(inputFiles(bare), stamp);
+    for (const Scenery& scenery : bare.scenery)
+        stamp(scenery.file);
     std::vector<std::string> warnings;
     const GroundPart part = groundOf(recipe, warnings);
-    return std::make_shared<LevelGround>(
-        LevelGround{part, Terrain(recipe, part.scene), std::move(settings), std::move(files), std::move(warnings)});
+    std::ranges::for_each(part.files, stamp);
+    return std::make_shared<LevelGround>(LevelGround{part, Terrain(shownOf(recipe), part.scene), std::move(settings),
+                                                     std::move(files), std::move(warnings)});
 }
 
 std::shared_ptr<const LevelGround> standInFor(const Reader& grass) {

@@ -185,36 +185,18 @@ Refusal Session::duplicateLayer(size_t layer) {
     });
 }
 
-Refusal Session::renameLayer(size_t layer, std::string_view name) {
-    return changeOnce("Rename layer", [&](const std::string& before) {
-        std::string text = renameRecipeEntry(before, sources_.recipe, NamedList::Layers, layer, name);
-        if (isHidden(layer))
-            hidden_.emplace(name);
-        else
-            hidden_.erase(std::string(name));
-        solo_ = solo() == layer ? name : solo_;
+Refusal Session::renameEntry(NamedList list, size_t entry, std::optional<std::string_view> name) {
+    constexpr std::array kEntries{"layer", "shape", "noise"};
+    const std::string label = fmt::format("{} {}", name ? "Rename" : "Delete", kEntries.at(static_cast<size_t>(list)));
+    return changeOnce(label, [&](const std::string& before) {
+        std::string text = renameRecipeEntry(before, sources_.recipe, list, entry, name);
+        if (list != NamedList::Layers)
+            return text;
+        if (solo() == entry)
+            solo_ = name.value_or("");
+        if (hidden_.erase(nameOf(entry)) > 0 && name)
+            hidden_.emplace(*name);
         return text;
-    });
-}
-
-Refusal Session::deleteLayer(size_t layer) {
-    return changeOnce("Delete layer", [&](const std::string& before) {
-        std::string text = renameRecipeEntry(before, sources_.recipe, NamedList::Layers, layer, std::nullopt);
-        hidden_.erase(nameOf(layer)); // the next layer of that name is another one
-        solo_ = solo() == layer ? "" : solo_;
-        return text;
-    });
-}
-
-Refusal Session::renameShape(size_t shape, std::string_view name) {
-    return changeOnce("Rename shape", [&](const std::string& text) {
-        return renameRecipeEntry(text, sources_.recipe, NamedList::Shapes, shape, name);
-    });
-}
-
-Refusal Session::deleteShape(size_t shape) {
-    return changeOnce("Delete shape", [&](const std::string& text) {
-        return renameRecipeEntry(text, sources_.recipe, NamedList::Shapes, shape, std::nullopt);
     });
 }
 

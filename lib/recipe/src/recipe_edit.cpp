@@ -88,40 +88,58 @@ std::string unusedName(const Recipe& level, const std::string& wanted) {
     return recipe::jsonString(name);
 }
 
-/// Where rules name the entries of a NamedList.
-struct References {
+/// An entry of a NamedList, and where rules name it.
+struct NamedEntry {
     const char* list;
     std::vector<std::string> rules;
     const char* key;
+    std::string name;
+
+    [[nodiscard]] bool isNamedBy(const Json& rule) const {
+        const std::string named = rule.is_object() ? rule.value(key, "") : "";
+        return list == std::string_view("layers") ? named == name : lowerCase(named) == lowerCase(name);
+    }
 };
+
+NamedEntry entryOf(const Recipe& level, NamedList list, size_t entry) {
+    if (list == NamedList::Layers)
+        return {"layers", {"avoid"}, "layer", level.layers.at(entry).name};
+    if (list == NamedList::Shapes)
+        return {"shapes", {"near", "blockers"}, "shape", level.shapes.at(entry).name};
+    return {"noises", {"noise"}, "name", level.noises.at(entry).name};
+}
 
 bool refersTo(const LayerRecipe& layer, std::string_view ruleKey, const std::string& name) {
     bool found = false;
-    forEachRule(layer, [&](Rule /*rule*/, std::string_view key, const auto& settings) {
+    forEachRule(layer, [&]<class Settings>(Rule /*rule*/, std::string_view key, const Settings& settings) {
         if constexpr (requires { settings.shape; })
             found = found || (key == ruleKey && settings.shape.name == name);
-        else if constexpr (requires { settings.layer; })
+        else if constexpr (std::is_same_v<Settings, Avoid>)
             found = found || (key == ruleKey && settings.layer == name);
+        else if constexpr (std::is_same_v<Settings, Noise>)
+            found = found || (key == ruleKey && settings.name == name);
     });
     return found;
 }
 
-/// Gives `newName`, which is JSON, to the rules in the text that have `name`. Without one it removes them.
-void redirect(TextEditor& editor, const References& references, const std::string& name,
-              const std::optional<std::string>& newName) {
-    const bool ignoresCase = references.key == std::string_view("shape");
+/// Gives `newName`, which is JSON, to the rules in the text that name `entry`. Without one it removes them.
+void redirect(TextEditor& editor, const NamedEntry& entry, const std::optional<std::string>& newName) {
+    const auto redirectRule = [&](const KeyPath& keys, const Json& rule) {
+        if (!entry.isNamedBy(rule))
+            return;
+        if (newName)
+            editor.set(keys / entry.key, *newName);
+        else if (std::holds_alternative<size_t>(keys.back()))
+            editor.remove(keys);
+        else // without the key, a layer would inherit one
+            editor.set(keys, "null");
+    };
     const auto redirectIn = [&](const KeyPath& keys, const Json& holder) {
-        for (const std::string& rule : references.rules) {
-            const Json items = holder.value(rule, Json::array());
-            for (size_t index = items.size(); index-- > 0;) {
-                const std::string named = items[index].value(references.key, "");
-                if (ignoresCase ? lowerCase(named) != lowerCase(name) : named != name)
-                    continue;
-                if (newName)
-                    editor.set(keys / rule / index / references.key, *newName);
-                else
-                    editor.remove(keys / rule / index);
-            }
+        for (const std::string& key : entry.rules) {
+            const Json rules = holder.value(key, Json());
+            redirectRule(keys / key, rules);
+            for (size_t index = rules.is_array() ? rules.size() : 0; index-- > 0;)
+                redirectRule(keys / key / index, rules[index]);
         }
     };
     const Json level = editor.expanded();
@@ -178,25 +196,22 @@ std::string duplicateRecipeLayer(std::string_view text, const Path& path, size_t
 std::string renameRecipeEntry(std::string_view text, const Path& path, NamedList list, size_t entry,
                               std::optional<std::string_view> name) {
     const Recipe level = parseRecipe(text, path);
-    const bool isLayer = list == NamedList::Layers;
-    if (isLayer && !name && level.layers.size() == 1)
+    if (list == NamedList::Layers && !name && level.layers.size() == 1)
         throw Error("recipe-last-layer", toUtf8(path) + ": a recipe needs at least one layer",
                     "Add another layer before you delete this one.");
-    const References references =
-        isLayer ? References{"layers", {"avoid"}, "layer"} : References{"shapes", {"near", "blockers"}, "shape"};
-    const std::string& oldName = isLayer ? level.layers.at(entry).name : level.shapes.at(entry).name;
+    const NamedEntry named = entryOf(level, list, entry);
     const std::optional<std::string> json = name ? std::optional(recipe::jsonString(*name)) : std::nullopt;
 
     TextEditor editor(text, path);
     for (size_t layer = 0; layer < level.layers.size(); ++layer) // a species file is not ours to change
-        for (const std::string& rule : references.rules)
-            if (!level.layers[layer].species.empty() && refersTo(level.layers[layer], rule, oldName))
+        for (const std::string& rule : named.rules)
+            if (!level.layers[layer].species.empty() && refersTo(level.layers[layer], rule, named.name))
                 own(editor, path, layer, rule);
-    redirect(editor, references, oldName, json);
+    redirect(editor, named, json);
     if (json)
-        editor.set({references.list, entry, "name"}, *json);
+        editor.set({named.list, entry, "name"}, *json);
     else
-        editor.remove({references.list, entry});
+        editor.remove({named.list, entry});
     return checked(editor, path);
 }
 

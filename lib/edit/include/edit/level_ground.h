@@ -15,7 +15,7 @@ struct LevelGround {
     std::vector<std::string> warnings;
 };
 
-/// The part of a recipe that decides what its ground is, and what is drawn with it.
+/// The part of a recipe that decides what its ground is, and which meshes block it.
 [[nodiscard]] Recipe groundSettingsOf(const Recipe& recipe);
 
 /// That of a loaded recipe, which is `old` if that will do. Its files are given to `watch`.

@@ -102,11 +102,8 @@ public:
     /// `species` is a built-in one, a file as the recipe would name it, or empty for plain grass.
     Refusal addLayer(std::string_view species, bool bare = false);
     Refusal duplicateLayer(size_t layer);
-    Refusal renameLayer(size_t layer, std::string_view name);
-    Refusal deleteLayer(size_t layer);
-    /// Of Recipe::shapes. The rules that use it follow, or go with it.
-    Refusal renameShape(size_t shape, std::string_view name);
-    Refusal deleteShape(size_t shape);
+    /// Renames a layer, a shape or a noise, or without a `name` deletes it. The rules that name it follow, or go too.
+    Refusal renameEntry(NamedList list, size_t entry, std::optional<std::string_view> name);
     /// Paints all of one Terrain::Part::object.
     void fill(PaintTarget target, const Brush& brush, size_t object);
 
@@ -134,6 +131,10 @@ public:
     std::optional<std::filesystem::path> rescue();
 
     // To be removed once cli/viewer has stopped calling them.
+    Refusal renameLayer(size_t layer, std::string_view name) { return renameEntry(NamedList::Layers, layer, name); }
+    Refusal deleteLayer(size_t layer) { return renameEntry(NamedList::Layers, layer, {}); }
+    Refusal renameShape(size_t shape, std::string_view name) { return renameEntry(NamedList::Shapes, shape, name); }
+    Refusal deleteShape(size_t shape) { return renameEntry(NamedList::Shapes, shape, {}); }
     void setDensity(size_t layer, double density);
     void endStroke() { endStep(); }
     [[nodiscard]] bool isShared(const MapLookup& map) const { return map.channel.has_value(); }

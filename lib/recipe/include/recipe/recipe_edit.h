@@ -47,7 +47,7 @@ struct ValueEdit {
 [[nodiscard]] std::string duplicateRecipeLayer(std::string_view text, const std::filesystem::path& path, size_t layer);
 
 /// The lists whose entries rules know by name.
-enum class NamedList { Layers, Shapes };
+enum class NamedList { Layers, Shapes, Noises };
 
 /// Renames an entry, or without a `name` removes it. The rules that name it follow, or are removed too.
 [[nodiscard]] std::string renameRecipeEntry(std::string_view text, const std::filesystem::path& path, NamedList list,
