@@ -12,7 +12,7 @@
 namespace grassbake::test {
 namespace {
 
-/// Two layers that use every feature between them.
+/// Two layers that use every feature between them, but for those of dressedLevel().
 Recipe everyFeature() {
     const Image blotches =
         greyImage(40, 30, [](uint32_t x, uint32_t y) { return std::min((x * x + y * 7) % 13 * 30, 255U); });
@@ -54,20 +54,23 @@ uint64_t hashOfBlades(const Recipe& recipe) {
     return hash;
 }
 
-TEST(Determinism, OneHashHoldsForEveryThreadCountAndVectorWidth) {
-    constexpr std::array<uint64_t, kBakerVersion> kGoldenByVersion{0xAE307816C394A2E7}; // append, and raise the version
-    constexpr uint64_t kGolden = kGoldenByVersion.back();
-    const Recipe recipe = everyFeature();
+/// `goldenByVersion` has a hash for each kBakerVersion: append one, and raise that.
+void expectOneHash(const Recipe& recipe, const std::array<uint64_t, kBakerVersion>& goldenByVersion) {
     for (const int threads : {1, 2, 3, 16}) {
         const tbb::global_control allow(tbb::global_control::max_allowed_parallelism, static_cast<size_t>(threads));
-        EXPECT_EQ(tbb::task_arena(threads).execute([&] { return hashOfBlades(recipe); }), kGolden)
+        EXPECT_EQ(tbb::task_arena(threads).execute([&] { return hashOfBlades(recipe); }), goldenByVersion.back())
             << threads << " threads";
     }
     for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
         hwy::SetSupportedTargetsForTest(target);
-        EXPECT_EQ(hashOfBlades(recipe), kGolden) << hwy::TargetName(target);
+        EXPECT_EQ(hashOfBlades(recipe), goldenByVersion.back()) << hwy::TargetName(target);
     }
     hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Determinism, OneHashHoldsForEveryThreadCountAndVectorWidth) {
+    expectOneHash(everyFeature(), {0xAE307816C394A2E7});
+    expectOneHash(dressedLevel(), {0x1});
 }
 
 TEST(Determinism, TheRootsAreTheSameHoweverTheyAreStored) {
@@ -80,12 +83,33 @@ TEST(Determinism, TheRootsAreTheSameHoweverTheyAreStored) {
 }
 
 TEST(Determinism, TheChunkSizeChangesNoBlade) {
-    Recipe recipe = everyFeature();
-    for (size_t layer = 0; layer < recipe.layers.size(); ++layer) {
-        const RootSet usual = setOf(rootsOf(recipe, layer));
-        ASSERT_GT(usual.size(), 2000U);
-        recipe.layers[layer].chunkSize = 4;
-        EXPECT_TRUE(setOf(rootsOf(recipe, layer)) == usual) << "layer " << layer;
+    for (Recipe recipe : {everyFeature(), dressedLevel()}) {
+        for (size_t layer = 0; layer < recipe.layers.size() && recipe.layers[layer].density > 1; ++layer) {
+            const RootSet usual = setOf(rootsOf(recipe, layer));
+            ASSERT_GT(usual.size(), 2000U);
+            recipe.layers[layer].chunkSize = 4;
+            EXPECT_TRUE(setOf(rootsOf(recipe, layer)) == usual) << recipe.layers[layer].name;
+        }
+    }
+}
+
+TEST(Determinism, ABakerThatSharesAnEarlierOnesWorkGivesTheSameChunks) {
+    Recipe recipe = dressedLevel();
+    auto baker = std::make_unique<Baker>(recipe);
+    const std::vector<std::function<void()>> edits{
+        [&] { recipe.blockers[0].shape = curveOf({{-25, 9}, {25, 2}}); },
+        [&] { recipe.layers[0].density = 300; },
+        [&] { recipe.ground[0].placement.translate.x = 30; },
+        [&] { recipe.layers[2].noise = Noise{.name = "dry"}; },
+        [&] { recipe.ground[0].scene = sceneOf({terrain({{-50, -9}, {9, 9}}, 2, hills)}); },
+        [&] { std::swap(recipe.layers[0], recipe.layers[1]); },
+    };
+    const Rect all{{-60, -60}, {60, 60}};
+    for (const std::function<void()>& edit : edits) {
+        static_cast<void>(baker->bakeColumns(0, all));
+        edit();
+        baker = std::make_unique<Baker>(recipe, baker.get());
+        EXPECT_TRUE(std::ranges::equal(baker->bakeColumns(0, all).bytes(), Baker(recipe).bakeColumns(0, all).bytes()));
     }
 }
 

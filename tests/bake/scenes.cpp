@@ -1,5 +1,7 @@
 #include "scenes.h"
 
+#include "bake/drawn_shape.h"
+
 #include "scene/exact_math.h"
 
 namespace grassbake::test {
@@ -79,6 +81,50 @@ MapLookup lookupOf(Image image) {
     return {.file = "map.png", .images = {std::move(image)}};
 }
 
+ShapeSource curveOf(std::vector<glm::dvec2> points, bool smooth) {
+    ShapeSource shape{.curve = std::move(points), .smooth = smooth};
+    shape.scene = std::make_shared<Scene>(sceneOfPath(shape));
+    return shape;
+}
+
+ShapeSource outlineOf(std::vector<glm::dvec2> points, bool smooth) {
+    ShapeSource shape{.outline = std::move(points), .smooth = smooth};
+    shape.scene = std::make_shared<Scene>(sceneOfPath(shape));
+    return shape;
+}
+
+std::pair<Paint::Place, Paint::Page> pageOf(Paint::Place place, const std::function<int(uint32_t, uint32_t)>& value) {
+    return {place, {.image = greyImage(Paint::kPageTexels, Paint::kPageTexels, value)}};
+}
+
+Recipe dressedLevel() {
+    const ShapeSource road = curveOf({{-25, -3}, {-4, 6}, {9, -8}, {25, 2}});
+    const auto waves = [](uint32_t x, uint32_t z) { return static_cast<int>(x / 2 + z / 3) % 256; };
+    MapLookup turned = lookupOf(greyImage(9, 7, [](uint32_t x, uint32_t y) { return (x * x + y * 7) % 13 * 21; }));
+    turned.rect = {{-9, -9}, {20, 11}};
+    turned.rotate = 25;
+    turned.strength = 0.5;
+    Recipe recipe = recipeOn(terrain({{-20, -20}, {20, 20}}, 6), 40);
+    recipe.blockers = {{.shape = road, .margin = 1, .soft = 1.5}};
+    recipe.layers = {
+        {.visibility = {turned},
+         .avoid = {{"wheat"}, {.layer = "verge", .strength = 0.5}, {.layer = "bush", .radius = 0.7, .soft = 1}},
+         .paint = Paint{.pageSize = 8, .pages = {pageOf({PaintKind::Density, -1, 1}, waves), pageOf({PaintKind::Density, 1, 1}, waves), pageOf({PaintKind::Size, 0, 0}, waves)}},
+         .blockers = {{.shape = {.scene = sceneOf({ball(5)})}, .soft = 3, .strength = 0.6}},
+         .taper = 0.5,
+         .combMap = turned,
+         .tuftBlades = 2},
+        {.name = "wheat",
+         .near = {{.shape = outlineOf({{-30, -30}, {3, -14}, {-2, -5}, {-15, -6}}, true)}},
+         .rows = RowPattern{.spacing = 1.7, .bearing = 20}},
+        {.name = "verge",
+         .noise = Noise{.size = 4, .name = "damp", .invert = true},
+         .near = {{.shape = road, .min = 3, .max = 5, .soft = 2}}},
+        {.name = "bush", .density = 0.03},
+    };
+    return recipe;
+}
+
 std::shared_ptr<MemoryFile> bakeFile(const Recipe& recipe, const BakeOptions& options) {
     auto file = std::make_shared<MemoryFile>();
     Baker(recipe).bake(*file, options);
@@ -127,6 +173,13 @@ RootSet setOf(const std::vector<GrownRoot>& roots) {
 
 double countWhere(const std::vector<GrownRoot>& roots, const std::function<bool(glm::dvec3)>& test) {
     return static_cast<double>(std::ranges::count_if(roots, test, &GrownRoot::position));
+}
+
+double shareIn(const std::vector<GrownRoot>& roots, const Rect& area, double density) {
+    const double count = countWhere(roots, [&](glm::dvec3 at) {
+        return at.x >= area.min.x && at.x < area.max.x && at.z >= area.min.y && at.z < area.max.y;
+    });
+    return count / (density * (area.max.x - area.min.x) * (area.max.y - area.min.y));
 }
 
 double closestPair(std::vector<GrownRoot> roots, double density) {

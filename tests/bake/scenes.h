@@ -28,6 +28,15 @@ using HeightAt = std::function<double(double x, double z)>;
 [[nodiscard]] Image greyImage(uint32_t width, uint32_t height, const std::function<int(uint32_t, uint32_t)>& value);
 [[nodiscard]] MapLookup lookupOf(Image image);
 
+/// These two are loaded.
+[[nodiscard]] ShapeSource curveOf(std::vector<glm::dvec2> points, bool smooth = true);
+[[nodiscard]] ShapeSource outlineOf(std::vector<glm::dvec2> points, bool smooth = false);
+/// A page of density or size.
+[[nodiscard]] std::pair<Paint::Place, Paint::Page> pageOf(Paint::Place place,
+                                                          const std::function<int(uint32_t, uint32_t)>& value);
+/// Flat ground from -20 to 20, whose layers use shapes, avoidance, paint, rows and a comb map between them.
+[[nodiscard]] Recipe dressedLevel();
+
 [[nodiscard]] std::shared_ptr<MemoryFile> bakeFile(const Recipe& recipe, const BakeOptions& options = {});
 
 struct GrownRoot {
@@ -45,6 +54,9 @@ using RootSet = std::vector<std::array<double, 7>>;
 [[nodiscard]] RootSet setOf(const std::vector<GrownRoot>& roots);
 
 [[nodiscard]] double countWhere(const std::vector<GrownRoot>& roots, const std::function<bool(glm::dvec3)>& test);
+
+/// The roots in `area`, as a share of those that `density` gives flat ground.
+[[nodiscard]] double shareIn(const std::vector<GrownRoot>& roots, const Rect& area, double density);
 
 /// The distance between the two closest roots, where a hexagonal grid of `density` has 1.
 [[nodiscard]] double closestPair(std::vector<GrownRoot> roots, double density);

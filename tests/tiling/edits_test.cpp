@@ -46,6 +46,36 @@ protected:
         writeRecipe();
     }
 
+    Json anyPoint() { return {below(700) / 10.0 - 19, below(700) / 10.0 - 19}; }
+
+    /// Adds rules that reach across tiles.
+    void dress() {
+        recipe["shapes"] = {{{"name", "lane"}, {"curve", {anyPoint(), anyPoint(), anyPoint()}}},
+                            {{"name", "field"}, {"outline", {{-30, -30}, {90, -30}, anyPoint(), {-30, 60}}}}};
+        recipe["layers"][0].update(Json::parse(R"({"avoid": ["wheat", {"layer": "bush", "radius": 1, "soft": 1}],
+            "blockers": {"shape": "lane", "margin": 1}, "paint": {"folder": "paint", "page_size": 16}})"));
+        recipe["layers"][2] = Json::parse(R"({"name": "wheat", "density": 3, "near": {"shape": "field", "soft": 1}})");
+        recipe["layers"][3] = Json::parse(R"({"name": "bush", "density": 0.1, "visibility": {"name": "mask"},
+            "near": {"file": "rocks.glb", "min": 3}, "paint": {"folder": "paint", "page_size": 16}})");
+        fs::create_directory(folder / "paint");
+        writeRecipe();
+    }
+
+    void changeDressing() {
+        const glm::ivec2 page = anyTile();
+        const std::string name = fmt::format("paint/{}_x{}_z{}.png", oneOf({"density", "density", "size", "color"}), page.x, page.y);
+        const double value = oneOf({0.0, 1.0});
+        switch (below(6)) {
+        case 0: recipe["shapes"][0]["curve"][static_cast<size_t>(below(3))] = anyPoint(); break;
+        case 1: recipe["shapes"][1]["outline"][2] = anyPoint(); break;
+        case 2: std::swap(recipe["layers"][0]["blockers"]["shape"], recipe["layers"][2]["near"]["shape"]); break;
+        case 3: fs::remove(folder / name); break;
+        default:
+            folder.write(name, pngOf(makeImage(513, 513, 1, SampleType::U8, [&](uint32_t x, uint32_t, uint32_t) { return x > 480 ? value : 0.5; })));
+        }
+        writeRecipe();
+    }
+
     void spoilAFileOfTheSet() {
         const std::map<std::string, std::string> files = filesOf("set");
         auto [name, bytes] = *std::next(files.begin(), below(static_cast<int>(files.size())));
@@ -127,6 +157,36 @@ TEST_P(RandomEdits, LeaveWhatACleanBakeWrites) {
             bakeSet("set");
         expectUpToDate("set");
     }
+}
+
+TEST_P(RandomEdits, OfShapesAndPaintDoToo) {
+    dress();
+    bakeSet("set");
+    for (int round = 0; round < 10 && !HasFailure(); ++round) {
+        if (below(4) == 0)
+            edit();
+        else
+            changeDressing();
+        SCOPED_TRACE(testing::Message() << "round " << round << ": " << recipe.dump());
+        bakeSet("set");
+        expectUpToDate("set");
+    }
+    run({"bake", "world.json", "--shard", "1/2", "-o", "1.grass"});
+    run({"bake", "world.json", "--shard", "2/2", "-o", "2.grass"});
+    run({"merge", "1.grass", "2.grass", "-o", "merged.grass"});
+    EXPECT_TRUE(readText(folder / "merged.grass") == readText(folder / "whole.grass"));
+}
+
+TEST_F(WorldTest, MovingTheEndOfALayersCurveBakesOnlyTheTilesNearIt) {
+    recipe["layers"][0]["blockers"] = Json::parse(R"({"curve": [[-8, 8], [8, 8], [24, 8], [40, 8]], "smooth": false, "margin": 1})");
+    writeRecipe();
+    bakeSet("set");
+    const std::map<std::string, std::string> before = filesOf("set");
+    recipe["layers"][0]["blockers"]["curve"][3][1] = 11;
+    writeRecipe();
+    bakeSet("set");
+    EXPECT_THAT(changes(before, filesOf("set")),
+                testing::ElementsAre(".grassbake/x1_z0.json", ".grassbake/x2_z0.json", "x1_z0.grass", "x2_z0.grass"));
 }
 
 /// Set TILING_SEEDS to try more.
