@@ -90,6 +90,20 @@ def main() -> None:
     }
     save_row("factors", "0,85,55", "0,0,3", {name: recipe({**gold, **rule}) for name, rule in factors.items()})
 
+    lane = {"curve": [[-40, 30], [-15, 5], [10, 22], [40, -25]]}
+    rules: dict[str, Settings] = {
+        '"near": {"min": 3, "max": 8}': {"near": {**lane, "min": 3, "max": 8}},
+        '"avoid": "poppy"': {"avoid": "poppy"},
+        '"rows": {"spacing": 6}': {"rows": {"spacing": 6, "bearing": 30}},
+        '"avoid", with "radius": 3': {"avoid": {"layer": "poppy", "radius": 3}},
+    }
+    levels = {name: recipe({**gold, **rule}) for name, rule in rules.items()}
+    patches: Settings = {"species": "poppy", "density": 60, "noise": {"size": 15}}
+    lone: Settings = {"species": "poppy", "density": 0.01, "look": {"height": 5}}
+    for name, poppies in zip(list(levels)[1::2], (patches, lone)):
+        levels[name]["layers"] = [levels[name]["layers"], poppies]
+    save_row("rules", "0,85,55", "0,0,3", levels)
+
     edge = {"visibility": {**PATH_MAP, "channel": "b"}, "look": {"dryness": 0, "patchiness": 0}}
     sizes = {
         "a visibility map": recipe(edge),

@@ -17,7 +17,6 @@ HERE = Path(__file__).parent
 SIDE = 96.0  # metres, centred on the origin; the pond's surface is at Y = 0
 POND = (7.0, 4.0)  # X, Z
 CLEARING = (-17.0, -12.0)
-WHEAT = (7.0, -13.5, 44.0, -9.0, 4.0)  # X and Z at each end of the strip, and half its width
 # X, Z and radius of each boulder. Smaller stones lie around them.
 BOULDERS = [
     (-7.2, 14.5, 1.0),
@@ -69,15 +68,6 @@ def clearing(x: Array, z: Array) -> Array:
     return smoothstep(9, 5.5, np.hypot(x - CLEARING[0], z - CLEARING[1]) + 1.5 * noise(x, z, 5, 1))
 
 
-def wheat(x: Array, z: Array) -> Array:
-    x0, z0, x1, z1, half_width = WHEAT
-    length = np.hypot(x1 - x0, z1 - z0)
-    along = ((x - x0) * (x1 - x0) + (z - z0) * (z1 - z0)) / length
-    across = ((z - z0) * (x1 - x0) - (x - x0) * (z1 - z0)) / length
-    outside = np.maximum(np.abs(across) - half_width, np.abs(along - length / 2) - length / 2)
-    return smoothstep(0.5, -0.5, outside + 0.6 * noise(x, z, 4, 15))
-
-
 def height(x: Array, z: Array) -> Array:
     from_pond = np.hypot((x - POND[0]) / 1.15, z - POND[1]) + 1.6 * noise(x, z, 7, 2, 2)
     hills = sum(
@@ -115,13 +105,6 @@ def growth_map() -> Image.Image:
     tall = (0.3 + 0.7 * verge) * (1 - 0.95 * clearing(x, z))
     wild = smoothstep(1.8, 3.5, path_distance(x, z)) * (1 - clearing(x, z))
     return to_image(255 * np.dstack([1 - worn(x, z), tall, wild]))
-
-
-def sowing_map() -> Image.Image:
-    """Red: the strip of wheat. Green: the verges and the clearing, where the grass is short enough for clover."""
-    x, z = grid(512, True)
-    verge = smoothstep(2.4, 1.6, path_distance(x, z)) * (1 - worn(x, z))
-    return to_image(255 * np.dstack([wheat(x, z), np.maximum(verge, clearing(x, z)), np.zeros(x.shape)]))
 
 
 def tip_colours() -> Image.Image:
@@ -289,7 +272,6 @@ def main() -> None:
     pond = add_sheet(glb, "Pond", x, np.zeros(x.shape), z, glb.material("Water", water_texture(), 0.1))
     glb.save(HERE / "meadow.glb", [terrain, pond, add_rocks(glb)])
     growth_map().save(HERE / "growth.png", optimize=True)
-    sowing_map().save(HERE / "sown.png", optimize=True)
     tip_colours().save(HERE / "tips.png", optimize=True)
 
 

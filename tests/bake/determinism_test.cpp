@@ -70,7 +70,7 @@ void expectOneHash(const Recipe& recipe, const std::array<uint64_t, kBakerVersio
 
 TEST(Determinism, OneHashHoldsForEveryThreadCountAndVectorWidth) {
     expectOneHash(everyFeature(), {0xAE307816C394A2E7});
-    expectOneHash(dressedLevel(), {0x1});
+    expectOneHash(dressedLevel(), {0xe4e2cb97a636e4c9});
 }
 
 TEST(Determinism, TheRootsAreTheSameHoweverTheyAreStored) {

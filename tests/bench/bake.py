@@ -98,6 +98,15 @@ def shapes(bench: Bench) -> None:
             print_row(name, f"{blades:,}", f"{size / blades:.2f}", described(ours), seconds(plain), *cells)
 
 
+def rules(bench: Bench) -> None:
+    """A level with every rule, beside as many blades with none."""
+    print_heading("Blades", "Every rule", "No rule", "Ratio")
+    blades, _, _ = trial_bake(bench, "dressed.json")
+    at_one, _, _ = trial_bake(bench, "valley.glb --density 1")
+    dressed, plain = bench.medians(bake(bench, "dressed.json"), bake(bench, f"valley.glb --density {blades / at_one}"))
+    print_row(f"{blades:,}", described(dressed), described(plain), f"{dressed.seconds / plain.seconds:.2f}×")
+
+
 def threads(bench: Bench) -> None:
     counts = [1, os.cpu_count() or 1]
     print_heading("Input", "One thread", f"{counts[1]} threads", "Gain", "`dd`")
@@ -112,6 +121,7 @@ SUITES: dict[str, Callable[[Bench], None]] = {
     "blender": beside_blender,
     "spacing": spacing,
     "shapes": shapes,
+    "rules": rules,
     "threads": threads,
 }
 

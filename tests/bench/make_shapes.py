@@ -75,6 +75,69 @@ def write_level(folder: Path) -> None:
     (folder / "level.json").write_text(json.dumps(level, indent=2))
 
 
+def write_dressed_level(folder: Path) -> None:
+    """The valley with every rule: 8 km of road, a river, 40 fields and the rocks of write_level()."""
+    random = np.random.RandomState(3)
+    valley = next(scene for scene in SCENES if scene.name == "valley")
+
+    def from_above(uv: Array) -> list[list[float]]:
+        return [[round(x, 2), round(z, 2)] for x, _, z in valley.surface(uv[:, 0], uv[:, 1]).tolist()]
+
+    def winding(index: int) -> list[list[float]]:
+        along = np.linspace(0, 1, 21)
+        across = random.uniform(0.1, 0.9) + np.cumsum(random.uniform(-0.02, 0.02, len(along)))
+        return from_above(np.stack([along, across][:: 1 if index % 2 else -1], axis=1))
+
+    square = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+    fields = [from_above(random.uniform(0.1, 0.9, 2) + square * random.uniform(0.02, 0.04, (4, 2))) for _ in range(40)]
+    in_fields = [{"shape": f"field{index}"} for index in range(len(fields))]
+
+    paint = folder / "valley_paint"
+    paint.mkdir(exist_ok=True)
+    for page in range(16):
+        strokes = np.clip(128 + 300 * noise(*unit_grid(512), 6, 2, 20 + page), 0, 255)
+        Image.fromarray(strokes.astype(np.uint8)).save(paint / f"density_x{page % 4}_z{page // 4}.png")
+    cover = np.digitize(noise(*unit_grid(1023), 12, 3, 12), [-0.3, 0, 0.3])
+    Image.fromarray(cover.astype(np.uint8)).save(folder / "valley_cover.png")
+
+    level = {
+        "ground": "valley.glb",
+        "shapes": [
+            {"name": "river", "curve": winding(0)},
+            *({"name": f"field{index}", "outline": corners} for index, corners in enumerate(fields)),
+        ],
+        "noises": {"name": "drifts", "size": 15},
+        "blockers": [{"curve": winding(index), "margin": 2, "soft": 1} for index in range(8)],
+        "layers": [
+            {
+                "name": "meadow",
+                "density": 60,
+                "visibility": "valley_mask.png",
+                "slope": {"max": 35, "soft": 10},
+                "avoid": ["clover", {"layer": "fern", "radius": 0.3}],
+                "paint": "valley_paint",
+                "blockers": [*in_fields, {"file": "rocks.glb", "soft": 1, "strength": 0.7}],
+            },
+            {
+                "name": "clover",
+                "density": 60,
+                "visibility": {"file": "valley_cover.png", "classes": [1, 3], "rotate": 20, "repeat": True},
+                "noise": {"name": "drifts"},
+            },
+            {"name": "wheat", "density": 120, "near": in_fields, "rows": {"spacing": 0.4, "bearing": 70}},
+            {
+                "name": "reeds",
+                "density": 40,
+                "altitude": {"max": 30, "soft": 5},
+                "near": {"shape": "river", "min": 3, "max": 9, "soft": 3},
+                "comb_map": "valley_color.png",
+            },
+            {"name": "fern", "density": 0.5, "near": {"file": "rocks.glb", "max": 2, "soft": 2}},
+        ],
+    }
+    (folder / "dressed.json").write_text(json.dumps(level))
+
+
 def write_heightmaps(folder: Path) -> None:
     heights = Image.fromarray(noise(*unit_grid(2048), 4, 8, 11).astype(np.float32))
     for side in (1025, 4097, 8193):
@@ -107,6 +170,7 @@ def main() -> None:
     write_grid(folder / "instances.glb", terrain(10, 0.3, 2, 13)(*unit_grid(10)))
     place_copies(folder / "instances.glb", [{"translation": [n % 100 * 10, 0, n // 100 * 10]} for n in range(10_000)])
     write_level(folder)
+    write_dressed_level(folder)
     write_heightmaps(folder)
     write_maps(folder)
     convert_valley(folder)

@@ -4,6 +4,7 @@
 #include "targets.h"
 
 #include "bake/baker.h"
+#include "bake/rules.h"
 #include "common/plant_files.h"
 #include "recipe/key_ranges.h"
 #include "recipe/recipe_edit.h"
@@ -71,17 +72,13 @@ void loadStandIns(Recipe& recipe) {
         }
         forEachOwnMap(ground, [](MapLookup& map) { map.images = {kGrey}; });
     }
-    for (Blocker& blocker : recipe.blockers)
-        blocker.shape.scene = blocker.shape.file.empty() ? nullptr : kScene;
+    forEachShapeRule(recipe, [](auto& rule, auto*) { rule.shape.scene = rule.shape.file.empty() ? nullptr : kScene; });
     for (LayerRecipe& layer : recipe.layers) {
-        for (MapLookup& map : layer.visibility)
-            map.images.assign(recipe.ground.size(), kGrey);
+        forEachMap(layer, [&](MapLookup& map, bool isColor) {
+            map.images.assign(recipe.ground.size(), isColor ? kColor : kGrey);
+        });
         for (PlantSource& mesh : layer.meshes)
             mesh.plant = test::tinyPlant();
-        if (layer.sizeMap)
-            layer.sizeMap->images.assign(recipe.ground.size(), kGrey);
-        if (layer.colorMap)
-            layer.colorMap->images.assign(recipe.ground.size(), kColor);
     }
 }
 
@@ -110,7 +107,13 @@ Seeds recipeSeeds() {
 {"size_map": {"file": "s.png", "rect": [0, 0, 2e0, 2], "repeat": true}, "color_map": "c.png", "chunk_size": 4,
 "tile_side": 8, "min_size": 0.5, "max_slope": 70}]})",
             R"({"ground": "a.glb", "layers": [{"species": "wheat", "look": {"mesh_detail": 2}},
-{"mesh": ["p.glb", {"file": "q.obj", "weight": 3e0, "up": "z"}], "tuft_blades": 2}]})"};
+{"mesh": ["p.glb", {"file": "q.obj", "weight": 3e0, "up": "z"}], "tuft_blades": 2}]})",
+            R"({"ground": "a.glb", "shapes": {"name": "f", "outline": [[0, 0], [2e0, 0], [1, 1.5]], "smooth": true},
+"noises": {"name": "n", "size": 1e0}, "blockers": {"curve": [[0, 1], [1e0, 1], [3, 0]], "margin": 0.1, "strength": 0.5},
+"layers": [{"name": "a", "density": 3e0, "near": [{"shape": "f", "min": 0.1, "max": 1e0, "soft": 0.2}, "b.obj"],
+"rows": {"spacing": 0.4, "bearing": 30}, "noise": {"name": "n", "invert": true}, "paint": {"bare": false}},
+{"avoid": ["a", {"layer": "a", "radius": 0.2, "soft": 0.1}], "blockers": {"shape": "f"}, "comb_map": "c.png",
+"visibility": {"file": "k.png", "classes": [1, 2], "rotate": 15, "strength": 0.9}}]})"};
 }
 
 /// What a recipe would say, in front of the samples.

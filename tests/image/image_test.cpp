@@ -112,6 +112,27 @@ TEST_F(Images, PngPalettesAndTransparencyAreExpanded) {
     EXPECT_EQ(pixelBytesOf(image), "abcxdefy");
 }
 
+TEST_F(Images, ClassesAreAPalettesIndicesUnlessItIsGrey) {
+    const Image indices = makeImage(4, 1, 1, SampleType::U8, [](uint32_t x, auto...) { return x / 255.0; });
+    const std::string grey = pngOf(indices);
+    const auto withPalette = [&](std::string_view colors) {
+        std::string header = grey.substr(16, 13);
+        header[9] = 3;
+        return grey.substr(0, 8) + pngChunk("IHDR", header) + pngChunk("PLTE", colors) + grey.substr(33);
+    };
+    const auto picked = [](const std::filesystem::path& file, const std::vector<uint32_t>& classes) {
+        return pixelBytesOf(importClassMap(file, classes, std::nullopt, {}));
+    };
+    const std::string secondAndLast("\0\xff\0\xff", 4);
+    EXPECT_EQ(picked(folder.write("grey.png", grey), {1, 3}), secondAndLast);
+    EXPECT_EQ(picked(folder.write("colors.png", withPalette("abcdefghijkl")), {1, 3}), secondAndLast);
+    EXPECT_EQ(picked(folder.write("shrunk.png", withPalette("aaabbbcccddd")), {'b', 'd'}), secondAndLast);
+    EXPECT_EQ(picked(writeTiff(folder / "cover.tif", indices, {.photometric = PHOTOMETRIC_PALETTE}), {1, 3}),
+              secondAndLast);
+    EXPECT_THAT(errorOf([&] { return picked(folder.write("photo.png", pngOf(noiseImage(3, SampleType::U8))), {1}); }),
+                HasSubstr("A map of classes holds a number in each pixel"));
+}
+
 TEST_F(Images, DamagedPngTransparencyIsNotDropped) {
     const std::string png = pngOf(noiseImage(1, SampleType::U8));
     std::string key = pngChunk("tRNS", std::string(2, '\0'));

@@ -58,7 +58,8 @@ TEST(RecipeEdit, AnEditThatWouldBreakTheRecipeIsRefused) {
 }
 
 RC_GTEST_PROP(RecipeEdit, AnyLookReadsBackExactly, ()) {
-    std::string text = "{\n  \"ground\": \"g.glb\", // kept\n  \"layers\": [{}, { \"name\": \"b\" }]\n}";
+    std::string text = R"({ "ground": "g.glb", // kept
+        "layers": [{}, { "name": "b", "look": { "comb": 0 } }] })"; // or else comb_bearing would raise it
     Look look = defaultLook();
     for (int change = 0; change < 4; ++change) {
         const LookField& field = lookFields()[*rc::gen::resize(100, rc::gen::inRange<size_t>(0, lookFields().size()))];

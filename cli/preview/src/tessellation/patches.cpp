@@ -55,19 +55,8 @@ glm::vec2 uvOf(const MapProjection& map, const Mesh& mesh, size_t vertex) {
     return map(mesh.positions[vertex], mesh.uv(map.uvSet, vertex));
 }
 
-/// A map of classes becomes black and white, which a sampler can blend.
 PatchMap patchMapOf(const MapLookup& map, size_t index) {
-    const Image& image = map.images.at(index);
-    if (map.classes.empty() || !image.pixels)
-        return {image, map.repeat};
-    const Image mask = Image::allocate(image.width, image.height, 1, SampleType::U8);
-    withSampleType(image.type, [&]<class Sample>(Sample) {
-        std::transform(image.samples<Sample>(), image.samples<Sample>() + image.pixelCount(), mask.samples<uint8_t>(),
-                       [&](Sample value) -> uint8_t {
-                           return std::ranges::count(map.classes, static_cast<uint32_t>(value)) > 0 ? 255 : 0;
-                       });
-    });
-    return {mask, map.repeat};
+    return {map.images.at(index), map.repeat};
 }
 
 class PatchBuilder {
