@@ -9,6 +9,7 @@
 
 #include <GLFW/glfw3.h>
 #include <fmt/core.h>
+#include <imgui.h>
 
 namespace grassbake::viewer {
 namespace {
@@ -16,15 +17,23 @@ namespace {
 constexpr size_t kMostNotices = 5;
 constexpr float kWalkerRadius = 0.9F;
 
+std::string ageText(std::filesystem::file_time_type::duration age) {
+    const auto minutes = std::chrono::duration_cast<std::chrono::minutes>(age).count();
+    return minutes < 2      ? "a moment"
+           : minutes < 120  ? fmt::format("{} minutes", minutes)
+           : minutes < 2880 ? fmt::format("{} hours", minutes / 60)
+                            : fmt::format("{} days", minutes / 1440);
+}
+
 } // namespace
 
 App::App(Session& opened, const Arguments& arguments)
-    : session(opened), window(arguments.windowSize), device(Window::deviceOptions()),
+    : session(opened), settings(opened), window(arguments.windowSize), device(Window::deviceOptions()),
       screen(window, device, arguments.uiScale), stage(device), navigator([this](const Ray& ray) {
           const std::optional<Terrain::Hit> hit = pickLevel(session, ray);
           return hit ? std::optional(hit->point) : std::nullopt;
       }),
-      tools(session, view, [this](const Cutter& cutter, bool regrows) { mow(cutter, regrows); }),
+      tools(session, settings, view, [this](const Cutter& cutter, bool regrows) { mow(cutter, regrows); }),
       arguments_(arguments) {
     queueKeysForPanels(window.handle());
     view.tessellates = arguments.tessellates;
@@ -32,6 +41,13 @@ App::App(Session& opened, const Arguments& arguments)
         Tessellation::requireStages(device.hasTessellation(), device.name());
     followSession();
     frameAll();
+    if (const std::optional<std::filesystem::file_time_type> written = session.leftWork()) {
+        const std::string text =
+            fmt::format("This level has unsaved work from {} ago, when grassview did not close properly.",
+                        ageText(std::filesystem::file_time_type::clock::now() - *written));
+        ask(Question::LeftWork, text);
+        tell(text);
+    }
 }
 
 void App::run() {
@@ -66,9 +82,13 @@ void App::frame(std::span<const Event> events, double seconds) {
         handle(event);
     moveByKeys(std::min(seconds, 0.25));
     view.seconds += view.paused ? 0 : seconds;
+    if (!tools.isInUse() && !ImGui::IsAnyItemActive())
+        session.endStep();
+    session.setFocus(view.frozen.value_or(navigator.camera()).eye);
     session.update();
     followSession();
     const bool overScene = drag_ == Drag::Tool || (drag_ == Drag::None && !panelsTake(pointer_));
+    tools.shapes.reach = 0.7 * ImGui::GetFontSize() / ImGui::GetIO().DisplaySize.y / navigator.camera().focalPixels(1);
     tools.hover(overScene ? std::optional(pointerRay()) : std::nullopt);
 
     stage.preview().draw(shot());
@@ -90,8 +110,7 @@ void App::followSession() {
         tell(text);
     if (const std::optional<Error> error = session.takeSaveError()) {
         if (error->id() == kChangedOnDiskError) {
-            question = Question::ChangedOnDisk;
-            questionDetail = error->what();
+            ask(Question::ChangedOnDisk, error->what());
         } else {
             closesOnceSaved_ = false;
             tell(error->remedy());
@@ -100,6 +119,30 @@ void App::followSession() {
         closesOnceSaved_ = false;
         close();
     }
+}
+
+void App::ask(Question next, const std::string& text) {
+    question = next;
+    questionText = text;
+}
+
+std::string App::layerName(size_t layer) const {
+    if (layer >= tools.layerCount())
+        return "";
+    return session.isEditable() || !session.grass() ? session.document().settings().layers[layer].name
+                                                    : session.grass()->reader.layers()[layer].name;
+}
+
+std::vector<RuleEffect> App::reasons() {
+    const bool isWanted = view.showsReasons && showsPanels && !showsGallery && drag_ == Drag::None && tools.pointed();
+    const bool isBaked = session.isEditable() && !view.tessellates;
+    const std::optional<glm::dvec3> point = isWanted && isBaked ? pickGround(session, pointerRay()) : std::nullopt;
+    if (!point)
+        return {};
+    std::vector<RuleEffect> effects = session.explain(tools.target().layer, *point);
+    if (effects.empty() && !session.isBusy() && !session.error())
+        effects.push_back({"ground", "excluded, or out of the region", 0, 0});
+    return effects;
 }
 
 Shot App::shot() {
@@ -139,7 +182,15 @@ void App::tell(const std::string& text) {
 }
 
 void App::frameAll() {
-    navigator.frame(stage.preview().subject(), stage.aspect());
+    WorldBox subject = stage.preview().subject();
+    if (const std::optional<Area>& held = session.window()) { // it follows the eye, which must not stand far back
+        const glm::dvec2 middle = (held->min + held->max) / 2.0;
+        const WorldBox& bounds = session.bounds();
+        const glm::dvec3 above(middle.x, bounds.max.y + 1, middle.y);
+        const glm::dvec3 ground = pickGround(session, {above, {0, -1, 0}}).value_or(above);
+        subject = WorldBox{ground, ground}.widened(std::min((held->max.x - held->min.x) / 16, 30.0));
+    }
+    navigator.frame(subject, stage.aspect());
 }
 
 void App::focusPointed() {
@@ -163,9 +214,9 @@ std::string App::renderInputs() const {
     const Sources& sources = session.sources();
     const std::string recipe = shellWord(toUtf8(sources.recipe));
     if (view.tessellates)
-        return sources.unsavedRecipe ? arguments_.meshArguments
-                                     : fmt::format(" {} --layer={}", recipe,
-                                                   shellWord(session.recipe().layers[tools.target().layer].name));
+        return sources.unsavedRecipe
+                   ? arguments_.meshArguments
+                   : fmt::format(" {} --layer={}", recipe, shellWord(layerName(tools.target().layer)));
     std::filesystem::path grass = !sources.grass.empty() ? sources.grass : sources.output;
     if (grass.empty())
         grass = levelPath().replace_extension(".grass");
@@ -213,6 +264,29 @@ void App::regrowAll() {
     tell("All the grass has grown back");
 }
 
+void App::undo() {
+    endDrag();
+    tools.shapes.finish();
+    session.undo();
+}
+
+void App::redo() {
+    endDrag();
+    tools.shapes.finish();
+    session.redo();
+}
+
+void App::addLayer(std::string_view species) {
+    if (session.addLayer(species, addsBareLayers))
+        return;
+    showsGallery = false;
+    tools.pickLayer(tools.layerCount() - 1);
+    if (addsBareLayers) {
+        tools.pickTool(Tool::Add);
+        tools.pickPaint(PaintKind::Density);
+    }
+}
+
 void App::save(bool overwrite) {
     endDrag();
     if (session.isEditable())
@@ -224,14 +298,20 @@ void App::save(bool overwrite) {
 void App::close() {
     endDrag();
     closed_ = !session.isUnsaved() && !session.hasCommands();
-    if (!closed_ && std::exchange(question, Question::Unsaved) != Question::Unsaved)
-        tell("There are unsaved changes");
+    if (closed_ || question == Question::Unsaved)
+        return;
+    ask(Question::Unsaved, "Save your changes before closing?");
+    tell("There are unsaved changes");
 }
 
 void App::answer(std::optional<bool> first) {
     const Question asked = std::exchange(question, Question::None);
     if (!first) {
         closesOnceSaved_ = false;
+    } else if (asked == Question::LeftWork && *first) {
+        session.recoverLeftWork();
+    } else if (asked == Question::LeftWork) {
+        session.discardLeftWork();
     } else if (*first) {
         closesOnceSaved_ = closesOnceSaved_ || asked == Question::Unsaved;
         save(asked == Question::ChangedOnDisk);

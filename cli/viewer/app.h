@@ -9,7 +9,20 @@
 namespace grassbake::viewer {
 
 /// A modal dialogue.
-enum class Question { None, Unsaved, ChangedOnDisk };
+enum class Question { None, Unsaved, ChangedOnDisk, LeftWork };
+
+struct QuestionInfo {
+    const char* first; ///< its key is its first letter
+    const char* discard;
+};
+
+/// In the order of Question.
+inline constexpr auto kQuestionInfos = std::to_array<QuestionInfo>({
+    {" ", ""},
+    {"Save", "Discard my changes"},
+    {"Overwrite it", "Discard my changes"},
+    {"Recover it", "Discard it"},
+});
 
 struct Notice {
     std::string text;
@@ -32,6 +45,10 @@ public:
     void copyView();
     void screenshot();
     void regrowAll();
+    void undo();
+    void redo();
+    /// As Session::addLayer(). It becomes the chosen one.
+    void addLayer(std::string_view species);
     void save(bool overwrite = false);
     /// Asks first if something is unsaved.
     void close();
@@ -40,7 +57,12 @@ public:
     /// Shows a sentence in the window, and prints it.
     void tell(const std::string& text);
 
+    [[nodiscard]] std::string layerName(size_t layer) const;
+    /// Why the chosen layer grows as it does under the pointer. Empty if that is not to be shown.
+    [[nodiscard]] std::vector<RuleEffect> reasons();
+
     Session& session;
+    Settings settings;
     Window window;
     Device device;
     Screen screen;
@@ -51,8 +73,12 @@ public:
 
     bool showsPanels = true;
     bool showsHelp = false;
+    bool showsGallery = false;
+    bool addsBareLayers = false;
+    std::optional<bool> renaming; ///< set while the chosen layer's name is typed; true until its field has the keyboard
+    KeyPath lastAdded;            ///< its card starts open
     Question question = Question::None;
-    std::string questionDetail;
+    std::string questionText;
     double clock = 0; ///< seconds since the start
     std::deque<Notice> notices;
     std::array<float, 120> frameMilliseconds{}; ///< the latest last
@@ -70,6 +96,7 @@ private:
     // app.cpp
     void frame(std::span<const Event> events, double seconds);
     void followSession();
+    void ask(Question next, const std::string& text);
     void mow(const Cutter& cutter, bool regrows);
     [[nodiscard]] Shot shot();
     [[nodiscard]] std::filesystem::path levelPath() const;

@@ -2,6 +2,7 @@
 
 #include "bake/baker.h"
 #include "base/text.h"
+#include "edit/recovery.h"
 #include "recipe/recipe_file.h"
 #include "recipe/tiles.h"
 #include "support/option_checks.h"
@@ -94,7 +95,8 @@ void findSources(const CLI::App& app, const std::vector<std::string>& inputs, cl
 } // namespace
 
 std::optional<Arguments> parseArguments(int argc, char** argv) {
-    CLI::App app("Shows grass in a window, to judge, paint, trample and mow it.", "grassview");
+    CLI::App app("Dresses a level in a window: add layers and rules, draw roads and fields, paint, trample and mow.",
+                 "grassview");
     app.set_version_flag("--version", "grassview " GRASSBAKE_VERSION);
     app.footer("Examples: grassview meadow.json; grassview meadow.grass --ground meadow.glb. F1 lists the keys.");
 
@@ -131,6 +133,7 @@ std::optional<Arguments> parseArguments(int argc, char** argv) {
     if (!window.empty())
         arguments.windowSize = parseWindowSize(window);
     arguments.tessellates = technique == "tessellation";
+    arguments.sources.recoveryFolder = usualRecoveryFolder();
     arguments.sources.compare = pathFromUtf8(compare);
     arguments.sources.output = pathFromUtf8(output);
     findSources(app, inputs, ground, layers, arguments);

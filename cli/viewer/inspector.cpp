@@ -16,75 +16,6 @@ ImVec4 shownColor(glm::vec3 linear) {
     return {encoded.r, encoded.g, encoded.b, 1};
 }
 
-void drawLookField(App& app, size_t layer, const LookField& field, Look look) {
-    const std::span<float> values = field.in(look);
-    const std::string name = titled(field.name);
-    if (field.components == 1) {
-        if (slider(name, values[0], field.min, field.max, field.help))
-            app.session.setLook(layer, field, look);
-        return;
-    }
-    label(name, field.help);
-    ImVec4 color = shownColor({values[0], values[1], values[2]});
-    if (!ImGui::ColorEdit3(("##" + name).c_str(), &color.x,
-                           ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions))
-        return;
-    const glm::vec3 linear = glm::convertSRGBToLinear(glm::vec3(color.x, color.y, color.z));
-    for (int channel = 0; channel < 3; ++channel) // short enough to read in the recipe
-        values[static_cast<size_t>(channel)] = std::round(linear[channel] * 1e4F) / 1e4F;
-    app.session.setLook(layer, field, look);
-}
-
-void drawMaps(App& app, const LayerRecipe& layer) {
-    heading("Map to paint");
-    const size_t chosen = app.tools.target().map;
-    for (size_t index = 0; index < layer.visibility.size(); ++index) {
-        const MapLookup& map = layer.visibility[index];
-        const std::string aside = map.channel ? std::string(1, "RGBA"[static_cast<int>(*map.channel)]) : "";
-        if (choice(-1 - static_cast<int>(index), printable(map.name.empty() ? toUtf8(map.file.filename()) : map.name),
-                   aside, chosen == index))
-            app.tools.pickMap(index);
-        if (app.session.isShared(map))
-            tooltip("Its other channels are in use, as in a terrain's splat map. Saving paint rewrites the file.");
-    }
-    if (choice(INT32_MIN, "A new map, from above", "", chosen == layer.visibility.size()))
-        app.tools.pickMap(layer.visibility.size());
-    tooltip("The next stroke makes it. It starts white, needs no UVs, and multiplies the layer's other maps.");
-}
-
-void drawGrassTab(App& app) {
-    Session& session = app.session;
-    const std::vector<LayerRecipe>& recipes = session.recipe().layers;
-    const std::span<const Layer> baked = session.grass() ? session.grass()->reader.layers() : std::span<const Layer>();
-    const size_t count = session.isEditable() ? recipes.size() : baked.size();
-    for (size_t index = 0; index < count; ++index) {
-        const std::string blades = index < baked.size() ? countText(baked[index].bladeCount()) : "";
-        const std::string name = printable(session.isEditable() ? recipes[index].name : baked[index].name);
-        if (choice(static_cast<int>(index), name, blades, app.tools.target().layer == index))
-            app.tools.pickLayer(index);
-    }
-    const size_t layer = app.tools.target().layer;
-    if (layer >= count)
-        return;
-    if (session.isEditable()) {
-        drawMaps(app, recipes[layer]);
-        heading("Blades");
-        if (double density = recipes[layer].density;
-            slider("Density", density, 0.1, 2000, "Blades a square metre where the maps are white."))
-            session.setDensity(layer, density);
-    } else {
-        note("Changes to a baked file's look are only for trying out.");
-    }
-    const Look look = session.isEditable() ? recipes[layer].look : baked[layer].look;
-    for (const size_t components : {1U, 3U}) {
-        if (components == 3)
-            heading("Colours");
-        for (const LookField& field : lookFields())
-            if (field.components == components)
-                drawLookField(app, layer, field, look);
-    }
-}
-
 void drawSceneTab(App& app) {
     std::string_view section;
     for (const PreviewField& field : previewFields()) {
@@ -141,7 +72,8 @@ void drawViewTab(App& app) {
     View& view = app.view;
     drawTechnique(app);
     heading("Overlays");
-    ImGui::Checkbox("Visibility map (M)", &view.showsMap);
+    ImGui::Checkbox("Why it grows under the pointer (I)", &view.showsReasons);
+    ImGui::Checkbox("The map being painted (M)", &view.showsMap);
     ImGui::Checkbox("The tree's boxes (T)", &view.showsTree);
     if (view.showsTree) {
         label("Tiers");
@@ -218,7 +150,8 @@ void drawStatsTab(App& app) {
 void drawInspector(App& app) {
     if (!ImGui::BeginTabBar("tabs"))
         return;
-    for (const auto& [name, draw] : {std::pair("Grass", &drawGrassTab),
+    for (const auto& [name, draw] : {std::pair("Layers", &drawLayersTab),
+                                     {"Level", &drawLevelTab},
                                      {"Scene", &drawSceneTab},
                                      {"View", &drawViewTab},
                                      {"Stats", &drawStatsTab}}) {

@@ -14,15 +14,14 @@ void printCaughtError() {
     std::fprintf(stderr, "%s\n  %s\n", printable(headline(error)).c_str(), printable(error.remedy()).c_str());
 }
 
-/// Writes a session's unsaved work to recovery files if the viewer ends unexpectedly.
+/// Leaves a session's unsaved work for the next start if the viewer ends unexpectedly.
 struct Rescuer {
     ~Rescuer() { rescue(); }
 
     void rescue() noexcept {
         try {
-            if (const auto recipe = session != nullptr ? std::exchange(session, nullptr)->rescue() : std::nullopt)
-                std::fprintf(stderr, "Your unsaved changes are in %s and the maps that it names.\n",
-                             printable(toUtf8(*recipe)).c_str());
+            if (session != nullptr && std::exchange(session, nullptr)->rescue())
+                std::fputs("Your unsaved changes are kept. Open the level again to recover them.\n", stderr);
         } catch (const std::exception&) {
             printCaughtError();
         }

@@ -6,6 +6,8 @@
 #include <map_overlay.frag.h>
 #include <map_overlay.vert.h>
 
+#include <bit>
+
 namespace grassbake::viewer {
 namespace {
 
@@ -17,6 +19,41 @@ struct MapVertex {
     glm::vec3 position;
     glm::vec2 uv;
 };
+
+/// The pages of one kind that are loaded, as one map from above. It has a rim of unpainted texels, which carries on.
+MapLookup mapOfPaint(const Paint& paint, PaintKind kind) {
+    constexpr size_t kPageSide = Paint::kPageTexels - 1;
+    Box<2, int> places;
+    for (const auto& [place, page] : paint.pages)
+        if (place.kind == kind && page.image.pixels)
+            places.include(glm::ivec2(place.x, place.z));
+    if (places.empty())
+        places.include(glm::ivec2(0));
+    const glm::u64vec2 pages(places.max - places.min + 1);
+    const size_t side = std::bit_floor(std::clamp<size_t>(kLargestShownMap / std::max(pages.x, pages.y), 1, kPageSide));
+    const size_t stride = kPageSide / side;
+
+    const glm::uvec2 size(glm::min(pages * side, uint64_t{kLargestShownMap}) + uint64_t{2});
+    const Image map = Image::allocate(size.x, size.y, 1, SampleType::U8);
+    std::fill_n(map.pixels.get(), size_t{size.x} * size.y,
+                std::byte(paint.bare && kind == PaintKind::Density ? 0 : Paint::kNeutral));
+    for (const auto& [place, page] : paint.pages) {
+        const glm::u64vec2 corner = glm::u64vec2(glm::ivec2(place.x, place.z) - places.min) * side + uint64_t{1};
+        if (place.kind != kind || !page.image.pixels || std::max(corner.x, corner.y) > kLargestShownMap)
+            continue;
+        const size_t channels = page.image.channels;
+        for (size_t y = 0; y < side; ++y) {
+            const std::byte* last = page.image.pixels.get() + (y * stride * Paint::kPageTexels + 1) * channels - 1;
+            std::byte* out = map.pixels.get() + (corner.y + y) * size.x + corner.x;
+            for (size_t x = 0; x < side; ++x) // colour is shown by its alpha
+                out[x] = kind == PaintKind::Color ? std::byte{Paint::kNeutral} | last[x * stride * channels] >> 1
+                                                  : last[x * stride];
+        }
+    }
+    const double texel = paint.pageSize / static_cast<double>(side);
+    const glm::dvec2 start = glm::dvec2(places.min) * paint.pageSize - 1.5 * texel;
+    return {.rect = Rect{start, start + glm::dvec2(size) * texel}, .images = {map}};
+}
 
 } // namespace
 
@@ -61,15 +98,18 @@ gpu::Texture MapOverlay::upload(const Image& map) const {
 }
 
 void MapOverlay::follow(const Session& session, PaintTarget target) {
-    if (const auto now = std::tuple(session.revision(), target.layer, target.map); std::exchange(shown_, now) == now)
+    if (const auto now = std::tuple(session.revision(), target.layer, target.map, target.kind);
+        std::exchange(shown_, now) == now)
         return;
     placed_.clear();
     const Recipe& recipe = session.recipe();
     if (target.layer >= recipe.layers.size())
         return;
-    const std::vector<MapLookup>& maps = recipe.layers[target.layer].visibility;
-    const MapLookup map =
-        target.map < maps.size() ? maps[target.map] : MapLookup{.images = std::vector<Image>(recipe.ground.size())};
+    const LayerRecipe& layer = recipe.layers[target.layer];
+    isPaint_ = target.map >= layer.visibility.size();
+    MapLookup map = isPaint_ ? mapOfPaint(layer.paint.value_or(Paint()), target.kind) : layer.visibility[target.map];
+    if (isPaint_)
+        map.images = std::vector(recipe.ground.size(), map.images.front());
     if (ground_ != session.ground() || map.uvSet != map_.uvSet)
         meshes_.clear();
     ground_ = session.ground();
@@ -97,7 +137,7 @@ void MapOverlay::follow(const Session& session, PaintTarget target) {
 
 void MapOverlay::draw(const Pass& pass) {
     const gpu::Context& gpu = device_.gpu();
-    glsl::MapDraw constants{.remap = map_.remap.scaleAndOffset()};
+    glsl::MapDraw constants{.remap = map_.remap.scaleAndOffset(), .isPaint = isPaint_ ? 1.0F : 0.0F};
     gpu.vkCmdBindPipeline(pass.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_);
     for (const Placed& placed : placed_) {
         const Scene& scene = ground_->terrain.scene();
@@ -105,11 +145,18 @@ void MapOverlay::draw(const Pass& pass) {
         const MeshBuffers& mesh = meshes_.at(instance.mesh);
         const glm::dmat4 toWorld = glm::translate(instance.toWorld, mesh.origin);
         constants.toClip = glm::dmat4(pass.camera.toClip) * (glm::translate(glm::dmat4(1), -pass.frame.eye) * toWorld);
-        const MapProjection& map = placed.projection;
-        const glm::dmat4 rows = map.fromAbove ? glm::transpose(toWorld) : glm::dmat4(0);
-        constants.toU = (rows[0] - glm::dvec4(0, 0, 0, map.min.x)) / map.size.x;
-        constants.toV = (rows[2] - glm::dvec4(0, 0, 0, map.min.y)) / map.size.y;
-        constants.meshUvs = map.fromAbove ? glm::dvec2(0) : 1.0 / map.size;
+        // A projection is affine, so a step along each axis tells all of it.
+        const glm::dvec3 origin = toWorld[3];
+        const glm::dvec2 start = placed.projection(origin, {0, 0});
+        const auto step = [&](glm::dvec3 position, glm::dvec2 uv) {
+            return placed.projection(origin + position, uv) - start;
+        };
+        const glm::dmat2x4 rows =
+            glm::transpose(glm::dmat4x2(step(toWorld[0], {}), step(toWorld[1], {}), step(toWorld[2], {}), start));
+        const glm::dmat2 uvRows = glm::transpose(glm::dmat2(step({}, {1, 0}), step({}, {0, 1})));
+        constants.toU = rows[0];
+        constants.toV = rows[1];
+        constants.fromUvs = glm::dvec4(uvRows[0], uvRows[1]);
         const VkDeviceSize offset = 0;
         gpu.push(pass.commands, layout_, constants);
         gpu.vkCmdBindDescriptorSets(pass.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0, 1,

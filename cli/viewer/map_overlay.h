@@ -7,7 +7,7 @@ namespace grassbake::viewer {
 
 using namespace edit;
 
-/// Draws a layer's visibility map on its ground, from dark blue where nothing grows to pale yellow.
+/// Draws the map that is being painted on its layer's ground, from dark blue for the least to pale yellow.
 class MapOverlay final : public Guest {
 public:
     MapOverlay(const Device& device, const RenderTarget& target);
@@ -36,7 +36,9 @@ private:
     gpu::Owned<VkPipelineLayout> layout_;
     gpu::Owned<VkPipeline> pipeline_;
 
-    std::tuple<uint64_t, size_t, size_t> shown_{UINT64_MAX, 0, 0}; ///< the session's revision, the layer and the map
+    std::tuple<uint64_t, size_t, size_t, PaintKind> shown_{
+        UINT64_MAX, 0, 0, {}}; ///< the session's revision, and the target
+    bool isPaint_ = false;     ///< the layer's own, and not a source map
     std::shared_ptr<const LevelGround> ground_;
     MapLookup map_;
     std::map<uint32_t, MeshBuffers> meshes_;

@@ -4,8 +4,6 @@
 
 #include "base/text.h"
 
-#include <grassbake/color.h>
-
 #include <fmt/core.h>
 #include <imgui_internal.h>
 
@@ -14,9 +12,10 @@ namespace {
 
 using namespace widgets;
 
-constexpr float kMargin = 0.6F; ///< these are in heights of the font
-constexpr float kToolsWidth = 12.5F;
-constexpr float kInspectorWidth = 19.5F;
+constexpr float kToolsWidth = 13.5F; ///< these are in heights of the font
+constexpr float kInspectorWidth = 22;
+constexpr float kGalleryWidth = 40;
+constexpr float kReasonsWidth = 20;
 constexpr double kNoticeSeconds = 6;
 
 /// A panel at `anchor`, from (0, 0) at the window's top left to (1, 1), as high as its contents if they fit.
@@ -24,97 +23,16 @@ template <class Draw>
 void panel(const char* name, ImVec2 anchor, float width, const Draw& draw, ImGuiWindowFlags flags = 0,
            ImVec2 shift = {}) {
     const ImVec2 window = ImGui::GetIO().DisplaySize;
-    const ImVec2 room(window.x - em(2 * kMargin), window.y - em(2 * kMargin));
-    ImGui::SetNextWindowPos({em(kMargin + shift.x) + anchor.x * room.x, em(kMargin + shift.y) + anchor.y * room.y},
-                            ImGuiCond_Always, anchor);
+    const ImVec2 room(window.x - em(2 * kPanelMargin), window.y - em(2 * kPanelMargin));
+    ImGui::SetNextWindowPos(
+        {em(kPanelMargin + shift.x) + anchor.x * room.x, em(kPanelMargin + shift.y) + anchor.y * room.y},
+        ImGuiCond_Always, anchor);
     ImGui::SetNextWindowSizeConstraints({em(width), 0}, {width > 0 ? em(width) : FLT_MAX, std::max(room.y, 1.0F)});
     if (ImGui::Begin(name, nullptr,
                      flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize |
                          ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoNav))
         draw();
     ImGui::End();
-}
-
-void drawToolSettings(App& app) {
-    Tools& tools = app.tools;
-    if (paints(tools.tool) && !app.session.isEditable()) {
-        note("A baked file cannot be painted. Open its recipe.");
-        return;
-    }
-    if (float* radius = tools.radius())
-        slider("Radius", *radius, kSmallestRadius, kLargestRadius, "Metres. [ and ] change it.");
-    if (paints(tools.tool)) {
-        slider("Strength", tools.brush.strength, 0, 1, "How far one stroke goes.");
-        if (tools.radius() != nullptr)
-            slider("Falloff", tools.brush.falloff, 0, 1, "The share of the radius over which it fades out.");
-        slider("Max slope", tools.brush.maxSlope, 0, 180, "Degrees. Steeper faces are left alone.");
-        if (tools.radius() == nullptr && tools.pointed())
-            text(printable(app.session.ground()->terrain.parts()[tools.pointed()->part].name), kAccent);
-    } else if (tools.tool == Tool::Trample) {
-        slider("Strength", tools.trampler().strength, 0, 10, "1 lays a blade at the centre flat.");
-        if (button("Remove all", !app.view.tramplers.empty(), -FLT_MIN))
-            app.view.tramplers.clear();
-    } else if (tools.tool != Tool::Look) {
-        if (tools.tool == Tool::Mow)
-            slider("Height", tools.cutHeight, 0, 1.5F, "Metres that are left of a blade.");
-        if (button("Regrow all", !app.stage.preview().grass().cuts().bricks().empty(), -FLT_MIN))
-            app.regrowAll();
-    }
-    note(kToolInfos[static_cast<size_t>(tools.tool)].help);
-}
-
-/// Drawn in 2D over the picture, so that they are bold, and show through the grass.
-void drawToolOutlines(App& app) {
-    std::vector<Line> lines;
-    app.tools.appendLines(lines);
-    const Camera& camera = app.navigator.camera();
-    const glm::dmat4 toClip = camera.toClip(app.stage.aspect(), camera.eye);
-    const auto onScreen = [size = ImGui::GetIO().DisplaySize](glm::dvec4 clip) {
-        const glm::vec2 place = glm::dvec2(clip) / clip.w / 2.0 + 0.5;
-        return ImVec2(place.x * size.x, place.y * size.y);
-    };
-    for (const bool isShadow : {true, false}) {
-        for (const Line& line : lines) {
-            const glm::dvec4 from = toClip * glm::dvec4(line.from - camera.eye, 1);
-            const glm::dvec4 to = toClip * glm::dvec4(line.to - camera.eye, 1);
-            if (std::min(from.w, to.w) > Camera::kNearPlane)
-                ImGui::GetBackgroundDrawList()->AddLine(onScreen(from), onScreen(to),
-                                                        isShadow ? IM_COL32(0, 0, 0, 90) : packColor(line.color),
-                                                        em(isShadow ? 0.27F : 0.13F));
-        }
-    }
-}
-
-void drawTools(App& app) {
-    const float third = (ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3;
-    if (button("Save", app.session.isUnsaved() || !app.session.sources().output.empty(), third))
-        app.save();
-    ImGui::SameLine();
-    if (button("Undo", app.session.history().canUndo(), third))
-        app.session.undo();
-    ImGui::SameLine();
-    if (button("Redo", app.session.history().canRedo(), third))
-        app.session.redo();
-
-    for (const auto& [mode, name] :
-         {std::pair(CameraMode::Orbit, "Orbit"), {CameraMode::Fly, "Fly"}, {CameraMode::Walk, "Walk"}}) {
-        if (mode != CameraMode::Orbit)
-            ImGui::SameLine();
-        if (toggleButton(name, app.navigator.mode() == mode, third))
-            app.navigator.setMode(mode);
-    }
-    for (int index = 0; const ToolInfo& info : kToolInfos) {
-        const auto tool = static_cast<Tool>(index++);
-        if (tool == Tool::Add || tool == Tool::Trample)
-            heading(tool == Tool::Add ? "Paint" : "Play");
-        if (choice(index, info.name, std::to_string(index), app.tools.tool == tool))
-            app.tools.tool = tool;
-    }
-    ImGui::Separator();
-    drawToolSettings(app);
-    ImGui::Separator();
-    if (choice(0, "Keys", "F1", app.showsHelp))
-        app.showsHelp = !app.showsHelp;
 }
 
 void drawHelp() {
@@ -182,15 +100,16 @@ void drawQuestion(App& app) {
     ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
     if (!ImGui::BeginPopupModal("question", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize))
         return;
-    const bool closing = app.question != Question::ChangedOnDisk;
+    const QuestionInfo& info = kQuestionInfos[static_cast<size_t>(app.question)];
     ImGui::PushTextWrapPos(em(26));
-    text(closing ? "Save your changes before closing?" : printable(app.questionDetail));
+    text(printable(app.questionText));
     ImGui::PopTextWrapPos();
     ImGui::Spacing();
-    if (toggleButton(closing ? "Save (S)" : "Overwrite it (O)", closing))
+    if (toggleButton(fmt::format("{} ({})", info.first, info.first[0]).c_str(),
+                     app.question != Question::ChangedOnDisk))
         app.answer(true);
     ImGui::SameLine();
-    if (ImGui::Button("Discard my changes (D)"))
+    if (ImGui::Button(fmt::format("{} (D)", info.discard).c_str()))
         app.answer(false);
     ImGui::SameLine();
     if (ImGui::Button("Cancel (Esc)"))
@@ -213,16 +132,21 @@ bool panelsTake(glm::dvec2 pointer) {
 }
 
 void drawPanels(App& app) {
-    drawToolOutlines(app);
+    drawMarks(app);
     if (app.showsPanels) {
         panel(
             "tools", {0, 0}, kToolsWidth, [&] { drawTools(app); }, ImGuiWindowFlags_NoBringToFrontOnFocus);
         panel(
             "inspector", {1, 0}, kInspectorWidth, [&] { drawInspector(app); }, ImGuiWindowFlags_NoBringToFrontOnFocus);
     }
-    const float taken = app.showsPanels ? kToolsWidth + kInspectorWidth + 2 * kMargin : 0;
-    drawStatus(app, ImGui::GetIO().DisplaySize.x / em(1) - taken - 2 * kMargin,
+    const float taken = app.showsPanels ? kToolsWidth + kInspectorWidth + 2 * kPanelMargin : 0;
+    drawStatus(app, ImGui::GetIO().DisplaySize.x / em(1) - taken - 2 * kPanelMargin,
                app.showsPanels ? (kToolsWidth - kInspectorWidth) / 2 : 0);
+    if (const std::vector<RuleEffect> effects = app.reasons(); !effects.empty())
+        panel("reasons", {0, troubleOf(app.session) ? 0.5F : 0}, kReasonsWidth, [&] { drawReasons(app, effects); },
+              ImGuiWindowFlags_NoInputs, {kToolsWidth + kPanelMargin, 0});
+    if (app.showsGallery)
+        panel("gallery", {0.5F, 0.5F}, kGalleryWidth, [&] { drawGallery(app); });
     if (app.showsHelp)
         panel("help", {0.5F, 0.5F}, 0, drawHelp);
     drawQuestion(app);

@@ -11,8 +11,19 @@ void drawPanels(App& app);
 /// pointer was at the start of a frame, and a pen can move and press within one.
 [[nodiscard]] bool panelsTake(glm::dvec2 pointer);
 
-/// The tabs on the right: Grass, Scene, View and Stats.
+// The parts of drawPanels(). Each but drawMarks() fills a panel.
+
+void drawTools(App& app);
+/// The tabs on the right.
 void drawInspector(App& app);
+void drawLayersTab(App& app);
+void drawLevelTab(App& app);
+/// The species that a new layer can start from.
+void drawGallery(App& app);
+/// Brushes, curves and outlines.
+void drawMarks(App& app);
+/// What each rule makes of the chosen layer at some place.
+void drawReasons(const App& app, std::span<const RuleEffect> effects);
 
 // Before version 1.87, Dear ImGui sees only the keys that are down as a frame begins, and so misses a quick tap in a
 // slow frame. These two hand it each press in turn. With later versions they do nothing.

@@ -20,7 +20,7 @@ void Stage::follow(const Session& session, View& view, PaintTarget target, VkExt
         preview_.setGround(ground_ ? ground_->part : GroundPart{});
 
     try {
-        followTessellation(session, view, target.layer);
+        followTessellation(session, view, std::min(target.layer, session.recipe().layers.size() - 1));
     } catch (const Error& error) {
         view.tessellates = false;
         news.insert(news.end(), {headline(error), error.remedy()});

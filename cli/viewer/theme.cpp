@@ -13,7 +13,7 @@ void applyTheme(float scale, float pixelsPerUnit) {
     style.ItemSpacing = {6, 5};
     style.WindowRounding = style.PopupRounding = 7;
     style.FrameRounding = style.GrabRounding = style.TabRounding = 4;
-    style.WindowBorderSize = style.PopupBorderSize = 0;
+    style.WindowBorderSize = 0;
     style.ScrollbarSize = 10;
     style.GrabMinSize = 7;
     style.ScaleAllSizes(scale / pixelsPerUnit);
@@ -25,7 +25,8 @@ void applyTheme(float scale, float pixelsPerUnit) {
     paint({ImGuiCol_Text}, {0.92F, 0.94F, 0.90F, 1});
     paint({ImGuiCol_TextDisabled}, kMuted);
     paint({ImGuiCol_WindowBg}, {0.085F, 0.10F, 0.09F, 0.93F});
-    paint({ImGuiCol_PopupBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive}, {0.11F, 0.13F, 0.115F, 0.98F});
+    paint({ImGuiCol_PopupBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive}, {0.11F, 0.13F, 0.115F, 1});
+    paint({ImGuiCol_Border}, {0.34F, 0.40F, 0.34F, 1});
     paint({ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Tab, ImGuiCol_Separator}, {0.18F, 0.21F, 0.19F, 1});
     paint({ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered,
            ImGuiCol_TabHovered},

@@ -23,40 +23,51 @@ std::optional<Terrain::Hit> pickLevel(const Session& session, const Ray& ray) {
     return point ? std::optional(Terrain::Hit{*point, {0, 1, 0}, 0}) : std::nullopt;
 }
 
-void Tools::followSession() {
-    const std::vector<LayerRecipe>& layers = session_.recipe().layers;
+size_t Tools::layerCount() const {
     const std::optional<HeldBake>& grass = session_.grass();
-    if (target_.layer >= (session_.isEditable() || !grass ? layers.size() : grass->reader.layers().size())) {
-        target_ = {};
-        picked_.reset();
+    return session_.isEditable() || !grass ? session_.document().settings().layers.size()
+                                           : grass->reader.layers().size();
+}
+
+void Tools::followSession() {
+    if (target_.layer >= layerCount())
+        pickLayer(std::max<size_t>(layerCount(), 1) - 1);
+    if (target_.map != PaintTarget::kOwnPaint) {
+        const std::vector<MapLookup>& maps = session_.document().settings().layers[target_.layer].visibility;
+        if (target_.map >= maps.size() || maps[target_.map].file != picked_.file ||
+            maps[target_.map].name != picked_.name)
+            target_.map = PaintTarget::kOwnPaint;
     }
-    if (target_.layer >= layers.size())
-        return;
-    const std::vector<MapLookup>& maps = layers[target_.layer].visibility;
-    const auto mayPaint = [&](const MapLookup& map) {
-        return !session_.isShared(map) || (picked_ && picked_->name == map.name && picked_->file == map.file);
-    };
-    target_.map = std::min(target_.map, maps.size());
-    if (!picked_ || (target_.map < maps.size() && !mayPaint(maps[target_.map])))
-        target_.map = static_cast<size_t>(std::ranges::find_if(maps, mayPaint) - maps.begin());
+    if (worksOnShapes(tool_))
+        shapes.follow(target_.layer);
 }
 
 void Tools::pickLayer(size_t layer) {
     if (std::exchange(target_.layer, layer) != layer)
-        picked_.reset();
-    followSession();
+        target_.map = PaintTarget::kOwnPaint;
+}
+
+void Tools::pickPaint(PaintKind kind) {
+    target_ = {.layer = target_.layer, .kind = kind};
 }
 
 void Tools::pickMap(size_t map) {
-    const std::vector<MapLookup>& maps = session_.recipe().layers.at(target_.layer).visibility;
-    target_.map = map;
-    picked_ = map < maps.size() ? MapLookup{.file = maps[map].file, .name = maps[map].name} : MapLookup{};
+    picked_ = session_.document().settings().layers.at(target_.layer).visibility.at(map);
+    target_ = {target_.layer, map};
+}
+
+void Tools::pickTool(Tool tool) {
+    release();
+    shapes.finish();
+    tool_ = tool;
+    followSession();
 }
 
 float* Tools::radius() {
-    switch (active_.value_or(tool)) {
+    switch (active_.value_or(tool_)) {
     case Tool::Add:
     case Tool::Erase:
+    case Tool::Unpaint:
     case Tool::Smooth: return &brush.radius;
     case Tool::Trample: return &trampler().radius;
     case Tool::Mow:
@@ -69,7 +80,13 @@ Trampler& Tools::trampler() {
     return selected_ < view_.tramplers.size() ? view_.tramplers[selected_] : nextTrampler_;
 }
 
-void Tools::removeSelectedTrampler() {
+void Tools::removeSelected() {
+    if (worksOnShapes(tool_)) {
+        shapes.removeSelected();
+        if (!isInUse())
+            session_.endStep();
+        return;
+    }
     nextTrampler_ = trampler();
     if (selected_ < view_.tramplers.size())
         view_.tramplers.erase(view_.tramplers.begin() + static_cast<ptrdiff_t>(selected_));
@@ -87,19 +104,33 @@ void Tools::grabTrampler(const Ray& ray) {
         view_.tramplers.push_back(nextTrampler_);
 }
 
-void Tools::press(const Ray& ray, bool reversed) {
+void Tools::press(const Ray& ray, Held held) {
     release();
-    if (tool == Tool::Look || (paints(tool) && !session_.isEditable()))
+    if (tool_ == Tool::Look || ((paints(tool_) || worksOnShapes(tool_)) && !session_.isEditable()))
         return;
-    active_ = reversed ? oppositeOf(tool) : tool;
-    if (tool == Tool::Trample)
+    followSession();
+    if (tool_ == Tool::Curve || tool_ == Tool::Outline) {
+        const bool wasDrawing = shapes.isDrawing();
+        shapes.place(ray, tool_ == Tool::Outline);
+        if (wasDrawing && !shapes.isDrawing())
+            tool_ = Tool::Points;
+        return;
+    }
+    active_ = held.control ? oppositeOf(tool_) : tool_;
+    if (tool_ == Tool::Trample)
         grabTrampler(ray);
+    else if (tool_ == Tool::Points)
+        shapes.grab(ray, held);
     move(ray);
-    if (tool == Tool::Fill || tool == Tool::Clear)
+    if (tool_ == Tool::Fill || tool_ == Tool::Clear)
         release();
 }
 
 void Tools::move(const Ray& ray) {
+    if (active_ == Tool::Points) {
+        shapes.move(ray);
+        return;
+    }
     const std::optional<Terrain::Hit> hit = active_ ? pickLevel(session_, ray) : std::nullopt;
     if (!hit || !active_) {
         last_.reset();
@@ -124,20 +155,23 @@ void Tools::move(const Ray& ray) {
 }
 
 void Tools::hover(const std::optional<Ray>& ray) {
-    pointed_ = ray && tool != Tool::Look ? pickLevel(session_, *ray) : std::nullopt;
+    pointed_ = ray ? pickLevel(session_, *ray) : std::nullopt;
+    shapes.hover(ray);
     if (ray)
         move(*ray); // the camera may have moved
 }
 
 std::optional<Tool> Tools::release() {
-    if (active_ && paints(*active_))
-        session_.endStroke();
+    if (active_)
+        session_.endStep();
+    shapes.release();
     last_.reset();
     return std::exchange(active_, std::nullopt);
 }
 
 void Tools::apply(Tool active, const Terrain::Hit& hit) {
     brush.mode = active == Tool::Smooth                        ? BrushMode::Smooth
+                 : active == Tool::Unpaint                     ? BrushMode::Unpaint
                  : active == Tool::Add || active == Tool::Fill ? BrushMode::Add
                                                                : BrushMode::Erase;
     if (active == Tool::Fill || active == Tool::Clear)
@@ -150,8 +184,17 @@ void Tools::apply(Tool active, const Terrain::Hit& hit) {
         mow_({hit.point, cutRadius, cutHeight}, active == Tool::Regrow);
 }
 
-void Tools::appendLines(std::vector<Line>& lines) {
-    const Tool shown = active_.value_or(tool);
+Marks Tools::marks() {
+    Marks marks;
+    if (worksOnShapes(tool_))
+        shapes.appendMarks(marks);
+    else if (tool_ != Tool::Look)
+        appendOutlines(marks.lines);
+    return marks;
+}
+
+void Tools::appendOutlines(std::vector<Line>& lines) {
+    const Tool shown = active_.value_or(tool_);
     const glm::vec3 color = kToolInfos[static_cast<size_t>(shown)].color;
     if (shown == Tool::Trample) {
         for (const Trampler& each : view_.tramplers)

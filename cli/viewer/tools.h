@@ -1,36 +1,44 @@
 #pragma once
 
-#include "view.h"
-
-#include "edit/session.h"
+#include "shape_tool.h"
 
 namespace grassbake::viewer {
 
-using namespace edit;
-
-enum class Tool { Look, Add, Erase, Smooth, Fill, Clear, Trample, Mow, Regrow };
+enum class Tool { Look, Curve, Outline, Points, Add, Erase, Smooth, Unpaint, Fill, Clear, Trample, Mow, Regrow };
 
 constexpr float kSmallestRadius = 0.05F;
 constexpr float kLargestRadius = 50;
 
 struct ToolInfo {
     const char* name;
+    char key;
     const char* help;
     glm::vec3 color;
 };
 
-/// In the order of Tool. Key 1 picks the first.
+/// In the order of Tool.
 inline constexpr auto kToolInfos = std::to_array<ToolInfo>({
-    {"Look", "Drag to turn the camera.", {}},
-    {"Add", "Drag to grow grass. Ctrl erases.", {0.8F, 1, 0.7F}},
-    {"Erase", "Drag to remove grass. Ctrl adds.", {1, 0.2F, 0.1F}},
-    {"Smooth", "Drag to soften edges.", {0.2F, 0.6F, 1}},
-    {"Fill", "Click an object to cover it.", {0.8F, 1, 0.7F}},
-    {"Clear", "Click an object to strip it.", {1, 0.2F, 0.1F}},
-    {"Trample", "Click to add a sphere, or drag one. Delete removes it.", {1, 0.45F, 0.05F}},
-    {"Mow", "Drag to cut. Ctrl regrows.", {1, 0.8F, 0.05F}},
-    {"Regrow", "Drag to undo cuts.", {0.2F, 1, 0.6F}},
+    {"Look", '1', "Drag to turn the camera.", {}},
+    {"Curve", 'U', "Click for each point. Enter or a double click ends it, and Backspace takes one back.", {}},
+    {"Outline", 'O', "Click for each corner. Enter or the first corner ends it, and Backspace takes one back.", {}},
+    {"Points",
+     'V',
+     "Drag a point, or the selected line to add one. Shift moves the shape. Ctrl+click deletes a point.",
+     {}},
+    {"Add", '2', "Drag for more than the rules give. Ctrl erases.", {0.8F, 1, 0.7F}},
+    {"Erase", '3', "Drag for less than the rules give. Ctrl adds.", {1, 0.2F, 0.1F}},
+    {"Smooth", '4', "Drag to soften edges.", {0.2F, 0.6F, 1}},
+    {"Unpaint", '0', "Drag to go back to what the rules give.", {1, 1, 1}},
+    {"Fill", '5', "Click an object to cover it.", {0.8F, 1, 0.7F}},
+    {"Clear", '6', "Click an object to strip it.", {1, 0.2F, 0.1F}},
+    {"Trample", '7', "Click to add a sphere, or drag one. Delete removes it.", {1, 0.45F, 0.05F}},
+    {"Mow", '8', "Drag to cut. Ctrl regrows.", {1, 0.8F, 0.05F}},
+    {"Regrow", '9', "Drag to undo cuts.", {0.2F, 1, 0.6F}},
 });
+
+[[nodiscard]] constexpr bool worksOnShapes(Tool tool) {
+    return tool >= Tool::Curve && tool <= Tool::Points;
+}
 
 [[nodiscard]] constexpr bool paints(Tool tool) {
     return tool >= Tool::Add && tool <= Tool::Clear;
@@ -45,20 +53,29 @@ public:
     /// Mows a sphere, or with `regrows` undoes that.
     using Mow = std::function<void(const Cutter& cutter, bool regrows)>;
 
-    Tools(Session& session, View& view, Mow mow) : session_(session), view_(view), mow_(std::move(mow)) {
+    Tools(Session& session, Settings& settings, View& view, Mow mow)
+        : shapes(session, settings), session_(session), view_(view), mow_(std::move(mow)) {
         followSession();
     }
 
     /// Once a frame: keeps target() on a layer and a map that exist.
     void followSession();
-    /// Until the user picks a map, it is the layer's first that is not Session::isShared(), or else a new one.
+    [[nodiscard]] size_t layerCount() const;
+    /// It is the layer's own paint until the user picks a map.
     [[nodiscard]] PaintTarget target() const { return target_; }
     void pickLayer(size_t layer);
-    /// One past the layer's last asks for a new one.
+    void pickPaint(PaintKind kind);
+    /// One of the layer's visibility maps.
     void pickMap(size_t map);
 
-    /// With `reversed`, a tool that has an opposite does that.
-    void press(const Ray& ray, bool reversed);
+    [[nodiscard]] Tool tool() const { return tool_; }
+    /// It ends any drawing.
+    void pickTool(Tool tool);
+    /// Whether a drag or a drawing is under way, whose changes are one step of the history.
+    [[nodiscard]] bool isInUse() const { return active_ || shapes.isDrawing(); }
+
+    /// With Ctrl, a tool that has an opposite does that.
+    void press(const Ray& ray, Held held = {});
     /// Follows the pointer, pressed or not.
     void move(const Ray& ray);
     /// Once a frame, with nothing while the pointer is not over the scene.
@@ -70,12 +87,13 @@ public:
     [[nodiscard]] float* radius();
     /// The trampler that the settings belong to: the selected one, or else the next one to be placed.
     [[nodiscard]] Trampler& trampler();
-    void removeSelectedTrampler();
+    /// The tool's selected point, shape or trampler.
+    void removeSelected();
     [[nodiscard]] const std::optional<Terrain::Hit>& pointed() const { return pointed_; }
-    /// The outlines of the tool under the pointer, and of the tramplers.
-    void appendLines(std::vector<Line>& lines);
+    /// The outline of the tool under the pointer, the tramplers, or the curves and outlines.
+    [[nodiscard]] Marks marks();
 
-    Tool tool = Tool::Look;
+    ShapeTool shapes;
     Brush brush;
     float cutRadius = 1;
     float cutHeight = 0.08F;
@@ -83,12 +101,14 @@ public:
 private:
     void apply(Tool active, const Terrain::Hit& hit);
     void grabTrampler(const Ray& ray);
+    void appendOutlines(std::vector<Line>& lines);
 
     Session& session_;
     View& view_;
     Mow mow_;
+    Tool tool_ = Tool::Look;
     PaintTarget target_;
-    std::optional<MapLookup> picked_; ///< what the user picked, since a reload may put another map in its place
+    MapLookup picked_; ///< what `target_.map` stands for, since an edit may put another map in its place
     std::optional<Tool> active_;
     std::optional<Terrain::Hit> pointed_;
     std::optional<std::pair<Ray, glm::dvec3>> last_; ///< where the tool was last applied

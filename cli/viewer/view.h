@@ -20,8 +20,22 @@ struct View {
     int lowestTier = 0;
     int highestTier = 3;
     bool showsMap = false;
+    bool showsReasons = true; ///< why the layer grows as it does under the pointer
     bool showsChanges = true;
     std::optional<Camera> frozen; ///< the camera that streams and culls, if not the one that looks
+};
+
+/// What a tool draws over the picture.
+struct Marks {
+    struct Dot {
+        glm::dvec3 point;
+        glm::vec3 color; ///< linear
+        bool isBold;
+        std::string name;
+    };
+
+    std::vector<Line> lines;
+    std::vector<Dot> dots;
 };
 
 /// The flags with which `grassbake render` draws the picture of App::shot().

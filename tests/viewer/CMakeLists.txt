@@ -1,8 +1,8 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 grassbake_test(viewer
-    SOURCES brush_test.cpp document_test.cpp live_bake_test.cpp own_paint_test.cpp recovery_test.cpp
-            map_file_test.cpp session_test.cpp tools_test.cpp
+    SOURCES brush_test.cpp document_test.cpp live_bake_test.cpp map_file_test.cpp own_paint_test.cpp recovery_test.cpp
+            session_test.cpp settings_test.cpp shape_tool_test.cpp tools_test.cpp
     LIBRARIES grassview_controls grassbake::image test_images TIFF::TIFF)
 add_dependencies(viewer_test grassbake)
 

@@ -1,34 +1,16 @@
-#include "editing.h"
 #include "navigator.h"
-#include "tools.h"
+#include "using_tools.h"
 
 namespace grassbake::test {
 namespace {
 
-using viewer::Tool;
-
-edit::Ray downAt(double x, double z) {
-    return {{x, 20, z}, {0, -1, 0}};
-}
-
-class UsingTools : public Editing {
-protected:
-    void SetUp() override {
-        folder.write("map.png", pngOf(flatMap(1)));
-        openField(R"("visibility": "map.png")");
-    }
-
-    viewer::View view;
-};
-
 TEST_F(UsingTools, AQuickDragLeavesNoGapsAndIsOneUndo) {
     const std::string before = held();
-    viewer::Tools tools(*session, view, {});
-    tools.tool = Tool::Add;
-    tools.brush = hardBrush(BrushMode::Add, 1);
-    tools.press(downAt(3, 16), true);
-    tools.move(downAt(29, 16));
-    EXPECT_EQ(tools.release(), Tool::Erase);
+    tools->pickTool(Tool::Add);
+    tools->brush = hardBrush(BrushMode::Add, 1);
+    tools->press(downAt(3, 16), {.control = true});
+    tools->move(downAt(29, 16));
+    EXPECT_EQ(tools->release(), Tool::Erase);
     session->finish();
     for (int x = 3; x <= 29; ++x)
         EXPECT_EQ(rootsNear({x, 0, 16}, 0.6), 0) << x;
@@ -37,47 +19,46 @@ TEST_F(UsingTools, AQuickDragLeavesNoGapsAndIsOneUndo) {
     EXPECT_TRUE(held() == before);
 }
 
-TEST_F(UsingTools, ASplatMapIsPaintedOnlyOnceItIsPicked) {
-    const auto onlyRedIsFlat = [](uint32_t x, uint32_t, uint32_t channel) { return channel == 0 ? 1 : x % 2; };
-    const std::string splat = pngOf(makeImage(64, 64, 3, SampleType::U8, onlyRedIsFlat));
-    folder.write("splat.png", splat);
-    openField(R"("visibility": {"file": "splat.png", "channel": "r"})");
-    viewer::Tools tools(*session, view, {});
-    tools.tool = Tool::Erase;
-    tools.brush = hardBrush(BrushMode::Erase, 2);
+TEST_F(UsingTools, ASourceMapIsPaintedOnlyWhileItIsPicked) {
+    const std::string map = readText(folder / "map.png");
+    tools->pickTool(Tool::Erase);
+    tools->brush = hardBrush(BrushMode::Erase, 2);
     const auto eraseAndSave = [&](double x) {
-        tools.followSession();
-        tools.press(downAt(x, 16), false);
-        tools.release();
+        click(x, 16);
         EXPECT_EQ(save(), "no error");
         EXPECT_EQ(rootsNear({x, 0, 16}, 1), 0);
     };
     eraseAndSave(4);
-    eraseAndSave(12);
-    EXPECT_EQ(session->recipe().layers[0].visibility.size(), 2U) << "both strokes go to one new map";
-    EXPECT_TRUE(readText(folder / "splat.png") == splat);
+    EXPECT_TRUE(readText(folder / "map.png") == map);
 
-    tools.pickMap(0);
+    tools->pickMap(0);
     eraseAndSave(20);
-    EXPECT_FALSE(readText(folder / "splat.png") == splat);
+    EXPECT_FALSE(readText(folder / "map.png") == map);
 
-    folder.write("other.png", splat);
-    folder.write("level.json", R"({"ground": "ground.glb", "layers": {"visibility": [
-        {"file": "other.png", "channel": "r"}, {"file": "map.png", "channel": "g"}]}})");
-    awaitReload();
-    tools.followSession();
-    EXPECT_EQ(tools.target().map, 1U) << "a pick does not pass to another splat map";
+    folder.write("other.png", map);
+    ASSERT_FALSE(session->set({"layers", 0U, "visibility"}, R"("other.png")", "Swap"));
+    tools->followSession();
+    EXPECT_EQ(tools->target().map, edit::PaintTarget::kOwnPaint) << "a pick does not pass to another map";
+}
+
+TEST_F(UsingTools, UnpaintGoesBackToWhatTheRulesGive) {
+    const int before = rootsNear({16, 0, 16}, 1.5);
+    for (const auto& [tool, radius, roots] : {std::tuple(Tool::Erase, 2.0F, 0), {Tool::Unpaint, 3.0F, before}}) {
+        tools->pickTool(tool);
+        tools->brush = hardBrush(BrushMode::Add, radius);
+        click(16, 16);
+        EXPECT_EQ(rootsNear({16, 0, 16}, 1.5), roots);
+    }
 }
 
 TEST_F(UsingTools, TramplersAreAddedDraggedAndRemoved) {
-    viewer::Tools tools(*session, view, {});
-    tools.tool = Tool::Trample;
+    tools->pickTool(Tool::Trample);
     for (const double x : {5.0, 20.0, 90.0, 5.5}) // the third misses the ground, and the last takes hold of the first
-        tools.press(downAt(x, 5), false);
-    tools.move(downAt(9, 12));
+        tools->press(downAt(x, 5));
+    tools->move(downAt(9, 12));
     ASSERT_EQ(view.tramplers.size(), 2U);
     EXPECT_LT(glm::distance(view.tramplers[0].centre, {9, 0, 12}), 1e-9);
-    tools.removeSelectedTrampler();
+    tools->removeSelected();
     ASSERT_EQ(view.tramplers.size(), 1U);
     EXPECT_EQ(view.tramplers[0].centre.x, 20);
 }
@@ -85,15 +66,13 @@ TEST_F(UsingTools, TramplersAreAddedDraggedAndRemoved) {
 TEST_F(UsingTools, ABakeWithoutGroundCanBeMownButNotPainted) {
     session = std::make_unique<edit::Session>(edit::Sources{.grass = folder.write("level.grass", held())});
     CutField cuts;
-    viewer::Tools tools(*session, view, [&](const Cutter& cutter, bool) {
-        cuts.cut(cutter, std::array{grass().directory().worldBounds()});
-    });
-    tools.cutHeight = 0.2F;
+    startTools([&](const Cutter& cutter, bool) { cuts.cut(cutter, std::array{grass().directory().worldBounds()}); });
+    tools->cutHeight = 0.2F;
     for (const Tool tool : {Tool::Clear, Tool::Mow}) {
-        tools.tool = tool;
-        tools.press({{5, 4, 5}, glm::normalize(glm::dvec3(0, -1, 1))}, false);
-        tools.move({{15, 4, 5}, glm::normalize(glm::dvec3(0, -1, 1))});
-        tools.release();
+        tools->pickTool(tool);
+        tools->press({{5, 4, 5}, glm::normalize(glm::dvec3(0, -1, 1))});
+        tools->move({{15, 4, 5}, glm::normalize(glm::dvec3(0, -1, 1))});
+        tools->release();
     }
     session->finish();
     EXPECT_EQ(cuts.heightAt({10, 0, 9}), 0.2);
