@@ -21,7 +21,7 @@ void drawLayerName(App& app, size_t index, const std::string& name) {
             ImGui::SetKeyboardFocusHere();
         ImGui::SetNextItemWidth(-FLT_MIN);
         if (const std::optional<std::string> typed = textField(name))
-            app.session.renameLayer(index, *typed);
+            app.session.renameEntry(NamedList::Layers, index, *typed);
         if (ImGui::IsItemDeactivated())
             app.renaming.reset();
         return;
@@ -75,7 +75,7 @@ void drawLayerButtons(App& app) {
         app.renaming = true;
     ImGui::SameLine();
     if (button("Delete", app.tools.layerCount() > 1, width))
-        app.session.deleteLayer(layer);
+        app.session.renameEntry(NamedList::Layers, layer, std::nullopt);
 }
 
 void drawRules(App& app, const Setting& layer) {

@@ -21,10 +21,18 @@ KeyPath parentOf(const KeyPath& path) {
     return {path.begin(), path.end() - 1};
 }
 
-/// The index, if `path` leads to an item of the recipe's list `table`.
-std::optional<size_t> itemOf(std::string_view table, const KeyPath& path) {
-    return path.size() == 2 && std::get<std::string>(path[0]) == table ? std::optional(std::get<size_t>(path[1]))
-                                                                       : std::nullopt;
+/// An item of one of the lists that rules know by name.
+struct NamedEntry {
+    NamedList list;
+    size_t index;
+};
+
+std::optional<NamedEntry> entryAt(const KeyPath& path) {
+    for (const auto& [key, list] :
+         {std::pair("layers", NamedList::Layers), {"shapes", NamedList::Shapes}, {"noises", NamedList::Noises}})
+        if (path.size() == 2 && std::get<std::string>(path[0]) == key)
+            return NamedEntry{list, std::get<size_t>(path[1])};
+    return std::nullopt;
 }
 
 } // namespace
@@ -61,15 +69,10 @@ std::shared_ptr<const Setting> Settings::root() {
 }
 
 void Settings::change(const Setting& edited) {
-    const KeyPath owner = edited.key == "name" ? parentOf(edited.path) : KeyPath();
     if (!session_.isEditable())
         tryLook(edited);
-    else if (const auto layer = itemOf("layers", owner))
-        session_.renameLayer(*layer, edited.text);
-    else if (const auto shape = itemOf("shapes", owner))
-        session_.renameShape(*shape, edited.text);
-    else if (const auto noise = itemOf("noises", owner))
-        renameNoise(*noise, edited.text);
+    else if (const auto entry = entryAt(parentOf(edited.path)); entry && edited.key == "name")
+        session_.renameEntry(entry->list, entry->index, edited.text);
     else
         session_.set(edited.path, jsonOf(edited), stepLabel("Change", edited.path));
 }
@@ -79,7 +82,7 @@ void Settings::tryLook(const Setting& edited) {
     Look look{};
     std::ranges::transform(edited.numbers, field.in(look).begin(),
                            [](double wide) { return static_cast<float>(wide); });
-    session_.setLook(std::get<size_t>(edited.path[1]), field, look);
+    session_.tryLook(std::get<size_t>(edited.path[1]), field, look);
 }
 
 void Settings::add(const Setting& blank, std::string_view json) {
@@ -93,15 +96,11 @@ void Settings::reset(const Setting& setting) {
 void Settings::remove(const Setting& setting, std::string label) {
     if (label.empty())
         label = stepLabel("Remove", setting.path);
-    if (const auto shape = itemOf("shapes", setting.path)) {
-        session_.deleteShape(*shape);
+    if (const std::optional<NamedEntry> entry = entryAt(setting.path)) {
+        session_.renameEntry(entry->list, entry->index, std::nullopt);
         return;
     }
     const std::shared_ptr<const Setting> before = root();
-    if (const auto noise = itemOf("noises", setting.path))
-        for (const KeyPath& use : usesOfNoise(*noise))
-            session_.remove(parentOf(use), label);
-
     const Setting* parent = before->find(parentOf(setting.path));
     const bool isInList = parent != nullptr && parent->kind == ValueKind::List;
     const Setting& gone = isInList && parent->members.size() == 1 ? *parent : setting;
@@ -110,23 +109,6 @@ void Settings::remove(const Setting& setting, std::string label) {
         session_.set(gone.path, "null", label);
     else
         session_.remove(gone.path, label);
-}
-
-std::vector<KeyPath> Settings::usesOfNoise(size_t index) {
-    const std::string name = lowerCase(session_.document().settings().noises.at(index).name);
-    std::vector<KeyPath> uses;
-    root()->forEach([&](const Setting& each) {
-        if (each.table == "noises" && each.isStated && lowerCase(each.text) == name)
-            uses.push_back(each.path);
-    });
-    return uses;
-}
-
-void Settings::renameNoise(size_t index, const std::string& name) {
-    std::vector<ValueEdit> edits{{{"noises", index, "name"}, quotedText(name)}};
-    for (const KeyPath& use : usesOfNoise(index))
-        edits.push_back({use, quotedText(name)});
-    session_.edit(edits, "Rename noise");
 }
 
 } // namespace grassbake::viewer

@@ -33,9 +33,6 @@ public:
 
 private:
     void tryLook(const Setting& edited);
-    void renameNoise(size_t index, const std::string& name);
-    /// The settings in the text that name this item of the recipe's noises.
-    [[nodiscard]] std::vector<KeyPath> usesOfNoise(size_t index);
 
     Session& session_;
     std::shared_ptr<const Setting> root_ = std::make_shared<Setting>();

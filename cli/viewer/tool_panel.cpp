@@ -49,7 +49,7 @@ void drawSelectedShape(App& app) {
     if (!shape.name.empty()) {
         ImGui::SetNextItemWidth(-FLT_MIN);
         if (const std::optional<std::string> name = textField(shape.name))
-            app.session.renameShape(std::get<size_t>(shape.owner.back()), *name);
+            app.session.renameEntry(NamedList::Shapes, std::get<size_t>(shape.owner.back()), *name);
         if (const auto use = drawUses(app, [&](ShapeUse each) { return shapes.hasUse(each); }))
             shapes.setUse(*use);
     }

@@ -39,7 +39,8 @@ public:
             const glm::dvec3 at = lookAt(somewhereInTheGrass());
             return timed([&] {
                 for (int dab = 0; dab * brush.radius / 4.0 <= length; ++dab)
-                    if (const auto hit = terrain().pick({at + glm::dvec3(dab * brush.radius / 4.0, 6, 8), {0, -0.6, -0.8}}))
+                    if (const auto hit =
+                            terrain().pick({at + glm::dvec3(dab * brush.radius / 4.0, 6, 8), {0, -0.6, -0.8}}))
                         session_.dab(target, brush, hit->point);
                 session_.endStep();
                 session_.finish();
@@ -55,7 +56,8 @@ public:
         for (size_t index = 0; index < kRoadPoints; ++index) {
             const double along = static_cast<double>(index) / (kRoadPoints - 1);
             const glm::dvec2 share(along, 0.5 + 0.15 * std::sin(12 * along));
-            texts.push_back(pointText(points.emplace_back(glm::mix(fromAbove(bounds.min), fromAbove(bounds.max), share))));
+            texts.push_back(
+                pointText(points.emplace_back(glm::mix(fromAbove(bounds.min), fromAbove(bounds.max), share))));
         }
         set({"blockers"}, fmt::format(R"({{"curve": [{}], "margin": 3, "soft": 2}})", fmt::join(texts, ", ")));
         session_.finish();
@@ -73,21 +75,24 @@ public:
     /// Frames run until the grass near the camera is as it will stay.
     void slider(std::string_view name, const KeyPath& keys, double least, double most) {
         size_t runs = 0;
-        row(name, [&] {
-            const glm::dvec3 at = lookAt(somewhereInTheGrass());
-            set(keys, fmt::to_string(runs++ % 2 == 0 ? least : most)); // untimed, to learn what it will be
-            session_.finish();
-            const std::vector<uint64_t> wanted = chunksNear(at);
-            set(keys, fmt::to_string((least + most) / 2));
-            session_.finish();
-            showGrass();
-            return timed([&] {
-                set(keys, fmt::to_string(runs % 2 == 1 ? least : most));
-                do
-                    session_.update();
-                while (chunksNear(at) != wanted);
-            });
-        }, kRuns / 10);
+        row(
+            name,
+            [&] {
+                const glm::dvec3 at = lookAt(somewhereInTheGrass());
+                set(keys, fmt::to_string(runs++ % 2 == 0 ? least : most)); // untimed, to learn what it will be
+                session_.finish();
+                const std::vector<uint64_t> wanted = chunksNear(at);
+                set(keys, fmt::to_string((least + most) / 2));
+                session_.finish();
+                showGrass();
+                return timed([&] {
+                    set(keys, fmt::to_string(runs % 2 == 1 ? least : most));
+                    do
+                        session_.update();
+                    while (chunksNear(at) != wanted);
+                });
+            },
+            kRuns / 10);
     }
 
     [[nodiscard]] const Reader& grass() const { return session_.grass().value().reader; }

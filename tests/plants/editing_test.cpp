@@ -37,10 +37,10 @@ protected:
 };
 
 TEST_F(EditingPlants, SlidersAndStrokesAreSavedWithoutTouchingTheSpecies) {
-    for (const LookField& field : lookFields())
-        if (field.name == "height" || field.name == "bend") // to the defaults of blades, which are not those of plants
-            session->setLook(0, field, defaultLook());
-    session->setDensity(0, 3);
+    // The defaults of blades, which are not those of plants.
+    session->set({"layers", 0U, "look", "height"}, "0.45", "Shorten");
+    session->set({"layers", 0U, "look", "bend"}, "0.2", "Bend");
+    session->set({"layers", 0U, "density"}, "3", "Thin");
     session->finish();
     stroke(hardBrush(BrushMode::Erase, 4), {16, 0, 16});
     EXPECT_EQ(rootsNear({16, 0, 16}, 3), 0);

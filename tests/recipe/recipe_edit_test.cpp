@@ -2,8 +2,6 @@
 #include "recipe/recipe_edit.h"
 #include "recipe/recipe_file.h"
 
-#include <rapidcheck/gtest.h>
-
 namespace grassbake::test {
 namespace {
 
@@ -57,53 +55,15 @@ TEST(RecipeEdit, AnEditThatWouldBreakTheRecipeIsRefused) {
     EXPECT_THAT(errorOf([&] { return withValue(text, {"layers", 3U, "seed"}, "1"); }), HasSubstr("no-such-key"));
 }
 
-RC_GTEST_PROP(RecipeEdit, AnyLookReadsBackExactly, ()) {
-    std::string text = R"({ "ground": "g.glb", // kept
-        "layers": [{}, { "name": "b", "look": { "comb": 0 } }] })"; // or else comb_bearing would raise it
-    Look look = defaultLook();
-    for (int change = 0; change < 4; ++change) {
-        const LookField& field = lookFields()[*rc::gen::resize(100, rc::gen::inRange<size_t>(0, lookFields().size()))];
-        for (float& value : field.in(look))
-            value = std::lerp(field.min, field.max, static_cast<float>(*rc::gen::inRange(0, 9974)) / 9973);
-        text = setLookField(text, kEdited, 1, field, look);
-    }
-    const Recipe recipe = parseRecipe(text, kEdited);
-    RC_ASSERT(sameLook(recipe.layers[0].look, defaultLook()));
-    RC_ASSERT(sameLook(recipe.layers[1].look, look));
-    RC_ASSERT(text.find("// kept") != std::string::npos);
-}
-
-TEST(RecipeEdit, AColourThatWasHexStaysHex) {
-    const std::string text =
-        R"({ "ground": "g.glb", "layers": { "look": { "tip_color": "#01a5fe", "height": 0.45 } } })";
-    const Look look = parseRecipe(text, kEdited).layers[0].look;
-    for (const LookField& field : lookFields())
-        if (field.name == "tip_color" || field.name == "height") {
-            EXPECT_EQ(setLookField(text, kEdited, 0, field, look), text);
-        }
-}
-
-TEST(RecipeEdit, MapsAreWrittenAsShortAsTheyCanBe) {
-    for (const char* json : {R"("maps/é \"1\".png")", R"("../shared.png")", R"({ "name": "paths", "channel": "g" })",
-                             R"({ "file": "m.png", "rect": [-8, 0, 8.5, 16], "repeat": true, "high": 0.1 })"}) {
-        const std::string text = R"({ "ground": "g.glb", "defaults": { "visibility": )" + std::string(json) + "} }";
-        EXPECT_EQ(mapText(parseRecipe(text, kEdited).layers[0].visibility.at(0), kEdited), json);
-    }
-}
-
 TEST(RecipeEdit, VisibilityMapsAreAddedAndChanged) {
-    const MapLookup painted{.file = "level/painted.png", .rect = Rect{{0, 0}, {8, 8}}};
-    EXPECT_EQ(
-        addVisibilityMap(R"({ "ground": "g.glb" })", kEdited, 0, painted),
-        R"({ "ground": "g.glb", "layers": [{ "visibility": { "file": "painted.png", "rect": [0, 0, 8, 8] } }] })");
-
+    const std::string painted = R"({ "file": "painted.png", "rect": [0, 0, 8, 8] })";
     const std::string inherited = R"({ "ground": "g.glb", "defaults": { "visibility": "m.png" }, "layers": {} })";
-    EXPECT_THAT(addVisibilityMap(inherited, kEdited, 0, painted),
+    EXPECT_THAT(withValue(inherited, {"layers", 0U, "visibility", 1U}, painted),
                 HasSubstr(R"("layers": { "visibility": ["m.png", { "file": "painted.png", "rect": [0, 0, 8, 8] }] })"));
 
     const std::string commented = R"({ "ground": "g.glb", "layers": { "visibility": { /* why */ "file": "m.png" } } })";
-    const std::string moved =
-        setRecipeValue(commented, kEdited, {"layers", 0U, "visibility", 0U, "file"}, fileText(painted.file, kEdited));
+    const std::string moved = setRecipeValue(commented, kEdited, {"layers", 0U, "visibility", 0U, "file"},
+                                             fileText("level/painted.png", kEdited));
     EXPECT_THAT(setRecipeValue(moved, kEdited, {"layers", 0U, "visibility", 0U, "rect"}, "[0, 0, 8, 8]"),
                 HasSubstr(R"({ /* why */ "file": "painted.png", "rect": [0, 0, 8, 8] })"));
 }

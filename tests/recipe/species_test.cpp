@@ -107,7 +107,7 @@ TEST_F(SpeciesFiles, AWrittenRecipeNamesItsSpeciesAndReadsBackTheSame) {
 
 TEST_F(SpeciesFiles, EditingPartOfASpeciesKeyCopiesItIntoTheLayer) {
     std::string text = levelWith(R"("layers": {"species": "library/oats.json"})");
-    text = addVisibilityMap(text, path, 0, {.file = folder / "painted.png"});
+    text = setRecipeValue(text, path, {"layers", size_t{0}, "visibility", size_t{1}}, R"("painted.png")");
     text = setRecipeValue(text, path, {"layers", size_t{0}, "mesh", size_t{0}, "weight"}, "5");
     const LayerRecipe layer = parseRecipe(text, path).layers[0];
     ASSERT_EQ(layer.visibility.size(), 2U) << text;

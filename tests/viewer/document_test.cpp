@@ -71,7 +71,8 @@ TEST_F(Documents, RemovingKeepsTheRestAsItWasTyped) {
     const auto without = [&](std::string_view recipe, const KeyPath& keys) {
         return editRecipe(recipe, sources.recipe, std::array{ValueEdit{keys, std::nullopt}});
     };
-    const std::string lines = "{\r\n  \"ground\": \"g.glb\", // a\r\n  \"seed\": 3, // b\r\n  \"max_blades\": 9 // c\r\n}";
+    const std::string lines =
+        "{\r\n  \"ground\": \"g.glb\", // a\r\n  \"seed\": 3, // b\r\n  \"max_blades\": 9 // c\r\n}";
     EXPECT_EQ(without(lines, {"seed"}), "{\r\n  \"ground\": \"g.glb\", // a\r\n  \"max_blades\": 9 // c\r\n}");
     EXPECT_EQ(without(lines, {"max_blades"}), "{\r\n  \"ground\": \"g.glb\", // a\r\n  \"seed\": 3 // b\r\n}");
     EXPECT_EQ(without(lines, {"region"}), lines);
@@ -152,7 +153,8 @@ TEST_F(Documents, HiddenLayersAreStillAvoidedAndSaved) {
     const std::string whole = held();
     const auto blades = [&] {
         session->finish();
-        return std::array{grass().layers()[0].bladeCount(), grass().layers()[1].bladeCount(), grass().layers()[2].bladeCount()};
+        return std::array{grass().layers()[0].bladeCount(), grass().layers()[1].bladeCount(),
+                          grass().layers()[2].bladeCount()};
     };
     const auto [a, b, c] = blades();
     session->setHidden(0, true);

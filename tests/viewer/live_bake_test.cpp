@@ -36,7 +36,9 @@ public:
     void edit() {
         const Recipe& level = session_.document().settings();
         const size_t layer = below(level.layers.size());
-        const auto set = [&](const KeyPath& keys, const auto& value) { session_.set(keys, fmt::to_string(value), "Set"); };
+        const auto set = [&](const KeyPath& keys, const auto& value) {
+            session_.set(keys, fmt::to_string(value), "Set");
+        };
         switch (below(16)) {
         case 0:
         case 1: set({"shapes", 0U, "curve", below(6)}, point()); break;
@@ -46,7 +48,9 @@ public:
         case 5: set({"blockers", 1U, "translate"}, fmt::format("[{}, 0, {}]", upTo(44), upTo(44))); break;
         case 6: set({"layers", layer, "density"}, level.layers[layer].density * (0.6 + upTo(0.8))); break;
         case 7: set({"layers", layer, "look", "tuft_radius"}, upTo(1.5)); break;
-        case 8: set({"layers", layer, "blockers"}, fmt::format(R"({{"curve": [{}, {}], "margin": 1}})", point(), point())); break;
+        case 8:
+            set({"layers", layer, "blockers"}, fmt::format(R"({{"curve": [{}, {}], "margin": 1}})", point(), point()));
+            break;
         case 9: set({"layers", layer, "look", "tip_color"}, fmt::format(R"("#80{:02x}40")", below(256))); break;
         case 10: session_.undo(); break;
         case 11: below(2) == 0 ? session_.undo() : session_.redo(); break;
@@ -75,9 +79,10 @@ private:
     void dab(size_t layer) {
         const glm::dvec2 at(upTo(48), upTo(48));
         const size_t kind = below(6); // the last ones paint the density
-        session_.dab({layer, below(3), static_cast<PaintKind>(kind < 3 ? kind : 0)},
-                     {static_cast<BrushMode>(below(4)), static_cast<float>(0.3 + upTo(5)), 1, static_cast<float>(upTo(1))},
-                     {at.x, rollingHills(at.x, at.y), at.y});
+        session_.dab(
+            {layer, below(3), static_cast<PaintKind>(kind < 3 ? kind : 0)},
+            {static_cast<BrushMode>(below(4)), static_cast<float>(0.3 + upTo(5)), 1, static_cast<float>(upTo(1))},
+            {at.x, rollingHills(at.x, at.y), at.y});
     }
 
     edit::Session& session_;
@@ -91,7 +96,8 @@ protected:
         std::vector<uint64_t> checksums;
         const Layer& layer = file.layers()[0];
         for (const Chunk& chunk : layer.chunks)
-            if (const Area column = squareOf({chunk.cell.x, chunk.cell.z}, layer.chunkSide()); column.within(area) == column)
+            if (const Area column = squareOf({chunk.cell.x, chunk.cell.z}, layer.chunkSide());
+                column.within(area) == column)
                 checksums.push_back(chunk.checksum);
         return checksums;
     }
@@ -222,7 +228,8 @@ TEST_F(LiveBakes, AWorldOfManyTilesIsEditedWithOnlyThoseNearTheCameraLoaded) {
         const auto heights = [&](uint32_t x, uint32_t y, uint32_t) {
             return 0.5 + rollingHills(place.x * 32 + x, place.y * 32 + y) / 4;
         };
-        folder.write(fmt::format("h_{}_{}.png", place.x, place.y), pngOf(makeImage(33, 33, 1, SampleType::U16, heights)));
+        folder.write(fmt::format("h_{}_{}.png", place.x, place.y),
+                     pngOf(makeImage(33, 33, 1, SampleType::U16, heights)));
     }
     sources.maxHeldBytes = 1'500'000;
     open(R"({"ground": {"file": "h_{x}_{z}.png", "size": 32, "height_scale": 1},
@@ -238,7 +245,8 @@ TEST_F(LiveBakes, AWorldOfManyTilesIsEditedWithOnlyThoseNearTheCameraLoaded) {
     lookFrom(there);
     EXPECT_EQ(rootsNear(here, 30), 0);
     stroke(hardBrush(BrushMode::Erase, 6), there);
-    set({"blockers"}, fmt::format(R"({{"curve": [[{}, {}], [{}, {}]], "margin": 1}})", here.x, here.z, there.x, there.z));
+    set({"blockers"},
+        fmt::format(R"({{"curve": [[{}, {}], [{}, {}]], "margin": 1}})", here.x, here.z, there.x, there.z));
     ASSERT_EQ(save(), "no error");
     EXPECT_TRUE(rootsNear(there, 5) == 0 && rootsNear(there, 12) > 300);
     for (const double step : {0.0, 0.1, 0.2, 1.0}) {

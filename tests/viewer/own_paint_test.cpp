@@ -154,7 +154,8 @@ TEST_F(OwnPaint, PagesThatChangeOnDiskAreFollowedAndNeverOverwrittenUnasked) {
 TEST_F(OwnPaint, WhatCannotBePaintedSaysWhy) {
     folder.write("classes.png", pngOf(flatMap(1)));
     folder.write("vast.glb", glbOf({makeGrid({.size = {4000, 4000}, .cells = 16})}));
-    open(R"({"ground": "vast.glb", "layers": {"density": 0.001, "visibility": {"file": "classes.png", "classes": 255}}})");
+    open(
+        R"({"ground": "vast.glb", "layers": {"density": 0.001, "visibility": {"file": "classes.png", "classes": 255}}})");
     strokeMap(hardBrush(BrushMode::Erase, 50), {99, 0, 99});
     EXPECT_THAT(session->takeNews(), testing::Contains(testing::HasSubstr("map of classes")));
     session->fill({}, {.mode = BrushMode::Erase}, 0);

@@ -78,8 +78,8 @@ TEST_F(Recovering, IsLaidOverFilesThatHaveChangedSince) {
 }
 
 TEST_F(Recovering, TheCopyGoesWithDiscardUndoOrACleanExit) {
-    for (const auto& end : std::vector<std::function<void()>>{[&] { session->discard(); }, [&] { session->undo(); },
-                                                              [&] { reopen(); }}) {
+    for (const auto& end :
+         std::vector<std::function<void()>>{[&] { session->discard(); }, [&] { session->undo(); }, [&] { reopen(); }}) {
         setDensity(12);
         awaitCopies(1);
         end();

@@ -9,16 +9,6 @@ namespace {
 
 using Sessions = Editing;
 
-const LookField& lookField(std::string_view name) {
-    return *std::ranges::find(lookFields(), name, &LookField::name);
-}
-
-void setLook(edit::Session& session, size_t layer, std::string_view name, float value) {
-    Look look = defaultLook();
-    lookField(name).in(look)[0] = value;
-    session.setLook(layer, lookField(name), look);
-}
-
 TEST_F(Sessions, SavingWritesOnlyTheChangedValuesAndKeepsTheComments) {
     folder.write("ground.glb", glbOf({field()}));
     open(R"(// the lawn
@@ -30,8 +20,8 @@ TEST_F(Sessions, SavingWritesOnlyTheChangedValuesAndKeepsTheComments) {
   "ground": "ground.glb"
 })");
     setDensity(12.5);
-    setLook(*session, 1, "height", 0.7F);
-    setLook(*session, 1, "tuft_radius", 0.4F);
+    set({"layers", 1U, "look", "height"}, "0.7");
+    set({"layers", 1U, "look", "tuft_radius"}, "0.4");
     session->setPreview(previewFields().front(), 0.9);
     session->finish();
     EXPECT_EQ(grass().layers()[1].look.height, 0.7F);
@@ -110,7 +100,7 @@ TEST_F(Sessions, ABrokenSaveKeepsTheLastGoodGrassAndTheUnsavedWork) {
     folder.write("map.png", pngOf(flatMap(1)));
     openField(R"("visibility": "map.png")");
     strokeMap(hardBrush(BrushMode::Erase, 3), {16, 0, 16});
-    setLook(*session, 0, "height", 1.25F);
+    set({"layers", 0U, "look", "height"}, "1.25");
     session->finish();
     const std::string good = held();
     const std::string later = R"({"ground": "later.glb", "layers": {"density": 7, "visibility": "map.png"}})";
@@ -170,6 +160,18 @@ TEST_F(Sessions, ABakeCanBeReplacedSpoiledOrRemovedWhileItIsShown) {
     std::filesystem::rename(folder.write("new.grass", second), folder / "level.grass");
     awaitReload();
     EXPECT_TRUE(!session->error() && held() == second);
+}
+
+TEST_F(Sessions, ALookCanBeTriedOnABakedFileWithNothingToSave) {
+    openField(R"("look": {"width": 0.05})");
+    session = std::make_unique<edit::Session>(edit::Sources{.grass = folder.write("level.grass", held())});
+    Look tall{};
+    tall.height = 2;
+    session->tryLook(0, *std::ranges::find(lookFields(), "height", &LookField::name), tall);
+    session->finish();
+    EXPECT_EQ(grass().layers()[0].look.height, 2);
+    EXPECT_EQ(grass().layers()[0].look.width, 0.05F);
+    EXPECT_FALSE(session->isUnsaved());
 }
 
 TEST_F(Sessions, ALevelMadeOfFlagsGetsARecipeOnlyWhenItNeedsOne) {

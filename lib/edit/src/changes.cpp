@@ -21,7 +21,8 @@ void addMarked(Splicer& splicer, const Reader& file, const Layer& layer, const C
             continue;
         marked.roots.push_back(data.roots[root]);
         if (colored)
-            marked.colors.push_back(tint ? withBearing(packColor(*tint), bearingOf(data.colors[root])) : data.colors[root]);
+            marked.colors.push_back(tint ? withBearing(packColor(*tint), bearingOf(data.colors[root]))
+                                         : data.colors[root]);
     }
     ChunkBatch batch;
     batch.add(chunk.cell, marked.roots, marked.colors);

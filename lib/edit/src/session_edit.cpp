@@ -1,5 +1,4 @@
 #include "edit/session.h"
-#include "recipe/key_ranges.h"
 #include "recipe/recipe_file.h"
 
 #include <fmt/format.h>
@@ -134,22 +133,9 @@ Refusal Session::remove(const KeyPath& keys, std::string_view label) {
     return edit(std::array{ValueEdit{keys, std::nullopt}}, label);
 }
 
-void Session::setDensity(size_t layer, double density) {
-    const auto [least, most] = rangeOfLayerKey("density");
-    set({"layers", layer, "density"}, fmt::to_string(std::clamp(density, least, most)), "Set density");
-}
-
-void Session::setLook(size_t layer, const LookField& field, const Look& look) {
-    Look kept = look;
-    for (float& value : field.in(kept))
-        value = value >= field.min ? std::min(value, field.max) : field.min;
-    if (isEditable()) {
-        change(fmt::format("Set {}", field.name),
-               [&](const std::string& text) { return setLookField(text, sources_.recipe, layer, field, kept); });
-    } else {
-        triedLooks_[{nameOf(layer), &field}] = kept;
-        grassIsBehind_ = true;
-    }
+void Session::tryLook(size_t layer, const LookField& field, const Look& look) {
+    triedLooks_[{nameOf(layer), &field}] = look;
+    grassIsBehind_ = true;
 }
 
 void Session::setPreview(const PreviewField& field, double value) {

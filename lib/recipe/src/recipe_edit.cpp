@@ -215,25 +215,8 @@ std::string renameRecipeEntry(std::string_view text, const Path& path, NamedList
     return checked(editor, path);
 }
 
-std::string setLookField(std::string_view text, const Path& path, size_t layer, const LookField& field,
-                         const Look& look) {
-    return setRecipeValue(text, path, {"layers", layer, "look", std::string(field.name)},
-                          recipe::inlineText(recipe::lookField(field).write(look, {})));
-}
-
-std::string addVisibilityMap(std::string_view text, const Path& path, size_t layer, const MapLookup& map) {
-    KeyPath keys{"layers", layer, "visibility"};
-    if (const size_t count = parseRecipe(text, path).layers.at(layer).visibility.size(); count > 0)
-        keys.emplace_back(count);
-    return setRecipeValue(text, path, keys, mapText(map, path));
-}
-
 std::string groundText(const Ground& ground, const Path& path) {
     return recipe::inlineText(recipe::groundForm().write(ground, path.parent_path()));
-}
-
-std::string mapText(const MapLookup& map, const Path& path) {
-    return recipe::inlineText(recipe::mapForm().write(map, path.parent_path()));
 }
 
 std::string fileText(const Path& file, const Path& path) {

@@ -91,8 +91,6 @@ public:
     Refusal edit(std::span<const ValueEdit> edits, std::string_view label);
     Refusal set(const KeyPath& keys, std::string_view json, std::string_view label);
     Refusal remove(const KeyPath& keys, std::string_view label);
-    /// Takes the one field of `look`. That of a .grass file is changed only for show.
-    void setLook(size_t layer, const LookField& field, const Look& look);
     void setPreview(const PreviewField& field, double value);
     void dab(PaintTarget target, const Brush& brush, glm::dvec3 centre);
     /// It may be called in every frame in which nothing is being dragged.
@@ -116,6 +114,8 @@ public:
     /// Shows one layer alone, or with none, all that are not hidden.
     void setSolo(std::optional<size_t> layer);
     [[nodiscard]] std::optional<size_t> solo() const;
+    /// Shows a layer of a .grass file with the one field of `look`.
+    void tryLook(size_t layer, const LookField& field, const Look& look);
 
     /// Writes the paint, the recipe and the output. Nothing is written if one would replace changes made on disk,
     /// unless told to `overwrite` paint.
@@ -129,15 +129,6 @@ public:
     void discardLeftWork() { recovery_.discardLeft(); }
     /// For a viewer that cannot go on: leaves what is unsaved for the next start, and returns the file that holds it.
     std::optional<std::filesystem::path> rescue();
-
-    // To be removed once cli/viewer has stopped calling them.
-    Refusal renameLayer(size_t layer, std::string_view name) { return renameEntry(NamedList::Layers, layer, name); }
-    Refusal deleteLayer(size_t layer) { return renameEntry(NamedList::Layers, layer, {}); }
-    Refusal renameShape(size_t shape, std::string_view name) { return renameEntry(NamedList::Shapes, shape, name); }
-    Refusal deleteShape(size_t shape) { return renameEntry(NamedList::Shapes, shape, {}); }
-    void setDensity(size_t layer, double density);
-    void endStroke() { endStep(); }
-    [[nodiscard]] bool isShared(const MapLookup& map) const { return map.channel.has_value(); }
 
 private:
     using Clock = std::chrono::steady_clock;

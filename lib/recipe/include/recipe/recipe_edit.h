@@ -31,14 +31,6 @@ struct ValueEdit {
 [[nodiscard]] std::string setRecipeValue(std::string_view text, const std::filesystem::path& path, const KeyPath& keys,
                                          std::string_view json);
 
-/// Gives a layer `field` of `look`, such that it reads back exactly.
-[[nodiscard]] std::string setLookField(std::string_view text, const std::filesystem::path& path, size_t layer,
-                                       const LookField& field, const Look& look);
-
-/// Appends `map` to the visibility maps of one of the recipe's layers.
-[[nodiscard]] std::string addVisibilityMap(std::string_view text, const std::filesystem::path& path, size_t layer,
-                                           const MapLookup& map);
-
 /// Appends a layer that starts from `species`, unless that is empty, and is named after it.
 [[nodiscard]] std::string addRecipeLayer(std::string_view text, const std::filesystem::path& path,
                                          std::string_view species);
@@ -61,9 +53,6 @@ enum class NamedList { Layers, Shapes, Noises };
 
 /// A ground in a recipe's notation.
 [[nodiscard]] std::string groundText(const Ground& ground, const std::filesystem::path& path);
-
-/// A map in a recipe's notation, as short as it can be.
-[[nodiscard]] std::string mapText(const MapLookup& map, const std::filesystem::path& path);
 
 /// `file` as the recipe at `path` would name it: relative to its folder, and in quotes.
 [[nodiscard]] std::string fileText(const std::filesystem::path& file, const std::filesystem::path& path);
