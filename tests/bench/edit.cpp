@@ -38,9 +38,9 @@ public:
         row(name, [&] {
             const glm::dvec3 at = lookAt(somewhereInTheGrass());
             return timed([&] {
-                for (int dab = 0; dab * brush.radius / 4.0 <= length; ++dab)
-                    if (const auto hit =
-                            terrain().pick({at + glm::dvec3(dab * brush.radius / 4.0, 6, 8), {0, -0.6, -0.8}}))
+                const double spacing = brush.radius / 4.0;
+                for (int dab = 0; dab * spacing <= length; ++dab)
+                    if (const auto hit = terrain().pick({at + glm::dvec3(dab * spacing, 6, 8), {0, -0.6, -0.8}}))
                         session_.dab(target, brush, hit->point);
                 session_.endStep();
                 session_.finish();

@@ -25,12 +25,11 @@ protected:
     [[nodiscard]] bool noticesTheMendOf(const std::string& name) const {
         const std::string good = readText(folder / name);
         std::filesystem::remove(folder / name);
-        edit::FileWatch watch;
-        EXPECT_NE(errorOf([&] { return edit::loadLevel({.recipe = folder / "level.json"}, nullptr, watch); }),
-                  "no error");
-        const bool wasQuiet = !watch.hasChanged();
+        edit::LevelLoader loader;
+        EXPECT_NE(errorOf([&] { return loader.load({sources, text()}); }), "no error");
+        const bool wasQuiet = !loader.watch.hasChanged();
         folder.write(name, good);
-        return wasQuiet && watch.hasChanged();
+        return wasQuiet && loader.watch.hasChanged();
     }
 
     static constexpr const char* kSpecies = R"({"density": 2, "mesh": "poppy.obj", "visibility": "patch.png"})";

@@ -103,12 +103,13 @@ TEST_F(Documents, LayersAreAddedAndDuplicatedUnderNamesOfTheirOwn) {
 }
 
 TEST_F(Documents, RulesFollowWhatTheyNameOrGoWithIt) {
-    const std::string species = R"({"avoid": ["a", "b"], "near": {"shape": "Road", "max": 3}, "noise": {"name": "n"}})";
+    const std::string species = R"({"avoid": ["a", "b"]})";
     folder.write("shy.json", species);
     open(R"({"ground": "ground.glb", "defaults": {"density": 2},
              "shapes": {"name": "road", "curve": [[0, 0], [30, 30]]}, "noises": {"name": "n", "size": 4},
              "blockers": [{"shape": "road", "margin": 1}, {"curve": [[0, 9], [9, 9]]}],
-             "layers": [{"name": "a"}, {"name": "b", "avoid": "a"}, {"name": "c", "species": "shy.json"}]})");
+             "layers": [{"name": "a"}, {"name": "b", "avoid": "a"},
+                        {"name": "c", "species": "shy.json", "near": {"shape": "Road", "max": 3}, "noise": {"name": "n"}}]})");
     rename(NamedList::Layers, 0, "z \"é\"");
     rename(NamedList::Shapes, 0, "lane");
     rename(NamedList::Noises, 0, "m");
@@ -116,7 +117,7 @@ TEST_F(Documents, RulesFollowWhatTheyNameOrGoWithIt) {
     EXPECT_EQ(layers()[2].noise.value().name, "m");
 
     set({"shapes", 0U, "curve", 1U}, "[20, 5]");
-    EXPECT_EQ(layers()[2].near.at(0).shape.curve.at(1), glm::dvec2(20, 5)) << "the layer's copy still names it";
+    EXPECT_EQ(layers()[2].near.at(0).shape.curve.at(1), glm::dvec2(20, 5));
 
     rename(NamedList::Shapes, 0, std::nullopt);
     rename(NamedList::Noises, 0, std::nullopt);
@@ -126,6 +127,18 @@ TEST_F(Documents, RulesFollowWhatTheyNameOrGoWithIt) {
     ASSERT_EQ(save(), "no error");
     EXPECT_EQ(readText(folder / "shy.json"), species);
     EXPECT_TRUE(heldIsTheCommandsBake());
+}
+
+TEST_F(Documents, AShapeThatASpeciesNamesIsFollowedByAnOverrideButCannotGo) {
+    folder.write("verge.json", R"({"near": {"shape": "road", "max": 3}})");
+    open(R"({"ground": "ground.glb", "shapes": {"name": "road", "curve": [[0, 0], [30, 30]]},
+             "layers": {"species": "verge.json", "density": 2}})");
+    set({"layers", 0U, "near", 0U, "max"}, "5");
+    set({"shapes", 0U, "curve", 1U}, "[20, 5]");
+    EXPECT_EQ(layers()[0].near.at(0).shape.curve.at(1), glm::dvec2(20, 5)) << "the layer's copy still names it";
+    EXPECT_THAT(session->renameEntry(NamedList::Shapes, 0, std::nullopt).value().what(),
+                testing::HasSubstr("verge.json"));
+    EXPECT_EQ(session->document().settings().shapes.size(), 1U);
 }
 
 TEST_F(Documents, AnEditToALayerFromASpeciesIsSavedAsAnOverride) {
@@ -178,6 +191,7 @@ TEST_F(Documents, UnsavedEditsAndTheirHistoryAreLaidOverAChangeOnDisk) {
     rename(NamedList::Layers, 0, "z");
     rename(NamedList::Layers, 3, std::nullopt);
     session->addLayer("clover");
+    session->finish();
     const std::string theirs = R"({"ground": "ground.glb", "defaults": {"density": 3}, // theirs
         "layers": [{"name": "new"}, {"name": "b", "slope": {"soft": 5}}, {"name": "d", "seed": 4},
                    {"name": "a", "seed": 9, "taper": 0.5}]})";

@@ -31,7 +31,7 @@ double squareMetresIn(std::span<const Area> areas) {
     return std::min(sum, squareMetresOf(around(areas)));
 }
 
-/// On flat ground, where no rule thins it.
+/// At most: on flat ground, where no rule thins it and nothing is compressed.
 double bytesPerSquareMetre(const LayerRecipe& layer) {
     const bool hasColor = layer.colorMap || layer.colorFromGround;
     return layer.density / layer.tuftBlades * (sizeof(PackedRoot) + (hasColor ? sizeof(PackedColor) : 0.0));

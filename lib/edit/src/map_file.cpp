@@ -94,6 +94,13 @@ void applyPaint(const Image& stored, std::span<const Canvas* const> canvases) {
     }
 }
 
+/// Of the ground alone: the folder of a layer's paint may not have been saved yet.
+std::vector<Ground> groundTilesOf(const Recipe& recipe) {
+    Recipe tiles{.ground = recipe.ground};
+    findTiles(tiles);
+    return std::move(tiles.ground);
+}
+
 /// Points the grounds' named maps at where `file` has moved. A tile of a pattern gets an entry of its own for that.
 std::string followGroundMaps(std::string text, const Path& path, const MapFile& file) {
     const auto repoint = [&](Ground& ground) {
@@ -111,8 +118,7 @@ std::string followGroundMaps(std::string text, const Path& path, const MapFile& 
     for (size_t ground = 0; ground < entries; ++ground)
         for (const std::string& name : repoint(recipe.ground[ground]))
             text = setRecipeValue(text, path, {"ground", ground, "maps", name}, fileText(file.path, path));
-    findTiles(recipe);
-    for (Ground& tile : recipe.ground)
+    for (Ground& tile : groundTilesOf(recipe))
         if (!repoint(tile).empty())
             text = setRecipeValue(text, path, {"ground", entries++}, groundText(tile, path));
     return text;
@@ -173,8 +179,8 @@ MapFile paintMapFile(std::span<const Canvas* const> canvases, bool overwrite) {
 }
 
 std::string followMapFile(std::string text, const Path& path, const MapFile& file) {
-    Recipe recipe = parseRecipe(text, path);
-    findTiles(recipe);
+    const Recipe recipe = parseRecipe(text, path);
+    const std::vector<Ground> tiles = groundTilesOf(recipe);
     const bool moved = file.path != file.original;
     const auto follow = [&](const MapLookup& map, const KeyPath& keys) {
         const auto set = [&](const char* key, const std::string& json) {
@@ -182,8 +188,7 @@ std::string followMapFile(std::string text, const Path& path, const MapFile& fil
             whole.emplace_back(key);
             text = setRecipeValue(text, path, whole, json);
         };
-        if (std::ranges::none_of(recipe.ground,
-                                 [&](const Ground& on) { return sameFile(fileOf(map, on), file.original); }))
+        if (std::ranges::none_of(tiles, [&](const Ground& on) { return sameFile(fileOf(map, on), file.original); }))
             return;
         if (moved && map.name.empty())
             set("file", fileText(file.path, path));

@@ -4,7 +4,6 @@
 #include "text_editor.h"
 #include "values.h"
 
-#include "bake/rules.h"
 #include "base/text.h"
 #include "plants/built_in.h"
 #include "recipe/recipe_file.h"
@@ -109,19 +108,6 @@ NamedEntry entryOf(const Recipe& level, NamedList list, size_t entry) {
     return {"noises", {"noise"}, "name", level.noises.at(entry).name};
 }
 
-bool refersTo(const LayerRecipe& layer, std::string_view ruleKey, const std::string& name) {
-    bool found = false;
-    forEachRule(layer, [&]<class Settings>(Rule /*rule*/, std::string_view key, const Settings& settings) {
-        if constexpr (requires { settings.shape; })
-            found = found || (key == ruleKey && settings.shape.name == name);
-        else if constexpr (std::is_same_v<Settings, Avoid>)
-            found = found || (key == ruleKey && settings.layer == name);
-        else if constexpr (std::is_same_v<Settings, Noise>)
-            found = found || (key == ruleKey && settings.name == name);
-    });
-    return found;
-}
-
 /// Gives `newName`, which is JSON, to the rules in the text that name `entry`. Without one it removes them.
 void redirect(TextEditor& editor, const NamedEntry& entry, const std::optional<std::string>& newName) {
     const auto redirectRule = [&](const KeyPath& keys, const Json& rule) {
@@ -203,10 +189,11 @@ std::string renameRecipeEntry(std::string_view text, const Path& path, NamedList
     const std::optional<std::string> json = name ? std::optional(recipe::jsonString(*name)) : std::nullopt;
 
     TextEditor editor(text, path);
-    for (size_t layer = 0; layer < level.layers.size(); ++layer) // a species file is not ours to change
-        for (const std::string& rule : named.rules)
-            if (!level.layers[layer].species.empty() && refersTo(level.layers[layer], rule, named.name))
-                own(editor, path, layer, rule);
+    for (size_t index = 0; index < level.layers.size(); ++index) // a species file is not ours to change
+        if (const LayerRecipe& layer = level.layers[index];
+            list == NamedList::Layers && !layer.species.empty() &&
+            std::ranges::count(layer.avoid, named.name, &Avoid::layer) > 0)
+            own(editor, path, index, "avoid");
     redirect(editor, named, json);
     if (json)
         editor.set({named.list, entry, "name"}, *json);

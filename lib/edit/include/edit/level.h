@@ -73,7 +73,7 @@ private:
     std::string surveyed_;     ///< the settings that it is of
     uint64_t surveys_ = 0;     ///< how many there have been
     std::vector<Area> ground_; ///< of a level that has a window: where all of it lies
-    double grownShare_ = 1;    ///< of the bytes that the grass would take if no rule thinned it
+    double grownShare_ = 1;    ///< of the most bytes that the grass could take
 };
 
 } // namespace grassbake::edit

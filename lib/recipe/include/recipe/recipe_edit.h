@@ -42,6 +42,7 @@ struct ValueEdit {
 enum class NamedList { Layers, Shapes, Noises };
 
 /// Renames an entry, or without a `name` removes it. The rules that name it follow, or are removed too.
+/// A shape or a noise that a species file names has to stay, since that file would no longer read.
 [[nodiscard]] std::string renameRecipeEntry(std::string_view text, const std::filesystem::path& path, NamedList list,
                                             size_t entry, std::optional<std::string_view> name);
 
