@@ -99,12 +99,21 @@ def shapes(bench: Bench) -> None:
 
 
 def rules(bench: Bench) -> None:
-    """A level with every rule, beside as many blades with none."""
-    print_heading("Blades", "Every rule", "No rule", "Ratio")
-    blades, _, _ = trial_bake(bench, "dressed.json")
+    """A level with every rule, beside as many blades with none: in as many layers, and in one."""
+    level = json.loads(bench.once(bake(bench, "dressed.json")).stdout)
     at_one, _, _ = trial_bake(bench, "valley.glb --density 1")
-    dressed, plain = bench.medians(bake(bench, "dressed.json"), bake(bench, f"valley.glb --density {blades / at_one}"))
-    print_row(f"{blades:,}", described(dressed), described(plain), f"{dressed.seconds / plain.seconds:.2f}×")
+    layers = [{"name": layer["name"], "density": layer["blades"] / at_one} for layer in level["layers"]]
+    plain = bench.scenes / "undressed.json"
+    plain.write_text(json.dumps({"ground": "valley.glb", "layers": layers}))
+    inputs = {
+        "Every rule": "dressed.json",
+        "The same layers with no rule": plain.name,
+        "One layer with no rule": f"valley.glb --density {level['blades'] / at_one}",
+    }
+    print_heading(f"{level['blades']:,} blades", "grassbake", "Every rule takes")
+    times = bench.medians(*(bake(bench, arguments) for arguments in inputs.values()))
+    for name, each in zip(inputs, times):
+        print_row(name, described(each), f"{times[0].seconds / each.seconds:.1f}×")
 
 
 def threads(bench: Bench) -> None:

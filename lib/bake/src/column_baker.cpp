@@ -78,14 +78,18 @@ void ColumnBaker::applyRules(const GroundRules& rules, Batch& batch, float* room
     const size_t paintStep = fields_.paintStep(rules.factors, batch);
     const double unruled = kernels::countLiving(candidates);
     double living = unruled;
+    double carried = unruled;
     Removed removed{};
     for (size_t step = 0; step < rules.factors.size() && candidates.count > 0; ++step) {
         const Factor& factor = rules.factors[step];
         if (!fields_.apply(factor, batch, candidates[kAttributeFactor], room))
             continue;
-        if (step < rules.firstPaintable || step >= paintStep)
-            kernels::dropDead(candidates);
         const double left = kernels::countLiving(candidates);
+        // Dropping moves every attribute, which costs more than carrying a few of the dead along.
+        if (left < 0.75 * carried && (step < rules.firstPaintable || step >= paintStep)) {
+            kernels::dropDead(candidates);
+            carried = left;
+        }
         if (left <= living)
             removed[factor.rule] += living - left;
         else if (living < unruled)
@@ -93,6 +97,8 @@ void ColumnBaker::applyRules(const GroundRules& rules, Batch& batch, float* room
                 count *= std::max(unruled - left, 0.0) / (unruled - living);
         living = left;
     }
+    if (!rules.factors.empty())
+        kernels::dropDead(candidates);
     std::ranges::transform(removed_, removed, removed_.begin(), std::plus());
     for (const Factor& factor : rules.factors)
         if (const Lookup* map = std::get_if<Lookup>(&factor.field); map != nullptr && map->rateAttribute != 0)

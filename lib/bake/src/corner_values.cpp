@@ -5,18 +5,28 @@
 namespace grassbake {
 namespace {
 
+/// Calls use(project), with a function from a place to the map's coordinates that has no branch, for loops to inline.
+template <class Use>
+auto withProjection(const MapProjection& map, const Use& use) {
+    if (map.isTurned())
+        return use([map](glm::dvec2 place) { return map.turned(place); });
+    if (map.size != glm::dvec2(1) || map.min != glm::dvec2(0))
+        return use([map](glm::dvec2 place) { return map.straight(place); });
+    return use(std::identity()); // as on any mesh
+}
+
 std::array<glm::vec2, 3> mapUvs(const Varying& varying, const GroundTriangles& triangles, size_t at) {
-    const MapProjection& project = varying.projection;
-    if (!project.fromAbove) {
-        const auto uvs = triangles.surface.uvs(triangles.group.indices[at], project.uvSet);
-        if (project.size == glm::dvec2(1) && !project.isTurned()) // as on any mesh, and much the quicker
-            return uvs;
-        return {project({}, uvs[0]), project({}, uvs[1]), project({}, uvs[2])};
-    }
-    const auto [a, b, c] = triangles.group.triangle(at);
-    // Whole repeats are taken off while the numbers are still doubles.
-    const glm::dvec2 repeats = varying.repeat ? glm::floor(project(a, {})) : glm::dvec2(0);
-    return {project(a, {}) - repeats, project(b, {}) - repeats, project(c, {}) - repeats};
+    return withProjection(varying.projection, [&](const auto& project) -> std::array<glm::vec2, 3> {
+        if (!varying.projection.fromAbove) {
+            const auto [a, b, c] = triangles.surface.uvs(triangles.group.indices[at], varying.projection.uvSet);
+            return {project(glm::dvec2(a)), project(glm::dvec2(b)), project(glm::dvec2(c))};
+        }
+        const CornerVectors<double>& corners = triangles.group.corners;
+        const glm::dvec2 a = project(xz(corners[0][at]));
+        // Whole repeats are taken off while the numbers are still doubles.
+        const glm::dvec2 repeats = varying.repeat ? glm::floor(a) : glm::dvec2(0);
+        return {a - repeats, project(xz(corners[1][at])) - repeats, project(xz(corners[2][at])) - repeats};
+    });
 }
 
 std::array<glm::vec2, 3> textureUvs(const Recipe& recipe, const Surface& surface, uint32_t index) {
@@ -37,18 +47,19 @@ float gradientLength(glm::dvec3 values, const TriangleGroup& group, size_t at) {
 }
 
 /// What cornerUvs() gives for a map that follows a UV set, a group at a time. It is by far the commonest varying.
-void setMapUvs(const MapProjection& project, const GroundTriangles& triangles, Subset wanted,
-               Triples<float>* attribute) {
-    triangles.surface.uvs(triangles.group, wanted, project.uvSet, attribute[0], attribute[1]);
-    const size_t count = triangles.group.count;
-    for (int axis = 0; axis < 2; ++axis) {
-        for (Row<float>& corner : attribute[axis].rows) {
-            for (size_t at = 0; project.size != glm::dvec2(1) && at < count; ++at)
-                corner[at] = static_cast<float>((corner[at] - project.min[axis]) / project.size[axis]);
-            for (size_t at = 0; at < count; ++at)
-                corner[at] = clampedUv(corner[at]);
+void setMapUvs(const MapProjection& map, const GroundTriangles& triangles, Subset wanted, Triples<float>* attribute) {
+    triangles.surface.uvs(triangles.group, wanted, map.uvSet, attribute[0], attribute[1]);
+    withProjection(map, [&, count = triangles.group.count](const auto project) {
+        for (size_t corner = 0; corner < 3; ++corner) {
+            Row<float>& u = attribute[0].rows[corner];
+            Row<float>& v = attribute[1].rows[corner];
+            for (size_t at = 0; at < count; ++at) {
+                const glm::dvec2 uv = project(glm::dvec2(u[at], v[at]));
+                u[at] = clampedUv(static_cast<float>(uv.x));
+                v[at] = clampedUv(static_cast<float>(uv.y));
+            }
         }
-    }
+    });
 }
 
 /// `attribute` is the varying's first.
@@ -105,7 +116,7 @@ void setVaryings(const GroundRules& rules, const GroundTriangles& triangles, Sub
     pieces.varyings.resize(rules.attributeCount - kFirstLayerAttribute);
     Triples<float>* attribute = pieces.varyings.data();
     for (const Varying& varying : rules.varyings) {
-        if (varying.kind == Varying::Kind::Map && !varying.projection.fromAbove && !varying.projection.isTurned())
+        if (varying.kind == Varying::Kind::Map && !varying.projection.fromAbove)
             setMapUvs(varying.projection, triangles, wanted, attribute);
         else
             for (const size_t at : wanted)

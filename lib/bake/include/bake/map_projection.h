@@ -14,11 +14,12 @@ struct MapProjection {
 
     [[nodiscard]] bool isTurned() const { return turn != glm::dvec2(1, 0); }
     /// `place` is an X and Z, or a UV.
-    [[nodiscard]] glm::dvec2 operator()(glm::dvec2 place) const {
-        if (!isTurned())
-            return (place - min) / size;
-        const glm::dvec2 offset = place - min - size / 2.0;
-        return glm::dvec2(offset.x * turn.x - offset.y * turn.y, offset.x * turn.y + offset.y * turn.x) / size + 0.5;
+    [[nodiscard]] glm::dvec2 operator()(glm::dvec2 place) const { return isTurned() ? turned(place) : straight(place); }
+    [[nodiscard]] glm::dvec2 straight(glm::dvec2 place) const { return (place - min) / size; }
+    [[nodiscard]] glm::dvec2 turned(glm::dvec2 place) const {
+        const double x = place.x - min.x - size.x / 2;
+        const double y = place.y - min.y - size.y / 2;
+        return {(x * turn.x - y * turn.y) / size.x + 0.5, (x * turn.y + y * turn.x) / size.y + 0.5};
     }
     [[nodiscard]] glm::dvec2 operator()(glm::dvec3 position, glm::dvec2 uv) const {
         return (*this)(fromAbove ? glm::dvec2(position.x, position.z) : uv);

@@ -23,8 +23,12 @@ HWY_INLINE Taps findTaps(const float* coordinates, size_t remaining, uint32_t te
         at = hn::Min(hn::Max(at, splat(0.0F)), hn::ConvertTo(kF32, last));
     const Floats whole = hn::Floor(at);
     const Ints first = hn::ConvertTo(kI32, whole);
-    return {hn::IfThenElse(first < splat(0), last, first), hn::IfThenZeroElse(first == last, first + splat(1)),
-            nearest ? hn::Floor(at - whole + splat(0.5F)) : at - whole};
+    const Taps taps{hn::IfThenElse(first < splat(0), last, first), hn::IfThenZeroElse(first == last, first + splat(1)),
+                    at - whole};
+    if (!nearest)
+        return taps;
+    const Ints nearer = hn::IfThenElse(hn::RebindMask(kI32, taps.weight < splat(0.5F)), taps.first, taps.second);
+    return {nearer, nearer, splat(0.0F)};
 }
 
 /// The four texels around each candidate, as words with the texel in their low bytes.
@@ -56,6 +60,8 @@ HWY_INLINE Quad fetchQuad(const Sampler& map, Candidates& candidates, uint32_t u
     for (size_t row = 0; row < 2; ++row) {
         const Ints start = (row == 0 ? y.first : y.second) * splat(static_cast<int32_t>(image.width));
         const Ints left = hn::GatherOffset(kI32, image.samples<int32_t>(), (start + x.first) * splat(texelBytes));
+        if (map.nearest)
+            return {{left, left, left, left}, x.weight, y.weight};
         quad.texels[row * 2] = left;
         // A narrow texel's neighbour came in the same word. At a clamped edge it is something else, with no weight.
         quad.texels[row * 2 + 1] =
