@@ -90,12 +90,12 @@ void drawSources(App& app, const Starters& starters, const Setting& blank) {
         add(app, blank, starters.objectFor(blank));
     if (blank.find("curve") != nullptr)
         drawWaysToDraw(app, blank);
-    bool isEmpty = Starters::needsSource(blank);
-    for (const Setting* source : Starters::sourcesOf(blank)) {
-        if (source->kind != ValueKind::File && starters.namesFor(*source).empty())
-            continue;
-        isEmpty = false;
-        const bool isInline = !source->table.empty();
+    std::vector<const Setting*> sources = Starters::sourcesOf(blank);
+    std::erase_if(sources, [&](const Setting* source) {
+        return source->kind != ValueKind::File && starters.namesFor(*source).empty();
+    });
+    for (const Setting* source : sources) {
+        const bool isInline = !source->table.empty() || (sources.size() == 1 && blank.find("curve") == nullptr);
         const char* title = source->kind == ValueKind::File ? "A file"
                             : source->key == "include"      ? "A part of the ground"
                                                             : "One of the ground's maps";
@@ -106,7 +106,7 @@ void drawSources(App& app, const Starters& starters, const Setting& blank) {
         if (!isInline)
             ImGui::EndMenu();
     }
-    if (isEmpty)
+    if (sources.empty() && Starters::needsSource(blank))
         text("There is none to pick yet", kMuted);
 }
 

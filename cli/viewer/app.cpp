@@ -280,6 +280,7 @@ void App::addLayer(std::string_view species) {
     if (session.addLayer(species, addsBareLayers))
         return;
     showsGallery = false;
+    session.setSolo(std::nullopt);
     tools.pickLayer(tools.layerCount() - 1);
     if (addsBareLayers) {
         tools.pickTool(Tool::Add);

@@ -51,7 +51,7 @@ void drawMarks(App& app) {
 
 void drawReasons(const App& app, std::span<const RuleEffect> effects) {
     const double total = effects.empty() ? 1 : effects.back().total;
-    // Paint can bring back what a rule took away, so the one that stops it is the last to have reached 0.
+    // Paint can bring back what a rule took away, so only those from the last fall to 0 onward stop it.
     size_t stopper = effects.size();
     while (stopper > 0 && effects[stopper - 1].total <= 0)
         --stopper;
@@ -79,9 +79,9 @@ void drawReasons(const App& app, std::span<const RuleEffect> effects) {
     for (size_t index = 0; index < effects.size(); ++index) {
         const RuleEffect& effect = effects[index];
         line(titled(effect.key), effect.detail, percent(effect.factor), effect.factor,
-             index == stopper     ? kTrouble
-             : effect.factor == 1 ? kMuted
-                                  : ImGui::GetStyleColorVec4(ImGuiCol_Text));
+             index == stopper || (index > stopper && effect.factor <= 0) ? kTrouble
+             : effect.factor == 1                                        ? kMuted
+                                                                         : ImGui::GetStyleColorVec4(ImGuiCol_Text));
     }
 }
 

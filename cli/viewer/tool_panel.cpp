@@ -91,6 +91,15 @@ void drawPaintTarget(App& app) {
     }
 }
 
+const char* helpFor(Tool tool, PaintKind kind) {
+    if (kind == PaintKind::Density || (tool != Tool::Add && tool != Tool::Erase))
+        return kToolInfos[static_cast<size_t>(tool)].help;
+    if (kind == PaintKind::Size)
+        return tool == Tool::Add ? "Drag for larger blades. Ctrl makes them smaller."
+                                 : "Drag for smaller blades. Ctrl makes them larger.";
+    return tool == Tool::Add ? "Drag to colour the tips. Ctrl takes it off." : "Drag to take the colour off.";
+}
+
 void drawToolSettings(App& app) {
     Tools& tools = app.tools;
     const Tool tool = tools.tool();
@@ -123,7 +132,7 @@ void drawToolSettings(App& app) {
         if (button("Regrow all", !app.stage.preview().grass().cuts().bricks().empty(), -FLT_MIN))
             app.regrowAll();
     }
-    note(kToolInfos[static_cast<size_t>(tool)].help);
+    note(helpFor(tool, tools.target().kind));
 }
 
 void drawHistory(App& app) {

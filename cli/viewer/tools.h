@@ -94,7 +94,7 @@ public:
     [[nodiscard]] Marks marks();
 
     ShapeTool shapes;
-    Brush brush;
+    Brush brush{.color = {0.8F, 0.7F, 0.35F}};
     float cutRadius = 1;
     float cutHeight = 0.08F;
 

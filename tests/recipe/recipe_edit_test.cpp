@@ -32,6 +32,20 @@ TEST(RecipeEdit, ANewKeyFollowsTheStyleAroundIt) {
               R"({ "ground": "g.glb", "layers": [{ "look": { "height": 1 } }] })");
 }
 
+TEST(RecipeEdit, NewLayersGetALineEach) {
+    const std::string one = "{\n  \"ground\": \"g.glb\",\n  \"layers\": {\n    \"seed\": 1 // mine\n  }\n}";
+    EXPECT_EQ(addRecipeLayer(addRecipeLayer(one, kEdited, "wheat"), kEdited, ""), R"({
+  "ground": "g.glb",
+  "layers": [
+    {
+      "seed": 1 // mine
+    },
+    { "name": "wheat", "species": "wheat" },
+    { "name": "grass_2" }
+  ]
+})");
+}
+
 TEST(RecipeEdit, ShortFormsGrowOnlyAsFarAsNeeded) {
     const std::string text = R"({ "ground": "g.glb" })";
     EXPECT_EQ(withValue(text, {"ground", 0U, "file"}, R"("h.glb")"), R"({ "ground": "h.glb" })");

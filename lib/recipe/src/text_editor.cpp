@@ -86,8 +86,11 @@ std::string inlineText(const Json& json) {
 }
 
 void TextEditor::set(const KeyPath& keys, std::string_view json) {
+    const bool addsEntry = keys.size() == 2 && std::holds_alternative<size_t>(keys[1]) && !typedAt(keys);
     while (!setOrExpand(keys, json)) {
     }
+    if (addsEntry)
+        spreadEntries(std::get<std::string>(keys[0]));
 }
 
 void TextEditor::remove(const KeyPath& keys) {
@@ -158,6 +161,31 @@ void TextEditor::append(const Value& parent, const std::string& item, const std:
         text_.insert(afterComments, lineEndOf(text_) + *indent + item + (last.afterComma != 0 ? "," : ""));
     if (!indent || last.afterComma == 0)
         text_.insert(last.end, indent ? "," : ", " + item);
+}
+
+/// Gives each layer, shape or other entry of a top-level list a line of its own, so that version control can merge
+/// them.
+void TextEditor::spreadEntries(const std::string& key) {
+    const Value root = parseJson({text_, path_});
+    const Value& list = *root.find(key);
+    const std::optional<std::string> unit = indentAt(text_, list.keyBegin);
+    if (!unit || list.items.size() < 2 || list.items[0].kind == Kind::Number ||
+        indentAt(text_, list.items.back().begin))
+        return;
+    const auto breakBefore = [&](size_t offset, const std::string& indent) {
+        const size_t blanks = text_.find_last_not_of(" \t", offset - 1) + 1;
+        text_.replace(blanks, offset - blanks, lineEndOf(text_) + indent);
+    };
+    if (!indentAt(text_, list.end - 1))
+        breakBefore(list.end - 1, *unit);
+    for (auto item = list.items.rbegin(); item != list.items.rend(); ++item) { // from the end, so that offsets hold
+        if (indentAt(text_, item->begin))
+            continue;
+        for (size_t at = item->end; at-- > item->begin;)
+            if (text_[at] == '\n')
+                text_.insert(at + 1, *unit);
+        breakBefore(item->begin, *unit + *unit);
+    }
 }
 
 /// An item that has its lines to itself takes them with it, and so the comment at its end too.

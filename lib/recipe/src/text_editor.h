@@ -40,6 +40,7 @@ private:
     void replace(const Value& value, std::string_view json);
     void wrap(const Value& value, const KeyPath::value_type& step);
     void append(const Value& parent, const std::string& item, const std::string& unit);
+    void spreadEntries(const std::string& key);
     void erase(const Value& parent, const Value& item);
     /// False if it expanded a short form instead, after which the text must be parsed anew.
     bool setOrExpand(Steps steps, std::string_view json);
