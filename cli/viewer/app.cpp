@@ -84,7 +84,7 @@ void App::frame(std::span<const Event> events, double seconds) {
     view.seconds += view.paused ? 0 : seconds;
     if (!tools.isInUse() && !ImGui::IsAnyItemActive())
         session.endStep();
-    session.setFocus(view.frozen.value_or(navigator.camera()).eye);
+    session.setFocus(view.frozen ? view.frozen->eye : navigator.whereabouts());
     session.update();
     followSession();
     const bool overScene = drag_ == Drag::Tool || (drag_ == Drag::None && !panelsTake(pointer_));
@@ -183,7 +183,7 @@ void App::tell(const std::string& text) {
 
 void App::frameAll() {
     WorldBox subject = stage.preview().subject();
-    if (const std::optional<Area>& held = session.window()) { // it follows the eye, which must not stand far back
+    if (const std::optional<Area>& held = session.window()) { // the whole world would show nothing but a speck
         const glm::dvec2 middle = (held->min + held->max) / 2.0;
         const WorldBox& bounds = session.bounds();
         const glm::dvec3 above(middle.x, bounds.max.y + 1, middle.y);

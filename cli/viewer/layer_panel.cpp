@@ -6,6 +6,8 @@
 
 #include "base/text.h"
 
+#include <fmt/core.h>
+
 namespace grassbake::viewer {
 namespace {
 
@@ -115,6 +117,8 @@ void drawLayersTab(App& app) {
     constexpr float kLongestList = 14;
     scrolling(
         "list", [&] { drawLayerList(app); }, em(kLongestList));
+    if (const std::optional<Area>& window = app.session.window())
+        note(fmt::format("Only {:.0f} m around the camera are baked.", (window->max.x - window->min.x) / 2));
     if (app.session.isEditable())
         drawLayerButtons(app);
     ImGui::Separator();

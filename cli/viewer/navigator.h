@@ -20,6 +20,8 @@ public:
     explicit Navigator(Pick pick) : pick_(std::move(pick)) {}
 
     [[nodiscard]] const Camera& camera() const { return camera_; }
+    /// Where the user is at work: the middle of an orbit, however far back the eye stands, or else the eye.
+    [[nodiscard]] glm::dvec3 whereabouts() const { return mode_ == CameraMode::Orbit ? camera_.target : camera_.eye; }
     [[nodiscard]] CameraMode mode() const { return mode_; }
     /// Walking starts on the ground below the eye, or else at the target.
     void setMode(CameraMode mode);

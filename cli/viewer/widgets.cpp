@@ -249,6 +249,8 @@ std::string titled(std::string_view key) {
     std::string words(key);
     std::ranges::replace(words, '_', ' ');
     words[0] = static_cast<char>(std::toupper(words[0]));
+    if (key.starts_with("uv_"))
+        words[1] = 'V';
     return words;
 }
 

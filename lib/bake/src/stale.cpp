@@ -197,13 +197,15 @@ private:
             info.plants.clear();
             info.settings.erase("blockers");
             info.settings.erase("paint");
+            info.settings.erase("min_size"); // a layer's first stroke adds it
             return info;
         };
         const auto samePixels = [&](const auto& pair) {
             return pixelsOf(before_, old, pair.first) == pixelsOf(after_, layer, pair.second);
         };
         return sameLayerInfo(infoOf(before_, old), infoOf(after_, layer)) && old.names == layer.names &&
-               tuftRadiusOf(old) == tuftRadiusOf(layer) && std::ranges::all_of(ground_, samePixels);
+               old.minSize == layer.minSize && tuftRadiusOf(old) == tuftRadiusOf(layer) &&
+               std::ranges::all_of(ground_, samePixels);
     }
 
     template <class ShapeRule>

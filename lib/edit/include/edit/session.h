@@ -48,8 +48,8 @@ public:
     /// Updates until no work is left.
     void finish();
     void startBaking();
-    /// Where the camera is.
-    void setFocus(glm::dvec3 eye) { focus_ = fromAbove(eye); }
+    /// The place that is baked first, and that a window() follows.
+    void setFocus(glm::dvec3 place) { focus_ = fromAbove(place); }
 
     [[nodiscard]] const Sources& sources() const { return sources_; }
     [[nodiscard]] const Document& document() const { return document_; }
