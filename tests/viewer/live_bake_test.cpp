@@ -234,11 +234,15 @@ TEST_F(LiveBakes, AWorldOfManyTilesIsEditedWithOnlyThoseNearTheCameraLoaded) {
                      pngOf(makeImage(33, 33, 1, SampleType::U16, heights)));
     }
     sources.maxHeldBytes = 1'500'000;
-    open(R"({"ground": {"file": "h_{x}_{z}.png", "size": 32, "height_scale": 1},
+    folder.write("rocks.glb", glbOf({makeGrid({.origin = {120, 120}, .size = {2, 2}}), makeGrid({.size = {2, 2}})}));
+    open(R"({"ground": {"file": "h_{x}_{z}.png", "size": 32, "height_scale": 1}, "blockers": "rocks.glb",
              "layers": {"density": 2, "chunk_size": 8}})");
     const WorldBox bounds = session->bounds();
     EXPECT_NEAR(bounds.max.x - bounds.min.x, 256, 0.1);
     EXPECT_TRUE(session->recipe().ground.size() <= 25 && windowIsTheCommandsBake());
+    const auto isRock = [](const edit::Terrain::Part& part) { return !part.source; };
+    EXPECT_EQ(std::ranges::count_if(session->ground()->terrain.parts(), isRock), 1)
+        << "the other has no ground under it";
 
     const glm::dvec3 here(bounds.min.x + 64, 0.5, bounds.min.z + 64);
     const glm::dvec3 there = here + glm::dvec3(160, 0, 128);

@@ -1,6 +1,7 @@
 #include "scenery.h"
 #include "texture_reader.h"
 
+#include "bake/footprint.h"
 #include "bake/level_scene.h"
 #include "bake/map_projection.h"
 
@@ -16,6 +17,23 @@ bool showsAllOf(const Scenery& scenery, const ShapeSource& shape) {
     return scenery.file.lexically_normal() == shape.file.lexically_normal() &&
            scenery.placement.matrix() == shape.placement.matrix() &&
            (scenery.names == NameFilter() || scenery.names == shape.names);
+}
+
+/// One file of blockers may span a world, and would float over all the ground that a portion has not loaded.
+void dropBlockersBesideGround(const Recipe& recipe, Scene& level) {
+    std::vector<WorldBox> bounds(level.meshes.size());
+    std::ranges::transform(level.meshes, bounds.begin(), [](const Mesh& mesh) { return boundsOf(mesh); });
+    const auto footprint = [&](const Instance& instance) {
+        const WorldBox box = transformed(bounds[instance.mesh], instance.toWorld);
+        return Area{{box.min.x, box.min.z}, {box.max.x, box.max.z}};
+    };
+    Area loaded;
+    for (const Instance& instance : level.instances)
+        if (groundUnder(recipe, instance) != nullptr && !bounds[instance.mesh].empty())
+            loaded.include(footprint(instance));
+    std::erase_if(level.instances, [&](const Instance& instance) {
+        return groundUnder(recipe, instance) == nullptr && !footprint(instance).meets(loaded);
+    });
 }
 
 } // namespace
@@ -46,6 +64,8 @@ void layHeightmapColors(const Recipe& recipe, std::span<const Image> textures, S
 GroundPart groundOf(const Recipe& recipe, std::vector<std::string>& warnings) {
     GroundPart part;
     Scene level = levelScene(shownOf(recipe));
+    if (recipe.portion && !recipe.portion->hasAllGround)
+        dropBlockersBesideGround(recipe, level);
     TextureReader textures(part.files, warnings);
     part.textures.resize(level.materials.size());
     for (const Instance& instance : level.instances) {

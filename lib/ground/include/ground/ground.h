@@ -19,7 +19,7 @@ struct GroundPart {
 };
 
 /// A loaded recipe's ground, blockers and scenery. Scenery or a texture that cannot be read is left out, with a line in
-/// `warnings`. Its scene is the levelScene() of shownOf(recipe).
+/// `warnings`. Its scene is the levelScene() of shownOf(recipe), less the blockers beside a portion's ground.
 [[nodiscard]] GroundPart groundOf(const Recipe& recipe, std::vector<std::string>& warnings);
 
 /// The recipe without what a preview leaves out of its ground: blockers that are scenery too, and a portion's
