@@ -140,11 +140,11 @@ void drawPanels(App& app) {
             "inspector", {1, 0}, kInspectorWidth, [&] { drawInspector(app); }, ImGuiWindowFlags_NoBringToFrontOnFocus);
     }
     const float taken = app.showsPanels ? kToolsWidth + kInspectorWidth + 2 * kPanelMargin : 0;
-    drawStatus(app, ImGui::GetIO().DisplaySize.x / em(1) - taken - 2 * kPanelMargin,
-               app.showsPanels ? (kToolsWidth - kInspectorWidth) / 2 : 0);
+    const float between = ImGui::GetIO().DisplaySize.x / em(1) - taken - 2 * kPanelMargin;
+    drawStatus(app, between, app.showsPanels ? (kToolsWidth - kInspectorWidth) / 2 : 0);
     if (const std::vector<RuleEffect> effects = app.reasons(); !effects.empty())
-        panel("reasons", {0, troubleOf(app.session) ? 0.5F : 0}, kReasonsWidth, [&] { drawReasons(app, effects); },
-              ImGuiWindowFlags_NoInputs, {kToolsWidth + kPanelMargin, 0});
+        panel("reasons", {0, troubleOf(app.session) ? 0.5F : 0}, std::clamp(between, 12.0F, kReasonsWidth),
+              [&] { drawReasons(app, effects); }, ImGuiWindowFlags_NoInputs, {kToolsWidth + kPanelMargin, 0});
     if (app.showsGallery)
         panel("gallery", {0.5F, 0.5F}, kGalleryWidth, [&] { drawGallery(app); });
     if (app.showsHelp)

@@ -118,6 +118,12 @@ bool editValue(App& app, Setting& value) {
                                                : editText(app, value);
 }
 
+/// A layer overrides its species a whole rule at a time, so inside one there is only the default to go back to.
+const char* resetHelp(const Setting& setting) {
+    const bool isInRule = setting.path.size() > 3 && setting.path[2] != KeyPath::value_type("look");
+    return isInRule ? "Go back to the default" : "Go back to the species' value, or the default";
+}
+
 void drawRow(App& app, const Setting& setting) {
     const bool resets = setting.isStated && !isItem(setting) && (!setting.isOptional || setting.isInherited);
     const bool removes = !resets && setting.isSet && (setting.isOptional || isItem(setting));
@@ -125,8 +131,7 @@ void drawRow(App& app, const Setting& setting) {
     const bool hasIcon = (resets || removes) && !isNeeded;
     if (label(titled(setting.key), setting.help, setting.isStated ? kStated : ImGui::GetStyleColorVec4(ImGuiCol_Text),
               hasIcon ? std::optional(resets ? Icon::Reset : Icon::Remove) : std::nullopt,
-              resets ? "The recipe sets this here. Click to go back to the species' value, or the default."
-                     : "Remove")) {
+              resets ? resetHelp(setting) : "Remove")) {
         if (resets)
             app.settings.reset(setting);
         else

@@ -85,6 +85,8 @@ void drawPaintTarget(App& app) {
             app.tools.pickMap(index);
         tooltip("Paints this source map, and not the layer's own paint. Saving then rewrites its file.");
     }
+    if (app.view.tessellates)
+        note("Tessellation shows only the first visibility map.");
     if (isOwn && target.kind == PaintKind::Color) {
         label("Colour");
         colorField(app.tools.brush.color);

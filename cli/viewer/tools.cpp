@@ -42,6 +42,12 @@ void Tools::followSession() {
         shapes.follow(target_.layer);
 }
 
+PaintTarget Tools::target() const {
+    const std::vector<LayerRecipe>& layers = session_.document().settings().layers;
+    const bool hasMap = target_.layer < layers.size() && !layers[target_.layer].visibility.empty();
+    return view_.tessellates && hasMap ? PaintTarget{target_.layer, 0} : target_;
+}
+
 void Tools::pickLayer(size_t layer) {
     if (std::exchange(target_.layer, layer) != layer)
         target_.map = PaintTarget::kOwnPaint;
@@ -175,9 +181,9 @@ void Tools::apply(Tool active, const Terrain::Hit& hit) {
                  : active == Tool::Add || active == Tool::Fill ? BrushMode::Add
                                                                : BrushMode::Erase;
     if (active == Tool::Fill || active == Tool::Clear)
-        session_.fill(target_, brush, session_.ground()->terrain.parts()[hit.part].object);
+        session_.fill(target(), brush, session_.ground()->terrain.parts()[hit.part].object);
     else if (paints(active))
-        session_.dab(target_, brush, hit.point);
+        session_.dab(target(), brush, hit.point);
     else if (active == Tool::Trample)
         trampler().centre = hit.point;
     else

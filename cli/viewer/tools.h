@@ -61,8 +61,8 @@ public:
     /// Once a frame: keeps target() on a layer and a map that exist.
     void followSession();
     [[nodiscard]] size_t layerCount() const;
-    /// It is the layer's own paint until the user picks a map.
-    [[nodiscard]] PaintTarget target() const { return target_; }
+    /// It is the layer's own paint until the user picks a map, or draws by tessellation, which reads only the first.
+    [[nodiscard]] PaintTarget target() const;
     void pickLayer(size_t layer);
     void pickPaint(PaintKind kind);
     /// One of the layer's visibility maps.

@@ -3,7 +3,6 @@
 Nothing here waits for a time. Each step waits for a line that the viewer prints, or for its title.
 """
 
-import json
 import os
 import re
 import shlex
@@ -26,13 +25,27 @@ RECIPE = """// a test lawn
 """
 
 
-def grey_png(value: int, side: int = 64) -> bytes:
+Point = tuple[int, int]
+
+# Where things are in a window of 480x300, with the panels at a scale of 0.6.
+TABS = {"Layers": (297, 17), "Level": (330, 17), "Scene": (361, 17), "View": (392, 17), "Stats": (421, 17)}
+DENSITY = (418, 68)  # of the only layer
+FIRST_MAP = (60, 251)  # under a brush's Density, Size and Colour
+WHEAT, POPPY, START_BARE = (310, 105), (170, 185), (72, 236)  # in the gallery
+ADD_RULE, ROWS = (438, 100), (400, 212)  # with two layers
+
+
+def png(rows: list[bytes]) -> bytes:
     def chunk(data: bytes) -> bytes:
         return struct.pack(">I", len(data) - 4) + data + struct.pack(">I", zlib.crc32(data))
 
-    header = b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 0, 0, 0, 0)
-    rows = b"IDAT" + zlib.compress((b"\0" + bytes([value]) * side) * side)
-    return b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(rows) + chunk(b"IEND")
+    header = b"IHDR" + struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, 0, 0, 0, 0)
+    pixels = b"IDAT" + zlib.compress(b"".join(b"\0" + row for row in rows))
+    return b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(pixels) + chunk(b"IEND")
+
+
+def grey_png(value: int) -> bytes:
+    return png([bytes([value]) * 64] * 64)
 
 
 class WindowTest(unittest.TestCase):
@@ -40,18 +53,23 @@ class WindowTest(unittest.TestCase):
     read: int  # how much of the log has been looked at
 
     def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.environment = os.environ | {
+            "GRASSBAKE_VULKAN_VALIDATION": "1",
+            "GRASSBAKE_DEVICE": "llvmpipe",
+            "XDG_STATE_HOME": str(self.folder / "state"),
+        }
+        self.start_display()
+        (self.folder / "lawn.obj").write_text(GROUND)
+        (self.folder / "lawn.png").write_bytes(grey_png(255))
+        (self.folder / "lawn.json").write_text(RECIPE)
+
+    def start_display(self) -> None:
         command = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"]
         self.server = self.enterContext(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL))
         self.addCleanup(self.server.terminate)
         assert self.server.stdout is not None
-        display = f":{int(self.server.stdout.readline())}"
-        self.environment = os.environ | {"DISPLAY": display, "GRASSBAKE_VULKAN_VALIDATION": "1"}
-        self.environment["GRASSBAKE_DEVICE"] = "llvmpipe"
-
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        (self.folder / "lawn.obj").write_text(GROUND)
-        (self.folder / "lawn.png").write_bytes(grey_png(255))
-        (self.folder / "lawn.json").write_text(RECIPE)
+        self.environment["DISPLAY"] = f":{int(self.server.stdout.readline())}"
 
     def run_program(self, *words: str | Path) -> subprocess.CompletedProcess[str]:
         return subprocess.run(words, cwd=self.folder, env=self.environment, capture_output=True, text=True)
@@ -83,7 +101,7 @@ class WindowTest(unittest.TestCase):
         return match
 
     def blades(self, verb: str) -> int:
-        return int(self.expect(verb + r":? ([\d,]+) blades")[1].replace(",", ""))
+        return int(self.expect(verb + r": ([\d,]+) blades")[1].replace(",", ""))
 
     def open(self, *arguments: str) -> None:
         command = [str(BIN / "grassview"), *arguments, "--window", "480x300", "--ui-scale", "0.6"]
@@ -97,7 +115,7 @@ class WindowTest(unittest.TestCase):
         self.window = self.xdotool(search)
         self.xdotool(f"windowfocus --sync {self.window} mousemove --window {self.window} 210 150")
 
-    def drag(self, button: int, *points: tuple[int, int]) -> None:
+    def drag(self, button: int, *points: Point) -> None:
         moves = [f"mousemove --window {self.window} {x} {y}" for x, y in points]
         self.xdotool(f"{moves[0]} mousedown {button} {' '.join(moves[1:])} mouseup {button}")
 
@@ -112,10 +130,21 @@ class WindowTest(unittest.TestCase):
             self.xdotool("key r")
             self.expect("All the grass")
 
-    def click(self, x: int, y: int) -> None:
-        for action in (f"mousemove --window {self.window} {x} {y}", "mousedown 1", "mouseup 1"):
+    def click(self, point: Point, dragged: int = 0) -> None:
+        """On a panel, which takes a frame to see each part of it."""
+        slide = [f"mousemove_relative {dragged} 0"] if dragged else []
+        for action in (f"mousemove --window {self.window} {point[0]} {point[1]}", "mousedown 1", *slide, "mouseup 1"):
             self.xdotool(action)
             self.await_frame()
+
+    def draw(self, key: str, *points: Point) -> None:
+        clicks = " ".join(f"mousemove --window {self.window} {x} {y} click 1" for x, y in points)
+        self.xdotool(f"key {key} {clicks} key Return")
+
+    def erase_the_map(self, *points: Point) -> None:
+        self.xdotool("key 3")
+        self.click(FIRST_MAP)
+        self.drag(1, *points)
 
     def is_unsaved(self) -> bool:
         return "*" in self.xdotool(f"getwindowname {self.window}")
@@ -124,8 +153,8 @@ class WindowTest(unittest.TestCase):
         self.assertEqual(self.viewer.wait(PATIENCE), 0, self.log())
         self.assertNotRegex(self.log(), "(?i)validation|VUID")
 
-    def assert_output_is_the_commands_bake(self) -> None:
-        self.grassbake("bake", "lawn.json", "-o", "command.grass")
+    def assert_output_is_the_commands_bake(self, recipe: str = "lawn.json") -> None:
+        self.grassbake("bake", recipe, "-o", "command.grass")
         self.assertTrue((self.folder / "held.grass").read_bytes() == (self.folder / "command.grass").read_bytes())
 
     def move_and_resize(self) -> None:
@@ -147,33 +176,74 @@ class WindowTest(unittest.TestCase):
         self.xdotool(f"windowsize {self.window} 520 340")
         self.wait_until("the new size", lambda: "--resolution 520x340" in self.view())
 
+    def test_a_level_is_dressed_from_a_bare_heightmap(self) -> None:
+        (self.folder / "hills.png").write_bytes(png([bytes(x * z // 4 for x in range(32)) for z in range(32)]))
+        self.open("hills.png", "--size", "12", "12", "--height-scale", "1", "--density", "10", "-o", "held.grass")
+        lawn = self.blades("Baked")
+
+        self.xdotool("key n")
+        self.click(WHEAT)
+        wheat = self.blades("Add layer") - lawn
+        self.draw("o", (170, 130), (250, 120), (260, 170), (180, 175))
+        field = self.blades("Draw field") - lawn
+        self.assertTrue(0.05 * wheat < field < 0.4 * wheat, (field, wheat))
+        self.click(ADD_RULE)
+        self.click(ROWS)
+        rows = self.blades("Add rows") - lawn
+        self.assertAlmostEqual(rows / field, 0.5, delta=0.1)
+
+        self.draw("u", (150, 190), (210, 195), (265, 205))
+        road = self.blades("Draw road")
+        self.drag(1, (210, 195), (212, 180), (215, 165))
+        moved = self.blades("Move a point of road")
+        self.assertTrue(moved < road < lawn + rows, (moved, road))
+
+        self.xdotool("key n")
+        self.click(START_BARE)
+        self.click(POPPY)
+        self.assertEqual(self.blades("Add layer"), moved)
+        self.drag(1, (200, 110), (230, 110))
+        poppies = self.blades("Painted")
+        self.drag(1, (240, 140), (260, 140))
+        self.assertTrue(moved < poppies < self.blades("Painted"))
+        self.xdotool("key ctrl+z")
+        self.assertEqual(self.blades("Undone"), poppies)
+
+        self.xdotool("key ctrl+s")
+        self.expect("Saved .* of paint, hills.json")
+        self.expect("Wrote held.grass")
+        self.xdotool("key ctrl+q")
+        self.expect_exit()
+        self.assert_output_is_the_commands_bake("hills.json")
+
     def test_a_day_of_work(self) -> None:
         self.open("lawn.json", "-o", "held.grass")
         full = self.blades("Baked")
         self.move_and_resize()
 
-        self.xdotool("key 3 key m")
-        self.drag(1, (220, 170), (250, 160), (280, 175))
+        self.xdotool("key m")
+        self.erase_the_map((220, 170), (250, 160), (280, 175))
         painted = self.blades("Painted")
         self.assertLess(painted, 0.95 * full)
         self.wait_until("the unsaved mark", self.is_unsaved)
-        self.xdotool("key ctrl+z")
-        self.assertEqual(self.blades("Undone"), full)
-        self.xdotool("key ctrl+y")
-        self.assertEqual(self.blades("Redone"), painted)
+        self.click((DENSITY[0] + 40, DENSITY[1]), dragged=20)  # the window is wider now
+        denser = self.blades("Change density")
+        self.assertGreater(denser, painted)
+        for key, verb, count in (("z", "Undone", painted), ("z", "Undone", full), ("y", "Redone", painted)):
+            self.xdotool(f"key ctrl+{key}")
+            self.assertEqual(self.blades(verb), count)
         self.xdotool("key ctrl+s")
         self.expect("Saved lawn.png")
         self.expect("Wrote held.grass")
         self.assert_output_is_the_commands_bake()
         self.wait_until("the mark to go", lambda: not self.is_unsaved())
 
-        for y in (150, 154, 158):  # one of these is on a slider of the look
-            if not self.is_unsaved():
-                self.click(490, y)
-        self.xdotool(f"mousemove --window {self.window} 240 170 key ctrl+s")
+        self.xdotool("key ctrl+y")
+        self.assertEqual(self.blades("Redone"), denser)
+        self.xdotool("key ctrl+s")
         self.expect("Saved lawn.json")
         self.expect("Wrote held.grass")
-        self.assertRegex((self.folder / "lawn.json").read_text(), '^// a test lawn\n.*"look"')
+        self.assertRegex((self.folder / "lawn.json").read_text(), '^// a test lawn\n.*"tile_side"')
         self.assert_output_is_the_commands_bake()
 
         camera = self.view()
@@ -213,8 +283,8 @@ class WindowTest(unittest.TestCase):
             self.grassbake("bake", "lawn.obj", "--density", density, "-o", name)
         self.open("new.grass", "--ground", "lawn.obj", "--compare", "old.grass")
         before = self.blades("Opened")
-        for x in (351, 382, 411):  # the other tabs
-            self.click(x, 16)
+        for tab in TABS.values():
+            self.click(tab)
         (self.folder / "new.grass").write_bytes(b"not grass")
         self.expect(r"error\[grass-invalid\]")
         self.view()
@@ -226,7 +296,7 @@ class WindowTest(unittest.TestCase):
 
     def test_tessellation_bakes_nothing_until_it_is_switched_off(self) -> None:
         self.open("lawn.obj", "--visibility", "lawn.png", "--density", "12", "--technique", "tessellation")
-        self.click(382, 16)  # its settings
+        self.click(TABS["View"])  # its settings
         self.xdotool("key 3")
         self.drag(1, (200, 150), (230, 150))
         self.expect("Painted")
@@ -242,22 +312,33 @@ class WindowTest(unittest.TestCase):
         self.xdotool("key ctrl+q")
         self.expect_exit()
 
-    def test_paint_outlives_the_display(self) -> None:
+    def test_unsaved_work_outlives_a_kill_and_the_display(self) -> None:
+        def recover() -> int:
+            self.open("lawn.json")
+            self.expect("This level has unsaved work")
+            self.xdotool("key r")
+            return self.blades("Recovered")
+
         self.open("lawn.json")
-        self.xdotool("key 3")
-        self.drag(1, (200, 150), (230, 150))
+        self.xdotool("key 3 click 1")
         painted = self.blades("Painted")
+        self.wait_until("a copy of the work", lambda: list(self.folder.glob("state/**/*.work")))
+        self.viewer.kill()
+        self.viewer.wait()
+        self.assertEqual(recover(), painted)
+
+        self.draw("u", (160, 190), (260, 200))
+        road = self.blades("Draw road")
         self.server.terminate()
         self.assertNotEqual(self.viewer.wait(PATIENCE), 0)
-        self.assertIn("lawn_recovered.json", self.log())
-        summary = self.run_program(BIN / "grassbake", "bake", "lawn_recovered.json", "-o", "a.grass", "--json").stdout
-        self.assertEqual(json.loads(summary)["blades"], painted)
-        self.assertEqual((self.folder / "lawn.png").read_bytes(), grey_png(255))
+        self.start_display()
+        self.assertEqual(recover(), road)
+        self.assertEqual((self.folder / "lawn.json").read_text(), RECIPE)
 
     def test_keys_tapped_within_one_frame_all_reach_a_slider(self) -> None:
         self.open("lawn.json")
         self.blades("Baked")
-        self.xdotool(f"mousemove --window {self.window} 450 99")  # the density
+        self.xdotool(f"mousemove --window {self.window} {DENSITY[0]} {DENSITY[1]}")
         self.await_frame()
         self.viewer.send_signal(signal.SIGSTOP)  # a very slow frame
         self.xdotool("keydown ctrl click 1 keyup ctrl key 2 9 9 BackSpace BackSpace 4 Return")

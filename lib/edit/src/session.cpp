@@ -62,7 +62,10 @@ Session::~Session() {
 }
 
 void Session::startBaking() {
-    wantsLoad_ = !std::exchange(bakes_, true) || wantsLoad_;
+    if (std::exchange(bakes_, true))
+        return;
+    wantsLoad_ = true;
+    newsOnceBaked_.emplace_back("Baked");
 }
 
 void Session::readRecipe(bool withOtherFiles) {
@@ -82,7 +85,7 @@ void Session::readRecipe(bool withOtherFiles) {
         rebase(document_.savedText(), onDisk, layEditsOver(document_.savedText(), document_.text(), onDisk, path));
         document_.setSavedText(onDisk);
         diskError_.reset();
-        newsOnceBaked_.emplace_back(isEditable() ? "Baked" : "Opened");
+        newsOnceBaked_.emplace_back(isEditable() && bakes_ ? "Baked" : "Opened");
     } catch (const Error& error) {
         diskError_ = error;
         news_.push_back(headline(error));
@@ -209,8 +212,8 @@ void Session::publish() {
     if (isBusy())
         return;
     for (const std::string& done : std::exchange(newsOnceBaked_, {}))
-        if (grass_)
-            news_.push_back(fmt::format("{} {} blades", done, countText(grass_->reader.directory().bladeCount())));
+        news_.push_back(grass_ ? fmt::format("{}: {} blades", done, countText(grass_->reader.directory().bladeCount()))
+                               : done);
 }
 
 void Session::update() {

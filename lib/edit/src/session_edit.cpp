@@ -78,7 +78,7 @@ void Session::closeStep() {
     if (label.empty())
         return;
     if (history_.close(document_.text()))
-        newsOnceBaked_.push_back(label == kStrokeLabel ? "Painted:" : label + ":");
+        newsOnceBaked_.push_back(label == kStrokeLabel ? "Painted" : label);
     else if (label == kStrokeLabel)
         news_.emplace_back("The stroke changed nothing");
 }
@@ -105,11 +105,11 @@ void Session::replay(bool (History::*direction)(std::string&), std::string_view 
 }
 
 void Session::undo() {
-    replay(&History::undo, "Undone:");
+    replay(&History::undo, "Undone");
 }
 
 void Session::redo() {
-    replay(&History::redo, "Redone:");
+    replay(&History::redo, "Redone");
 }
 
 Refusal Session::edit(std::span<const ValueEdit> edits, std::string_view label) {

@@ -244,7 +244,7 @@ Refusal Session::recoverLeftWork() {
         history_ = History();
         for (const std::shared_ptr<Canvas>& canvas : work.canvases)
             canvases_.add(std::move(*canvas));
-        newsOnceBaked_.emplace_back("Recovered:");
+        newsOnceBaked_.emplace_back("Recovered");
         recovery_.keep(unsavedWork());
         recovery_.wait(); // at no moment is there no copy
         recovery_.discardLeft();

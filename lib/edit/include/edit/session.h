@@ -213,7 +213,7 @@ private:
     std::optional<Error> saveError_;
     std::vector<std::string> news_;
     std::string lastRefusal_;
-    std::vector<std::string> newsOnceBaked_; ///< each gets the number of blades
+    std::vector<std::string> newsOnceBaked_; ///< each gets the number of blades, if there is grass
 };
 
 } // namespace grassbake::edit
