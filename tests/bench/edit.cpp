@@ -1,6 +1,8 @@
 // Times the viewer's edits, from the command to the new chunks lying in the streamer's staging memory.
 // Usage: edit_bench MESH MAP DENSITY. No file is changed. Prints a Markdown table.
 
+#include "shape_tool.h"
+
 #include "edit/session.h"
 #include "preview/preview.h"
 #include "recipe/recipe_file.h"
@@ -92,7 +94,7 @@ public:
                     while (chunksNear(at) != wanted);
                 });
             },
-            kRuns / 10);
+            kRuns / 5);
     }
 
     [[nodiscard]] const Reader& grass() const { return session_.grass().value().reader; }
@@ -131,6 +133,7 @@ private:
     void set(const KeyPath& keys, const std::string& json) {
         if (const Refusal refusal = session_.set(keys, json, "Drag"))
             throw Error(*refusal);
+        shapes_.follow(0); // as a frame does: the panels' settings are read again, and lines laid on the ground
     }
 
     [[nodiscard]] const Terrain& terrain() const { return session_.ground()->terrain; }
@@ -173,6 +176,8 @@ private:
     }
 
     Session& session_;
+    viewer::Settings settings_{session_};
+    viewer::ShapeTool shapes_{session_, settings_};
     StreamLimits limits_ = PreviewOptions().limits.stream;
     std::vector<std::byte> staging_;
     Streamer streamer_;
