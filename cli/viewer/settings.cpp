@@ -37,11 +37,6 @@ std::optional<NamedEntry> entryAt(const KeyPath& path) {
 
 } // namespace
 
-KeyPath operator/(KeyPath path, KeyPath::value_type step) {
-    path.push_back(std::move(step));
-    return path;
-}
-
 std::string jsonOf(const Setting& setting) {
     switch (setting.kind) {
     case ValueKind::Boolean: return setting.numbers.front() != 0 ? "true" : "false";

@@ -7,9 +7,6 @@ namespace grassbake::viewer {
 
 using namespace edit;
 
-/// `path`, and then one more step.
-[[nodiscard]] KeyPath operator/(KeyPath path, KeyPath::value_type step);
-
 /// A plain setting's value, as a recipe would have it.
 [[nodiscard]] std::string jsonOf(const Setting& setting);
 

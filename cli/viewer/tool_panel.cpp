@@ -97,8 +97,8 @@ const char* helpFor(Tool tool, PaintKind kind) {
     if (kind == PaintKind::Density || (tool != Tool::Add && tool != Tool::Erase))
         return kToolInfos[static_cast<size_t>(tool)].help;
     if (kind == PaintKind::Size)
-        return tool == Tool::Add ? "Drag for larger blades. Ctrl makes them smaller."
-                                 : "Drag for smaller blades. Ctrl makes them larger.";
+        return tool == Tool::Add ? "Drag to bring blades to their full size. Ctrl shrinks them."
+                                 : "Drag to shrink blades, as far as Min size.";
     return tool == Tool::Add ? "Drag to colour the tips. Ctrl takes it off." : "Drag to take the colour off.";
 }
 

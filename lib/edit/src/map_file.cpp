@@ -184,9 +184,7 @@ std::string followMapFile(std::string text, const Path& path, const MapFile& fil
     const bool moved = file.path != file.original;
     const auto follow = [&](const MapLookup& map, const KeyPath& keys) {
         const auto set = [&](const char* key, const std::string& json) {
-            KeyPath whole = keys;
-            whole.emplace_back(key);
-            text = setRecipeValue(text, path, whole, json);
+            text = setRecipeValue(text, path, keys / key, json);
         };
         if (std::ranges::none_of(tiles, [&](const Ground& on) { return sameFile(fileOf(map, on), file.original); }))
             return;

@@ -35,7 +35,7 @@ void listPaintPages(Paint& paint, std::set<std::filesystem::path>& searchedFolde
 
 Image readPaintPage(const std::filesystem::path& file, PaintKind kind) {
     const bool isColor = kind == PaintKind::Color;
-    const Image saved = isColor ? importImage(file) : extractMap(importImage(file), std::nullopt, file);
+    Image saved = isColor ? importImage(file) : extractMap(importImage(file), std::nullopt, file);
     if (saved.width != Paint::kPageTexels || saved.height != Paint::kPageTexels)
         throw Error("paint-page-size",
                     fmt::format("{}: it is {} × {} pixels, and a page of paint is {} on each side", toUtf8(file),

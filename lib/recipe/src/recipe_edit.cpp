@@ -15,7 +15,6 @@ namespace {
 
 using recipe::Json;
 using recipe::TextEditor;
-using recipe::operator/;
 using Path = std::filesystem::path;
 
 /// Item `index` of a list as a form writes it, where one item stands alone.

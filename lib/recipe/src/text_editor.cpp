@@ -178,13 +178,14 @@ void TextEditor::spreadEntries(const std::string& key) {
     };
     if (!indentAt(text_, list.end - 1))
         breakBefore(list.end - 1, *unit);
-    for (auto item = list.items.rbegin(); item != list.items.rend(); ++item) { // from the end, so that offsets hold
-        if (indentAt(text_, item->begin))
+    for (size_t index = list.items.size(); index-- > 0;) { // from the end, so that the offsets hold
+        const Value& item = list.items[index];
+        if (indentAt(text_, item.begin))
             continue;
-        for (size_t at = item->end; at-- > item->begin;)
+        for (size_t at = item.end; at-- > item.begin;)
             if (text_[at] == '\n')
                 text_.insert(at + 1, *unit);
-        breakBefore(item->begin, *unit + *unit);
+        breakBefore(item.begin, *unit + *unit);
     }
 }
 

@@ -9,12 +9,6 @@ namespace grassbake::recipe {
 /// On one line, spaced as people type it.
 [[nodiscard]] std::string inlineText(const Json& json);
 
-/// `keys`, and then one more.
-[[nodiscard]] inline KeyPath operator/(KeyPath keys, KeyPath::value_type step) {
-    keys.push_back(std::move(step));
-    return keys;
-}
-
 /// Changes values in a recipe's text, as ValueEdit describes. It knows the keys' short forms, but not what they mean.
 class TextEditor {
 public:

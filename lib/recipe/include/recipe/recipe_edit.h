@@ -15,6 +15,12 @@ namespace grassbake {
 /// Keys and list indices from the top of a recipe, as in {"layers", 2U, "look", "height"}.
 using KeyPath = std::vector<std::variant<std::string, size_t>>;
 
+/// `keys`, and then one more.
+[[nodiscard]] inline KeyPath operator/(KeyPath keys, KeyPath::value_type step) {
+    keys.push_back(std::move(step));
+    return keys;
+}
+
 /// Puts `json` at `keys`, or without it removes the key or the list's item that is there, if one is.
 ///
 /// Missing keys are added and short forms expanded on the way, and an index one past a list's end appends. To change
