@@ -5,11 +5,11 @@
 namespace grassbake {
 namespace {
 
-/// The lookup's value for each candidate, before its ramp.
-const float* valuesOf(const Lookup& lookup, Candidates& candidates) {
+/// The lookup's value for each candidate, before its ramp. With `products`, only for those whose product is not 0.
+const float* valuesOf(const Lookup& lookup, Candidates& candidates, const float* products = nullptr) {
     if (!lookup.sampler.image.pixels)
         return candidates[lookup.attribute];
-    kernels::sampleMap(lookup.sampler, candidates, lookup.attribute, candidates.scratch());
+    kernels::sampleMap(lookup.sampler, candidates, lookup.attribute, products, candidates.scratch());
     return candidates.scratch();
 }
 
@@ -47,7 +47,8 @@ bool Fields::apply(const Factor& factor, Batch& batch, float* products, float* r
 bool Fields::apply(const Lookup& field, const Target& target) {
     Candidates& candidates = target.batch.candidates;
     const float offset = field.attribute == kAttributeY ? static_cast<float>(target.batch.origin.y) : 0;
-    kernels::multiplyByRamp(field.ramp, valuesOf(field, candidates), offset, candidates.count, target.products);
+    kernels::multiplyByRamp(field.ramp, valuesOf(field, candidates, target.products), offset, candidates.count,
+                            target.products);
     return true;
 }
 

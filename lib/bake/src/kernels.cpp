@@ -91,8 +91,8 @@ void interpolate(const Pieces& pieces, const Hits& hits, Candidates& candidates)
     HWY_DYNAMIC_DISPATCH(interpolate)(pieces, hits, candidates);
 }
 
-void sampleMap(const Sampler& map, Candidates& candidates, uint32_t uvAttribute, float* out) {
-    HWY_DYNAMIC_DISPATCH(sampleMap)(map, candidates, uvAttribute, out);
+void sampleMap(const Sampler& map, Candidates& candidates, uint32_t uvAttribute, const float* products, float* out) {
+    HWY_DYNAMIC_DISPATCH(sampleMap)(map, candidates, uvAttribute, products, out);
 }
 
 void sampleColor(const Sampler& map, Candidates& candidates, uint32_t uvAttribute, PackedColor* out) {

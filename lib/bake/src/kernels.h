@@ -154,8 +154,9 @@ void siftPoints(const Pattern& pattern, const Window& window, uint32_t rankLimit
 /// Appends a candidate for each hit.
 void interpolate(const Pieces& pieces, const Hits& hits, Candidates& candidates);
 
-/// Bilinear lookups at each candidate's (u, v), which are in attributes `uvAttribute` and the next.
-void sampleMap(const Sampler& map, Candidates& candidates, uint32_t uvAttribute, float* out);
+/// Bilinear lookups at each candidate's (u, v), which are in attributes `uvAttribute` and the next. Where
+/// `products`, which may be null, is 0, the result may be any value of the map's range.
+void sampleMap(const Sampler& map, Candidates& candidates, uint32_t uvAttribute, const float* products, float* out);
 void sampleColor(const Sampler& map, Candidates& candidates, uint32_t uvAttribute, PackedColor* out);
 
 /// The lowest and the highest sample in a window of a map.

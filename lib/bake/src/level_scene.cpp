@@ -18,7 +18,7 @@ std::vector<float> readMap(const PlacedMap& map, size_t count, const UvAt& uvAt)
         points[0][index] = clampedUv(uv.x);
         points[1][index] = clampedUv(uv.y);
     }
-    kernels::sampleMap(map.sampler, points, 0, points.scratch());
+    kernels::sampleMap(map.sampler, points, 0, nullptr, points.scratch());
     std::vector<float> values(count);
     std::transform(points.scratch(), points.scratch() + count, values.begin(), map.ramp);
     return values;

@@ -88,7 +88,7 @@ void keepTuftsOffDarkTexels(const Lookup& lookup, Candidates& candidates, float 
         valueRange(lookup, texelsNearAll(lookup, candidates, radius, size), budget).x >= kDarkShare)
         return;
     float* const values = candidates.scratch();
-    kernels::sampleMap(lookup.sampler, candidates, lookup.attribute, values);
+    kernels::sampleMap(lookup.sampler, candidates, lookup.attribute, nullptr, values);
 
     for (size_t index = 0; index < candidates.count; ++index) {
         const glm::vec2 at =

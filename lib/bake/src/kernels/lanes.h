@@ -39,6 +39,19 @@ HWY_INLINE hn::Mask<Tag> firstLanes(Tag tag, size_t remaining) {
     return hn::FirstN(tag, std::min(remaining, hn::Lanes(tag))); // FirstN takes no more than 255
 }
 
+/// The lowest and the highest of some values, of which there is at least one.
+HWY_INLINE glm::vec2 rangeOf(const float* values, size_t count) {
+    const Floats first = splat(values[0]);
+    Floats low = first;
+    Floats high = first;
+    for (size_t at = 0; at < count; at += hn::Lanes(kF32)) {
+        const Floats some = hn::IfThenElse(firstLanes(kF32, count - at), load(values + at), first);
+        low = hn::Min(low, some);
+        high = hn::Max(high, some);
+    }
+    return {hn::GetLane(hn::MinOfLanes(kF32, low)), hn::GetLane(hn::MaxOfLanes(kF32, high))};
+}
+
 /// For values under 2^51. Only AVX-512 has an instruction for this; the sum's low bits are the answer anywhere.
 HWY_INLINE Longs nearestLong(Doubles value) {
     const Doubles shift = splat(0x1.8p52);

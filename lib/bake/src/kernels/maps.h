@@ -56,6 +56,8 @@ HWY_INLINE Quad fetchQuad(const Sampler& map, Candidates& candidates, uint32_t u
     const Taps x = findTaps(candidates[uvAttribute] + at, candidates.count - at, image.width, map.wrap[0], map.nearest);
     const Taps y =
         findTaps(candidates[uvAttribute + 1] + at, candidates.count - at, image.height, map.wrap[1], map.nearest);
+    // A narrow texel's neighbour comes in the same word. At a clamped edge it is something else, with no weight.
+    const bool sharesWord = texelBytes <= 2 && (!map.repeats() || hn::AllFalse(kI32, x.second == splat(0)));
     Quad quad{.across = x.weight, .down = y.weight};
     for (size_t row = 0; row < 2; ++row) {
         const Ints start = (row == 0 ? y.first : y.second) * splat(static_cast<int32_t>(image.width));
@@ -63,23 +65,11 @@ HWY_INLINE Quad fetchQuad(const Sampler& map, Candidates& candidates, uint32_t u
         if (map.nearest)
             return {{left, left, left, left}, x.weight, y.weight};
         quad.texels[row * 2] = left;
-        // A narrow texel's neighbour came in the same word. At a clamped edge it is something else, with no weight.
         quad.texels[row * 2 + 1] =
-            texelBytes <= 2 && !map.repeats()
-                ? hn::ShiftRightSame(left, 8 * texelBytes)
-                : hn::GatherOffset(kI32, image.samples<int32_t>(), (start + x.second) * splat(texelBytes));
+            sharesWord ? hn::ShiftRightSame(left, 8 * texelBytes)
+                       : hn::GatherOffset(kI32, image.samples<int32_t>(), (start + x.second) * splat(texelBytes));
     }
     return quad;
-}
-
-void sampleMap(const Sampler& map, Candidates& candidates, uint32_t uvAttribute, float* out) {
-    // Eight bits are widened first, so that a map gives the same blades at either depth.
-    const bool narrow = map.image.type == SampleType::U8;
-    for (size_t at = 0; at < candidates.count; at += hn::Lanes(kF32)) {
-        const Floats value =
-            fetchQuad(map, candidates, uvAttribute, at).blend(0, narrow ? 0xFF : 0xFFFF, narrow ? 257 : 1);
-        hn::StoreU(value / splat(65535.0F), kF32, out + at);
-    }
 }
 
 void sampleColor(const Sampler& map, Candidates& candidates, uint32_t uvAttribute, PackedColor* out) {
@@ -123,6 +113,49 @@ HWY_INLINE glm::uvec2 rangeOf(const Image& map, const Window& texels) {
 
 glm::uvec2 sampleRange(const Image& map, const Window& texels) {
     return map.type == SampleType::U8 ? rangeOf<uint8_t, 16>(map, texels) : rangeOf<uint16_t, 16>(map, texels);
+}
+
+/// The first and last texel that findTaps() can give for some coordinates. The first is higher if they may wrap.
+HWY_INLINE glm::i64vec2 texelsTapped(const float* coordinates, size_t count, uint32_t texels, Wrap wrap) {
+    glm::vec2 ends = rangeOf(coordinates, count);
+    if (wrap == Wrap::Repeat)
+        ends -= std::floor(ends.x);
+    const glm::i64vec2 taps = floorToInt(ends * static_cast<float>(texels) - 0.5F) + glm::i64vec2(0, 1);
+    const glm::i64vec2 inside = glm::clamp(taps, int64_t{0}, int64_t{texels} - 1);
+    return wrap == Wrap::Clamp || (wrap == Wrap::Repeat && inside == taps) ? inside : glm::i64vec2(1, 0);
+}
+
+/// The sample of all the texels around some coordinates, if they are alike, and few enough to be worth reading.
+HWY_INLINE std::optional<uint32_t> soleSample(const Sampler& map, const float* u, const float* v, size_t count) {
+    constexpr int64_t kTexelsPerCandidate = 8;
+    const glm::i64vec2 x = texelsTapped(u, count, map.image.width, map.wrap[0]);
+    const glm::i64vec2 y = texelsTapped(v, count, map.image.height, map.wrap[1]);
+    const Window texels{{x[0], y[0]}, {x[1], y[1]}};
+    if (texels.empty() || (x[1] - x[0] + 1) * (y[1] - y[0] + 1) > kTexelsPerCandidate * static_cast<int64_t>(count))
+        return std::nullopt;
+    const glm::uvec2 samples = sampleRange(map.image, texels);
+    return samples.x == samples.y ? std::optional(samples.x) : std::nullopt;
+}
+
+// Gathers are slow, and most of a mask or a map of classes is one value. Neighbouring candidates lie close together.
+void sampleMap(const Sampler& map, Candidates& candidates, uint32_t uvAttribute, const float* products, float* out) {
+    constexpr size_t kNeighbours = 512;
+    // Eight bits are widened first, so that a map gives the same blades at either depth.
+    const bool narrow = map.image.type == SampleType::U8;
+    const float widening = narrow ? 257 : 1;
+    for (size_t first = 0; first < candidates.count; first += kNeighbours) {
+        const size_t count = std::min(candidates.count - first, kNeighbours);
+        const std::optional<uint32_t> sole =
+            soleSample(map, candidates[uvAttribute] + first, candidates[uvAttribute + 1] + first, count);
+        const Floats unsampled = splat(static_cast<float>(sole.value_or(0)) * widening / 65535.0F);
+        for (size_t at = first; at < first + count; at += hn::Lanes(kF32)) {
+            Floats value = unsampled;
+            if (!sole && (products == nullptr || !hn::AllTrue(kF32, load(products + at) == splat(0.0F))))
+                value = fetchQuad(map, candidates, uvAttribute, at).blend(0, narrow ? 0xFF : 0xFFFF, widening) /
+                        splat(65535.0F);
+            hn::StoreU(value, kF32, out + at);
+        }
+    }
 }
 
 } // namespace grassbake::kernels::HWY_NAMESPACE
