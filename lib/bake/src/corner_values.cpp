@@ -112,6 +112,19 @@ std::array<glm::vec3, 2> cornerUvs(const Varying& varying, const GroundTriangles
     return {{{clampedUv(a.x), clampedUv(b.x), clampedUv(c.x)}, {clampedUv(a.y), clampedUv(b.y), clampedUv(c.y)}}};
 }
 
+Box<2, double> boundsOfMapUvs(const MapProjection& map, const GroundTriangles& triangles) {
+    std::array<Triples<float>, 2> uvs;
+    setMapUvs(map, triangles, triangles.group.all(), uvs.data());
+    Box<2, float> bounds;
+    for (const size_t at : triangles.group.all()) {
+        const glm::vec3 u = uvs[0][at];
+        const glm::vec3 v = uvs[1][at];
+        bounds.include({{std::min({u.x, u.y, u.z}), std::min({v.x, v.y, v.z})},
+                        {std::max({u.x, u.y, u.z}), std::max({v.x, v.y, v.z})}});
+    }
+    return {bounds.min, bounds.max};
+}
+
 void setVaryings(const GroundRules& rules, const GroundTriangles& triangles, Subset wanted, Pieces& pieces) {
     pieces.varyings.resize(rules.attributeCount - kFirstLayerAttribute);
     Triples<float>* attribute = pieces.varyings.data();

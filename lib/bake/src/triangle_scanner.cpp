@@ -55,15 +55,10 @@ void TriangleScanner::scanMeshGroup(const Surface& surface) {
     const auto uvsOf = [&](const Varying& varying, const Lookup& lookup) {
         if (varying.projection.fromAbove)
             return projected(varying.projection, fromAbove(box));
-        Area uvs;
-        for (const size_t at : group_.all()) {
-            const auto [us, vs] = cornerUvs(varying, {plan_.recipe, surface, group_}, at);
-            for (int corner = 0; corner < 3; ++corner)
-                uvs.include(glm::dvec2(us[corner], vs[corner]));
-            if (at == 0 && isBrightAt(lookup, uvs.min)) // which spares reading the others
-                return Area();
-        }
-        return uvs;
+        const auto [us, vs] = cornerUvs(varying, {plan_.recipe, surface, group_}, 0);
+        if (isBrightAt(lookup, {us[0], vs[0]})) // which spares reading the others
+            return Area();
+        return boundsOfMapUvs(varying.projection, {plan_.recipe, surface, group_});
     };
     const float ceiling =
         candidates < CeilingFinder::kFewestCandidates ? 1 : ceilings_.over(surface, box, column_, candidates, uvsOf);
