@@ -1,5 +1,7 @@
 #include "warnings.h"
 
+#include "kernels.h"
+
 #include "bake/rules.h"
 
 #include <fmt/format.h>
@@ -63,6 +65,12 @@ void proveOn(const Surfaces& ground, uint32_t index, std::vector<Unproven>& shap
 
     std::array<WorldBox, kGroupSize> boxes;
     const auto provesAll = [&] {
+        if (surface.mesh != nullptr) { // a heightmap's voids would spoil this quicker box
+            const WorldBox around = displaced(kernels::measureTriangles(group).first);
+            if (std::none_of(shapes.begin() + farCount, shapes.end(),
+                             [&](const Unproven& each) { return each.reaches(around); }))
+                return false;
+        }
         WorldBox whole;
         for (const size_t at : group.all()) {
             boxes[at] = {};
