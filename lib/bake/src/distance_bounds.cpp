@@ -81,10 +81,7 @@ bool DistanceField::isWithinMargin(Part& part, const ShapeRule& rule, const Worl
 /// If no triangle ends over the box or passes through it, all of the box is inside the shape or none is.
 bool DistanceField::isUnderOrInside(Part& part, const ShapeRule& rule, const WorldBox& box) {
     constexpr uint64_t kMostTriangles = 256;
-    uint64_t count = 0;
-    for (const Run& run : part.runs)
-        count += run.count;
-    if (count == 0 || count > kMostTriangles)
+    if (const uint64_t count = triangleCount(part.runs); count == 0 || count > kMostTriangles)
         return false;
 
     const Box<2, double> area = fromAbove(box);

@@ -160,12 +160,17 @@ void DistanceField::measure(Part& part, const CellSet& cells, const GapSettings&
     if (cells.empty())
         return;
     probes_.gather(cells, candidates, distances);
-    if (!part.runs.empty())
-        cover_.measure(part.runs, settings.below, settings.above);
+    // Each step passes over the probes that the other has settled. The cover test's cost follows the triangles, and the
+    // search's the probes, so the cheaper goes first.
+    const bool coversFirst = triangleCount(part.runs) <= probes_.values.count;
+    if (coversFirst && !part.runs.empty())
+        cover_.measure(part.runs, settings);
     if (settings.reach > 0) {
         part.search->moveTo(*part.tree, probes_.origin());
         kernels::measureGaps(*part.search, settings, probes_.values);
     }
+    if (!coversFirst)
+        cover_.measure(part.runs, settings);
     probes_.scatter(distances);
 }
 

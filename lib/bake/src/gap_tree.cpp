@@ -38,6 +38,24 @@ void GapTree::moveTo(const ShapeTree& shape, glm::i64vec3 origin) {
     addNode({nullptr, &shape.surfaces, shape.surfaces.nodes().data()});
 }
 
+std::span<const uint32_t> GapTree::nodesNear(const Box<2, float>& area, float reach) {
+    const Box<2, float> reached = area.widened(reach * 1.001F + 1);
+    const float smallEnough = glm::distance(reached.min, reached.max);
+    near_.clear();
+    for (stack.assign(1, 0); !stack.empty();) {
+        const uint32_t index = stack.back();
+        stack.pop_back();
+        const Box<2, float> box{xz(nodes_[index].box.min), xz(nodes_[index].box.max)};
+        if (!box.meets(reached))
+            continue;
+        if (glm::distance(box.min, box.max) <= smallEnough || open(index).isLeaf)
+            near_.push_back(index);
+        else
+            stack.insert(stack.end(), {nodes_[index].first, nodes_[index].first + 1});
+    }
+    return near_;
+}
+
 void GapTree::addNode(const Source& source) {
     WorldBox box = source.tree->boundsOf(*source.node);
     if (source.surface != nullptr)

@@ -75,6 +75,10 @@ public:
     }
     [[nodiscard]] const GapTriangle& triangle(uint32_t index) const { return triangles_[index]; }
 
+    /// A few nodes that hold every triangle within `reach` of `area`, so that searches there need not start at the
+    /// root. They last until the next call.
+    [[nodiscard]] std::span<const uint32_t> nodesNear(const Box<2, float>& area, float reach);
+
     std::vector<uint32_t> stack; ///< for a search to use
 
 private:
@@ -97,6 +101,7 @@ private:
     std::vector<Node> nodes_;
     std::vector<Source> sources_; ///< for each node
     std::vector<GapTriangle> triangles_;
+    std::vector<uint32_t> near_;
 };
 
 } // namespace grassbake

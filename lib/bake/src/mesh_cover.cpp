@@ -20,16 +20,32 @@ void forEachStretch(std::span<const Run> runs, const KeyOf& keyOf, const Visit& 
 
 } // namespace
 
-void MeshCover::measure(std::span<const Run> runs, float below, float above) {
+void MeshCover::measure(std::span<const Run> runs, const GapSettings& settings) {
     Candidates& values = probes_.values;
     for (uint32_t attribute = kShellCrossings; attribute < kProbeAttributeCount; ++attribute)
         std::fill_n(values[attribute], values.count, 0.0F);
     const auto objectOf = [&](const Run& run) { return surfaces_[run.surface]->object; };
-    forEachStretch(runs, objectOf,
-                   [&](std::span<const Run> own) { measureObject(own, {.below = below, .above = above}); });
+    forEachStretch(runs, objectOf, [&](std::span<const Run> own) {
+        if (hasOpenProbe(own, settings.margin))
+            measureObject(own, {.below = settings.below, .above = settings.above});
+    });
     for (size_t probe = 0; probe < values.count; ++probe)
         if (isEnclosed(values, kBlockerCrossings, probe))
             values[kProbeGapSquared][probe] = 0;
+}
+
+bool MeshCover::hasOpenProbe(std::span<const Run> runs, float margin) {
+    Box<2, double> area;
+    for (const Run& run : runs)
+        area.include(fromAbove(surfaces_[run.surface]->bounds));
+    const glm::dvec2 origin = xz(probes_.origin());
+    const Box<2, double> steps =
+        Box<2, double>{area.min * grid_.stepsPerMetre - origin, area.max * grid_.stepsPerMetre - origin}.widened(1);
+    Candidates& values = probes_.values;
+    return probes_.any(probes_.cellsUnder({area.min, area.max}), [&](size_t probe) {
+        const glm::dvec2 place(values[kProbeX][probe], values[kProbeZ][probe]);
+        return values[kProbeGapSquared][probe] > margin * margin && steps.meets({place, place});
+    });
 }
 
 void MeshCover::measureObject(std::span<const Run> runs, const BlockerTriangle& shared) {

@@ -18,11 +18,13 @@ public:
     MeshCover(const Surfaces& surfaces, const Grid& grid, Probes& probes)
         : surfaces_(surfaces), grid_(grid), probes_(probes) {}
 
-    /// Closes the gap of each probe that is inside the triangles of `runs`, or has one from `below` lattice steps under
-    /// it to `above` over it.
-    void measure(std::span<const Run> runs, float below, float above);
+    /// Closes the gap of each probe that is inside the triangles of `runs`, or has one at the right height over or
+    /// under it. A gap that is within the margin already may be closed or not.
+    void measure(std::span<const Run> runs, const GapSettings& settings);
 
 private:
+    /// Whether a probe whose gap is wider than `margin` may lie over or under an object.
+    [[nodiscard]] bool hasOpenProbe(std::span<const Run> runs, float margin);
     /// `shared` holds what all of the shape's triangles have in common.
     void measureObject(std::span<const Run> runs, const BlockerTriangle& shared);
     /// Returns a window around the cells that it touched.

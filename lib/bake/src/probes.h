@@ -67,14 +67,25 @@ public:
                 values);
     }
 
+    /// Whether test(index into `values`) holds for a probe in `cells`.
+    template <class Test>
+    bool any(const Window& cells, const Test& test) const {
+        for (int64_t z = cells.min.y; z <= cells.max.y && cells.min.x <= cells.max.x; ++z) {
+            const uint32_t* const row = starts_.data() + (z << kProbeCellBits);
+            for (size_t probe = row[cells.min.x], end = row[cells.max.x + 1]; probe < end; ++probe)
+                if (test(probe))
+                    return true;
+        }
+        return false;
+    }
+
     /// Calls visit(index into `values`) for each probe in `cells`.
     template <class Visit>
     void forEach(const Window& cells, const Visit& visit) const {
-        for (int64_t z = cells.min.y; z <= cells.max.y; ++z) {
-            const uint32_t* const row = starts_.data() + (z << kProbeCellBits);
-            for (size_t probe = row[cells.min.x], end = row[cells.max.x + 1]; probe < end; ++probe)
-                visit(probe);
-        }
+        any(cells, [&](size_t probe) {
+            visit(probe);
+            return false;
+        });
     }
 
     Candidates values;

@@ -22,6 +22,13 @@ struct Run {
     uint32_t count;
 };
 
+[[nodiscard]] inline uint64_t triangleCount(std::span<const Run> runs) {
+    uint64_t count = 0;
+    for (const Run& run : runs)
+        count += run.count;
+    return count;
+}
+
 /// Triangles in the world: one instance of a mesh, or a heightmap. Its data stays in the recipe.
 class Surface {
 public:

@@ -102,6 +102,11 @@ struct GapSearch {
 };
 
 void measureGaps(GapTree& tree, const GapSettings& settings, Candidates& probes) {
+    if (probes.count == 0)
+        return;
+    const glm::vec2 xs = rangeOf(probes[kProbeX], probes.count);
+    const glm::vec2 zs = rangeOf(probes[kProbeZ], probes.count);
+    const std::span<const uint32_t> starts = tree.nodesNear({{xs[0], zs[0]}, {xs[1], zs[1]}}, settings.reach);
     std::vector<uint32_t>& stack = tree.stack;
     std::optional<uint32_t> lastNearest; // a triangle that was near the probes before, and so starts these off well
     for (size_t at = 0; at < probes.count; at += hn::Lanes(kF32)) {
@@ -117,7 +122,7 @@ void measureGaps(GapTree& tree, const GapSettings& settings, Candidates& probes)
         if (lastNearest)
             search.measure(tree.triangle(*lastNearest));
 
-        for (stack.assign(1, 0); !stack.empty();) {
+        for (stack.assign(starts.begin(), starts.end()); !stack.empty();) {
             uint32_t index = stack.back();
             stack.pop_back();
             while (search.mayGainFrom(tree[index].box)) {
