@@ -80,12 +80,23 @@ gpu::Texture loadWindTexture(const Device& device, const std::filesystem::path& 
     return device.upload(std::as_bytes(std::span(texels)), {VK_FORMAT_R8G8_UNORM, {image.width, image.height}});
 }
 
+/// Red and green are 127.5, and 32 more for each pixel moved right and down.
+Image motionPicture(const Image& motion) {
+    Image picture = Image::allocate(motion.width, motion.height, 3, SampleType::U8);
+    for (size_t pixel = 0; pixel < picture.pixelCount(); ++pixel)
+        picture.samples<glm::u8vec3>()[pixel] = {
+            glm::round(glm::clamp(127.5F + 32.0F * motion.samples<glm::vec2>()[pixel], 0.0F, 255.0F)), 128};
+    return picture;
+}
+
 /// One run of the command. Files are read before Vulkan starts, so that a bad one is named at once.
 class Renderer {
 public:
     explicit Renderer(const RenderArguments& arguments)
         : arguments_(arguments), shot_(arguments.shot), size_(parseResolution(arguments.resolution)) {
         const bool tessellates = arguments.tessellation.chosen();
+        if (tessellates && showsMotion())
+            throw Error("usage", "--debug motion is for baked grass", "Bake it, and render the .grass file.");
         if (!tessellates)
             for (const std::string& file : arguments.files)
                 files_.emplace_back(input(file));
@@ -116,7 +127,8 @@ public:
                                       : loadWindTexture(device, pathFromUtf8(arguments_.windTexture));
         Preview preview(device, {.size = size_,
                                  .supersampling = arguments_.supersampling,
-                                 .shadowSize = std::max(size_.width, size_.height) > 1600 ? 4096U : 2048U});
+                                 .shadowSize = std::max(size_.width, size_.height) > 1600 ? 4096U : 2048U,
+                                 .motion = showsMotion()});
         Grass& grass = preview.grass();
         std::optional<Tessellation> tessellation;
         if (tessellated_) {
@@ -138,6 +150,7 @@ public:
     }
 
 private:
+    [[nodiscard]] bool showsMotion() const { return shot_.debug == "motion"; }
     const std::filesystem::path& input(const std::string& name) { return inputs_.emplace_back(pathFromUtf8(name)); }
 
     void loadGround(bool tessellates) {
@@ -196,20 +209,29 @@ private:
         const std::vector<TimedCut> cuts = shot_.cuts(ground);
         auto nextCut = cuts.begin();
 
+        const double lastFrame = std::max(arguments_.frames - 1, 1U);
+        const auto shotAt = [&](double frame) {
+            const Camera camera = cameraOnPath(path, std::max(frame, 0.0) / lastFrame);
+            Shot shot = shot_.shot(shot_.keptAboveGround(camera, ground), subject, grass.tiles().tiles(), ground);
+            shot.seconds += frame / arguments_.framesPerSecond;
+            shot.wind.texture = wind;
+            return shot;
+        };
         ProgressBar bar;
         for (uint32_t frame = 0; frame < arguments_.frames; ++frame) {
-            const double progress = static_cast<double>(frame) / std::max(arguments_.frames - 1, 1U);
-            Shot shot = shot_.shot(shot_.keptAboveGround(cameraOnPath(path, progress), ground), subject,
-                                   grass.tiles().tiles(), ground);
-            shot.seconds += static_cast<double>(frame) / arguments_.framesPerSecond;
-            shot.wind.texture = wind;
+            const Shot shot = shotAt(frame);
             for (; nextCut != cuts.end() && nextCut->seconds.value_or(shot.seconds) <= shot.seconds; ++nextCut)
                 grass.cut(nextCut->cutter, nextCut->seconds);
             preview.settle(shot);
             noteShortfall(grass.statistics(), shot);
-            writeWhole(framePath(arguments_, frame), encodePng(preview.readPicture()));
+            if (showsMotion()) {
+                preview.draw(shotAt(frame - arguments_.framesPerSecond / 30.0));
+                preview.draw(shot);
+            }
+            writeWhole(framePath(arguments_, frame),
+                       encodePng(showsMotion() ? motionPicture(preview.readMotion()) : preview.readPicture()));
             if (arguments_.frames > 1)
-                bar.update(progress);
+                bar.update(frame / lastFrame);
         }
         return path.back();
     }

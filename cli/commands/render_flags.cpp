@@ -109,8 +109,8 @@ void ShotFlags::define(CLI::App& app) {
     group = "Detail";
     addSettings("Fade");
     addSettings("Detail and budget");
-    add("--debug", debug, "VIEW", "tree (boxes), level (LODs), chunk, or mask (white on black)")
-        ->transform(CLI::IsMember({"tree", "level", "chunk", "mask"}, CLI::ignore_case));
+    add("--debug", debug, "VIEW", "tree (boxes), level (LODs), chunk, mask (white on black), or motion")
+        ->transform(CLI::IsMember({"tree", "level", "chunk", "mask", "motion"}, CLI::ignore_case));
     add(kTreeTiers.flag, treeTiers, kTreeTiers.form, "The tiers that --debug tree shows; chunks are 0 [all]");
 }
 

@@ -37,4 +37,4 @@ list(TRANSFORM preview_shaders PREPEND ${PROJECT_SOURCE_DIR}/shaders/preview/)
 set(patch_shaders blade.geom blade_depth.geom equal.tese fractional_even.tese fractional_odd.tese patch.frag patch.tesc
                   patch.vert)
 list(TRANSFORM patch_shaders PREPEND ${PROJECT_SOURCE_DIR}/shaders/tessellation/)
-grassbake_shaders(grassbake_preview ${preview_shaders} ${patch_shaders} ${PROJECT_SOURCE_DIR}/shaders/runtime/blade_folded.frag)
+grassbake_shaders(grassbake_preview ${preview_shaders} ${patch_shaders} ${PROJECT_SOURCE_DIR}/shaders/runtime/blade.frag)

@@ -9,6 +9,7 @@ grassbake_library(stream
     src/plant_pack.cpp
     src/residency.cpp
     src/streamer.cpp
+    src/trail.cpp
     src/wind_scroll.cpp)
 target_link_libraries(grassbake_stream
     PUBLIC grassbake::format

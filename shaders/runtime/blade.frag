@@ -1,12 +1,17 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Blades are lit at their vertices, since overdraw is high. Only their shadows are found for each pixel.
-#include "grassbake/glsl/light.glsl"
+#include "grassbake/glsl/fold.glsl"
+#include "material_fragment.glsl"
 
-// With multisampling, a pixel's centre can lie far outside a thin blade.
-layout(location = 0) centroid in LitVertex lit;
-layout(location = 0) out vec4 color;
+layout(location = 3) in vec2 fold;
 
 void main() {
-    color = vec4(shadowedColor(lit, false), 1.0);
+    if (kKind == kFolded) {
+        float pixel = fwidth(fold.x);
+        // On a blade over eight pixels wide, the texels of the shadow map would show as bands.
+        color = vec4(shadowedColor(lit, pixel < 0.25) * foldShade(fold, pixel), 1.0);
+    } else {
+        color = vec4(kKind == kShadowed ? shadowedColor(lit, false) : lit.ambient.rgb, 1.0);
+    }
+    writeMotion();
 }

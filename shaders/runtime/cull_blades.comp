@@ -2,8 +2,10 @@
 #extension GL_GOOGLE_include_directive : require
 // Decides whether each blade of a batch is drawn, and at which LOD. The pass mostly waits for memory, so a thread
 // asks for several roots before it tests any.
-#define TALLY_ACCESS
+#define SCRATCH_ACCESS
 #include "cull.glsl"
+
+#include "sight.glsl"
 
 const uint kTurns = kBatchBlades / kThreads;
 const uint kCulled = kLodCount;
@@ -23,27 +25,24 @@ bool growsOn(ResidentChunk chunk, LayerState layer, uint blade, uvec2 root) {
 uint lodOf(ResidentChunk chunk, LayerState layer, uint blade, uvec2 root) {
     vec3 position = latticePosition(chunk, layer, rootPosition(root));
     float range = length(position);
-    Thinning thinning = thinningAt(chunk, layer, range, -position.y);
+    Thinning thinning = thinningOf(chunk, layer, root, position);
     float rank = bladeRank(blade, chunk.rootCount * layer.tuftBlades, chunk.rankOffset);
     if (range >= grassFrame.fadeEnd || rank >= thinning.threshold || !growsOn(chunk, layer, blade, root))
         return kCulled;
 
     float reach = bladeReach(layer.look, layer.longestBlade, layer.tuftBlades, rootSizeCode(root), thinning.widening);
-    if (!inFrustum(position, vec3(0.0), reach) || occluded(position, vec3(reach)))
-        return kCulled;
-
-    return lodAt(layer, range, root.x);
+    return inSight(position, vec3(0.0), reach, range) ? lodAt(layer, detailRange(layer, range), root.x) : kCulled;
 }
 
 void main() {
-    uint slot = batchSlot(), thread = gl_LocalInvocationID.x;
+    uint slot = groupNumber(), thread = gl_LocalInvocationID.x;
     if (slot >= batchCount)
         return;
     if (thread < kBatchWords)
         survivors[thread] = uvec4(0u);
     barrier();
 
-    uvec2 batch = batches[slot];
+    uvec2 batch = uvec2(batches[slot].chunk, batches[slot].number);
     ResidentChunk chunk = chunks[batch.x];
     LayerState layer = grassLayers[chunk.layer];
     uint first = batch.y * kBatchBlades, size = min(chunk.bladeLimit - first, kBatchBlades);
@@ -58,7 +57,7 @@ void main() {
     barrier();
 
     if (thread < kBatchWords)
-        masks[slot * kBatchWords + thread] = survivors[thread];
+        batches[slot].masks[thread] = survivors[thread];
     if (thread < kLodCount) {
         uint count = 0u;
         for (uint word = 0u; word < kBatchWords; ++word)

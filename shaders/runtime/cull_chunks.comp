@@ -1,11 +1,21 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 // One thread a resident chunk: queues the batches that hold the prefix it needs, unless all of it is out of sight.
-#define QUEUE_ACCESS
-#define TALLY_ACCESS
+#define SCRATCH_ACCESS
 #include "cull.glsl"
 
+#include "sight.glsl"
+
 layout(local_size_x = 64) in;
+
+/// Whether a box may reach into the maps of nearSunlight().
+bool mayBeShadowed(vec3 centre, vec3 halfSize) {
+    if (grassFrame.nearShadowBias == 0.0 || grassFrame.cascadeCount > 0u)
+        return grassFrame.cascadeCount > 0u;
+    mat4 toPlace = grassFrame.cascades[0].toPlace;
+    vec3 spread = mat3(abs(toPlace[0].xyz), abs(toPlace[1].xyz), abs(toPlace[2].xyz)) * halfSize;
+    return length(max(abs((toPlace * vec4(centre, 1.0)).xyz - 0.5) - spread, 0.0)) < 0.5;
+}
 
 void main() {
     uint index = gl_GlobalInvocationID.x;
@@ -26,7 +36,9 @@ void main() {
     vec3 centre = 0.5 * (low + high), halfSize = 0.5 * (high - low);
     float widest = thinningAt(chunk, layer, furthest, -high.y).widening;
     float reach = 1.001 * bladeReach(layer.look, layer.longestBlade, layer.tuftBlades, chunk.maxSize, widest);
-    if (!inFrustum(centre, halfSize, reach) || occluded(centre, halfSize + reach))
+    if (layer.kind == 0u && mayBeShadowed(centre, halfSize + reach)) // in sight or not, or culling could change a pixel
+        atomicMax(shadowedChunks, index + 1u);
+    if (!inSight(centre, halfSize, reach, furthest))
         return;
 
     float threshold = thinningAt(chunk, layer, nearest, -low.y).threshold;
@@ -34,9 +46,11 @@ void main() {
     // The streamer keeps the sum of the limits within the queue's length.
     uint count = (min(uint(wanted), chunk.bladeLimit) + kBatchBlades - 1u) / kBatchBlades;
     uint first = atomicAdd(batchCount, count);
-    for (uint batch = 0u; batch < count; ++batch)
-        batches[first + batch] = uvec2(index, batch);
-    atomicMax(workgroups.x, min(first + count, kRowBatches));
-    atomicMax(workgroups.y, (first + count + kRowBatches - 1u) / kRowBatches);
+    for (uint batch = 0u; batch < count; ++batch) {
+        batches[first + batch].chunk = index;
+        batches[first + batch].number = batch;
+    }
+    atomicMax(batchGroups.x, inRows(first + count).x);
+    atomicMax(batchGroups.y, inRows(first + count).y);
     atomicAdd(visibleChunks, 1u);
 }

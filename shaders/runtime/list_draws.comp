@@ -1,19 +1,16 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 // One workgroup: writes the draws of the blades and of each plant, from the sums of their chunks' survivors.
+#define RESULTS_ACCESS
 #include "cull.glsl"
 
 #include "grassbake/glsl/plants.glsl"
 
 layout(local_size_x = kThreads) in;
-layout(binding = kGrassResultsBinding) writeonly buffer Results {
-    CullResults results;
-    PlantDraw plantDraws[];
-};
-layout(binding = kGrassReadbackBinding) writeonly buffer Readback { CullResults readback; };
 
 /// For each LayerState::kind, and for one past the last: each LOD's survivors of the kinds before it.
 shared uvec4 beforeKind[kMaxResidentPlants + 2u];
+shared uint shadowedBlades; ///< of the last LOD
 shared uint drawnPlants;
 shared uint plantTriangles;
 
@@ -65,11 +62,13 @@ CullResults listBlades() {
     made.visibleChunks = visibleChunks;
     made.drawnPlants = drawnPlants;
     made.plantTriangles = plantTriangles;
-    uint firstIndex = 0u;
-    for (uint lod = 0u; lod < kLodCount; ++lod) {
-        uint indices = kRunBlades * 3u * (2u * lodSegments(lod) - 1u);
-        uint runs = (made.bladeCount[lod] + kRunBlades - 1u) / kRunBlades;
-        made.draws[lod] = DrawCommand(indices, runs, firstIndex, 0, 0u);
+    uint last = made.bladeCount[kLodCount - 1u];
+    made.farBlades = last - min(shadowedBlades, last);
+    made.unused = uvec2(0u);
+    for (uint draw = 0u, firstIndex = 0u; draw <= kFarDraw; ++draw) {
+        uint lod = min(draw, kLodCount - 1u), indices = kRunBlades * 3u * (2u * lodSegments(lod) - 1u);
+        uint blades = draw == kFarDraw ? made.farBlades : lod + 1u == kLodCount ? last - made.farBlades : made.bladeCount[lod];
+        made.draws[draw] = DrawCommand(indices, (blades + kRunBlades - 1u) / kRunBlades, firstIndex, 0, 0u);
         firstIndex += indices;
     }
     return made;
@@ -77,14 +76,19 @@ CullResults listBlades() {
 
 void main() {
     uint thread = gl_LocalInvocationID.x;
-    if (thread == 0u)
+    if (thread == kThreads - 1u) {
         drawnPlants = plantTriangles = 0u;
+        shadowedBlades = survivorsBefore(shadowedChunks)[kLodCount - 1u];
+    }
     for (uint kind = thread; kind <= grassFrame.plantCount + 1u; kind += kThreads)
         beforeKind[kind] = survivorsBefore(firstChunkOf(kind));
     barrier();
     for (uint plant = thread; plant < grassFrame.plantCount; plant += kThreads)
         listPlant(plant);
     barrier();
-    if (thread == 0u)
-        readback = results = listBlades();
+    if (thread == 0u) {
+        CullResults made = listBlades();
+        results = made;
+        bladeGroups = inRows((min(made.survivors, grassView.capacity) + kThreads - 1u) / kThreads);
+    }
 }

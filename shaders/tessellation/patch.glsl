@@ -62,7 +62,7 @@ vec3 unitOrUp(vec3 vector) {
 bool outOfView(vec3 a, vec3 b, vec3 c, float reach) {
     bool outside = false;
     for (uint index = 0u; index < 6u; ++index) {
-        vec4 plane = grassView.planes[index];
+        vec4 plane = grassView.eyes[0].planes[index];
         outside = outside || max(dot(plane.xyz, a), max(dot(plane.xyz, b), dot(plane.xyz, c))) + plane.w < -reach;
     }
     return outside && (role() == kRoleBlades || role() == kRoleGround);

@@ -45,8 +45,8 @@ void main() {
     RestBlade rest = growBlade(layer.look, rootWith(normal), place, layer.step, layer.salt, cell.y, 1u, kLooksBearing);
     if (parts[draw.part].strength != 0.0) // it is lit by the displaced ground, and lies along that when trampled
         normal = unitOrUp(normal + tiltAt(mapUvs, corners[0], corners[1], corners[2]));
-    PosedBlade blade = poseBlade(layer.look, rest, root, normal, layer.look.tipColor, trampleAt(root, normal));
-    blade.side *= clamp(standsFor / chance, 1.0, widestAt(layer, range));
+    PosedBlade blade = poseBlade(layer.look, rest, root, normal, layer.look.tipColor, forcesAt(root, normal));
+    blade.side *= clamp(standsFor / chance, 1.0, widestAt(layer, range)) * fadingShare(distanceFade(range));
 #ifdef CASTS_SHADOW
     blade.side *= shadowWidth(blade.distantness);
 #endif

@@ -136,14 +136,22 @@ struct Device::State {
         GRASSBAKE_FIND(vkGetPhysicalDeviceFeatures)(host.physicalDevice, &offered);
         tessellation = offered.tessellationShader == VK_TRUE && offered.geometryShader == VK_TRUE &&
                        offered.vertexPipelineStoresAndAtomics == VK_TRUE;
+        host.otherStages = tessellation ? VK_PIPELINE_STAGE_TESSELLATION_CONTROL_SHADER_BIT |
+                                              VK_PIPELINE_STAGE_TESSELLATION_EVALUATION_SHADER_BIT |
+                                              VK_PIPELINE_STAGE_GEOMETRY_SHADER_BIT
+                                        : 0;
         host.independentBlend = offered.independentBlend == VK_TRUE;
         const VkPhysicalDeviceFeatures features{.fullDrawIndexUint32 = offered.fullDrawIndexUint32,
                                                 .independentBlend = offered.independentBlend,
                                                 .geometryShader = tessellation,
                                                 .tessellationShader = tessellation,
                                                 .vertexPipelineStoresAndAtomics = tessellation};
-        const VkPhysicalDeviceVulkan13Features features13{
-            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = VK_TRUE};
+        VkPhysicalDeviceVulkan11Features features11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
+                                                    .multiview = VK_TRUE};
+        const VkPhysicalDeviceVulkan13Features features13{.sType =
+                                                              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+                                                          .pNext = &features11,
+                                                          .dynamicRendering = VK_TRUE};
         const float priority = 1;
         const VkDeviceQueueCreateInfo queues{
             VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family, 1, &priority};

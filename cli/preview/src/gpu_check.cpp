@@ -173,6 +173,7 @@ private:
     void compareBlades(std::string_view name, const Shot& shot, bool settled) {
         const GrassStatistics& statistics = preview_.grass().statistics();
         ReferenceView view{shot.camera, kCheckSize, shot.detail, statistics.densityScale};
+        view.detail.fadeStart *= statistics.drawDistance / view.detail.fadeEnd;
         view.detail.fadeEnd = statistics.drawDistance;
         std::vector<CulledBlade> drawn = readCulledBlades(device_, preview_.grass());
         if (settled) {

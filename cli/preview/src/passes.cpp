@@ -2,6 +2,8 @@
 
 #include <screen.vert.h>
 
+#include <array>
+
 namespace grassbake {
 
 void beginPass(const gpu::Context& gpu, VkCommandBuffer commands, const PassTargets& targets) {
@@ -13,7 +15,9 @@ void beginPass(const gpu::Context& gpu, VkCommandBuffer commands, const PassTarg
                                                                       : VK_ATTACHMENT_LOAD_OP_LOAD,
                                          .storeOp = VK_ATTACHMENT_STORE_OP_STORE};
     };
-    VkRenderingAttachmentInfo color = attachment(targets.color, kColorTarget);
+    std::array colors{attachment(targets.color, kColorTarget), attachment(targets.motion, kColorTarget)};
+    auto& [color, motion] = colors;
+    motion.clearValue.color.float32[0] = kNoMotion;
     if (targets.resolved != nullptr) {
         color.resolveMode = VK_RESOLVE_MODE_AVERAGE_BIT;
         color.resolveImageView = targets.resolved->view;
@@ -26,8 +30,10 @@ void beginPass(const gpu::Context& gpu, VkCommandBuffer commands, const PassTarg
     const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                                .renderArea = area,
                                .layerCount = 1,
-                               .colorAttachmentCount = targets.color != nullptr ? 1U : 0U,
-                               .pColorAttachments = &color,
+                               .colorAttachmentCount = targets.motion != nullptr  ? 2U
+                                                       : targets.color != nullptr ? 1U
+                                                                                  : 0U,
+                               .pColorAttachments = colors.data(),
                                .pDepthAttachment = targets.depth != nullptr ? &depth : nullptr};
     gpu.vkCmdBeginRendering(commands, &info);
     const VkViewport viewport{0, 0, static_cast<float>(area.extent.width), static_cast<float>(area.extent.height),

@@ -12,12 +12,16 @@ constexpr VkImageLayout kColorTarget = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
 constexpr VkImageLayout kDepthTarget = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
 constexpr VkImageUsageFlags kSampledDepth = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
 
+/// Marks a pixel that has no motion vector.
+constexpr float kNoMotion = 1000;
+
 /// Attachments in kColorTarget and kDepthTarget. Any may be null.
 struct PassTargets {
     const gpu::Texture* color = nullptr;
     const gpu::Texture* resolved = nullptr;
+    const gpu::Texture* motion = nullptr;
     const gpu::Texture* depth = nullptr;
-    std::optional<float> clearDepth; ///< also clears the colour, to black
+    std::optional<float> clearDepth; ///< also clears the colour, to black, and the motion to kNoMotion
 };
 
 /// Begins dynamic rendering over the whole of the targets.

@@ -28,8 +28,13 @@ public:
 
     /// finished(), as 8-bit RGB. Waits for the device.
     [[nodiscard]] Image read() const;
+    /// As Preview::readMotion(). `toClipBefore` takes this frame's clip space to the last one's.
+    [[nodiscard]] Image readMotion(const glm::dmat4& toClipBefore, bool cameraAlone) const;
 
 private:
+    /// The texels of an image of four bytes each. It is in `layout` before and after.
+    [[nodiscard]] gpu::Buffer download(const gpu::Texture& texture, VkImageLayout layout) const;
+    [[nodiscard]] const gpu::Texture* motion() const { return target_.motionAttachment > 0 ? &motion_ : nullptr; }
     [[nodiscard]] bool multisamples() const { return target_.samples != VK_SAMPLE_COUNT_1_BIT; }
     [[nodiscard]] const gpu::Texture& color() const { return multisamples() ? samples_ : radiance_; }
 
@@ -41,7 +46,7 @@ private:
     gpu::DescriptorSets set_;
     gpu::Owned<VkPipelineLayout> layout_;
     gpu::Owned<VkPipeline> toneMap_;
-    gpu::Texture samples_, depth_, radiance_, finished_;
+    gpu::Texture samples_, depth_, radiance_, motion_, finished_;
 };
 
 } // namespace grassbake

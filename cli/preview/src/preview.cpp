@@ -20,12 +20,18 @@ const Camera& cullCameraOf(const Shot& shot) {
     return shot.cullCamera ? *shot.cullCamera : shot.camera;
 }
 
+GrassLimits limitsFor(const PreviewOptions& options) {
+    GrassLimits limits = options.limits;
+    limits.motionViews = options.motion ? 1 : 0;
+    return limits;
+}
+
 } // namespace
 
 struct Preview::State {
     State(const Device& owner, const PreviewOptions& options)
         : device(owner), gpu(owner.gpu()), picture(owner, options), shadows(owner, options.shadowSize),
-          grass(gpu, options.limits), ground(device, grass.descriptorSetLayout(), picture.target()),
+          grass(gpu, limitsFor(options)), ground(device, grass.descriptorSetLayout(), picture.target()),
           lines(gpu, picture.target()), timer(owner), skyLayout(gpu.createLayout({grass.descriptorSetLayout()})) {
         // With a cold driver cache, compiling is most of the time to the first picture.
         auto forBlades = std::async(std::launch::async, [&] { return grass.createMaterial(picture.target()); });
@@ -66,8 +72,10 @@ struct Preview::State {
                                                                    : distanceTo(bounds, frame.eye);
         if (shot.shadows)
             shadows.aim(frame, cullCameraOf(shot), ground.withNearScenery(bounds), nearestGrass);
-        if (frame.nearShadow.depth != VK_NULL_HANDLE)
+        if (frame.nearShadow.depth != VK_NULL_HANDLE) {
             addView(frame.nearShadow.toClip, std::max(shot.finestLod, 1U));
+            frame.views[kSunView].shadow = {shadows.nearSize(), kCameraView};
+        }
         return frame;
     }
 
@@ -124,14 +132,16 @@ struct Preview::State {
 
     void record(VkCommandBuffer commands, const Shot& shot) {
         const Frame frame = frameFor(shot);
+        cameras = {cameras[1], shot.camera};
         const DrawCamera camera{shot.camera.toClip(picture.aspect(), frame.eye), shot.camera.eye - frame.eye};
         if (shot.tintsGround)
             ground.followCover(grass.tiles().tiles(), frame.eye, false);
         gpu.barrier(commands, gpu::kAnyAccess, gpu::kTransfer);
         ground.update(commands, frame.eye, camera.position, shot.tintsGround);
+        gpu.barrier(commands, gpu::kTransfer, gpu::kAnyAccess);
 
         timer.begin(commands);
-        timer.timeCpu([&] { grass.update(commands, frame); }); // its last barrier covers the ground's update
+        timer.timeCpu([&] { grass.update(commands, frame); });
         timer.mark(commands, FrameTimer::Uploaded);
         const Guest::Pass pass{commands, frame, grass.descriptorSet(kCameraView), camera, false};
         if (guest != nullptr)
@@ -152,6 +162,7 @@ struct Preview::State {
     LineDrawer lines;
     FrameTimer timer;
     Guest* guest = nullptr;
+    std::array<Camera, 2> cameras; ///< of the last two frames
 
     BladeMaterial bladeMaterial, shadowMaterial;
     gpu::Owned<VkPipelineLayout> skyLayout;
@@ -230,6 +241,13 @@ void Preview::settle(const Shot& shot) {
 
 Image Preview::readPicture() const {
     return state_->picture.read();
+}
+
+Image Preview::readMotion(bool cameraAlone) const {
+    const auto& [before, now] = state_->cameras;
+    const double aspect = state_->picture.aspect();
+    return state_->picture.readMotion(before.toClip(aspect, now.eye) * glm::inverse(now.toClip(aspect, now.eye)),
+                                      cameraAlone);
 }
 
 const FrameTimes& Preview::times() const {

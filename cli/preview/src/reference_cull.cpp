@@ -24,6 +24,7 @@ public:
             states[plant] = layerState({view_.camera.eye, focal_, view_.detail}, layer, layer.look, 1, plant);
         const BladeDecoder decode(layer, chunk);
         file.read(layer, chunk, data_);
+        const float density = glsl::chunkDensity(blades, glm::dvec3(chunk.max - chunk.min) * layer.latticeStep());
 
         for (uint32_t index = 0; index < blades; ++index) {
             const PackedRoot root = data_.roots[index % chunk.rootCount];
@@ -34,19 +35,22 @@ public:
             const float wanted = glsl::rankThreshold(
                 state.fullDistance,
                 glsl::thinningRange(state.fullDistance, static_cast<float>(range), static_cast<float>(-position.y)));
-            const float threshold = wanted * view_.densityScale;
+            const float held = wanted * view_.densityScale;
+            const float threshold = held * (layer.plants.empty() ? shareOfBlades(state, root, position, density) : 1);
             const float rank = glsl::bladeRank(index, blades, rankOffset(chunk));
             const bool isDrawn = !drawn.empty() && drawn.front().index == index;
             if (!isDrawn && (range > view_.detail.fadeEnd || rank > threshold))
                 continue;
             const float reach = glsl::bladeReach(state.look, state.longestBlade, layer.tuftBlades,
-                                                 glsl::rootSizeCode(root), glsl::widening(wanted, threshold));
+                                                 glsl::rootSizeCode(root), glsl::widening(wanted, held)) +
+                                glsl::jitterReach(static_cast<float>(range), focal_);
 
             // How far inside each limit the blade is, in guard bands.
             const double band = 0.002 + 1e-4 * (range + reach) + 1e-6 * layer.chunkSide();
             const double inside =
                 std::min({(view_.detail.fadeEnd - range) / band, (insideFrustum(position) + reach) / band,
-                          (1 - rank / threshold) / (1e-3 + band / (range + band))});
+                          (1 - rank / threshold) /
+                              (1e-3 + band / (range + band) + band / std::max(view_.detail.fadeEnd - range, band))});
             if (!isDrawn) {
                 differences.missing += inside > 1 ? 1U : 0U;
                 continue;
@@ -64,6 +68,17 @@ public:
     uint64_t matched = 0;
 
 private:
+    [[nodiscard]] float shareOfBlades(const glsl::LayerState& layer, PackedRoot root, glm::vec3 position,
+                                      float density) const {
+        const Detail& detail = view_.detail;
+        const float range = glm::length(position);
+        const float fade = (detail.fadeEnd - range) / std::max(detail.fadeEnd - detail.fadeStart, 1e-6F);
+        const float slant = -glm::dot(glsl::rootNormal(root), position) / std::max(range, 1e-6F);
+        return glsl::fadingShare(std::clamp(fade, 1e-20F, 1.0F)) *
+               glsl::unhiddenShare(layer.look, glsl::rootSizeCode(root), density, slant, detail.overlap,
+                                   glsl::rankThreshold(layer.fullDistance, range));
+    }
+
     /// The distance to the nearest plane, negative outside.
     [[nodiscard]] double insideFrustum(glm::dvec3 position) const {
         const glm::dvec3 local = position * axes_;

@@ -38,6 +38,7 @@ public:
     void drawNear(VkCommandBuffer commands, const std::function<void()>& drawGrass) const {
         draw(commands, near_, drawGrass);
     }
+    [[nodiscard]] uint32_t nearSize() const { return size_; }
     void groundChanged() { drawnWideView_.reset(); }
 
 private:

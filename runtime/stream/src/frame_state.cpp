@@ -33,6 +33,13 @@ void fitToPlant(glsl::LayerState& state, const Focus& focus, std::span<const Lay
         std::max(focus.detail.fullDistance(state.look, focus.focalPixels) * detailScale, state.lodDistances.z);
 }
 
+/// A plane without a normal, such as a far plane at infinity, has everything inside it.
+void addPlane(glm::vec4 plane, float margin, glsl::EyeState& eye) {
+    const float length = glm::length(glm::vec3(plane));
+    eye.planes[eye.planeCount++] =
+        length > 1e-12F ? plane / length + glm::vec4(0, 0, 0, margin) : glm::vec4(0, 0, 0, 1);
+}
+
 } // namespace
 
 void requireOfFrame(bool condition, const char* remedy) {
@@ -48,13 +55,25 @@ void checkFrame(const Focus& focus, const PlainWind& wind, double seconds) {
                    "Give fade distances of 0 or more.");
     requireOfFrame(detail.bladePixels >= 0 && detail.bladePixels < 1e9F && detail.segmentPixels > 0,
                    "Give a blade width of 0 pixels or more, and a segment length above 0.");
+    requireOfFrame(detail.overlap >= 0 && detail.shadowCoarseness >= 1 && detail.shadowCoarseness < 1e9F,
+                   "Give an overlap of 0 or more, and a shadowCoarseness of 1 or more.");
     requireOfFrame(wind.scale > 0 &&
                        std::isfinite(wind.scale + wind.strength + wind.speed + glm::length(wind.direction)),
                    "Give the wind finite numbers, and a scale above 0.");
 }
 
+glsl::MotionState motionState(const PlainWind& wind, glm::dvec3 eyeInWind, double seconds, size_t presses) {
+    return {.windDirection = unitDirection(wind),
+            .windOffset = glm::dvec2(eyeInWind),
+            .windFrequency = static_cast<float>(1 / repeatLength(wind)),
+            .windStrength = wind.strength,
+            .wavePhase = static_cast<float>(eyeInWind.z),
+            .flutterPhase = static_cast<float>(glm::fract(seconds * kFluttersPerSecond) * glm::two_pi<double>()),
+            .pressCount = static_cast<uint32_t>(presses)};
+}
+
 glsl::FrameState frameState(const Conditions& conditions, const Focus& focus, const PlainWind& wind,
-                            glm::dvec3 eyeInWind, const Delivery& resident, const CutCache& cuts) {
+                            const Delivery& resident, const CutCache& cuts) {
     const Light& light = conditions.light;
     const glm::ivec3 eyeCutCell = cutCell(focus.eye);
     const auto fadeEnd = static_cast<float>(std::min<double>(focus.detail.fadeEnd, resident.reach));
@@ -64,12 +83,6 @@ glsl::FrameState frameState(const Conditions& conditions, const Focus& focus, co
         .sunColor = light.sunColor,
         .skyColor = light.skyColor,
         .hazeColor = light.hazeColor,
-        .flutterPhase = static_cast<float>(glm::fract(conditions.seconds * kFluttersPerSecond) * glm::two_pi<double>()),
-        .windDirection = unitDirection(wind),
-        .windOffset = glm::dvec2(eyeInWind),
-        .windFrequency = static_cast<float>(1 / repeatLength(wind)),
-        .windStrength = wind.strength,
-        .windFromTexture = wind.texture,
         .eyeCutCell = eyeCutCell,
         .cutTableSize = cuts.empty() ? 0 : static_cast<uint32_t>(cuts.table().size()),
         .eyeInCutCell = focus.eye - glm::dvec3(eyeCutCell) * glm::dvec3(glsl::kCutCellSize),
@@ -81,24 +94,33 @@ glsl::FrameState frameState(const Conditions& conditions, const Focus& focus, co
         .chunkCount = resident.chunkCount,
         .debugView = static_cast<uint32_t>(conditions.debugView),
         .plantCount = resident.plants ? static_cast<uint32_t>(resident.plants->plants.size()) : 0,
-        .wavePhase = static_cast<float>(eyeInWind.z),
+        .windFromTexture = wind.texture,
+        .overlap = focus.detail.overlap,
     };
 }
 
-glsl::ViewState viewState(const glm::mat4& toClip, bool culls, uint32_t finestLod, uint32_t coarsestLod,
-                          uint32_t capacity) {
-    glsl::ViewState state{
-        .toClip = toClip, .capacity = capacity, .coarsestLod = std::min(coarsestLod, glsl::kLodCount - 1)};
-    state.finestLod = std::min(finestLod, state.coarsestLod);
-
+glsl::EyeState eyeState(const glm::mat4& toClip, bool culls) {
+    glsl::EyeState eye{.toClip = toClip, .toClipBefore = toClip};
     const auto row = [&](int index) { return glm::row(toClip, index); };
-    const glm::vec4 planes[] = {row(3) + row(0), row(3) - row(0), row(3) + row(1),
-                                row(3) - row(1), row(2),          row(3) - row(2)};
-    std::ranges::transform(planes, state.planes, [&](glm::vec4 plane) {
-        const float length = glm::length(glm::vec3(plane)); // 0 for a far plane at infinity
-        return culls && length > 0 ? plane / length : glm::vec4(0, 0, 0, 1);
-    });
-    return state;
+    for (const glm::vec4 plane :
+         {row(3) + row(0), row(3) - row(0), row(3) + row(1), row(3) - row(1), row(2), row(3) - row(2)})
+        addPlane(culls ? plane : glm::vec4(0), 0, eye);
+    return eye;
+}
+
+void keepCastersInto(const glsl::EyeState& camera, glm::vec3 toSun, float margin, glsl::EyeState& sun) {
+    // No shadow falls inward through a side that faces the sun. Each of the others is tilted toward each of those until
+    // it runs along the light, which gives the outline of the frustum as the sun sees it.
+    const std::span sides(camera.planes, 4);
+    const auto sunward = [&](glm::vec4 side) { return glm::dot(glm::vec3(side), toSun); };
+    for (const glm::vec4 side : sides) {
+        if (!(sunward(side) >= 0))
+            continue;
+        addPlane(side, margin, sun);
+        for (const glm::vec4 other : sides)
+            if (sunward(other) < 0)
+                addPlane(other * sunward(side) - side * sunward(other), margin, sun);
+    }
 }
 
 glsl::LayerState layerState(const Focus& focus, const LayerInfo& layer, const Look& look, float detailScale,
@@ -134,21 +156,6 @@ std::vector<glsl::LayerState> layerStates(const Focus& focus, const Delivery& re
         states.back().kind = kind;
         if (now == nullptr)
             states.back().tuftBlades = 0;
-    }
-    return states;
-}
-
-std::vector<glsl::TramplerState> tramplerStates(std::span<const Trampler> tramplers, glm::dvec3 eye) {
-    std::vector<glsl::TramplerState> states;
-    for (const Trampler& trampler : tramplers)
-        if (trampler.radius > 0 && trampler.strength > 0 && std::isfinite(glm::length(trampler.centre)))
-            states.push_back({.centre = trampler.centre - eye,
-                              .radius = trampler.radius,
-                              .strength = std::min(trampler.strength, 1e6F)});
-    if (states.size() > glsl::kMaxTramplers) {
-        std::ranges::stable_sort(states, {},
-                                 [](const auto& state) { return glm::length(state.centre) - state.radius; });
-        states.resize(glsl::kMaxTramplers);
     }
     return states;
 }

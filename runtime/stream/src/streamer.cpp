@@ -57,16 +57,18 @@ void StreamLimits::check() const {
 }
 
 /// The mutex is never held while a file is read.
-struct Streamer::Worker {
-    Worker(const StreamLimits& streamLimits, std::span<std::byte> memory)
-        : limits(streamLimits), staging(memory), slotBytes(SlotLayout(limits).size), residency(limits) {
+struct Streamer::Worker : std::enable_shared_from_this<Worker> {
+    Worker(const StreamLimits& streamLimits, std::span<std::byte> memory, JobRunner runner)
+        : limits(streamLimits), staging(memory), slotBytes(SlotLayout(limits).size), runJob(std::move(runner)),
+          residency(limits) {
         for (uint32_t slot = 0; slot < staging.size() / slotBytes; ++slot)
             freeSlots.push_back(slot);
-        thread = std::thread([this] { run(); });
+        if (!runJob)
+            thread = std::thread([this] { run(); });
     }
 
     [[nodiscard]] bool hasWork() const { return focus && (requestChanged || unfinished || retryDue) && !failure; }
-    [[nodiscard]] bool canWork() const { return hasWork() && !ready && !freeSlots.empty(); }
+    [[nodiscard]] bool canWork() const { return hasWork() && !ready && !freeSlots.empty() && !busy && !stopping; }
 
     /// Only idle frames count, so that failing reads never hold up the others.
     void countFrame() {
@@ -77,15 +79,22 @@ struct Streamer::Worker {
         framesBetweenRetries = std::min(2 * framesBetweenRetries, kMostFramesBetweenRetries);
     }
 
-    /// Changes the shared state, and wakes the thread if that gives it something to do.
+    /// Changes the shared state, and has any work that follows from that done.
     template <class Change>
     void change(const Change& apply) {
         std::unique_lock lock(mutex);
         apply();
-        const bool wake = stopping || canWork();
+        const bool wakes = !runJob && (stopping || canWork());
+        const bool needsJob = runJob && canWork() && !std::exchange(hasJob, true);
         lock.unlock();
-        if (wake)
+        if (wakes)
             wakeWorker.notify_one();
+        if (needsJob)
+            runJob([self = shared_from_this()] {
+                std::unique_lock own(self->mutex);
+                self->work(own);
+                self->hasJob = false;
+            });
     }
 
     [[nodiscard]] Tiles copyFilesInUse() {
@@ -94,11 +103,12 @@ struct Streamer::Worker {
     }
 
     void run() {
-        std::unique_lock lock(mutex);
-        while (true) {
+        for (std::unique_lock lock(mutex); !stopping; work(lock))
             wakeWorker.wait(lock, [&] { return stopping || canWork(); });
-            if (stopping)
-                return;
+    }
+
+    void work(std::unique_lock<std::mutex>& lock) {
+        while (canWork()) {
             try {
                 deliverOnce(lock);
             } catch (...) { // out of memory
@@ -109,6 +119,12 @@ struct Streamer::Worker {
             busy = false;
             wakeWaiter.notify_one();
         }
+    }
+
+    /// It does the work itself if no other thread has begun it, since a host's job may be waiting for this thread.
+    void finish(std::unique_lock<std::mutex>& lock) {
+        for (work(lock); busy; work(lock))
+            wakeWaiter.wait(lock);
     }
 
     void deliverOnce(std::unique_lock<std::mutex>& lock) {
@@ -127,7 +143,7 @@ struct Streamer::Worker {
             openFiles.retry();
         }
         std::vector<Error> found;
-        const size_t filesBefore = filesInUse.size(); // only this thread changes it
+        const size_t filesBefore = filesInUse.size(); // only the busy thread changes it
         Tiles files =
             openFiles.within(open, planned.eye, planned.detail.fadeEnd + streamingMargin(planned.detail), found);
         if (hasNewTiles)
@@ -164,7 +180,8 @@ struct Streamer::Worker {
     const StreamLimits limits;
     const std::span<std::byte> staging;
     const size_t slotBytes;
-    Residency residency; ///< the thread's own, as are the next three
+    const JobRunner runJob;
+    Residency residency; ///< for the thread that is `busy`, as are the next three
     std::shared_ptr<const PlantPack> plants;
     Demand demand;
     OpenFiles openFiles;
@@ -188,19 +205,23 @@ struct Streamer::Worker {
     bool retryDue = false;
     uint32_t framesStalled = 0;
     uint32_t framesBetweenRetries = 1;
+    bool hasJob = false;
     bool busy = false;
     bool stopping = false;
     std::thread thread;
 };
 
-Streamer::Streamer(const StreamLimits& limits, std::span<std::byte> staging) {
+Streamer::Streamer(const StreamLimits& limits, std::span<std::byte> staging, JobRunner runJob) {
     limits.check();
-    worker_ = std::make_unique<Worker>(limits, staging);
+    worker_ = std::make_shared<Worker>(limits, staging, std::move(runJob));
 }
 
 Streamer::~Streamer() {
     worker_->change([&] { worker_->stopping = true; });
-    worker_->thread.join();
+    if (worker_->thread.joinable())
+        worker_->thread.join();
+    std::unique_lock lock(worker_->mutex);
+    worker_->finish(lock);
 }
 
 const Tile* Streamer::find(TileId tile) const {
@@ -325,12 +346,10 @@ void Streamer::release(uint32_t slot) {
 bool Streamer::wait() {
     Worker& worker = *worker_;
     std::unique_lock lock(worker.mutex);
-    const auto idle = [&] { return !worker.busy && !worker.canWork(); };
-    worker.wakeWaiter.wait(lock, idle);
+    worker.finish(lock);
     if (worker.stalled && !worker.ready && !worker.hasWork()) {
         worker.retryDue = true;
-        worker.wakeWorker.notify_one();
-        worker.wakeWaiter.wait(lock, idle);
+        worker.finish(lock);
     }
     return worker.ready || worker.hasWork();
 }

@@ -64,44 +64,68 @@ void Context::requireImage(const TextureInfo& info) const {
                                              static_cast<int>(info.samples), info.usage, info.features));
 }
 
-Owned<VkDeviceMemory> Context::allocate(const VkMemoryRequirements& needs, Memory memory) const {
+std::shared_ptr<const MemoryBlock> Context::allocate(const VkMemoryRequirements& needs, Memory memory) const {
     constexpr VkMemoryPropertyFlags kMapped =
         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     const VkMemoryPropertyFlags required =
         memory == Memory::Device ? VkMemoryPropertyFlags{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT} : kMapped;
     const VkMemoryPropertyFlags preferred =
         memory == Memory::Readback ? required | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : required;
+    if (allocateMemory) {
+        const MemoryBlock block = allocateMemory(needs, required, preferred);
+        check(block.memory == VK_NULL_HANDLE ? VK_ERROR_OUT_OF_DEVICE_MEMORY : VK_SUCCESS, "hold the grass");
+        return {new MemoryBlock(block), [free = freeMemory](const MemoryBlock* own) {
+                    free(*own);
+                    delete own;
+                }};
+    }
     // Drivers list their memory types best first.
-    for (const VkMemoryPropertyFlags flags : {preferred, required})
-        for (uint32_t type = 0; type < memoryTypes_.memoryTypeCount; ++type)
-            if ((needs.memoryTypeBits >> type & 1) != 0 &&
-                (memoryTypes_.memoryTypes[type].propertyFlags & flags) == flags)
-                return create(vkAllocateMemory, vkFreeMemory,
-                              VkMemoryAllocateInfo{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type});
+    for (const VkMemoryPropertyFlags flags : {preferred, required}) {
+        for (uint32_t type = 0; type < memoryTypes_.memoryTypeCount; ++type) {
+            if ((needs.memoryTypeBits >> type & 1) == 0 ||
+                (memoryTypes_.memoryTypes[type].propertyFlags & flags) != flags)
+                continue;
+            const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type};
+            const auto own = std::make_shared<std::pair<Owned<VkDeviceMemory>, MemoryBlock>>();
+            MemoryBlock& block = own->second;
+            block.memory = own->first = create(vkAllocateMemory, vkFreeMemory, info);
+            if (memory != Memory::Device)
+                check(vkMapMemory(device, block.memory, 0, VK_WHOLE_SIZE, 0, &block.mapped), "map a buffer");
+            return {own, &block};
+        }
+    }
     check(VK_ERROR_FEATURE_NOT_PRESENT, "offer a suitable kind of memory");
     return {};
 }
 
-Buffer Context::createBuffer(VkDeviceSize size, VkBufferUsageFlags usage, Memory memory) const {
+template <class CreateInfo>
+CreateInfo Context::sharedByQueues(CreateInfo info) const {
+    if (queueFamilies.size() > 1 && queueFamilies[0] != queueFamilies[1]) {
+        info.sharingMode = VK_SHARING_MODE_CONCURRENT;
+        info.queueFamilyIndexCount = static_cast<uint32_t>(queueFamilies.size());
+        info.pQueueFamilyIndices = queueFamilies.data();
+    }
+    return info;
+}
+
+Buffer Context::createBuffer(VkDeviceSize size, VkBufferUsageFlags usage, Memory memory, const char* label) const {
     if ((usage & VK_BUFFER_USAGE_STORAGE_BUFFER_BIT) != 0 && size > properties.limits.maxStorageBufferRange)
         throw Error("runtime-limits",
                     fmt::format("a buffer of {} bytes is more than {} can address", size, properties.deviceName),
                     fmt::format("Keep each limit within {} bytes.", properties.limits.maxStorageBufferRange));
     Buffer buffer{.size = size};
-    buffer.handle = create(
-        vkCreateBuffer, vkDestroyBuffer,
-        VkBufferCreateInfo{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                           .size = std::max<VkDeviceSize>(size, 64),
-                           .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT});
+    buffer.handle = create(vkCreateBuffer, vkDestroyBuffer,
+                           sharedByQueues(VkBufferCreateInfo{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                                             .size = std::max<VkDeviceSize>(size, 64),
+                                                             .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                                                                      VK_BUFFER_USAGE_TRANSFER_DST_BIT}));
+    name<VkBuffer>(VK_OBJECT_TYPE_BUFFER, buffer, label);
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(device, buffer, &needs);
     buffer.memory = allocate(needs, memory);
-    check(vkBindBufferMemory(device, buffer, buffer.memory, 0), "bind a buffer");
-    if (memory != Memory::Device) {
-        void* address = nullptr;
-        check(vkMapMemory(device, buffer.memory, 0, VK_WHOLE_SIZE, 0, &address), "map a buffer");
-        buffer.mapped = {static_cast<std::byte*>(address), static_cast<size_t>(size)};
-    }
+    check(vkBindBufferMemory(device, buffer, buffer.memory->memory, buffer.memory->offset), "bind a buffer");
+    if (memory != Memory::Device)
+        buffer.mapped = {static_cast<std::byte*>(buffer.memory->mapped), static_cast<size_t>(size)};
     return buffer;
 }
 
@@ -110,24 +134,26 @@ Texture Context::createTexture(const TextureInfo& info) const {
     const bool isDepth = info.format == VK_FORMAT_D16_UNORM || info.format == VK_FORMAT_D32_SFLOAT;
     Texture texture{.extent = info.extent, .aspect = isDepth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT};
     texture.image = create(vkCreateImage, vkDestroyImage,
-                           VkImageCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                                             .imageType = VK_IMAGE_TYPE_2D,
-                                             .format = info.format,
-                                             .extent = {info.extent.width, info.extent.height, 1},
-                                             .mipLevels = info.mips,
-                                             .arrayLayers = 1,
-                                             .samples = info.samples,
-                                             .usage = info.usage});
+                           sharedByQueues(VkImageCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                                            .imageType = VK_IMAGE_TYPE_2D,
+                                                            .format = info.format,
+                                                            .extent = {info.extent.width, info.extent.height, 1},
+                                                            .mipLevels = info.mips,
+                                                            .arrayLayers = info.layers,
+                                                            .samples = info.samples,
+                                                            .usage = info.usage}));
+    name<VkImage>(VK_OBJECT_TYPE_IMAGE, texture.image, info.name);
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(device, texture.image, &needs);
     texture.memory = allocate(needs, Memory::Device);
-    check(vkBindImageMemory(device, texture.image, texture.memory, 0), "bind an image");
-    texture.view = create(vkCreateImageView, vkDestroyImageView,
-                          VkImageViewCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                                .image = texture.image,
-                                                .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                                                .format = info.format,
-                                                .subresourceRange = {texture.aspect, 0, info.mips, 0, 1}});
+    check(vkBindImageMemory(device, texture.image, texture.memory->memory, texture.memory->offset), "bind an image");
+    texture.view =
+        create(vkCreateImageView, vkDestroyImageView,
+               VkImageViewCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                     .image = texture.image,
+                                     .viewType = info.layers > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D,
+                                     .format = info.format,
+                                     .subresourceRange = {texture.aspect, 0, info.mips, 0, info.layers}});
     return texture;
 }
 
@@ -147,11 +173,13 @@ Owned<VkSampler> Context::createSampler(VkFilter filter, VkSamplerAddressMode ed
                             .maxLod = VK_LOD_CLAMP_NONE});
 }
 
-DescriptorSets Context::createSets(std::span<const VkDescriptorType> bindings, uint32_t count) const {
+DescriptorSets Context::createSets(std::span<const VkDescriptorType> bindings, uint32_t count, size_t shared) const {
     std::vector<VkDescriptorSetLayoutBinding> slots;
     std::vector<VkDescriptorPoolSize> sizes;
     for (const VkDescriptorType type : bindings) {
-        slots.push_back({static_cast<uint32_t>(slots.size()), type, 1, VK_SHADER_STAGE_ALL});
+        slots.push_back(
+            {static_cast<uint32_t>(slots.size()), type, 1,
+             VkShaderStageFlags{slots.size() < shared ? VK_SHADER_STAGE_ALL : VK_SHADER_STAGE_COMPUTE_BIT}});
         sizes.push_back({type, count});
     }
     const auto slotCount = static_cast<uint32_t>(slots.size());
@@ -184,17 +212,17 @@ void Context::barrier(VkCommandBuffer commands, Access before, Access after) con
 }
 
 void Context::transition(VkCommandBuffer commands, const Texture& texture, VkImageLayout from, VkImageLayout to,
-                         uint32_t mip) const {
+                         uint32_t mip, Access before, Access after) const {
     const VkImageMemoryBarrier image{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                     .srcAccessMask = kAnyAccess.memory,
-                                     .dstAccessMask = kAnyAccess.memory,
+                                     .srcAccessMask = before.memory,
+                                     .dstAccessMask = after.memory,
                                      .oldLayout = from,
                                      .newLayout = to,
                                      .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                      .image = texture.image,
-                                     .subresourceRange = {texture.aspect, mip, 1, 0, 1}};
-    vkCmdPipelineBarrier(commands, kAnyAccess.stages, kAnyAccess.stages, 0, 0, nullptr, 0, nullptr, 1, &image);
+                                     .subresourceRange = {texture.aspect, mip, 1, 0, VK_REMAINING_ARRAY_LAYERS}};
+    vkCmdPipelineBarrier(commands, before.stages, after.stages, 0, 0, nullptr, 0, nullptr, 1, &image);
 }
 
 void Context::update(VkCommandBuffer commands, VkBuffer buffer, std::span<const std::byte> bytes,

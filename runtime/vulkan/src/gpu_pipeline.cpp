@@ -2,6 +2,7 @@
 #include <grassbake/gpu.h>
 
 #include <array>
+#include <deque>
 
 namespace grassbake::gpu {
 namespace {
@@ -12,17 +13,19 @@ Owned<VkShaderModule> createModule(const Context& gpu, std::span<const uint32_t>
                                                spirv.size_bytes(), spirv.data()});
 }
 
-VkPipelineShaderStageCreateInfo stageInfo(VkShaderStageFlagBits stage, VkShaderModule module) {
-    return {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0, stage, module, "main"};
+VkPipelineShaderStageCreateInfo stageInfo(VkShaderStageFlagBits stage, VkShaderModule module,
+                                          const VkSpecializationInfo* constants = nullptr) {
+    return {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0, stage, module, "main", constants};
 }
 
 /// Of all the target's colour attachments. Throws Error if the device cannot draw into such a pass.
-std::vector<VkFormat> colorFormatsOf(const Context& gpu, const RenderTarget& target) {
+std::vector<VkFormat> colorFormatsOf(const Context& gpu, const GraphicsPipelineInfo& info) {
+    const RenderTarget& target = info.target;
     std::vector<VkFormat> formats = target.otherColorFormats;
     if (target.colorFormat != VK_FORMAT_UNDEFINED) {
-        if (!formats.empty() && !gpu.independentBlend)
+        if (std::cmp_less_equal(std::countr_one(info.writtenColors), formats.size()) && !gpu.independentBlend)
             throw Error(
-                "render-target", "writing one of several colour attachments needs Vulkan's independentBlend feature",
+                "render-target", "writing only some of the colour attachments needs Vulkan's independentBlend feature",
                 "Enable it and set HostDevice::independentBlend, or draw in a pass with one colour attachment.");
         formats.insert(formats.begin(), target.colorFormat);
     }
@@ -39,25 +42,32 @@ Owned<VkPipelineLayout> Context::createLayout(const std::vector<VkDescriptorSetL
                                              static_cast<uint32_t>(sets.size()), sets.data(), 1, &constants});
 }
 
-Owned<VkPipeline> Context::createPipeline(VkPipelineLayout layout, std::span<const uint32_t> computeShader) const {
+Owned<VkPipeline> Context::createPipeline(VkPipelineLayout layout, std::span<const uint32_t> computeShader,
+                                          const char* label) const {
     const Owned<VkShaderModule> module = createModule(*this, computeShader);
     const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                            .stage = stageInfo(VK_SHADER_STAGE_COMPUTE_BIT, module),
                                            .layout = layout};
     VkPipeline pipeline = VK_NULL_HANDLE;
-    check(vkCreateComputePipelines(device, pipelineCache, 1, &info, nullptr, &pipeline), "build a pipeline");
-    return {device, pipeline, vkDestroyPipeline};
+    check(vkCreateComputePipelines(device, pipelineCache, 1, &info, allocationCallbacks, &pipeline),
+          "build a pipeline");
+    name(VK_OBJECT_TYPE_PIPELINE, pipeline, label);
+    return {*this, pipeline, vkDestroyPipeline};
 }
 
 Owned<VkPipeline> Context::createPipeline(const GraphicsPipelineInfo& info) const {
     std::vector<Owned<VkShaderModule>> modules;
     std::vector<VkPipelineShaderStageCreateInfo> stages;
-    stages.reserve(info.shaders.size());
-    for (const Shader& shader : info.shaders)
-        stages.push_back(stageInfo(shader.stage, modules.emplace_back(createModule(*this, shader.spirv))));
+    std::deque<VkSpecializationInfo> constants;
+    constexpr VkSpecializationMapEntry kWords[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}};
+    for (const auto& [stage, spirv, words] : info.shaders) {
+        const size_t count = std::min(words.size(), std::size(kWords));
+        constants.push_back({static_cast<uint32_t>(count), kWords, count * sizeof(uint32_t), words.data()});
+        stages.push_back(stageInfo(stage, modules.emplace_back(createModule(*this, spirv)), &constants.back()));
+    }
 
     const RenderTarget& target = info.target;
-    const std::vector<VkFormat> colorFormats = colorFormatsOf(*this, target);
+    const std::vector<VkFormat> colorFormats = colorFormatsOf(*this, info);
     const auto colorCount = static_cast<uint32_t>(colorFormats.size());
     const VkVertexInputBindingDescription vertices{0, info.vertexStride, VK_VERTEX_INPUT_RATE_VERTEX};
     const VkPipelineVertexInputStateCreateInfo input{.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
@@ -84,13 +94,14 @@ Owned<VkPipeline> Context::createPipeline(const GraphicsPipelineInfo& info) cons
         .depthWriteEnable = info.writesDepth,
         .depthCompareOp = target.reversedDepth ? VK_COMPARE_OP_GREATER_OR_EQUAL : VK_COMPARE_OP_LESS_OR_EQUAL};
     std::vector<VkPipelineColorBlendAttachmentState> attachments(colorCount); // which write nothing
-    if (target.colorFormat != VK_FORMAT_UNDEFINED)
-        attachments[0] = {.blendEnable = info.blends,
-                          .srcColorBlendFactor = VK_BLEND_FACTOR_SRC_ALPHA,
-                          .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-                          .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
-                          .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
-                                            VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT};
+    for (uint32_t index = 0; target.colorFormat != VK_FORMAT_UNDEFINED && index < colorCount; ++index)
+        if ((info.writtenColors >> index & 1) != 0)
+            attachments[index] = {.blendEnable = info.blends,
+                                  .srcColorBlendFactor = VK_BLEND_FACTOR_SRC_ALPHA,
+                                  .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+                                  .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+                                  .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
+                                                    VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT};
     const VkPipelineColorBlendStateCreateInfo blend{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
                                                     .attachmentCount = colorCount,
                                                     .pAttachments = attachments.data()};
@@ -99,6 +110,7 @@ Owned<VkPipeline> Context::createPipeline(const GraphicsPipelineInfo& info) cons
                                                    kDynamic.size(), kDynamic.data()};
     const bool hasStencil = target.depthFormat >= VK_FORMAT_D16_UNORM_S8_UINT;
     const VkPipelineRenderingCreateInfo rendering{.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+                                                  .viewMask = target.viewMask,
                                                   .colorAttachmentCount = colorCount,
                                                   .pColorAttachmentFormats = colorFormats.data(),
                                                   .depthAttachmentFormat = target.depthFormat,
@@ -123,8 +135,10 @@ Owned<VkPipeline> Context::createPipeline(const GraphicsPipelineInfo& info) cons
         .renderPass = target.renderPass,
         .subpass = target.subpass};
     VkPipeline pipeline = VK_NULL_HANDLE;
-    check(vkCreateGraphicsPipelines(device, pipelineCache, 1, &pipelineInfo, nullptr, &pipeline), "build a pipeline");
-    return {device, pipeline, vkDestroyPipeline};
+    check(vkCreateGraphicsPipelines(device, pipelineCache, 1, &pipelineInfo, allocationCallbacks, &pipeline),
+          "build a pipeline");
+    name(VK_OBJECT_TYPE_PIPELINE, pipeline, info.name);
+    return {*this, pipeline, vkDestroyPipeline};
 }
 
 } // namespace grassbake::gpu

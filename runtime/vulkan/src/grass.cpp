@@ -1,8 +1,9 @@
 #include "grass_resources.h"
-#include "host_images.h"
+#include "views.h"
 
 #include "stream/detail_fitter.h"
 #include "stream/frame_state.h"
+#include "stream/trail.h"
 
 namespace grassbake {
 namespace {
@@ -42,11 +43,20 @@ struct Grass::State {
         gpu::Buffer plantStaging;
     };
 
+    /// What motion vectors need of a frame.
+    struct Moment {
+        glm::dvec3 eye;
+        double seconds;
+        glsl::MotionState motion;
+        std::vector<glsl::TramplerState> presses;
+        std::vector<View> views;
+    };
+
     State(const HostDevice& device, const GrassLimits& grassLimits)
         : limits(checkedLimits(grassLimits)),
           cutCache(static_cast<uint32_t>(limits.cutBytes / sizeof(CutField::Cells))),
-          resources(device, limits, cutCache.table().size_bytes()), streamer(limits.stream, resources.staging()),
-          inFlight(limits.framesInFlight) {
+          resources(device, limits, cutCache.table().size_bytes()),
+          streamer(limits.stream, resources.staging(), device.runJob), inFlight(limits.framesInFlight) {
         statistics.allocatedBytes = resources.allocatedBytes();
         statistics.views.resize(limits.viewBlades.size());
     }
@@ -72,25 +82,36 @@ struct Grass::State {
         if (!resident.plants)
             plants = nullptr;
         else if (!plants || plants->pack != resident.plants)
-            plants = std::make_shared<PlantStore>(resources.context(), commands, resident.plants, kept.plantStaging);
+            plants = std::make_shared<PlantStore>(resources.context(), commands, resident.plants, resources.readers(),
+                                                  kept.plantStaging);
         kept.plants = plants;
         statistics.allocatedBytes = resources.allocatedBytes() + (plants ? plants->allocatedBytes : 0);
     }
 
-    /// Moves the wind on, so it is called once a frame.
+    /// Moves the wind and the trails on, so it is called once a frame.
     FrameConstants constantsOf(const Frame& frame, const Focus& focus, const PlainWind& wind) {
-        const glm::dvec3 eyeInWind = windScroll.advance(wind, frame.eye, frame.seconds);
-        FrameConstants constants{.frame = frameState(frame, focus, wind, eyeInWind, resident, cutCache),
-                                 .layers = layerStates(focus, resident, streamer, statistics.detailScale),
-                                 .tramplers = tramplerStates(frame.tramplers, frame.eye)};
-        constants.frame.tramplerCount = static_cast<uint32_t>(constants.tramplers.size());
+        Moment now{frame.eye, frame.seconds, {}, trail.advance(frame, frame.eye), frame.views};
+        now.motion =
+            motionState(wind, windScroll.advance(wind, frame.eye, frame.seconds), frame.seconds, now.presses.size());
+        const Moment& before = last && limits.motionViews > 0 ? *last : now;
+
+        FrameConstants constants{.frame = frameState(frame, focus, wind, resident, cutCache),
+                                 .layers = layerStates(focus, resident, streamer, statistics.detailScale)};
+        constants.tramplers = {now.presses, limits.motionViews > 0 ? before.presses : decltype(now.presses)()};
+        constants.frame.now = now.motion;
+        constants.frame.before = before.motion;
+        constants.frame.eyeMoved = now.eye - before.eye;
+        constants.frame.secondsPassed = static_cast<float>(now.seconds - before.seconds);
+        constants.frame.pageListStart = static_cast<uint32_t>(resources.pageListOffset() / sizeof(uint32_t));
         addShadowMaps(constants.frame, frame);
-        for (size_t index = 0; const View& view : frame.views) {
-            constants.views.push_back(
-                viewState(view.toClip, view.culls, view.finestLevel, view.coarsestLevel, limits.viewBlades[index++]));
-            addOccluders(constants.views.back(), view);
-            constants.views.back().isNearShadow = hasNearShadow && view.toClip == frame.nearShadow.toClip;
+        for (size_t index = 0; index < frame.views.size(); ++index) {
+            glsl::ViewState& view = constants.views.emplace_back(
+                viewState(frame, index, index < before.views.size() ? &before.views[index] : nullptr, constants.frame));
+            view.capacity = limits.viewBlades[index];
+            view.hasMotion = index < limits.motionViews;
         }
+        if (!frame.views.empty())
+            last = std::move(now);
         return constants;
     }
 
@@ -103,11 +124,12 @@ struct Grass::State {
     std::shared_ptr<const PlantStore> plants;
     DetailFitter fitter;
     WindScroll windScroll;
+    Trail trail;
+    std::optional<Moment> last; ///< of the last frame that had a view
     GrassStatistics statistics;
 
     std::vector<InFlight> inFlight;
-    uint32_t slot = 0; ///< this and the members below belong to the frame last begun
-    std::vector<View> views;
+    uint32_t slot = 0; ///< this and the next belong to the frame last begun
     bool hasNearShadow = false;
 };
 
@@ -135,12 +157,11 @@ void Grass::update(VkCommandBuffer commands, const Frame& frame) {
     checkFrame(focus, wind, frame.seconds);
     requireOfFrame(frame.views.size() <= state.limits.viewBlades.size(),
                    "Give GrassLimits::viewBlades an entry for each view.");
-    checkViewports(frame);
+    checkViews(frame);
 
     state.slot = (state.slot + 1) % state.limits.framesInFlight;
     state.retire(state.slot);
-    state.views = frame.views;
-    state.hasNearShadow = frame.nearShadow.depth != VK_NULL_HANDLE;
+    state.hasNearShadow = !pixelShadowsOf(frame).empty();
     statistics.detailScale = state.fitter.scaleFor(frame.detail);
     State::InFlight& kept = state.inFlight[state.slot];
     kept = {.culled = std::vector<bool>(frame.views.size()), .detailScale = statistics.detailScale};
@@ -155,7 +176,7 @@ void Grass::update(VkCommandBuffer commands, const Frame& frame) {
     state.followPlants(commands, kept);
     resources.bindImages(frame, state.plants.get(), state.slot);
     if (kept.stagingSlot)
-        resources.upload(commands, state.slot, state.resident);
+        resources.upload(commands, state.resident);
     state.cuts.advance(frame.seconds);
     resources.upload(commands, state.cutCache, state.cutCache.update(state.cuts, frame.eye));
     const FrameConstants constants = state.constantsOf(frame, focus, wind);
@@ -179,7 +200,7 @@ void Grass::cull(VkCommandBuffer commands, uint32_t view, Timestamp picked) {
     if (view >= culled.size() || culled[view])
         throw std::logic_error("Grass::cull takes each view of the last update() once");
     culled[view] = true;
-    state.resources.cull(commands, state.slot, view, state.views[view], state.resident.chunkCount, picked);
+    state.resources.cull(commands, state.slot, view, state.last->views[view], state.resident.chunkCount, picked);
 }
 
 BladeMaterial Grass::createMaterial(const RenderTarget& target) const {
@@ -189,7 +210,7 @@ BladeMaterial Grass::createMaterial(const RenderTarget& target) const {
 void Grass::draw(VkCommandBuffer commands, uint32_t view, const BladeMaterial& material,
                  const DrawCamera& camera) const {
     const State& state = *state_;
-    state.resources.bindCamera(commands, state.slot, view, camera);
+    state.resources.bindCamera(commands, state.slot, view, camera, material.isMultiview);
     state.resources.drawBlades(commands, view, &material, state.hasNearShadow);
     if (state.plants)
         state.resources.drawPlants(commands, view, *state.plants, &material, !state.cutCache.empty());

@@ -9,7 +9,7 @@ namespace grassbake {
 struct PlantStore {
     /// Records the upload. Keep `staging` until the GPU has run it.
     PlantStore(const gpu::Context& gpu, VkCommandBuffer commands, std::shared_ptr<const PlantPack> source,
-               gpu::Buffer& staging);
+               gpu::Access readers, gpu::Buffer& staging);
 
     std::shared_ptr<const PlantPack> pack;
     gpu::Buffer records; ///< what glsl/plants.glsl declares

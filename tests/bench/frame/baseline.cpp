@@ -3,7 +3,7 @@
 #include <grassbake/blade.h>
 #include <grassbake/glsl/thinning.h>
 
-#include <blade_plain.frag.h>
+#include <baseline.frag.h>
 #include <glm/gtc/matrix_access.hpp>
 
 #include <numeric>
@@ -99,7 +99,7 @@ Baseline::Baseline(const Device& device, Preview& preview, const Field& field, c
     drawPipeline_ = gpu.createPipeline(
         {layout_,
          preview.mainTarget(),
-         {{VK_SHADER_STAGE_VERTEX_BIT, technique.vertex}, {VK_SHADER_STAGE_FRAGMENT_BIT, spirv_blade_plain_frag}},
+         {{VK_SHADER_STAGE_VERTEX_BIT, technique.vertex}, {VK_SHADER_STAGE_FRAGMENT_BIT, spirv_baseline_frag}},
          technique.topology});
 }
 

@@ -27,5 +27,5 @@ PosedBlade poseRoot(vec3 world, uint bits) {
     uvec2 root = uvec2(1u << 31u, bits);
     RestBlade rest = uncombedBlade(look, root, uvec2(ivec2(round(world.xz / latticeStep))), latticeStep, salt, 0u, 1u);
     vec3 normal = rootNormal(root);
-    return poseBlade(look, rest, world - eye, normal, look.tipColor, trampleAt(world - eye, normal));
+    return poseBlade(look, rest, world - eye, normal, look.tipColor, forcesAt(world - eye, normal));
 }

@@ -6,9 +6,8 @@
 
 namespace grassbake::bench {
 
-std::vector<Leg> planFlight(const Reader& file, uint32_t legs, uint32_t framesPerLeg) {
+std::vector<Leg> planFlight(const Reader& file, uint32_t legs, uint32_t framesPerLeg, double metresPerSecond) {
     constexpr double kEyeHeight = 1.7;
-    constexpr double kMetresPerFrame = 30.0 / 60;
     const WorldBox bounds = file.directory().worldBounds();
     const glm::dvec3 middle = (bounds.min + bounds.max) / 2.0;
     const double radius = 0.2 * std::min(bounds.max.x - bounds.min.x, bounds.max.z - bounds.min.z);
@@ -20,7 +19,7 @@ std::vector<Leg> planFlight(const Reader& file, uint32_t legs, uint32_t framesPe
     std::vector<Leg> flight(legs);
     for (uint32_t leg = 0; leg < legs; ++leg) {
         for (uint32_t frame = 0; frame < framesPerLeg; ++frame) {
-            const double angle = glm::radians(360.0) * leg / legs + frame * kMetresPerFrame / radius;
+            const double angle = glm::radians(360.0) * leg / legs + frame * metresPerSecond / 60 / radius;
             flight[leg].push_back({onCircle(angle), onCircle(angle + 25 / radius) - glm::dvec3(0, kEyeHeight, 0)});
         }
     }

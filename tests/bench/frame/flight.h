@@ -4,9 +4,13 @@
 
 namespace grassbake::bench {
 
-/// Cameras at eye height, a 60th of a second apart at 30 m/s. Each leg starts at another place and heading.
+/// Cameras at eye height, a 60th of a second apart. Each leg starts at another place and heading.
 using Leg = std::vector<Camera>;
-[[nodiscard]] std::vector<Leg> planFlight(const Reader& file, uint32_t legs, uint32_t framesPerLeg);
+[[nodiscard]] std::vector<Leg> planFlight(const Reader& file, uint32_t legs, uint32_t framesPerLeg,
+                                          double metresPerSecond = 30);
+
+/// With no blade left out for being hidden, and shadows cast by the very blades of the picture, as 0.1.0 drew them.
+constexpr Detail kDetailOfFirstRelease{.overlap = 0, .shadowCoarseness = 1};
 
 struct Sample {
     FrameTimes times;

@@ -13,7 +13,7 @@ void main() {
     vec3 position = rootAt(3u * index) - eye;
     bool inside = length(position) < grassFrame.fadeEnd;
     for (uint plane = 0u; plane < 6u; ++plane)
-        inside = inside && dot(grassView.planes[plane], vec4(position, 1.0)) >= -reach;
+        inside = inside && dot(grassView.eyes[0].planes[plane], vec4(position, 1.0)) >= -reach;
     if (inside)
         visible[atomicAdd(draw.x, 3u) / 3u] = index;
 }

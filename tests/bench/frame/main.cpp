@@ -2,6 +2,7 @@
 
 #include "baseline.h"
 #include "flight.h"
+#include "steadiness.h"
 #include "tessellation.h"
 
 #include "import/import.h"
@@ -15,9 +16,10 @@
 namespace grassbake::bench {
 namespace {
 
-constexpr const char* kUsage = R"(Usage: frame_bench compare|fly FILE.grass GROUND [NAME=NUMBER...]
+constexpr const char* kUsage = R"(Usage: frame_bench compare|fly|walk FILE.grass GROUND [NAME=NUMBER...]
   compare   against the two baselines, and against drawing with no culling
-  fly       the default limits alone, plain and with shadows, multisampling or mowing
+  fly       the default limits alone, plain and with shadows, motion vectors, multisampling or mowing
+  walk      shimmer, and the error of reprojection
   scale=1 (of the ground)  legs=8  frames=60 (a leg)  height=1080 (pixels, at 16:9)
 Or: frame_bench tessellation FILE.grass GROUND [map=IMAGE] [density=40] [NAME=NUMBER...]
   against the tessellation technique, given the map and density that the file was baked with
@@ -125,7 +127,7 @@ void compare(const Device& device, const Setup& setup) {
     Preview preview(device,
                     {.size = setup.size,
                      .multisampling = false,
-                     .limits = {.stream = {.poolBytes = size_t{128} << 20, .blades = 1U << 24}, .viewBlades = {room}}});
+                     .limits = {.stream = {.poolBytes = size_t{120} << 20, .blades = 1U << 24}, .viewBlades = {room}}});
     preview.setGround(setup.ground);
     fmt::print("{} blades stored\n", file.directory().bladeCount());
     printHeading();
@@ -170,11 +172,18 @@ struct Variant {
     bool shadows = false;
     bool multisampling = false;
     bool mows = false;
+    bool motion = false;
+    Detail detail{};
 };
-constexpr Variant kVariants[] = {{"no shadows"},
-                                 {"shadows", true},
-                                 {"4 samples", false, true},
-                                 {"a cut each frame, and 256 tramplers", false, false, true}};
+constexpr Variant kVariants[] = {
+    {"no shadows"},
+    {"shadows", true},
+    {.name = "motion vectors", .motion = true},
+    {.name = "motion vectors and shadows", .shadows = true, .motion = true},
+    {"4 samples", false, true},
+    {"a cut each frame, and 256 tramplers", false, false, true},
+    {.name = "0.1.0's settings", .detail = kDetailOfFirstRelease},
+    {.name = "0.1.0's settings and shadows", .shadows = true, .detail = kDetailOfFirstRelease}};
 
 void flyAlone(const Device& device, const Setup& setup) {
     using Clock = std::chrono::steady_clock;
@@ -184,17 +193,19 @@ void flyAlone(const Device& device, const Setup& setup) {
     const std::vector<Leg> flight = planFlight(Reader(setup.file), setup.legs, setup.framesPerLeg);
     std::string notes;
     printHeading();
-    for (const auto& [name, shadows, multisampling, mows] : kVariants) {
+    for (const auto& [name, shadows, multisampling, mows, motion, detail] : kVariants) {
         GrassLimits limits;
         if (shadows)
-            limits.viewBlades.push_back(128U << 10);
+            limits.viewBlades.push_back(256U << 10);
         Clock::time_point start = Clock::now();
-        Preview preview(device, {.size = setup.size, .multisampling = multisampling, .limits = limits});
+        Preview preview(device,
+                        {.size = setup.size, .multisampling = multisampling, .limits = limits, .motion = motion});
         const double startUp = secondsSince(start);
         preview.setGround(setup.ground);
 
         Shot shot = plainShot();
         shot.shadows = shadows;
+        shot.detail = detail;
         shot.camera = flight[0][0];
         start = Clock::now();
         Streamer& tiles = preview.grass().tiles();
@@ -223,6 +234,13 @@ void flyAlone(const Device& device, const Setup& setup) {
     fmt::print("\n{}", notes);
 }
 
+void walk(const Device& device, const Setup& setup) {
+    const Reader file(setup.file);
+    const std::vector<Leg> legs = planFlight(file, setup.legs, std::max(setup.framesPerLeg, 2U), 1.4);
+    measureShimmer(device, file, setup.ground, setup.size, legs);
+    measureReprojection(device, file, setup.ground, setup.size, legs);
+}
+
 void compareTessellation(const Device& device, const Setup& setup, const std::filesystem::path& map, double density) {
     const Reader file(setup.file);
     const std::vector<Leg> flight = planFlight(file, setup.legs, setup.framesPerLeg);
@@ -238,7 +256,7 @@ int run(std::span<char*> words) {
     std::map<std::string, double, std::less<>> numbers{
         {"scale", 1}, {"legs", 8}, {"frames", 60}, {"height", 1080}, {"density", 40}};
     const std::string_view mode = words.size() >= 3 ? words[0] : "";
-    bool understood = mode == "compare" || mode == "fly" || mode == "tessellation";
+    bool understood = mode == "compare" || mode == "fly" || mode == "walk" || mode == "tessellation";
     std::filesystem::path map;
     for (size_t index = 3; understood && index < words.size(); ++index) {
         const std::string_view word = words[index];
@@ -265,7 +283,7 @@ int run(std::span<char*> words) {
     if (mode == "tessellation")
         compareTessellation(device, setup, map, numbers["density"]);
     else
-        (mode == "fly" ? flyAlone : compare)(device, setup);
+        (mode == "fly" ? flyAlone : mode == "walk" ? walk : compare)(device, setup);
     return 0;
 }
 

@@ -66,6 +66,8 @@ struct PreviewOptions {
                                   .chunks = kMaxResidentChunks,
                                   .blades = 1U << 24},
                        .viewBlades = {2560U << 10, 1U << 20}};
+    /// Also draws motion vectors, for Preview::readMotion(). It takes one sample a pixel.
+    bool motion = false;
 };
 
 /// Milliseconds of one frame. A guest's work counts with the grass's. Those on the GPU are 0 if it has no timestamps.
@@ -107,6 +109,9 @@ public:
     [[nodiscard]] const gpu::Texture& picture() const;
     /// The last frame, as 8-bit RGB.
     [[nodiscard]] Image readPicture() const;
+    /// For each pixel of the last frame, how many it has moved right and down since the one before, as two floats. With
+    /// `cameraAlone`, as if the grass stood still. It needs PreviewOptions::motion.
+    [[nodiscard]] Image readMotion(bool cameraAlone = false) const;
     /// Of the last frame.
     [[nodiscard]] const FrameTimes& times() const;
 

@@ -3,9 +3,9 @@
 #include "passes.h"
 #include "shadows.h"
 
+#include <blade.frag.h>
 #include <blade.geom.h>
 #include <blade_depth.geom.h>
-#include <blade_folded.frag.h>
 #include <equal.tese.h>
 #include <fmt/core.h>
 #include <fractional_even.tese.h>
@@ -120,7 +120,7 @@ VkPipeline PatchDrawer::pipeline(Product product, bool isShadow) {
             {VK_SHADER_STAGE_GEOMETRY_BIT, isShadow ? Spirv(spirv_blade_depth_geom) : Spirv(spirv_blade_geom)});
     if (!isShadow)
         info.shaders.push_back({VK_SHADER_STAGE_FRAGMENT_BIT,
-                                product == Product::Blades ? Spirv(spirv_blade_folded_frag) : Spirv(spirv_patch_frag)});
+                                product == Product::Blades ? Spirv(spirv_blade_frag) : Spirv(spirv_patch_frag)});
     known = gpu_.createPipeline(info);
     return known;
 }

@@ -49,6 +49,7 @@ struct Conditions {
     Light light;
     std::vector<Trampler> tramplers; ///< of more than glsl::kMaxTramplers, the nearest to the eye count
     DebugView debugView = DebugView::None;
+    float recoverySeconds = 4; ///< that trampled grass takes to stand up again; with 0 there are no trails
 };
 
 } // namespace grassbake

@@ -17,6 +17,10 @@ struct Detail {
     size_t memoryBudget = SIZE_MAX;
     /// Lets a view that has filled its buffer raise bladePixels until the blades fit.
     bool thinsWhenFull = true;
+    /// Far blades behind about this many others are left out. With 4, 2% more of the ground may show. 0 keeps them.
+    float overlap = 4;
+    /// Shadows are cast by blades as few, wide and coarse as those this many times as far away. It is 1 or more.
+    float shadowCoarseness = 3;
 
     /// The distance at which a layer begins to thin, in a picture whose focal length is `focalPixels`.
     [[nodiscard]] float fullDistance(const Look& look, float focalPixels) const {

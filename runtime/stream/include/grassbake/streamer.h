@@ -4,6 +4,8 @@
 #include <grassbake/plant_pack.h>
 #include <grassbake/tile_set.h>
 
+#include <functional>
+
 namespace grassbake {
 
 enum class TileId : uint64_t {};
@@ -38,7 +40,7 @@ constexpr size_t kPageBytes = glsl::kPageWords * sizeof(uint32_t);
 }
 
 struct StreamLimits {
-    size_t poolBytes = size_t{24} << 20;  ///< GPU memory for roots and colours
+    size_t poolBytes = size_t{48} << 20;  ///< GPU memory for roots and colours
     size_t uploadBytes = size_t{2} << 20; ///< the most of them that one frame uploads
     uint32_t chunks = 1U << 15;           ///< with more in range, the draw distance shortens
     uint32_t blades = 1U << 23;           ///< with more in range all around the eye, grass thins evenly
@@ -91,12 +93,16 @@ struct Delivery {
     bool complete = true; ///< false while the upload budget holds back pages that the focus needs
 };
 
+/// Has a job run once, soon, on any thread, even the calling one. A job reads files, and may take milliseconds.
+using JobRunner = std::function<void(std::function<void()> job)>;
+
 /// Keeps the chunk prefixes that a focus needs in a pool of pages that it never sees itself: a worker thread plans,
 /// reads and verifies them, and hands them over as deliveries. Call it from one thread. Only wait() blocks.
 class Streamer {
 public:
-    /// `staging` is a whole number of slots, and outlives the streamer. Limits out of range throw Error.
-    Streamer(const StreamLimits& limits, std::span<std::byte> staging);
+    /// `staging` is a whole number of slots, and outlives the streamer. Limits out of range throw Error. With `runJob`
+    /// it starts no thread. It has one job out at a time, and one that starts after its end does nothing.
+    Streamer(const StreamLimits& limits, std::span<std::byte> staging, JobRunner runJob = {});
     ~Streamer();
     Streamer(const Streamer&) = delete;
     Streamer& operator=(const Streamer&) = delete;
@@ -146,7 +152,7 @@ private:
     uint64_t openings_ = 0;
     uint64_t storedBlades_ = 0;
     std::optional<Focus> focus_;
-    std::unique_ptr<Worker> worker_;
+    std::shared_ptr<Worker> worker_;
 };
 
 } // namespace grassbake

@@ -14,10 +14,12 @@ void checkFrame(const Focus& focus, const PlainWind& wind, double seconds);
 /// Throws checkFrame()'s Error unless `condition` holds, for a renderer's own checks.
 void requireOfFrame(bool condition, const char* remedy);
 
-/// `eyeInWind` is from WindScroll. The fields of the shadow maps are left 0, which means none, for the renderer to set.
+/// `eyeInWind` is from WindScroll, and `presses` is how many states Trail gave.
+[[nodiscard]] glsl::MotionState motionState(const PlainWind& wind, glm::dvec3 eyeInWind, double seconds,
+                                            size_t presses);
+/// Left for the renderer to set, as 0, which means none: the shadow maps, the motion and the start of the page list.
 [[nodiscard]] glsl::FrameState frameState(const Conditions& conditions, const Focus& focus, const PlainWind& wind,
-                                          glm::dvec3 eyeInWind, const Delivery& resident, const CutCache& cuts);
-[[nodiscard]] std::vector<glsl::TramplerState> tramplerStates(std::span<const Trampler> tramplers, glm::dvec3 eye);
+                                          const Delivery& resident, const CutCache& cuts);
 
 /// `detailScale` is from DetailFitter. In a layer of plants it is the state of one of them, whose kind is left 0.
 [[nodiscard]] glsl::LayerState layerState(const Focus& focus, const LayerInfo& layer, const Look& look,
@@ -27,8 +29,9 @@ void requireOfFrame(bool condition, const char* remedy);
 [[nodiscard]] std::vector<glsl::LayerState> layerStates(const Focus& focus, const Delivery& resident,
                                                         const Streamer& streamer, float detailScale);
 
-/// `toClip` gives depths from 0 to 1. Unless it `culls`, everything is inside the view. It has no depth pyramid.
-[[nodiscard]] glsl::ViewState viewState(const glm::mat4& toClip, bool culls, uint32_t finestLod, uint32_t coarsestLod,
-                                        uint32_t capacity);
+/// `toClip` gives depths from 0 to 1. Unless it `culls`, everything is inside it.
+[[nodiscard]] glsl::EyeState eyeState(const glm::mat4& toClip, bool culls);
+/// Narrows the sun's view to what can cast a shadow within `margin` metres of what `camera` sees.
+void keepCastersInto(const glsl::EyeState& camera, glm::vec3 toSun, float margin, glsl::EyeState& sun);
 
 } // namespace grassbake

@@ -6,7 +6,10 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <bit>
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -14,7 +17,15 @@
 
 namespace grassbake {
 
-/// The host's device: Vulkan 1.2 or later, with no feature or extension required.
+/// Memory from the host's allocator.
+struct MemoryBlock {
+    VkDeviceMemory memory = VK_NULL_HANDLE; ///< null if there is none to be had
+    VkDeviceSize offset = 0;
+    void* mapped = nullptr;     ///< at `offset`, if it was required to be visible to the host
+    void* allocation = nullptr; ///< the host's own, to free it by
+};
+
+/// The host's device: Vulkan 1.2 or later, with no feature or extension required. All after `device` is optional.
 struct HostDevice {
     PFN_vkGetInstanceProcAddr getInstanceProcAddr = nullptr;
     VkInstance instance = VK_NULL_HANDLE;
@@ -22,6 +33,19 @@ struct HostDevice {
     VkDevice device = VK_NULL_HANDLE;
     VkPipelineCache pipelineCache = VK_NULL_HANDLE;
     bool independentBlend = false; ///< that feature is enabled; only RenderTarget::otherColorFormats needs it
+    const VkAllocationCallbacks* allocationCallbacks = nullptr;
+    /// Both or neither, in place of vkAllocateMemory. A block is for a buffer or for an optimally tiled image.
+    std::function<MemoryBlock(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
+                              VkMemoryPropertyFlags preferred)>
+        allocateMemory{};
+    std::function<void(const MemoryBlock& block)> freeMemory{};
+    /// Streams on the host's threads, as a JobRunner. No other thread is then started.
+    std::function<void(std::function<void()> job)> runJob{};
+    /// To record update() and cull() for a compute queue: its family, and that of the graphics queue. They then share
+    /// every buffer and image, and the host's semaphores order the two queues.
+    std::vector<uint32_t> queueFamilies{};
+    /// Any stages but vertex, fragment and compute in which the host's shaders read Grass::descriptorSet().
+    VkPipelineStageFlags otherStages = 0;
 };
 
 /// What a pipeline draws into. Colour goes to the first attachment; without a colour format it draws depth alone.
@@ -35,6 +59,11 @@ struct RenderTarget {
     /// The pass's remaining colour attachments, in order, which keep their contents. Vulkan cannot be asked what a
     /// render pass holds, so each must be listed; VK_FORMAT_UNDEFINED stands for one that is unused.
     std::vector<VkFormat> otherColorFormats{};
+    /// The attachment that gets the built-in material's motion vectors, or 0 for none. Its red and green become
+    /// motionVector() times `motionScale`, which by default is the step in UV to where the pixel was.
+    uint32_t motionAttachment = 0;
+    float motionScale[2] = {0.5F, 0.5F};
+    uint32_t viewMask = 0; ///< 0b11 in a multiview pass, of either kind, and the feature must be enabled
 };
 
 namespace gpu {
@@ -48,17 +77,19 @@ public:
     using Destroy = void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*);
 
     Owned() = default;
-    Owned(VkDevice device, Handle handle, Destroy destroy) : device_(device), handle_(handle), destroy_(destroy) {}
+    Owned(const HostDevice& host, Handle handle, Destroy destroy)
+        : device_(host.device), callbacks_(host.allocationCallbacks), handle_(handle), destroy_(destroy) {}
     Owned(Owned&& other) noexcept { *this = std::move(other); }
     Owned& operator=(Owned&& other) noexcept {
         std::swap(device_, other.device_);
+        std::swap(callbacks_, other.callbacks_);
         std::swap(handle_, other.handle_);
         std::swap(destroy_, other.destroy_);
         return *this;
     }
     ~Owned() {
         if (handle_ != VK_NULL_HANDLE)
-            destroy_(device_, handle_, nullptr);
+            destroy_(device_, handle_, callbacks_);
     }
 
     operator Handle() const { return handle_; }
@@ -66,6 +97,7 @@ public:
 
 private:
     VkDevice device_ = VK_NULL_HANDLE;
+    const VkAllocationCallbacks* callbacks_ = nullptr;
     Handle handle_ = VK_NULL_HANDLE;
     Destroy destroy_ = nullptr;
 };
@@ -74,7 +106,7 @@ private:
 enum class Memory { Device, Upload, Readback };
 
 struct Buffer {
-    Owned<VkDeviceMemory> memory;
+    std::shared_ptr<const MemoryBlock> memory;
     Owned<VkBuffer> handle;
     VkDeviceSize size = 0;
     std::span<std::byte> mapped;
@@ -89,10 +121,12 @@ struct TextureInfo {
     VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
     uint32_t mips = 1;
     VkFormatFeatureFlags features = 0; ///< that its uses need beyond `usage`, such as linear filtering
+    uint32_t layers = 1;               ///< with more, its view is of the whole array
+    const char* name = nullptr;        ///< for debuggers, here and below
 };
 
 struct Texture {
-    Owned<VkDeviceMemory> memory;
+    std::shared_ptr<const MemoryBlock> memory;
     Owned<VkImage> image;
     Owned<VkImageView> view;
     VkExtent2D extent{};
@@ -102,6 +136,7 @@ struct Texture {
 struct Shader {
     VkShaderStageFlagBits stage;
     std::span<const uint32_t> spirv;
+    std::vector<uint32_t> constants{}; ///< the bits of up to four specialisation constants, from ID 0
 };
 
 /// Two-sided, with a dynamic viewport and scissor.
@@ -116,6 +151,8 @@ struct GraphicsPipelineInfo {
     bool writesDepth = true;
     bool blends = false; ///< by the source's alpha
     bool alphaToCoverage = false;
+    uint32_t writtenColors = 1; ///< a bit for each attachment, in a target that has a colour format
+    const char* name = nullptr;
 };
 
 /// One resource of a descriptor set.
@@ -134,7 +171,7 @@ struct Binding {
     VkDescriptorImageInfo imageInfo{};
 };
 
-/// Descriptor sets of one layout, whose bindings count from 0 and are visible to every stage.
+/// Descriptor sets of one layout, whose bindings count from 0.
 struct DescriptorSets {
     Owned<VkDescriptorSetLayout> layout;
     Owned<VkDescriptorPool> pool;
@@ -148,7 +185,8 @@ struct Access {
 };
 constexpr Access kAnyAccess{VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
 constexpr Access kTransfer{VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT};
-constexpr Access kCompute{VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
+constexpr VkAccessFlags kShaderReads = VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_SHADER_READ_BIT;
+constexpr Access kCompute{VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, kShaderReads | VK_ACCESS_SHADER_WRITE_BIT};
 constexpr Access kIndirect{VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT, VK_ACCESS_INDIRECT_COMMAND_READ_BIT};
 constexpr Access kHostRead{VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT};
 
@@ -171,13 +209,22 @@ public:
                                                                  Handle*),
                                        typename Owned<Handle>::Destroy destroy, const Info& info) const {
         Handle handle = VK_NULL_HANDLE;
-        check(make(device, &info, nullptr, &handle), "create an object");
-        return {device, handle, destroy};
+        check(make(device, &info, allocationCallbacks, &handle), "create an object");
+        return {*this, handle, destroy};
+    }
+
+    /// Does nothing unless the instance has VK_EXT_debug_utils, and `text` is not null.
+    template <class Handle>
+    void name(VkObjectType type, Handle handle, const char* text) const {
+        const VkDebugUtilsObjectNameInfoEXT info{VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, nullptr, type,
+                                                 std::bit_cast<uint64_t>(handle), text};
+        if (vkSetDebugUtilsObjectNameEXT != nullptr && text != nullptr)
+            vkSetDebugUtilsObjectNameEXT(device, &info);
     }
 
     /// Any buffer can also be copied to and from.
-    [[nodiscard]] Buffer createBuffer(VkDeviceSize size, VkBufferUsageFlags usage,
-                                      Memory memory = Memory::Device) const;
+    [[nodiscard]] Buffer createBuffer(VkDeviceSize size, VkBufferUsageFlags usage, Memory memory = Memory::Device,
+                                      const char* label = nullptr) const;
     /// Throws Error if the device has no such image.
     [[nodiscard]] Texture createTexture(const TextureInfo& info) const;
     /// With `comparesDepth` it passes where the reference is no greater than the texel.
@@ -187,19 +234,21 @@ public:
     }
     [[nodiscard]] Owned<VkSampler> createSampler(VkFilter filter, VkSamplerAddressMode edgesU,
                                                  VkSamplerAddressMode edgesV, bool comparesDepth = false) const;
-    [[nodiscard]] DescriptorSets createSets(std::span<const VkDescriptorType> bindings, uint32_t count) const;
+    /// The first `shared` bindings are visible to every stage, and the rest to the compute stage.
+    [[nodiscard]] DescriptorSets createSets(std::span<const VkDescriptorType> bindings, uint32_t count,
+                                            size_t shared = SIZE_MAX) const;
     /// With 128 bytes of push constants for every stage.
     [[nodiscard]] Owned<VkPipelineLayout> createLayout(const std::vector<VkDescriptorSetLayout>& sets) const;
-    [[nodiscard]] Owned<VkPipeline> createPipeline(VkPipelineLayout layout,
-                                                   std::span<const uint32_t> computeShader) const;
+    [[nodiscard]] Owned<VkPipeline> createPipeline(VkPipelineLayout layout, std::span<const uint32_t> computeShader,
+                                                   const char* label = nullptr) const;
     [[nodiscard]] Owned<VkPipeline> createPipeline(const GraphicsPipelineInfo& info) const;
 
     void write(VkDescriptorSet set, const std::vector<Binding>& bindings) const;
 
     void barrier(VkCommandBuffer commands, Access before, Access after) const;
-    /// A layout transition with a full barrier, across all stages.
+    /// Of every layer of one mip.
     void transition(VkCommandBuffer commands, const Texture& texture, VkImageLayout from, VkImageLayout to,
-                    uint32_t mip = 0) const;
+                    uint32_t mip = 0, Access before = kAnyAccess, Access after = kAnyAccess) const;
     /// Copies `bytes`, a multiple of 4, through the command buffer. For small data.
     void update(VkCommandBuffer commands, VkBuffer buffer, std::span<const std::byte> bytes,
                 VkDeviceSize offset = 0) const;
@@ -216,7 +265,9 @@ public:
 
 private:
     void requireImage(const TextureInfo& info) const;
-    [[nodiscard]] Owned<VkDeviceMemory> allocate(const VkMemoryRequirements& needs, Memory memory) const;
+    [[nodiscard]] std::shared_ptr<const MemoryBlock> allocate(const VkMemoryRequirements& needs, Memory memory) const;
+    template <class CreateInfo>
+    [[nodiscard]] CreateInfo sharedByQueues(CreateInfo info) const;
 
     VkPhysicalDeviceMemoryProperties memoryTypes_{};
 };

@@ -7,8 +7,9 @@
 
 namespace grassbake {
 
-/// In Grass::descriptorSetLayout(). They count toward every stage's limit, in any pipeline layout that has it.
-constexpr uint32_t kGrassStorageBuffers = 15;
+/// In Grass::descriptorSetLayout(). They count toward each graphics stage's limit, in any pipeline layout that has it.
+/// The compute stage has three more.
+constexpr uint32_t kGrassStorageBuffers = 5;
 
 /// Fixes the memory that Grass takes, all of it at construction but for the meshes and textures of plants. The
 /// defaults suit pictures up to 4K.
@@ -20,6 +21,8 @@ struct GrassLimits {
     size_t cutBytes = size_t{16} << 20; ///< 512 bytes a square metre; past it, the cuts nearest the eye show
     /// When update() is called, the GPU has finished the frame of this many calls ago.
     uint32_t framesInFlight = 2;
+    /// So many views, from the first, have motion vectors, at 16 bytes more for each blade.
+    uint32_t motionViews = 0;
 };
 
 struct ViewStatistics {
@@ -44,19 +47,21 @@ struct GrassStatistics {
     std::vector<ViewStatistics> views; ///< of the last frame that the GPU is known to have finished
 };
 
-/// A camera to draw with, in metres from Frame::eye. It is usually that of the view.
+/// A camera to draw with, in metres from Frame::eye. It is usually that of the view, with any jitter.
 struct DrawCamera {
     glm::mat4 toClip{1};
-    glm::vec3 position{0};
+    glm::vec3 position{0};  ///< under multiview both eyes are lit as if at Frame::eye
+    glm::mat4 secondEye{1}; ///< the matrix of view index 1
 };
 
 /// The built-in material for one RenderTarget. It writes linear colour, and its viewport and scissor are dynamic.
 struct BladeMaterial {
     gpu::Owned<VkPipeline> plain;
-    gpu::Owned<VkPipeline> shadowed; ///< reads Frame::nearShadow; null for a target without colour
+    gpu::Owned<VkPipeline> shadowed; ///< reads Frame::nearShadow or the cascades; null for a target without colour
     gpu::Owned<VkPipeline> folded;   ///< the same, with a midrib, for the finest LODs
     gpu::Owned<VkPipeline> plants;
     gpu::Owned<VkPipeline> cutOutPlants; ///< for those with textures, and for all once anything is mown
+    bool isMultiview = false;
 };
 
 /// A timestamp query for Grass to write.
@@ -71,8 +76,8 @@ struct CulledBuffers {
     VkBuffer results;
 };
 
-/// Streams, culls and draws grass as a guest on the host's device. It records into the host's command buffers, all for
-/// one graphics queue, and never submits or waits. Each frame: update(), then for each view cull() and draw().
+/// Streams, culls and draws grass as a guest on the host's device. It records into the host's command buffers, and
+/// never submits or waits. Each frame: update(), then for each view cull() and draw().
 /// Call it from one thread at a time, and destroy it once the GPU has finished its work.
 class Grass {
 public:

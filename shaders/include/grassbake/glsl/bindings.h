@@ -6,33 +6,27 @@
 
 GRASS_BEGIN
 
-// Declared by frame.glsl, drawn.glsl and plants.glsl, for any material.
+// Visible to every stage. frame.glsl, drawn.glsl and plants.glsl declare them, for any material.
 const uint kGrassFrameBinding = 0u;
 const uint kGrassViewBinding = 1u;
 const uint kGrassTramplersBinding = 2u;
-const uint kGrassWindBinding = 3u;
-const uint kGrassNearShadowBinding = 4u;
-const uint kGrassWideShadowBinding = 5u;
-const uint kGrassLayersBinding = 6u;
-const uint kGrassBladesBinding = 7u;
-const uint kGrassResultsBinding = 8u;
-const uint kGrassPlantsBinding = 9u;
+const uint kGrassTramplersBeforeBinding = 3u;
+const uint kGrassWindBinding = 4u;
+const uint kGrassCascadesBinding = 5u; ///< the first of kMaxCascades; a near shadow map is the only one
+const uint kGrassWideShadowBinding = 9u;
 const uint kGrassPlantAtlasBinding = 10u;
+const uint kGrassLayersBinding = 11u;
+const uint kGrassBladesBinding = 12u;
+const uint kGrassResultsBinding = 13u;
+const uint kGrassPlantsBinding = 14u;
+const uint kGrassChunksBinding = 15u;
 
-// The runtime's own.
-const uint kGrassChunksBinding = 11u;
-const uint kGrassPageListBinding = 12u;
-const uint kGrassPoolBinding = 13u;
-const uint kGrassQueueBinding = 14u;
-const uint kGrassMasksBinding = 15u;
-const uint kGrassSumsBinding = 16u;
-const uint kGrassPyramidBinding = 17u;
-const uint kGrassCutTableBinding = 18u;
-const uint kGrassCutCellsBinding = 19u;
-const uint kGrassStagingBinding = 20u;
-const uint kGrassOccludersBinding = 21u;
-const uint kGrassReadbackBinding = 22u;
-const uint kGrassBindingCount = 23u;
+// The runtime's own, visible to the compute stage alone.
+const uint kGrassPoolBinding = 16u;
+const uint kGrassScratchBinding = 17u;
+const uint kGrassCutsBinding = 18u;
+const uint kGrassOccludersBinding = 19u; ///< the first of kMaxEyes
+const uint kGrassBindingCount = 21u;
 
 GRASS_END
 

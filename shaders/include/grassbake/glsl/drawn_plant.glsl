@@ -8,6 +8,7 @@
 struct DrawnPlantVertex {
     PosedBlade blade; ///< of the whole plant, from posePlant()
     vec3 position;
+    vec3 positionBefore; ///< in the last frame, from this frame's eye
     vec3 normal; ///< of either face, and of unit length
     vec3 color;  ///< linear and tinted; the texture multiplies it
     float along; ///< its height on the plant, as a share of the plant's
@@ -26,7 +27,7 @@ vec3 turned(vec3 vector, vec3 from, vec3 to) {
 
 /// Takes a vertex from the plant's own space to the frame's. Each level slice of a plant moves with its centre line.
 /// Those of a slender one also tilt with it, while a broad one's stay level, and so keep out of the ground.
-void bendPlant(PosedBlade blade, mat3 axes, float curve, PlantBounds bounds, inout PlantVertex vertex) {
+PlantVertex bentPlant(PosedBlade blade, mat3 axes, float curve, PlantBounds bounds, float flutterPhase, PlantVertex vertex) {
     vec3 local = vertex.position / bounds.height;
     float height = length(blade.stem + blade.arch), t = clamp(local.y, 1e-4, 1.0), arching = pow(t, curve - 1.0);
     vec3 tangent = blade.stem + curve * arching * blade.arch;
@@ -35,10 +36,11 @@ void bendPlant(PosedBlade blade, mat3 axes, float curve, PlantBounds bounds, ino
 
     // Leaves that reach far from the stem bob while it is bent.
     float bent = min(length(blade.arch), 0.3 * height), outward = length(local.xz);
-    float bob = sin(grassFrame.flutterPhase + dot(local.xz, vec2(5.0, 3.0)) / (outward + 0.3) + 30.0 * axes[0].x);
+    float bob = sin(flutterPhase + dot(local.xz, vec2(5.0, 3.0)) / (outward + 0.3) + 30.0 * axes[0].x);
     vec3 fromCentre = axes * vec3(local.x * height, 0.5 * bent * outward * bob, local.z * height);
     vertex.position = blade.base + blade.stem * local.y + blade.arch * (t * arching) + turned(fromCentre, axes[1], tangent);
     vertex.normal = turned(axes * vertex.normal, axes[1], tangent);
+    return vertex;
 }
 
 /// Takes gl_VertexIndex and gl_InstanceIndex. The spare plants of a draw's last run collapse to a point.
@@ -46,7 +48,8 @@ DrawnPlantVertex drawnPlantVertex(uint code, uint run) {
     uint plant = (code >> 16u) / kLodCount, lod = (code >> 16u) % kLodCount, bits = grassPlants[plant].vertexBits[lod];
     uint index = run * grassPlants[plant].runPlants[lod] + ((code & 0xFFFFu) >> bits);
     uint count = grassPlantDraws[code >> 16u].count, corner = index < count ? code & ((1u << bits) - 1u) : 0u;
-    DrawnBlade drawn = grassBlades[grassPlantDraws[code >> 16u].firstBlade + min(index, count - 1u)];
+    uint place = grassPlantDraws[code >> 16u].firstBlade + min(index, count - 1u);
+    DrawnBlade drawn = drawnBlade(place);
 
     DrawnPlantVertex result;
     result.blade = unpackBlade(drawn);
@@ -74,8 +77,11 @@ DrawnPlantVertex drawnPlantVertex(uint code, uint run) {
         vertex.position *= sqrt(min(widened, 1.0)); // a mesh shrinks away as it is thinned, but never widens
         result.surface = plant * kMaxPlantMaterials + vertex.material;
     }
-    float along = vertex.position.y / bounds.height;
-    bendPlant(result.blade, axes, grassLayers[result.layer].look.curve, bounds, vertex);
+    float along = vertex.position.y / bounds.height, curve = grassLayers[result.layer].look.curve;
+    float flutterBefore = grassView.hasMotion != 0u ? grassFrame.before.flutterPhase : grassFrame.now.flutterPhase;
+    result.positionBefore =
+        bentPlant(bladeBefore(result.blade, drawnMotion(place)), axes, curve, bounds, flutterBefore, vertex).position;
+    vertex = bentPlant(result.blade, axes, curve, bounds, grassFrame.now.flutterPhase, vertex);
     result.position = vertex.position;
     result.normal = vertex.normal;
     result.color = vertex.color * result.blade.color / kPlantTintScale;

@@ -12,10 +12,16 @@
 layout(set = GRASS_SET, binding = kGrassFrameBinding) uniform GrassFrame { FrameState grassFrame; };
 layout(set = GRASS_SET, binding = kGrassViewBinding) uniform GrassView { ViewState grassView; };
 layout(set = GRASS_SET, binding = kGrassTramplersBinding) uniform GrassTramplers {
-    TramplerState grassTramplers[kMaxTramplers];
+    TramplerState grassTramplers[kMaxPresses];
+};
+layout(set = GRASS_SET, binding = kGrassTramplersBeforeBinding) uniform GrassTramplersBefore {
+    TramplerState grassTramplersBefore[kMaxPresses];
 };
 layout(set = GRASS_SET, binding = kGrassWindBinding) uniform sampler2D grassWindTexture;
-layout(set = GRASS_SET, binding = kGrassNearShadowBinding) uniform sampler2DShadow grassNearShadow;
+layout(set = GRASS_SET, binding = kGrassCascadesBinding) uniform sampler2DShadow grassCascade0;
+layout(set = GRASS_SET, binding = kGrassCascadesBinding + 1u) uniform sampler2DShadow grassCascade1;
+layout(set = GRASS_SET, binding = kGrassCascadesBinding + 2u) uniform sampler2DShadow grassCascade2;
+layout(set = GRASS_SET, binding = kGrassCascadesBinding + 3u) uniform sampler2DShadow grassCascade3;
 layout(set = GRASS_SET, binding = kGrassWideShadowBinding) uniform sampler2DShadow grassWideShadow;
 layout(set = GRASS_SET, binding = kGrassLayersBinding) readonly buffer GrassLayers { LayerState grassLayers[]; };
 
@@ -38,10 +44,10 @@ float distantness(float height, float range) {
     return clamp(1.25 / (1.0 + pixels * pixels / 95.0), 1.0 - distanceFade(range), 1.0);
 }
 
-/// The share of its width with which a blade casts a shadow, at a distantness(). The shadows of blades too small to see
-/// would be only noise, so an even shade takes their place.
+/// The share of its width with which a blade casts a shadow, at a distantness(). In a near shadow map, the shadows of
+/// blades too small to see would be only noise, so an even shade takes their place.
 float shadowWidth(float distant) {
-    return 1.0 - smoothstep(0.02, 0.5, distant);
+    return grassFrame.cascadeCount > 0u ? 1.0 : 1.0 - smoothstep(0.02, 0.5, distant);
 }
 
 #endif

@@ -3,7 +3,7 @@
 #define GRASSBAKE_LIGHT_GLSL
 
 #include "frame.glsl"
-#include "posed_blade.glsl"
+#include "surface.glsl"
 
 /// The light that leaves a surface, split into the part that a shadow removes and the part that it does not.
 struct Shading {
@@ -22,23 +22,18 @@ Shading shadeCanopy(vec3 color, vec3 groundNormal) {
     return Shading(color * 0.72 * skyLight(groundNormal), color * (0.72 * sun) * grassFrame.sunColor);
 }
 
-/// A factor on the colour of a canopy. From above one sees down into its shade, and along it only the tips.
-float canopyLightness(vec3 groundNormal, vec3 toViewer) {
-    return 1.0 - 0.4 * smoothstep(0.1, 0.9, dot(groundNormal, toViewer));
-}
-
 vec3 halfwayToSun(vec3 toViewer) {
     return normalize(toViewer + grassFrame.toSun * 1.001);
 }
 
-/// A thin leaf whose unit `normal` is on the viewer's side. `toViewer` is a unit vector. `gloss` scales its sheen.
-Shading shadeLeaf(Look look, vec3 albedo, vec3 normal, vec3 toViewer, float gloss) {
-    float facing = dot(normal, grassFrame.toSun);
+/// `toViewer` is a unit vector. `sheen` is the look's, as far as it applies here.
+Shading shadeLeaf(GrassSurface leaf, vec3 toViewer, float sheen) {
+    float facing = dot(leaf.normal, grassFrame.toSun);
     float backlit = max(-dot(toViewer, grassFrame.toSun), 0.0);
-    float through = look.translucency * max(0.35 - 0.65 * facing, 0.0) * (1.0 + backlit * backlit);
-    float sheen = 0.25 * look.sheen * gloss * pow(max(dot(normal, halfwayToSun(toViewer)), 0.0), 16.0);
-    vec3 sunlit = albedo * (max(0.8 * facing + 0.12, 0.0) + through * vec3(1.15, 1.1, 0.45)) + sheen;
-    return Shading(albedo * skyLight(normal), sunlit * grassFrame.sunColor);
+    float through = leaf.translucency * max(0.35 - 0.65 * facing, 0.0) * (1.0 + backlit * backlit);
+    sheen *= 0.25 * pow(max(dot(leaf.normal, halfwayToSun(toViewer)), 0.0), 16.0);
+    vec3 sunlit = leaf.albedo * (max(0.8 * facing + 0.12, 0.0) + through * vec3(1.15, 1.1, 0.45)) + sheen;
+    return Shading(leaf.albedo * skyLight(leaf.normal), sunlit * grassFrame.sunColor);
 }
 
 /// A blade is ribbed along its length, so it glints as a hair does: in a band, wherever it runs at right angles to the
@@ -53,16 +48,10 @@ Shading canopyOf(PosedBlade blade, vec3 color, vec3 toViewer) {
     return shadeCanopy(color * canopyLightness(blade.ground, toViewer), blade.ground);
 }
 
-/// `leaf`, darkened by its neighbours at fraction t of the way up, and merged into `canopy` with distance.
-Shading inCanopy(Look look, PosedBlade blade, Shading leaf, float t, Shading canopy) {
-    float openness = 1.0 - look.rootShade * (1.0 - t);
-    return Shading(mix(leaf.ambient * openness, canopy.ambient, blade.distantness),
-                   mix(leaf.sunlit * openness, canopy.sunlit, blade.distantness));
-}
-
-/// Mown grass is open to the sky, so its stubble is lighter than the foot of a tall blade.
-float heightInCanopy(PosedBlade blade, float along) {
-    return mix(min(along / max(blade.uncut, 1e-3), 1.0) * mix(0.7, 1.0, blade.uncut), 1.0, 0.3 * (1.0 - blade.uncut));
+/// `leaf`, darkened by its neighbours, and merged into `canopy` with distance.
+Shading inCanopy(PosedBlade blade, Shading leaf, float occlusion, Shading canopy) {
+    return Shading(mix(leaf.ambient * occlusion, canopy.ambient, blade.distantness),
+                   mix(leaf.sunlit * occlusion, canopy.sunlit, blade.distantness));
 }
 
 /// `toViewer` is a unit vector.
@@ -71,17 +60,12 @@ Shading shadeBlade(Look look, PosedBlade blade, BladeVertex vertex, vec3 toViewe
     if (blade.distantness == 1.0)
         return canopy;
     float t = heightInCanopy(blade, vertex.along);
-    vec3 albedo = mix(mix(look.rootColor, blade.color, t * (2.0 - t)), look.cutColor, 0.6 * vertex.cutEnd);
-
-    // The normal faces the viewer, and turns outward at the edges as if the blade were round.
-    vec3 face = vertex.normal * inversesqrt(dot(vertex.normal, vertex.normal) + 1e-30);
-    face = dot(face, toViewer) < 0.0 ? -face : face;
-    vec3 edge = blade.side * inversesqrt(dot(blade.side, blade.side) + 1e-30);
-    vec3 normal = normalize(face + edge * (look.roundness * vertex.across) + blade.ground * 0.35);
-    Shading leaf = shadeLeaf(look, albedo, normal, toViewer, t);
-    float glint = glintOf(cross(face, edge), normal, toViewer) * (1.0 - blade.distantness); // small ones would flicker
-    leaf.sunlit += grassFrame.sunColor * (look.sheen * 1.5 * t * t * glint) * (0.7 + albedo);
-    return inCanopy(look, blade, leaf, t, canopy);
+    GrassSurface surface = bladeLeaf(look, blade, vertex, toViewer);
+    Shading leaf = shadeLeaf(surface, toViewer, look.sheen * t);
+    vec3 tangent = cross(bladeFace(vertex, toViewer), unitOrZero(blade.side));
+    float glint = glintOf(tangent, surface.normal, toViewer) * (1.0 - blade.distantness); // small ones would flicker
+    leaf.sunlit += grassFrame.sunColor * (look.sheen * 1.5 * t * t * glint) * (0.7 + surface.albedo);
+    return inCanopy(blade, leaf, surface.occlusion, canopy);
 }
 
 /// The share of a surface's light that crosses `range` metres of air.
@@ -95,10 +79,8 @@ Shading throughHaze(Shading surface, float range) {
     return Shading(mix(grassFrame.hazeColor, surface.ambient, clear), surface.sunlit * clear);
 }
 
-/// From 0 to 1 across the viewport of a shadow map and through its depth, `bias` metres toward the sun.
-vec3 shadowPlace(mat4 toShadow, vec3 position, float bias) {
-    vec3 clip = (toShadow * vec4(position + grassFrame.toSun * bias, 1.0)).xyz;
-    return vec3(clip.xy * 0.5 + 0.5, clip.z);
+vec3 shadowPlace(ShadowState map, vec3 from) {
+    return (map.toPlace * vec4(from, 1.0)).xyz;
 }
 
 /// In texels.
@@ -123,7 +105,7 @@ float sunlightIn(sampler2DShadow map, ViewportState viewport, vec3 place, bool s
 }
 
 vec3 nearShadowPlace(vec3 position) {
-    return shadowPlace(grassFrame.toNearShadow, position, grassFrame.nearShadowBias);
+    return shadowPlace(grassFrame.cascades[0], position);
 }
 
 /// The share of the sun that the grass lets through to fraction `along` of its height, on average.
@@ -131,15 +113,34 @@ float typicalSunlight(float along) {
     return mix(exp(-0.4 * (1.0 - along) / (max(grassFrame.toSun.y, 0.0) + 0.15)), 1.0, 0.15);
 }
 
-/// The share of the sun that the near shadow map lets through. Toward its edge and beyond, that is `typical`.
+/// Gives a cascade its part of what the finer ones have `left`. It gives way to the next toward its edge.
+void addCascade(sampler2DShadow map, uint index, vec3 place, bool soft, inout float sunlight, inout float left) {
+    if (index >= grassFrame.cascadeCount || left == 0.0)
+        return;
+    place = index == 0u ? place : shadowPlace(grassFrame.cascades[index], place);
+    vec3 outward = abs(place * 2.0 - 1.0);
+    float share = outward.z <= 1.0 ? left * (1.0 - smoothstep(0.88, 0.99, max(outward.x, outward.y))) : 0.0;
+    if (share > 0.0)
+        sunlight += share * sunlightIn(map, grassFrame.cascades[index].viewport, place, soft);
+    left -= share;
+}
+
+/// The share of the sun that the near shadow map, or the cascades, let through at a nearShadowPlace(). Toward their
+/// edge and beyond, that is `typical`.
 float nearSunlight(vec3 place, float typical, bool soft) {
-    if (grassFrame.nearShadowBias == 0.0)
-        return typical;
+    if (grassFrame.cascadeCount > 0u) {
+        float sunlight = 0.0, left = 1.0;
+        addCascade(grassCascade0, 0u, place, soft, sunlight, left);
+        addCascade(grassCascade1, 1u, place, false, sunlight, left);
+        addCascade(grassCascade2, 2u, place, false, sunlight, left);
+        addCascade(grassCascade3, 3u, place, false, sunlight, left);
+        return sunlight + left * typical;
+    }
     vec3 centred = place * 2.0 - 1.0;
     float inside = 1.0 - smoothstep(0.2, 1.0, dot(centred, centred));
-    if (!(inside > 0.0))
+    if (grassFrame.nearShadowBias == 0.0 || !(inside > 0.0))
         return typical;
-    return mix(typical, sunlightIn(grassNearShadow, grassFrame.nearShadowViewport, place, soft), inside);
+    return mix(typical, sunlightIn(grassCascade0, grassFrame.cascades[0].viewport, place, soft), inside);
 }
 
 float nearSunlight(vec3 place, float typical) {
@@ -149,10 +150,10 @@ float nearSunlight(vec3 place, float typical) {
 float wideSunlight(vec3 position) {
     if (grassFrame.wideShadowBias == 0.0)
         return 1.0;
-    vec3 place = shadowPlace(grassFrame.toWideShadow, position, grassFrame.wideShadowBias);
+    vec3 place = shadowPlace(grassFrame.wideShadow, position);
     if (place != clamp(place, 0.0, 1.0))
         return 1.0;
-    return sunlightIn(grassWideShadow, grassFrame.wideShadowViewport, place, false);
+    return sunlightIn(grassWideShadow, grassFrame.wideShadow.viewport, place, false);
 }
 
 /// What the last vertex stage hands to the fragments.
@@ -171,6 +172,9 @@ LitVertex litVertexOf(PosedBlade blade, Shading shading, vec3 position, float al
     shading.sunlit *= wideSunlight(position);
     float typical = mix(typicalSunlight(along), 1.0, max(blade.distantness, 1.0 - blade.uncut));
     float inMap = mix(1.0, typical, shadowWidth(blade.distantness));
+    // A canopy's colour has its own shade in it already, so distant blades look for shadows above the grass.
+    if (grassFrame.cascadeCount > 0u)
+        position += grassFrame.toSun * (1.5 * blade.distantness * length(blade.stem + blade.arch) / max(grassFrame.toSun.y, 0.25));
     return LitVertex(vec4(shading.ambient, inMap), shading.sunlit * (typical / inMap), nearShadowPlace(position));
 }
 
@@ -182,13 +186,11 @@ LitVertex lightVertex(Look look, PosedBlade blade, BladeVertex vertex, vec3 view
 
 /// The arguments after `plant` are those of a DrawnPlantVertex.
 LitVertex lightPlantVertex(Look look, PosedBlade plant, vec3 position, vec3 normal, vec3 color, float along, vec3 viewer) {
-    float range = distance(viewer, position) + 1e-6, t = heightInCanopy(plant, along);
+    float range = distance(viewer, position) + 1e-6;
     vec3 toViewer = (viewer - position) / range;
-    // The normal turns to the viewer's side smoothly, since a triangle's corners can disagree on which that is.
-    normal = normalize(normal * clamp(5.0 * dot(normal, toViewer), -1.0, 1.0) + 0.35 * plant.ground + 0.15 * toViewer);
-    look.translucency *= 1.0 - 0.7 * max(max(color.r, color.g), color.b); // or backlit petals would burn out
-    Shading leaf = shadeLeaf(look, color, normal, toViewer, 0.5);
-    return litVertexOf(plant, inCanopy(look, plant, leaf, t, canopyOf(plant, color, toViewer)), position, along, range);
+    GrassSurface surface = plantLeaf(look, plant, normal, color, along, toViewer);
+    Shading leaf = shadeLeaf(surface, toViewer, 0.5 * look.sheen);
+    return litVertexOf(plant, inCanopy(plant, leaf, surface.occlusion, canopyOf(plant, color, toViewer)), position, along, range);
 }
 
 /// Its colour under the near shadow map, for the fragment stage.

@@ -6,8 +6,19 @@
 #include "posed_blade.glsl"
 #include "thinning.h"
 
-/// `root` is in metres from the frame's eye, and `press` is trampleAt() it. `tipColor` is the look's or a baked one.
-PosedBlade poseBlade(Look look, RestBlade rest, vec3 root, vec3 normal, vec3 tipColor, vec4 press) {
+/// What bends a blade at one moment.
+struct Forces {
+    vec3 wind; ///< windAt() its base
+    float flutterPhase;
+    vec4 press; ///< trampleAt() its base
+};
+
+Forces forcesAt(vec3 base, vec3 normal) {
+    return Forces(windAt(base), grassFrame.now.flutterPhase, trampleAt(base, normal));
+}
+
+/// `root` is in metres from the frame's eye. `tipColor` is the look's or a baked one.
+PosedBlade poseBlade(Look look, RestBlade rest, vec3 root, vec3 normal, vec3 tipColor, Forces forces) {
     float range = length(root), fade = distanceFade(range);
     PosedBlade blade;
     blade.base = root + rest.offset;
@@ -15,11 +26,12 @@ PosedBlade poseBlade(Look look, RestBlade rest, vec3 root, vec3 normal, vec3 tip
     blade.distantness = distantness(mergingHeight(look), range);
     blade.uncut = 1.0;
 
-    vec3 wind = windAt(blade.base);
+    vec3 wind = forces.wind;
+    vec4 press = forces.press;
     float rigid = look.stiffness * look.stiffness * look.stiffness;
     blade.color = bladeTipColor(look, rest, tipColor) * mix(gustLightness(wind), 1.0, rigid);
     wind *= 1.0 - look.stiffness;
-    float flutter = sin(grassFrame.flutterPhase + 40.0 * dot(rest.facing, vec3(1.0, 0.3, 0.7)));
+    float flutter = sin(forces.flutterPhase + 40.0 * dot(rest.facing, vec3(1.0, 0.3, 0.7)));
     wind += rest.facing * (0.12 * flutter * length(wind));
     wind -= normal * dot(wind, normal);
 
@@ -45,16 +57,17 @@ PosedBlade poseBlade(Look look, RestBlade rest, vec3 root, vec3 normal, vec3 tip
     float facing = dot(side, broadside);
     side += broadside * (0.6 * clamp(8.0 * facing, -1.0, 1.0) * (1.0 - abs(facing)));
     side -= normal * dot(side, normal);
-    blade.side = side * (0.5 * rest.width * sqrt(fade) * inversesqrt(dot(side, side) + 1e-8));
+    blade.side = side * (0.5 * rest.width * inversesqrt(dot(side, side) + 1e-8));
     return blade;
 }
 
 /// A plant in place of a blade. Its stem stays along its own Y axis, so that the whole bend is in the arch. Its side is
-/// its own X axis, with the length of its widening. The stiffer it is, the less it yields to `press`.
-PosedBlade posePlant(Look look, RestBlade rest, vec3 root, vec3 normal, vec3 tint, vec4 press) {
+/// its own X axis, with the length of its widening. The stiffer it is, the less it yields to a press.
+PosedBlade posePlant(Look look, RestBlade rest, vec3 root, vec3 normal, vec3 tint, Forces forces) {
     float rigid = look.stiffness * look.stiffness * look.stiffness;
-    float pressed = min(press.w, 1.0) * (1.0 - rigid * rigid);
-    PosedBlade plant = poseBlade(look, rest, root, normal, tint, press * (pressed / max(press.w, 1e-9)));
+    float pressed = min(forces.press.w, 1.0) * (1.0 - rigid * rigid);
+    forces.press *= pressed / max(forces.press.w, 1e-9);
+    PosedBlade plant = poseBlade(look, rest, root, normal, tint, forces);
     vec3 tip = plant.stem + plant.arch;
     plant.stem = rest.up * (length(tip) * (1.0 - 0.7 * pressed));
     plant.arch = tip - plant.stem;

@@ -41,6 +41,26 @@ PosedBlade unpackBlade(DrawnBlade drawn) {
                       unpackSnorm4x8(drawn.ground).xyz, color.rgb * color.rgb, ends.w, color.a);
 }
 
+/// Metres that a base can move in a frame. Only that of a clipping does.
+const float kLongestHop = 0.5;
+
+/// What takes a blade back to where it was `before`: half floats for its stem and arch, and ten bits an axis for its
+/// base. Its side is left out, since no turn of that moves a vertex by more than the blade's width.
+uvec4 packMotion(PosedBlade now, PosedBlade before) {
+    vec3 stem = before.stem - now.stem, arch = before.arch - now.arch;
+    uvec3 hop = uvec3(ivec3(round(clamp((before.base - now.base) / kLongestHop, -1.0, 1.0) * 511.0))) & 1023u;
+    return uvec4(packHalf2x16(stem.xy), packHalf2x16(arch.xy), packHalf2x16(vec2(stem.z, arch.z)),
+                 hop.x | hop.y << 10u | hop.z << 20u);
+}
+
+PosedBlade bladeBefore(PosedBlade blade, uvec4 motion) {
+    vec2 ends = unpackHalf2x16(motion.z);
+    blade.stem += vec3(unpackHalf2x16(motion.x), ends.x);
+    blade.arch += vec3(unpackHalf2x16(motion.y), ends.y);
+    blade.base += vec3(ivec3(motion.www << uvec3(22u, 12u, 2u)) >> 22) * (kLongestHop / 511.0);
+    return blade;
+}
+
 struct BladeVertex {
     vec3 position;
     vec3 normal;  ///< of either face: not of unit length, and not yet rounded

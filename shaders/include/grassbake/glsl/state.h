@@ -13,12 +13,18 @@ const uint kGroupRoots = 64u;
 const uint kBatchBlades = 512u;
 /// Survivors are summed over bins of chunks, so that each batch can find its place in the output.
 const uint kBinChunks = 64u;
+const uint kBinSums = (65536u / kBinChunks + 1u) * (kBinChunks + 1u);
 const uint kMaxTramplers = 256u;
+/// Tramplers and their footprints, together. They fill the largest uniform buffer that every device has.
+const uint kMaxPresses = 512u;
+const uint kMaxCascades = 4u;
+const uint kMaxEyes = 2u;
 
 /// The depth pyramid has this size at its base, whatever the size of the picture.
 const uint kPyramidWidth = 512u;
 const uint kPyramidHeight = 256u;
 const uint kPyramidMips = 5u;
+const uint kPyramidTexels = kPyramidWidth * kPyramidHeight / 256u * 341u;
 /// One workgroup builds every mip over a square of this many texels a side.
 const uint kPyramidGroupSide = 1u << (kPyramidMips - 1u);
 
@@ -36,9 +42,13 @@ GRASS_FUNCTION uint lodSegments(uint lod) {
 
 const uint kCornerCodes = 32u;
 
-/// The value in the index buffer for a vertex of one blade of a run.
-GRASS_FUNCTION uint vertexCode(uint lod, uint bladeInRun, uint corner) {
-    return (lod * kRunBlades + bladeInRun) * kCornerCodes + corner;
+/// Blades have a draw for each LOD, and this one for those of the last LOD that lie beyond the maps of
+/// nearSunlight(). It takes a cheaper pipeline.
+const uint kFarDraw = kLodCount;
+
+/// gl_VertexIndex, for a vertex of one blade of a run.
+GRASS_FUNCTION uint vertexCode(uint draw, uint bladeInRun, uint corner) {
+    return (draw * kRunBlades + bladeInRun) * kCornerCodes + corner;
 }
 
 /// The wind's noise repeats after this many gusts, and its long waves are this many gusts apart.
@@ -60,23 +70,38 @@ struct ViewportState {
     float unused;
 };
 
-struct FrameState {
-    mat4 toNearShadow;
-    mat4 toWideShadow;
-    vec3 toSun;
-    float hazeDensity;
-    vec3 sunColor;
-    float nearShadowBias; ///< 0 without that shadow map
-    vec3 skyColor;
-    float wideShadowBias;
-    vec3 hazeColor;
-    float flutterPhase;
+struct ShadowState {
+    mat4 toPlace; ///< to 0..1 across the map and through its depth, with the bias; see FrameState for from what
+    ViewportState viewport;
+};
+
+/// What moves the grass in one frame. It takes positions from that frame's eye.
+struct MotionState {
     vec2 windDirection;
     vec2 windOffset; ///< the eye's place in the scrolling field, in repeats of it
     float windFrequency;
     float windStrength;
-    uint windFromTexture;
-    uint tramplerCount;
+    float wavePhase; ///< the eye's place in the wind's long waves, in waves
+    float flutterPhase;
+    uvec3 unused;
+    uint pressCount;
+};
+
+struct FrameState {
+    ShadowState cascades[kMaxCascades]; ///< the first from a position, and the others from a place in the first
+    ShadowState wideShadow;             ///< from a position
+    MotionState now;
+    MotionState before; ///< of the last frame that had a view
+    vec3 eyeMoved;      ///< since then
+    float secondsPassed;
+    vec3 toSun;
+    float hazeDensity;
+    vec3 sunColor;
+    float nearShadowBias; ///< of the first cascade; 0 without one
+    vec3 skyColor;
+    float wideShadowBias; ///< likewise
+    vec3 hazeColor;
+    uint cascadeCount; ///< 0 for a near shadow map
     ivec3 eyeCutCell;
     uint cutTableSize; ///< a power of two, or 0 while nothing is cut
     vec3 eyeInCutCell; ///< metres
@@ -88,20 +113,36 @@ struct FrameState {
     uint chunkCount;
     uint debugView;
     uint plantCount;
-    float wavePhase; ///< the eye's place in the wind's long waves, in waves
-    ViewportState nearShadowViewport;
-    ViewportState wideShadowViewport;
+    uint windFromTexture;
+    uvec2 unused;
+    float overlap;      ///< Detail::overlap
+    uint pageListStart; ///< in words of the pool's buffer
+};
+
+/// Six of a frustum. A shadow view has up to six more, around all that can cast into the picture.
+const uint kMaxPlanes = 12u;
+
+struct EyeState {
+    mat4 toClip;
+    mat4 toClipBefore;       ///< the last frame's, from this frame's eye
+    vec4 planes[kMaxPlanes]; ///< unit normals point inward
+    uvec3 unused;
+    uint planeCount;
 };
 
 struct ViewState {
-    mat4 toClip;
-    vec4 planes[6]; ///< unit normals point inward
-    uint capacity;  ///< in blades
+    EyeState eyes[kMaxEyes];
+    uint eyeCount;
+    uint capacity; ///< in blades
     uint finestLod;
     uint coarsestLod;
     float nearSign; ///< clip depth × nearSign grows toward the camera; 0 without a depth pyramid
-    uvec3 unused;
-    uint isNearShadow;
+    uint hasMotion;
+    uvec2 unused;
+    uint isShadow;
+    uint narrowsShadows; ///< it is that of the near shadow map
+    float coarseness;    ///< blades thin and lose segments as if they were this many times as far
+    float texel;         ///< metres across one of a shadow map, or 0
 };
 
 /// A layer of plants has one of these for each of them, with its lookOfPlant().
@@ -157,14 +198,18 @@ struct ResidentChunk {
     float rankOffset; ///< for bladeRank()
 };
 
+/// A trampler, or a footprint that one has left.
 struct TramplerState {
     vec3 centre;
     float radius;
-    vec3 unused;
     float strength;
+    uint isFootprint;
+    float held;   ///< the share of its bend that a footprint still holds
+    float weight; ///< of its say in the direction
 };
 
-/// A blade that survived the cull, posed for this frame. posed_blade.glsl packs and unpacks it.
+/// A blade that survived the cull, posed for this frame. posed_blade.glsl packs and unpacks it. In a view with motion
+/// vectors, a uvec4 for each follows the room for all of these: see packMotion().
 struct DrawnBlade {
     vec3 base;
     uint color;  ///< square roots of the tip's red, green and blue, then distantness: a byte each
@@ -186,7 +231,9 @@ struct DrawCommand {
 
 /// The survivors of all LODs lie end to end. Within a LOD the blades come first, and then each plant in turn.
 struct CullResults {
-    DrawCommand draws[kLodCount];
+    DrawCommand draws[kFarDraw + 1u];
+    uint farBlades; ///< of the last LOD: those at its end, which kFarDraw has
+    uvec2 unused;
     uvec4 firstBlade; ///< of each LOD
     uvec4 bladeCount;
     uint survivors; ///< blades and plants; more than were drawn, if the output buffer filled
@@ -205,9 +252,10 @@ struct PlantDraw {
 };
 
 #ifdef __cplusplus
-static_assert(sizeof(FrameState) == 352 && sizeof(ViewState) == 192 && sizeof(LayerState) == sizeof(Look) + 80);
-static_assert(sizeof(PlantState) == 768 && sizeof(PlantDraw) == 32 && kSplatLod + 1 == kLodCount);
-static_assert(sizeof(ResidentChunk) == 48 && sizeof(DrawnBlade) == 48 && sizeof(CullResults) == 128);
+static_assert(sizeof(FrameState) == 736 && sizeof(ViewState) == 720 && sizeof(LayerState) == sizeof(Look) + 80);
+static_assert(sizeof(PlantState) == 768 && sizeof(PlantDraw) == 32 && sizeof(TramplerState) == 32 &&
+              kSplatLod + 1 == kLodCount);
+static_assert(sizeof(ResidentChunk) == 48 && sizeof(DrawnBlade) == 48 && sizeof(CullResults) == 160);
 #endif
 
 GRASS_END

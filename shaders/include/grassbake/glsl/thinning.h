@@ -26,6 +26,28 @@ GRASS_FUNCTION float thinningRange(float fullDistance, float range, float drop) 
     return range - clamp(min(drop, range) - 0.22f * range, 0.0f, 2.5f * fullDistance);
 }
 
+/// The least blades a square metre in a chunk whose roots span `size` metres. Half the area of that box is no
+/// less than that of any one sheet of ground in it.
+GRASS_FUNCTION float chunkDensity(uint blades, vec3 size) {
+    return float(blades) / (size.x * size.y + size.y * size.z + size.z * size.x + 1.0f);
+}
+
+/// A factor on the threshold that widens no blade. At a low angle a line of sight crosses many blades before it meets
+/// the ground, and past the first `overlap` they add nothing. `slant` is the sine of that angle.
+GRASS_FUNCTION float unhiddenShare(GRASS_IN(Look) look, uint sizeCode, float density, float slant, float overlap,
+                                   float wanted) {
+    float size = sizeFromCode(sizeCode);
+    float cover = density * 0.55f * look.width * look.height * size * size; // tapered, and not quite face on
+    float share = overlap * (max(slant, 0.0f) + 0.02f) / max(cover, 1e-6f);
+    // Blades that can be told apart all stay, and so do enough others for the edge of a field.
+    return overlap > 0.0f ? min(max(share, max(wanted, 0.25f)), 1.0f) : 1.0f;
+}
+
+/// Another such factor. Blades that are fading away get fewer and not narrower, since those would cover no sample.
+GRASS_FUNCTION float fadingShare(float fade) {
+    return sqrt(fade);
+}
+
 /// `offset`, between 0 and 1, differs from chunk to chunk. So where each chunk's share is less than one blade, some
 /// chunks still draw one.
 GRASS_FUNCTION float bladeRank(uint index, uint chunkBlades, float offset) {
@@ -51,6 +73,12 @@ GRASS_FUNCTION float widening(float wanted, float held) {
 /// The height to give distantness(). Slender blades merge into a canopy sooner than their height alone would say.
 GRASS_FUNCTION float mergingHeight(GRASS_IN(Look) look) {
     return min(look.height, 24.0f * look.width);
+}
+
+/// Metres by which a blade `range` metres away is taken to reach further, so that no jitter of up to a pixel brings a
+/// culled one into the picture.
+GRASS_FUNCTION float jitterReach(float range, float focalPixels) {
+    return range / focalPixels;
 }
 
 /// The radius about its root that holds a blade in any pose. `longest` is longestBlade(look).
