@@ -86,6 +86,14 @@ protected:
     std::vector<std::string> warnings;
 };
 
+TEST_F(Setting, SceneryWithNoMaterialIsNotBlownOut) {
+    folder.write("slab.obj", "v -4 3 -4\nv 4 3 -4\nv 4 3 4\nv -4 3 4\nf 1 2 3 4\n");
+    writeLevel(R"(, "scenery": "slab.obj")");
+    renderFromAbove();
+    EXPECT_GT(colorAt(0, 0).b, colorAt(6, 6).b + 40);
+    EXPECT_LT(colorAt(0, 0).r, 225);
+}
+
 TEST_F(Setting, SceneryIsCutOutAndCastsShadowsBesideAHugeSea) {
     for (const auto& [file, tessellates] : {std::pair("leaf.obj", false), {"net.obj", true}}) {
         SCOPED_TRACE(file);

@@ -20,13 +20,13 @@ GroundMesh GroundGeometry::add(const Mesh& mesh, std::span<const Material> mater
     constexpr double kClusterTriangles = 8192;
     const Material material = mesh.material < materials.size() ? materials[mesh.material] : Material{};
     const bool textured = mesh.material < textures.size() && textures[mesh.material].pixelCount() > 0;
-    // Exporters give a mesh without a material a light grey.
+    // Exporters give a mesh without a material a light grey. Such ground is drawn as soil, and such scenery as clay.
     const glm::vec3 color = material.baseColor;
     const bool plain = !textured && mesh.colors.empty() && color == glm::vec3(color.r) && color.r > 0.55F;
 
     const WorldBox box = boundsOf(mesh);
-    GroundMesh placed{
-        (box.min + box.max) / 2.0, static_cast<int32_t>(vertices.size()), mesh.material, {color, plain ? 1 : 0}};
+    GroundMesh placed{(box.min + box.max) / 2.0, static_cast<int32_t>(vertices.size()), mesh.material,
+                      plain ? glm::vec4(0.3, 0.28, 0.25, 1) : glm::vec4(color, 0)};
     for (size_t index = 0; index < mesh.positions.size(); ++index) {
         vertices.push_back(
             {mesh.positions[index] - placed.centre, glm::packSnorm4x8(glm::vec4(mesh.normals[index], 0)),
