@@ -44,20 +44,31 @@ PosedBlade unpackBlade(DrawnBlade drawn) {
 /// Metres that a base can move in a frame. Only that of a clipping does.
 const float kLongestHop = 0.5;
 
+/// At least how far the end of its `side` can move as it turns.
+float longestTurn(PosedBlade blade) {
+    return dot(abs(blade.side), vec3(2.0));
+}
+
 /// What takes a blade back to where it was `before`: half floats for its stem and arch, and ten bits an axis for its
-/// base. Its side is left out, since no turn of that moves a vertex by more than the blade's width.
+/// base or its side.
 uvec4 packMotion(PosedBlade now, PosedBlade before) {
     vec3 stem = before.stem - now.stem, arch = before.arch - now.arch;
-    uvec3 hop = uvec3(ivec3(round(clamp((before.base - now.base) / kLongestHop, -1.0, 1.0) * 511.0))) & 1023u;
+    // A clipping hops, and any other blade turns about its stem. One word holds either.
+    bool hops = before.base != now.base;
+    vec3 change = hops ? (before.base - now.base) / kLongestHop : (before.side - now.side) / max(longestTurn(now), 1e-9);
+    uvec3 steps = uvec3(ivec3(round(clamp(change, -1.0, 1.0) * 511.0))) & 1023u;
     return uvec4(packHalf2x16(stem.xy), packHalf2x16(arch.xy), packHalf2x16(vec2(stem.z, arch.z)),
-                 hop.x | hop.y << 10u | hop.z << 20u);
+                 steps.x | steps.y << 10u | steps.z << 20u | uint(hops) << 30u);
 }
 
 PosedBlade bladeBefore(PosedBlade blade, uvec4 motion) {
     vec2 ends = unpackHalf2x16(motion.z);
     blade.stem += vec3(unpackHalf2x16(motion.x), ends.x);
     blade.arch += vec3(unpackHalf2x16(motion.y), ends.y);
-    blade.base += vec3(ivec3(motion.www << uvec3(22u, 12u, 2u)) >> 22) * (kLongestHop / 511.0);
+    vec3 steps = vec3(ivec3(motion.www << uvec3(22u, 12u, 2u)) >> 22);
+    bool hops = motion.w >= 1u << 30u;
+    blade.base += steps * (hops ? kLongestHop / 511.0 : 0.0);
+    blade.side += steps * (hops ? 0.0 : longestTurn(blade) / 511.0);
     return blade;
 }
 
