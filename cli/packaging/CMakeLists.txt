@@ -36,7 +36,9 @@ install_headers(lib/base lib/format shaders)
 
 if(TARGET grassbake_runtime)
     install_component(runtime grassbake_runtime grassbake_stream grassbake_vulkan)
-    install_headers(runtime/stream runtime/vulkan)
+    install_component(runtime_c grassbake_runtime_c)
+    install(FILES grassbake_shaders.cmake DESTINATION ${package_dir})
+    install_headers(runtime/c_api runtime/stream runtime/vulkan)
 endif()
 
 if(TARGET grassbake)

@@ -1,14 +1,15 @@
 # find_package(grassbake COMPONENTS ...), with any of:
-#   c        grassbake::c, the reader as a shared library with a C API
-#   format   grassbake::format, the C++ reader and writer
-#   runtime  grassbake::runtime, which is grassbake::stream and grassbake::vulkan
-#   tools    grassbake::grassbake, the program, and grassbake_add()
+#   c          grassbake::c, the reader as a shared library with a C API
+#   format     grassbake::format, the C++ reader and writer
+#   runtime    grassbake::runtime, which is grassbake::stream and grassbake::vulkan, and grassbake_shaders()
+#   runtime_c  grassbake::runtime_c, the reader and the runtime as a shared library with a C API
+#   tools      grassbake::grassbake, the program, and grassbake_add()
 # Without COMPONENTS it finds all that are installed.
 include(CMakeFindDependencyMacro)
 
 set(_grassbake_wanted ${grassbake_FIND_COMPONENTS})
 if(NOT _grassbake_wanted)
-    set(_grassbake_wanted c format runtime tools)
+    set(_grassbake_wanted c format runtime runtime_c tools)
 elseif(runtime IN_LIST _grassbake_wanted)
     list(PREPEND _grassbake_wanted format)
 endif()
@@ -33,6 +34,9 @@ foreach(_grassbake_component IN LISTS _grassbake_wanted)
     set(grassbake_${_grassbake_component}_FOUND TRUE)
 endforeach()
 
+if(grassbake_runtime_FOUND)
+    include("${CMAKE_CURRENT_LIST_DIR}/grassbake_shaders.cmake")
+endif()
 if(grassbake_tools_FOUND)
     include("${CMAKE_CURRENT_LIST_DIR}/grassbake_add.cmake")
 endif()

@@ -39,14 +39,26 @@ target_link_libraries(grassbake_format
     PUBLIC grassbake::base
     PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only> $<BUILD_INTERFACE:external::highway>)
 
-# The C API, which needs nothing at run time but the C++ standard library.
-add_library(grassbake_c SHARED src/c_api.cpp)
-add_library(grassbake::c ALIAS grassbake_c)
-set_target_properties(grassbake_c PROPERTIES
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-    VISIBILITY_INLINES_HIDDEN ON LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-if(WIN32)
-    set_target_properties(grassbake_c PROPERTIES PREFIX "")
-endif()
-target_include_directories(grassbake_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(grassbake_c PRIVATE grassbake::format)
+# The reader's C API, which each of the shared libraries has.
+add_library(grassbake_c_calls OBJECT src/c_api.cpp src/c_status.cpp)
+set_target_properties(grassbake_c_calls PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
+target_compile_definitions(grassbake_c_calls PUBLIC GRASSBAKE_EXPORTS)
+target_link_libraries(grassbake_c_calls PUBLIC grassbake::format)
+
+# Declares the shared library grassbake::<name>, which needs nothing at run time but the C++ standard library.
+function(grassbake_c_library name)
+    add_library(grassbake_${name} SHARED ${ARGN})
+    add_library(grassbake::${name} ALIAS grassbake_${name})
+    set_target_properties(grassbake_${name} PROPERTIES
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+        VISIBILITY_INLINES_HIDDEN ON LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+    if(WIN32)
+        set_target_properties(grassbake_${name} PROPERTIES PREFIX "")
+    endif()
+    target_include_directories(grassbake_${name} PUBLIC
+        $<BUILD_INTERFACE:${CMAKE_CURRENT_FUNCTION_LIST_DIR}/include>
+        $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+    target_link_libraries(grassbake_${name} PRIVATE grassbake_c_calls)
+endfunction()
+
+grassbake_c_library(c)

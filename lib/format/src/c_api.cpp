@@ -1,17 +1,12 @@
+#include "format/c_support.h"
+
 #include <grassbake/blade.h>
-#include <grassbake/c_api.h>
 #include <grassbake/glsl/thinning.h>
-#include <grassbake/tile_set.h>
 #include <grassbake/tree.h>
 
 #include <array>
 #include <bit>
-#include <cstdio>
 #include <cstring>
-
-struct GrassbakeFile {
-    grassbake::Reader reader;
-};
 
 namespace grassbake {
 namespace {
@@ -31,57 +26,6 @@ static_assert(sizeof(GrassbakePlantVertex) == sizeof(glsl::PlantVertex) &&
 static_assert(GRASSBAKE_WRAP_CLAMP == static_cast<int>(Wrap::Clamp) &&
               GRASSBAKE_WRAP_REPEAT == static_cast<int>(Wrap::Repeat) &&
               GRASSBAKE_WRAP_MIRROR == static_cast<int>(Wrap::Mirror));
-
-/// Of a fixed size, so that reporting a lack of memory needs none.
-thread_local std::array<char, 4096> lastError;
-
-GrassbakeStatus fail(GrassbakeStatus status, const char* cause, const char* remedy) {
-    std::snprintf(lastError.data(), lastError.size(), "%s. %s", cause, remedy);
-    return status;
-}
-
-/// No exception crosses into C.
-template <class Action>
-GrassbakeStatus guarded(const Action& action) {
-    try {
-        action();
-        return GRASSBAKE_OK;
-    } catch (const Error& error) {
-        const GrassbakeStatus status = error.id() == kInvalidFileError || error.id() == kUnfinishedSetError
-                                           ? GRASSBAKE_INVALID_FILE
-                                       : error.id() == "grass-too-new" ? GRASSBAKE_TOO_NEW
-                                                                       : GRASSBAKE_UNREADABLE;
-        return fail(status, error.what(), error.remedy().c_str());
-    } catch (const std::bad_alloc&) {
-        return fail(GRASSBAKE_OUT_OF_MEMORY, "there is not enough memory", "Free some, and try again.");
-    } catch (const std::exception& error) {
-        return fail(GRASSBAKE_BAD_ARGUMENT, error.what(), "Check the call against grassbake/c_api.h.");
-    }
-}
-
-void require(bool condition, const char* cause) {
-    if (!condition)
-        throw std::invalid_argument(cause);
-}
-
-/// Sets an output to zero, so that it is defined whatever fails later.
-template <class Value>
-Value& cleared(Value* out) {
-    require(out != nullptr, "an output pointer is null");
-    return *out = {};
-}
-
-template <class Items>
-const auto& itemAt(const Items& items, uint32_t index, const char* what) {
-    if (index >= items.size())
-        throw std::invalid_argument(std::string("the ") + what + " index is out of range");
-    return items[index];
-}
-
-template <class Items>
-uint32_t countOf(const Items& items) {
-    return static_cast<uint32_t>(items.size());
-}
 
 const Layer& layerAt(const GrassbakeFile* file, uint32_t index) {
     require(file != nullptr, "the file is null");
@@ -169,10 +113,6 @@ uint32_t decodeChunk(const GrassbakeFile* file, uint32_t layer, uint32_t chunk, 
 } // namespace grassbake
 
 using namespace grassbake;
-
-const char* grassbakeLastError() {
-    return lastError.data();
-}
 
 GrassbakeStatus grassbakeOpen(const char* path, GrassbakeFile** file) {
     return guarded([&] {

@@ -61,8 +61,8 @@ bool allUncut(const CutField::Cells& cells) {
 } // namespace
 
 void CutField::markChanged(glm::ivec3 brick) {
-    if (changes_.bricks)
-        changes_.bricks->insert(brick);
+    if (!changes_.allAreNew)
+        changes_.bricks.insert(brick);
 }
 
 void CutField::cut(const Cutter& cutter, std::span<const WorldBox> grass, std::optional<double> seconds) {
@@ -160,7 +160,10 @@ void CutField::advance(double seconds) {
 }
 
 std::optional<CutField::BrickSet> CutField::takeChanges() {
-    return std::exchange(changes_.bricks, BrickSet{});
+    BrickSet bricks = std::exchange(changes_.bricks, {});
+    if (std::exchange(changes_.allAreNew, false))
+        return std::nullopt;
+    return bricks;
 }
 
 } // namespace grassbake

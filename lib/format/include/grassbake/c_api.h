@@ -10,7 +10,7 @@
 
 #if !defined(_WIN32)
 #define GRASSBAKE_API __attribute__((visibility("default")))
-#elif defined(grassbake_c_EXPORTS)
+#elif defined(GRASSBAKE_EXPORTS)
 #define GRASSBAKE_API __declspec(dllexport)
 #else
 #define GRASSBAKE_API __declspec(dllimport)
@@ -26,7 +26,8 @@ typedef enum GrassbakeStatus {
     GRASSBAKE_UNREADABLE = 2,   /* the system could not open or read the file */
     GRASSBAKE_INVALID_FILE = 3, /* damaged, cut short, unfinished or not a .grass file */
     GRASSBAKE_TOO_NEW = 4,      /* written in a later version of the format */
-    GRASSBAKE_OUT_OF_MEMORY = 5
+    GRASSBAKE_OUT_OF_MEMORY = 5,
+    GRASSBAKE_DEVICE_FAILED = 6 /* from the runtime: the GPU is lost, or lacks something */
 } GrassbakeStatus;
 
 typedef struct GrassbakeFile GrassbakeFile;

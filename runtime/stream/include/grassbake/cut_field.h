@@ -61,20 +61,20 @@ private:
         double oldest;
         double newest;
     };
-    /// The bricks changed since the cache last looked, or no value if all are new. No copy or move
-    /// carries this along, so a field that is assigned to or moved from counts as all new.
+    /// The bricks changed since the cache last looked. No copy or move carries this along, so a field that is assigned
+    /// to or moved from counts as all new.
     struct ChangeLog {
         ChangeLog() = default;
         ChangeLog(const ChangeLog&) {}
-        ChangeLog(ChangeLog&& other) noexcept { other.bricks.reset(); }
+        ChangeLog(ChangeLog&& other) noexcept { other.allAreNew = true; }
         ChangeLog& operator=(const ChangeLog&) { return *this = ChangeLog(); }
         ChangeLog& operator=(ChangeLog&& other) noexcept {
-            bricks.reset();
-            other.bricks.reset();
+            allAreNew = other.allAreNew = true;
             return *this;
         }
 
-        std::optional<BrickSet> bricks;
+        BrickSet bricks;
+        bool allAreNew = true;
     };
     void markChanged(glm::ivec3 brick);
 
