@@ -195,9 +195,8 @@ bool Screen::begin() {
 
 void Screen::record(VkCommandBuffer commands, const gpu::Texture& picture, const Target& target) const {
     const gpu::Context& gpu = device_.gpu();
-    const gpu::Texture borrowed{
-        .image = {gpu.device, target.image, [](VkDevice, VkImage, const VkAllocationCallbacks*) {}},
-        .aspect = VK_IMAGE_ASPECT_COLOR_BIT};
+    const gpu::Texture borrowed{.image = {gpu, target.image, [](VkDevice, VkImage, const VkAllocationCallbacks*) {}},
+                                .aspect = VK_IMAGE_ASPECT_COLOR_BIT};
     constexpr VkImageSubresourceLayers kColor{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
     const VkImageBlit blit{kColor, {{}, farCorner(picture.extent)}, kColor, {{}, farCorner(size_)}};
     gpu.transition(commands, borrowed, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);

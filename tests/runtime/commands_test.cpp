@@ -210,14 +210,33 @@ TEST_F(Commands, ValidateOnTheGpuReportsItsViewsOrThatThereIsNoDriver) {
     EXPECT_THAT(none.err, HasSubstr("error[no-vulkan]"));
 }
 
+/// Any message from the validation layer goes to the standard output.
+CommandResult runValidated(const TempFolder& folder, const char* sample) {
+    return runProgram(folder, {GRASSBAKE_CMAKE, "-E", "env", "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation",
+                               "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT", sample,
+                               "lawn.grass", "frame.ppm"});
+}
+
 TEST_F(Commands, TheEmbedSampleDrawsWithNoValidationMessage) {
-    const CommandResult result =
-        runProgram(folder, {GRASSBAKE_CMAKE, "-E", "env", "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation",
-                            "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
-                            GRASSBAKE_EMBED, "lawn.grass", "frame.ppm"});
+    const CommandResult result = runValidated(folder, GRASSBAKE_EMBED);
     ASSERT_EQ(result.status, 0) << result.err;
     EXPECT_THAT(result.out, testing::MatchesRegex("[1-9][0-9]+ of 5120 blades drawn\n"));
     EXPECT_EQ(readText(folder / "frame.ppm").size(), 15U + 3 * 640 * 360);
+}
+
+TEST_F(Commands, TheDeferredSampleDrawsEveryCascadeWithNoValidationMessage) {
+    const CommandResult result = runValidated(folder, GRASSBAKE_DEFERRED);
+    ASSERT_EQ(result.status, 0) << result.err;
+    EXPECT_THAT(result.out,
+                testing::MatchesRegex("(Memory comes from VMA\n)?Culled on queue family [0-9]+\\. Blades in "
+                                      "the view and each cascade:( [1-9][0-9]+){4}\n"));
+    const std::string ppm = readText(folder / "frame.ppm");
+    ASSERT_EQ(ppm.size(), 15U + 3 * 640 * 360);
+    // The soil is dark and the sky is blue.
+    size_t grass = 0;
+    for (const glm::ivec3 pixel : std::span(reinterpret_cast<const glm::u8vec3*>(&ppm[15]), 640 * 360))
+        grass += pixel.g > 80 && pixel.g > pixel.b + 20 ? 1U : 0U;
+    EXPECT_GT(grass, 5000U);
 }
 
 } // namespace

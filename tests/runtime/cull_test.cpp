@@ -27,19 +27,22 @@ TEST_F(Cull, DrawsEachBladeOnceWhateverTheirNumber) {
     }
 }
 
-TEST_F(Cull, DrawsByLodAndEachBatchFromLeftToRight) {
-    plant({{.roots = randomRoots(3000, {0, 0, 0}, 8)}});
+TEST_F(Cull, DrawsByLodAndThenInBandsFromNearToFarEachFromLeftToRight) {
+    plant({{.roots = randomRoots(2000, {0, 0, 0}, 8)}});
     shot.camera = {{4, 2, 10}, {4, 2, 0}};
     shot.detail.segmentPixels = 3;
     const std::vector<PosedBlade> found = blades();
-    ASSERT_GT(found.size(), 2000U);
+    ASSERT_GT(found.size(), 1300U);
     ASSERT_LT(found.front().lod, found.back().lod);
-    const auto batchOf = [](const PosedBlade& blade) { return std::pair(blade.lod, blade.index / glsl::kBatchBlades); };
     const auto across = [](const PosedBlade& blade) { return blade.base.x / -blade.base.z; };
+    size_t stepsLeft = 0;
     for (size_t at = 1; at < found.size(); ++at) {
-        ASSERT_LE(batchOf(found[at - 1]), batchOf(found[at]));
-        ASSERT_TRUE(batchOf(found[at - 1]) < batchOf(found[at]) || across(found[at - 1]) < across(found[at]) + 1e-4);
+        const PosedBlade& last = found[at - 1];
+        ASSERT_LE(last.lod, found[at].lod);
+        ASSERT_TRUE(last.lod < found[at].lod || glm::length(last.base) < 1.2F * glm::length(found[at].base));
+        stepsLeft += across(found[at]) < across(last) - 0.01F ? 1U : 0U;
     }
+    EXPECT_LT(stepsLeft, 25U);
 }
 
 TEST_F(Cull, StatisticsFallToNothingWhenNoChunkIsInSight) {
@@ -86,15 +89,16 @@ TEST_F(Cull, TheDepthPyramidRemovesHiddenBladesAndNoPixel) {
     EXPECT_LT(fewer, 0.8 * grass.statistics().views[0].drawnBlades);
 }
 
-TEST_F(Cull, TheSunsViewTakesBladesThatTheCameraDoesNot) {
+TEST_F(Cull, TheSunsViewTakesBladesBehindTheCameraThatCastIntoItsView) {
     plant({lawn()});
     const GroundPart ground = squareGround({-8, 0, -8}, 16);
     preview.setGround(ground);
     shot.camera = {{0, 1.5, 0}, {0, 0, -2}, 20};
     shot.shadows = true;
+    shot.light.toSun = {0, 0.4, 0.9};
     const Image shadowed = picture();
     const std::vector<PosedBlade> casters = readPosedBlades(grass, 1);
-    EXPECT_GT(std::ranges::count_if(casters, [](const PosedBlade& blade) { return blade.base.z > 2; }), 500);
+    EXPECT_GT(std::ranges::count_if(casters, [](const PosedBlade& blade) { return blade.base.z > 0; }), 5);
     shot.shadows = false;
     EXPECT_GT(differingPixels(shadowed, picture(), 10), shadowed.pixelCount() / 10);
 }

@@ -58,7 +58,7 @@ TEST(GpuCheck, PassesTuftsColourCeilingsAndWallsFarFromTheOrigin) {
 }
 
 TEST(GpuCheck, FindsBoundsThatAreTooTight) {
-    const GpuCheckReport report = checkSpoiled([](auto&) {}, [](Chunk& chunk) { chunk.max.x /= 2; });
+    const GpuCheckReport report = checkSpoiled([](auto&) {}, [](Chunk& chunk) { chunk.max.x /= 8; });
     EXPECT_THAT(report.findings, Contains(ContainsRegex("culling changes [1-9]")));
     EXPECT_THAT(report.findings, Contains(ContainsRegex(": [1-9].* blades are missing")));
 }

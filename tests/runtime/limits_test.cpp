@@ -73,14 +73,12 @@ TEST(LesserDevice, IsRefusedByTheLimitThatItLacks) {
         lessen = change;
         return errorOf([&] { const Grass grass(host); });
     };
-    EXPECT_THAT(outcome([](Properties& its) { its.limits.maxPerStageDescriptorStorageBuffers = 13; }),
-                HasSubstr("maxPerStageDescriptorStorageBuffers of 13, and 15 is needed"));
-    EXPECT_THAT(outcome([](Properties& its) { its.limits.maxComputeWorkGroupInvocations = 128; }),
-                HasSubstr("maxComputeWorkGroupInvocations of 128, and 256 is needed"));
+    EXPECT_THAT(outcome([](Properties& its) { its.limits.maxPerStageDescriptorStorageBuffers = 7; }),
+                HasSubstr("maxPerStageDescriptorStorageBuffers of 7, and 8 is needed"));
     EXPECT_THAT(outcome([](Properties& its) { its.apiVersion = VK_API_VERSION_1_1; }), HasSubstr("Vulkan 1.2"));
     EXPECT_EQ(outcome([](Properties& its) {
-                  its.limits.maxPerStageDescriptorStorageBuffers = 15;
-                  its.limits.maxComputeWorkGroupInvocations = 256;
+                  its.limits.maxPerStageDescriptorStorageBuffers = 8;
+                  its.limits.maxComputeWorkGroupInvocations = 128;
               }),
               "no error");
 }

@@ -5,7 +5,8 @@
 
 layout(push_constant) uniform Push { mat4 toClip; };
 
+invariant gl_Position; // so it passes the depth test over the built-in material
+
 void main() {
     gl_Position = toClip * vec4(drawnVertex(gl_VertexIndex, gl_InstanceIndex).vertex.position, 1.0);
-    gl_Position.z *= 1.001; // in front of the built-in material
 }

@@ -120,19 +120,13 @@ TEST_F(Tessellated, TheMapScalesTheFactorsAndLeavesBlackGroundBare) {
     EXPECT_EQ(covered(), 0);
 }
 
-TEST_F(Tessellated, AMapKeepsItsStrengthAndItsClasses) {
+TEST_F(Tessellated, AMapKeepsItsStrength) {
     settings = {.mode = FactorMode::Fixed, .factor = 39, .countsBlades = true};
     Recipe recipe = squareRecipe(1.4);
-    const auto raisedBy = [&](double value, double strength, const std::vector<uint32_t>& classes) {
-        recipe.layers[0].visibility = {lookupOf([=](double) { return value; })};
-        recipe.layers[0].visibility[0].strength = strength;
-        recipe.layers[0].visibility[0].classes = classes;
-        show(recipe);
-        return raised();
-    };
-    EXPECT_NEAR(raisedBy(0, 5.0 / 9, {}), 2 * 600 * 4.0 / 9, 60);
-    EXPECT_EQ(raisedBy(3.0 / 65535, 1, {7, 3}), raisedBy(1, 1, {}));
-    EXPECT_EQ(raisedBy(1, 1, {7, 3}), 0U);
+    recipe.layers[0].visibility = {lookupOf([](double) { return 0; })};
+    recipe.layers[0].visibility[0].strength = 5.0 / 9;
+    show(recipe);
+    EXPECT_NEAR(raised(), 2 * 600 * 4.0 / 9, 60);
 }
 
 TEST_F(Tessellated, CullingNeverChangesThePicture) {

@@ -28,6 +28,9 @@ GrassResources::GrassResources(const HostDevice& device, const GrassLimits& limi
       nearest_(gpu_.createSampler(VK_FILTER_NEAREST, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE)),
       repeating_(gpu_.createSampler(VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_REPEAT)),
       comparing_(gpu_.createSampler(VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, true)) {
+    const VkPhysicalDeviceLimits& most = gpu_.properties.limits;
+    gpu_.requireLimit("maxPerStageDescriptorStorageBuffers", most.maxPerStageDescriptorStorageBuffers,
+                      glsl::kGrassOccludersBinding - glsl::kGrassLayersBinding);
     createBuffers(limits);
     createSets(limits.framesInFlight);
     layout_ = gpu_.createLayout({sets_.layout});
