@@ -84,6 +84,8 @@ void ColumnBaker::applyRules(const GroundRules& rules, Batch& batch, float* room
         const Factor& factor = rules.factors[step];
         if (!fields_.apply(factor, batch, candidates[kAttributeFactor], room))
             continue;
+        if (step + 1 >= rules.stepsWithVaryings) // so that dropping need not move them
+            candidates.attributeCount = kFirstLayerAttribute;
         const double left = kernels::countLiving(candidates);
         // Dropping moves every attribute, which costs more than carrying a few of the dead along.
         if (left < 0.75 * carried && (step < rules.firstPaintable || step >= paintStep)) {

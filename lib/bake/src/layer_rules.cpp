@@ -78,11 +78,21 @@ public:
             addColorMap(*layer().colorMap, layer().colorMap->images.at(groundIndex_));
         else if (layer().colorFromGround)
             addGroundColors();
+        rules_.stepsWithVaryings = countStepsWithVaryings();
         return std::move(rules_);
     }
 
 private:
     [[nodiscard]] const LayerRecipe& layer() const { return recipe_.layers[layer_]; }
+
+    [[nodiscard]] size_t countStepsWithVaryings() const {
+        if (rules_.size || rules_.comb || !rules_.colors.empty() || layer().tuftBlades > 1)
+            return SIZE_MAX;
+        const auto last = std::find_if(rules_.factors.rbegin(), rules_.factors.rend(), [](const Factor& factor) {
+            return std::holds_alternative<Lookup>(factor.field) || std::holds_alternative<LayersField>(factor.field);
+        });
+        return static_cast<size_t>(rules_.factors.rend() - last);
+    }
 
     void addAvoided(uint32_t index) {
         AvoidedLayer& other = rules_.avoided[index];

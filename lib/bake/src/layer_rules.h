@@ -112,6 +112,7 @@ struct GroundRules {
     size_t firstPaintable = 0;         ///< among `factors`; paint cannot fill the holes in a heightmap
     std::vector<AvoidedLayer> avoided; ///< each after those that it avoids
     std::vector<Factor> factors;
+    size_t stepsWithVaryings = 0; ///< no varying is read after so many `factors`; SIZE_MAX if finished roots need some
     std::optional<Lookup> size;
     std::optional<Lookup> comb; ///< of an image from directionImage()
     uint32_t colorAttribute = 0;

@@ -63,20 +63,32 @@ double countLiving(Candidates& candidates) {
     return static_cast<double>(count) + hn::GetLane(hn::SumOfLanes(kF32, unscanned));
 }
 
+// It moves a stretch of one attribute at a time, since a processor prefetches a few streams far better than twenty.
 void dropDead(Candidates& candidates) {
+    struct Move {
+        hn::Mask<hn::ScalableTag<float>> alive;
+        uint32_t from;
+        uint32_t to;
+    };
+    std::array<Move, 256> moves;
     const size_t count = candidates.count;
-    const uint32_t attributeCount = candidates.attributeCount;
-    float* const values = candidates[0];
-    const ptrdiff_t stride = candidates[1] - values;
+    const float* const shares = candidates[kAttributeShare];
+    const float* const factors = candidates[kAttributeFactor];
     size_t kept = 0;
-    for (size_t at = 0; at < count; at += hn::Lanes(kF32)) {
-        const auto alive =
-            hn::And(load(values + kAttributeShare * stride + at) < load(values + kAttributeFactor * stride + at),
-                    firstLanes(kF32, count - at));
-        if (kept != at || !hn::AllTrue(kF32, alive))
-            for (float* attribute = values; attribute < values + attributeCount * stride; attribute += stride)
-                hn::StoreU(hn::Compress(load(attribute + at), alive), kF32, attribute + kept);
-        kept += hn::CountTrue(kF32, alive);
+    for (size_t at = 0; at < count;) {
+        size_t moveCount = 0;
+        for (; at < count && moveCount < moves.size(); at += hn::Lanes(kF32)) {
+            const auto alive = hn::And(load(shares + at) < load(factors + at), firstLanes(kF32, count - at));
+            const size_t living = hn::CountTrue(kF32, alive);
+            moves[moveCount] = {alive, static_cast<uint32_t>(at), static_cast<uint32_t>(kept)};
+            kept += living;
+            moveCount += living > 0 && kept != at + hn::Lanes(kF32) ? 1 : 0;
+        }
+        for (uint32_t attribute = 0; attribute < candidates.attributeCount; ++attribute) {
+            float* const values = candidates[attribute];
+            for (const Move& move : std::span(moves.data(), moveCount))
+                hn::StoreU(hn::Compress(load(values + move.from), move.alive), kF32, values + move.to);
+        }
     }
     candidates.count = kept;
 }
