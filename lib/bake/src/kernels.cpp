@@ -2,6 +2,7 @@
 
 #include "gap_tree.h"
 
+#include <cstring>
 #include <numeric>
 
 #undef HWY_TARGET_INCLUDE
@@ -47,6 +48,7 @@ HWY_EXPORT(displace);
 HWY_EXPORT(startFactors);
 HWY_EXPORT(dropDead);
 HWY_EXPORT(countLiving);
+HWY_EXPORT(selectInCells);
 HWY_EXPORT(measureBlocker);
 HWY_EXPORT(measureGaps);
 HWY_EXPORT(unite);
@@ -121,6 +123,11 @@ void dropDead(Candidates& candidates) {
 
 double countLiving(Candidates& candidates) {
     return HWY_DYNAMIC_DISPATCH(countLiving)(candidates);
+}
+
+size_t selectInCells(std::span<const uint32_t> rows, int cellBits, Candidates& candidates, const float* distances,
+                     uint32_t* indices, uint32_t* cells) {
+    return HWY_DYNAMIC_DISPATCH(selectInCells)(rows, cellBits, candidates, distances, indices, cells);
 }
 
 void measureBlocker(const BlockerTriangle& triangle, const uint32_t* starts, size_t cellCount, size_t rowCount,

@@ -191,6 +191,11 @@ void dropDead(Candidates& candidates);
 /// The candidates that live, and about as many more as would have lived so far among the points above their ceilings.
 double countLiving(Candidates& candidates);
 
+/// Lists the candidates whose distance is above 0 and whose cell, of 2^cellBits steps, has its bit set in one of the 32
+/// `rows`. Returns how many they are. Cells are numbered row by row.
+size_t selectInCells(std::span<const uint32_t> rows, int cellBits, Candidates& candidates, const float* distances,
+                     uint32_t* indices, uint32_t* cells);
+
 /// Counts a triangle's crossings, and closes the gap where it lies on a probe, for the probes in some cells of a grid.
 /// Row r of `rowCount` is probes starts[r × rowStride] up to starts[r × rowStride + cellCount].
 void measureBlocker(const BlockerTriangle& triangle, const uint32_t* starts, size_t cellCount, size_t rowCount,

@@ -40,28 +40,21 @@ void Probes::gather(const CellSet& cells, Candidates& candidates, const float* d
     const float* const x = candidates[kAttributeX];
     const float* const y = candidates[kAttributeY];
     const float* const z = candidates[kAttributeZ];
-    const size_t all = candidates.count;
-    const int shift = grid_.chunkBits - kProbeCellBits;
-    cells_.resize(std::max(cells_.size(), all));
-    for (size_t index = 0; index < all; ++index)
-        cells_[index] = static_cast<uint16_t>(static_cast<int>(z[index]) >> shift << kProbeCellBits |
-                                              static_cast<int>(x[index]) >> shift);
-    gathered_.resize(cells_.size());
-    size_t count = 0;
-    for (uint32_t index = 0; index < all; ++index) {
-        gathered_[count] = index;
-        count += (cells.has(cells_[index]) ? 1U : 0U) & (distances[index] > 0 ? 1U : 0U);
-    }
+    gathered_.resize(std::max(gathered_.size(), candidates.count + kVectorSlack));
+    cells_.resize(gathered_.size());
+    const size_t count = kernels::selectInCells(cells.rows(), grid_.chunkBits - kProbeCellBits, candidates, distances,
+                                                gathered_.data(), cells_.data());
 
     starts_.assign(kProbeCellsAcross * kProbeCellsAcross + 1, 0);
-    for (const uint32_t index : std::span(gathered_).first(count))
-        ++starts_[cells_[index]];
+    for (const uint32_t cell : std::span(cells_).first(count))
+        ++starts_[cell];
     std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
     values.reset(count, kProbeAttributeCount);
     candidateOfProbe_.resize(count);
     const glm::vec2 moved = offset();
-    for (const uint32_t index : std::span(gathered_).first(count)) {
-        const uint32_t probe = --starts_[cells_[index]];
+    for (size_t at = 0; at < count; ++at) {
+        const uint32_t index = gathered_[at];
+        const uint32_t probe = --starts_[cells_[at]];
         candidateOfProbe_[probe] = index;
         values[kProbeX][probe] = x[index] + moved.x;
         values[kProbeY][probe] = y[index];

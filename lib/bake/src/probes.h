@@ -22,9 +22,7 @@ public:
     [[nodiscard]] bool hasAny(const Window& cells) const;
     [[nodiscard]] bool hasAll(const Window& cells) const;
 
-    [[nodiscard]] bool has(size_t cell) const {
-        return (rows_[cell >> kProbeCellBits] >> cell % kProbeCellsAcross & 1) != 0;
-    }
+    [[nodiscard]] std::span<const uint32_t, 32> rows() const { return rows_; }
     [[nodiscard]] bool empty() const { return rows_ == decltype(rows_){}; }
 
 private:
@@ -94,8 +92,8 @@ private:
     const Grid& grid_;
     glm::i64vec3 origin_{0};
     std::vector<uint32_t> starts_; ///< of each cell's probes, row by row, and then the end
-    std::vector<uint16_t> cells_;  ///< of each candidate
     std::vector<uint32_t> gathered_;
+    std::vector<uint32_t> cells_; ///< of each of those
     std::vector<uint32_t> candidateOfProbe_;
 };
 

@@ -3,6 +3,27 @@
 
 namespace grassbake::kernels::HWY_NAMESPACE {
 
+size_t selectInCells(std::span<const uint32_t> rows, int cellBits, Candidates& candidates, const float* distances,
+                     uint32_t* indices, uint32_t* cells) {
+    const std::span table(reinterpret_cast<const int32_t*>(rows.data()), rows.size());
+    size_t count = 0;
+    for (size_t at = 0, end = candidates.count; at < end; at += hn::Lanes(kF32)) {
+        const auto isOpen = hn::And(load(distances + at) > splat(0.0F), firstLanes(kF32, end - at));
+        const auto cellAlong = [&](Attribute axis) {
+            return hn::ShiftRightSame(hn::ConvertTo(kI32, hn::IfThenElseZero(isOpen, load(candidates[axis] + at))),
+                                      cellBits);
+        };
+        const auto x = hn::BitCast(kU32, cellAlong(kAttributeX));
+        const Ints z = cellAlong(kAttributeZ);
+        const auto keep =
+            hn::And(hn::RebindMask(kU32, isOpen), hn::TestBit(hn::BitCast(kU32, lookUp(table, z)) >> x, splat(1U)));
+        hn::StoreU(hn::Compress(hn::Iota(kU32, 0) + splat(static_cast<uint32_t>(at)), keep), kU32, indices + count);
+        hn::StoreU(hn::Compress(hn::ShiftLeft<5>(hn::BitCast(kU32, z)) | x, keep), kU32, cells + count);
+        count += hn::CountTrue(kU32, keep);
+    }
+    return count;
+}
+
 /// Whether the origin is on the inner side of an edge. As with Edge, exactly one of two neighbours takes a tie.
 HWY_INLINE auto isInside(Points from, Points to, glm::vec3 along, float turn) {
     const Floats side = (from.x * to.z - from.z * to.x) * splat(turn);

@@ -52,6 +52,17 @@ HWY_INLINE glm::vec2 rangeOf(const float* values, size_t count) {
     return {hn::GetLane(hn::MinOfLanes(kF32, low)), hn::GetLane(hn::MaxOfLanes(kF32, high))};
 }
 
+/// A gather from a table of a few vectors, by shuffles, which are much quicker. An index out of range gives any entry.
+HWY_INLINE Ints lookUp(std::span<const int32_t> table, Ints indices) {
+    const size_t lanes = hn::Lanes(kI32);
+    const auto within = hn::IndicesFromVec(kI32, indices & splat(static_cast<int32_t>(lanes - 1)));
+    Ints found = hn::TableLookupLanes(hn::LoadU(kI32, table.data()), within);
+    for (size_t first = lanes; first < table.size(); first += lanes)
+        found = hn::IfThenElse(indices < splat(static_cast<int32_t>(first)), found,
+                               hn::TableLookupLanes(hn::LoadU(kI32, &table[first]), within));
+    return found;
+}
+
 /// For values under 2^51. Only AVX-512 has an instruction for this; the sum's low bits are the answer anywhere.
 HWY_INLINE Longs nearestLong(Doubles value) {
     const Doubles shift = splat(0x1.8p52);

@@ -50,31 +50,65 @@ struct Quad {
     }
 };
 
-HWY_INLINE Quad fetchQuad(const Sampler& map, Candidates& candidates, uint32_t uvAttribute, size_t at) {
+/// Reads the words that start at some texels. It takes them from a copy if it was told of a small enough window.
+class TexelReader {
+public:
+    explicit TexelReader(const Image& image)
+        : texelBytes(static_cast<int32_t>(image.channels * sampleBytes(image.type))), image_(image) {}
+
+    /// Until the next call, only the texels of `window` matter. If it is empty, they all do.
+    HWY_INLINE void keepTo(const Window& window) {
+        const glm::i64vec2 size = window.max - window.min + int64_t{1};
+        copied_ = 0;
+        if (window.empty() || size.x * size.y > std::ssize(copy_))
+            return;
+        corner_ = window.min;
+        width_ = static_cast<int32_t>(size.x);
+        for (int64_t y = window.min.y; y <= window.max.y; ++y)
+            for (int64_t x = window.min.x; x <= window.max.x; ++x)
+                std::memcpy(&copy_[copied_++], image_.samples<uint8_t>() + (y * image_.width + x) * texelBytes,
+                            sizeof(int32_t));
+    }
+
+    [[nodiscard]] HWY_INLINE Ints operator()(Ints x, Ints y) const {
+        if (copied_ > 0)
+            return lookUp({copy_.data(), copied_}, (y - splat(corner_.y)) * splat(width_) + x - splat(corner_.x));
+        const Ints texel = y * splat(static_cast<int32_t>(image_.width)) + x;
+        return hn::GatherOffset(kI32, image_.samples<int32_t>(), texel * splat(texelBytes));
+    }
+
+    const int32_t texelBytes;
+
+private:
+    const Image& image_;
+    std::array<int32_t, 4 * hn::MaxLanes(kI32)> copy_{};
+    size_t copied_ = 0;
+    glm::ivec2 corner_{0};
+    int32_t width_ = 0;
+};
+
+HWY_INLINE Quad fetchQuad(const Sampler& map, const TexelReader& read, Candidates& candidates, uint32_t uvAttribute,
+                          size_t at) {
     const Image& image = map.image;
-    const auto texelBytes = static_cast<int32_t>(image.channels * sampleBytes(image.type));
     const Taps x = findTaps(candidates[uvAttribute] + at, candidates.count - at, image.width, map.wrap[0], map.nearest);
     const Taps y =
         findTaps(candidates[uvAttribute + 1] + at, candidates.count - at, image.height, map.wrap[1], map.nearest);
-    // A narrow texel's neighbour comes in the same word. At a clamped edge it is something else, with no weight.
-    const bool sharesWord = texelBytes <= 2 && (!map.repeats() || hn::AllFalse(kI32, x.second == splat(0)));
-    Quad quad{.across = x.weight, .down = y.weight};
-    for (size_t row = 0; row < 2; ++row) {
-        const Ints start = (row == 0 ? y.first : y.second) * splat(static_cast<int32_t>(image.width));
-        const Ints left = hn::GatherOffset(kI32, image.samples<int32_t>(), (start + x.first) * splat(texelBytes));
-        if (map.nearest)
-            return {{left, left, left, left}, x.weight, y.weight};
-        quad.texels[row * 2] = left;
-        quad.texels[row * 2 + 1] =
-            sharesWord ? hn::ShiftRightSame(left, 8 * texelBytes)
-                       : hn::GatherOffset(kI32, image.samples<int32_t>(), (start + x.second) * splat(texelBytes));
+    const Ints upper = read(x.first, y.first);
+    if (map.nearest)
+        return {{upper, upper, upper, upper}, x.weight, y.weight};
+    const Ints lower = read(x.first, y.second);
+    // A narrow texel's neighbour came in the same word. At a clamped edge it is something else, with no weight.
+    if (read.texelBytes <= 2 && (!map.repeats() || hn::AllFalse(kI32, x.second == splat(0)))) {
+        const int shift = 8 * read.texelBytes;
+        return {{upper, hn::ShiftRightSame(upper, shift), lower, hn::ShiftRightSame(lower, shift)}, x.weight, y.weight};
     }
-    return quad;
+    return {{upper, read(x.second, y.first), lower, read(x.second, y.second)}, x.weight, y.weight};
 }
 
 void sampleColor(const Sampler& map, Candidates& candidates, uint32_t uvAttribute, PackedColor* out) {
+    const TexelReader read(map.image);
     for (size_t at = 0; at < candidates.count; at += hn::Lanes(kF32)) {
-        const Quad quad = fetchQuad(map, candidates, uvAttribute, at);
+        const Quad quad = fetchQuad(map, read, candidates, uvAttribute, at);
         Ints color = hn::ShiftLeft<24>(splat(0xFF));
         for (int shift = 0; shift < 24; shift += 8)
             color = color | hn::ShiftLeftSame(hn::NearestInt(quad.blend(shift, 0xFF, 1)), shift);
@@ -125,33 +159,37 @@ HWY_INLINE glm::i64vec2 texelsTapped(const float* coordinates, size_t count, uin
     return wrap == Wrap::Clamp || (wrap == Wrap::Repeat && inside == taps) ? inside : glm::i64vec2(1, 0);
 }
 
-/// The sample of all the texels around some coordinates, if they are alike, and few enough to be worth reading.
-HWY_INLINE std::optional<uint32_t> soleSample(const Sampler& map, const float* u, const float* v, size_t count) {
-    constexpr int64_t kTexelsPerCandidate = 8;
-    const glm::i64vec2 x = texelsTapped(u, count, map.image.width, map.wrap[0]);
-    const glm::i64vec2 y = texelsTapped(v, count, map.image.height, map.wrap[1]);
-    const Window texels{{x[0], y[0]}, {x[1], y[1]}};
-    if (texels.empty() || (x[1] - x[0] + 1) * (y[1] - y[0] + 1) > kTexelsPerCandidate * static_cast<int64_t>(count))
+/// The sample of all of `texels`, if they are alike, and no more than `budget`.
+HWY_INLINE std::optional<uint32_t> soleSample(const Image& image, const Window& texels, size_t budget) {
+    const glm::u64vec2 size(texels.max - texels.min + int64_t{1});
+    if (texels.empty() || size.x * size.y > budget)
         return std::nullopt;
-    const glm::uvec2 samples = sampleRange(map.image, texels);
+    const glm::uvec2 samples = sampleRange(image, texels);
     return samples.x == samples.y ? std::optional(samples.x) : std::nullopt;
 }
 
-// Gathers are slow, and most of a mask or a map of classes is one value. Neighbouring candidates lie close together.
+// Gathers are slow, and can often be spared: neighbouring candidates lie close together, so they see few texels of a
+// coarse map, and one value on most of a mask.
 void sampleMap(const Sampler& map, Candidates& candidates, uint32_t uvAttribute, const float* products, float* out) {
     constexpr size_t kNeighbours = 512;
+    constexpr size_t kTexelsPerCandidate = 8;
     // Eight bits are widened first, so that a map gives the same blades at either depth.
     const bool narrow = map.image.type == SampleType::U8;
     const float widening = narrow ? 257 : 1;
+    TexelReader read(map.image);
     for (size_t first = 0; first < candidates.count; first += kNeighbours) {
         const size_t count = std::min(candidates.count - first, kNeighbours);
-        const std::optional<uint32_t> sole =
-            soleSample(map, candidates[uvAttribute] + first, candidates[uvAttribute + 1] + first, count);
+        const glm::i64vec2 x = texelsTapped(candidates[uvAttribute] + first, count, map.image.width, map.wrap[0]);
+        const glm::i64vec2 y = texelsTapped(candidates[uvAttribute + 1] + first, count, map.image.height, map.wrap[1]);
+        const Window texels{{x[0], y[0]}, {x[1], y[1]}};
+        const std::optional<uint32_t> sole = soleSample(map.image, texels, kTexelsPerCandidate * count);
+        if (!sole)
+            read.keepTo(texels);
         const Floats unsampled = splat(static_cast<float>(sole.value_or(0)) * widening / 65535.0F);
         for (size_t at = first; at < first + count; at += hn::Lanes(kF32)) {
             Floats value = unsampled;
             if (!sole && (products == nullptr || !hn::AllTrue(kF32, load(products + at) == splat(0.0F))))
-                value = fetchQuad(map, candidates, uvAttribute, at).blend(0, narrow ? 0xFF : 0xFFFF, widening) /
+                value = fetchQuad(map, read, candidates, uvAttribute, at).blend(0, narrow ? 0xFF : 0xFFFF, widening) /
                         splat(65535.0F);
             hn::StoreU(value, kF32, out + at);
         }
