@@ -49,11 +49,11 @@ float gradientLength(glm::dvec3 values, const TriangleGroup& group, size_t at) {
 /// What cornerUvs() gives for a map that follows a UV set, a group at a time. It is by far the commonest varying.
 void setMapUvs(const MapProjection& map, const GroundTriangles& triangles, Subset wanted, Triples<float>* attribute) {
     triangles.surface.uvs(triangles.group, wanted, map.uvSet, attribute[0], attribute[1]);
-    withProjection(map, [&, count = triangles.group.count](const auto project) {
+    withProjection(map, [&](const auto project) {
         for (size_t corner = 0; corner < 3; ++corner) {
             Row<float>& u = attribute[0].rows[corner];
             Row<float>& v = attribute[1].rows[corner];
-            for (size_t at = 0; at < count; ++at) {
+            for (size_t at = *wanted, end = wanted.limit(); at < end; ++at) {
                 const glm::dvec2 uv = project(glm::dvec2(u[at], v[at]));
                 u[at] = clampedUv(static_cast<float>(uv.x));
                 v[at] = clampedUv(static_cast<float>(uv.y));

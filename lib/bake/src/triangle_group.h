@@ -18,6 +18,8 @@ struct Subset {
     [[nodiscard]] static Subset firstOnes(size_t count) { return {UINT64_MAX >> (kGroupSize - count)}; }
     [[nodiscard]] bool empty() const { return bits == 0; }
     [[nodiscard]] bool has(size_t at) const { return (bits >> at & 1) != 0; }
+    /// One past the last of them.
+    [[nodiscard]] size_t limit() const { return static_cast<size_t>(std::bit_width(bits)); }
     Subset operator&(Subset other) const { return {bits & other.bits}; }
     Subset operator-(Subset other) const { return {bits & ~other.bits}; }
 
