@@ -58,11 +58,6 @@ BoxTree::BoxTree(uint32_t count, const std::function<WorldBox(uint32_t)>& bounds
     }
 }
 
-WorldBox BoxTree::boundsOf(const Node& node) const {
-    const glm::dvec3 rounding = glm::max(glm::abs(node.box.min), glm::abs(node.box.max)) * 0x1p-23F;
-    return {origin_ + glm::dvec3(node.box.min) - rounding, origin_ + glm::dvec3(node.box.max) + rounding};
-}
-
 const BoxTree& TriangleTree::get() const {
     constexpr uint32_t kMostInLeaf = 8;
     std::call_once(once_, [&] {

@@ -22,7 +22,10 @@ public:
     [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
     [[nodiscard]] std::span<const uint32_t> items(const Node& leaf) const { return {&items_[leaf.first], leaf.count}; }
     /// Around a node's things, with room for rounding.
-    [[nodiscard]] WorldBox boundsOf(const Node& node) const;
+    [[nodiscard]] WorldBox boundsOf(const Node& node) const {
+        const glm::dvec3 rounding = glm::max(-node.box.min, node.box.max) * 0x1p-23F;
+        return {origin_ + glm::dvec3(node.box.min) - rounding, origin_ + glm::dvec3(node.box.max) + rounding};
+    }
 
 private:
     glm::dvec3 origin_{0};

@@ -4,28 +4,13 @@ namespace grassbake {
 namespace {
 
 /// By more than the kernel's rounding, so that passing over a box never changes a result.
-Box<3, float> widenedForRounding(const WorldBox& steps) {
+inline Box<3, float> widenedForRounding(const WorldBox& steps) {
     const glm::dvec3 furthest = glm::max(-steps.min, steps.max);
     const WorldBox box = steps.widened(0.01 + 1e-6 * std::max({furthest.x, furthest.y, furthest.z}));
     return {box.min, box.max};
 }
 
 } // namespace
-
-SortedTriangle::SortedTriangle(const Triangle& corners, double stepsPerMetre, glm::i64vec3 origin) {
-    // Three compare-and-swaps sort the corners by height, and each swap turns the winding over.
-    std::array<size_t, 3> order{0, 1, 2};
-    isTurnedOver = false;
-    for (const size_t first : {0U, 1U, 0U}) {
-        const bool outOfOrder = corners[order[first]].y > corners[order[first + 1]].y;
-        const size_t lower = order[first + (outOfOrder ? 1 : 0)];
-        order[first + 1] += order[first] - lower;
-        order[first] = lower;
-        isTurnedOver ^= outOfOrder;
-    }
-    for (size_t corner = 0; corner < 3; ++corner)
-        steps[corner] = corners[order[corner]] * stepsPerMetre - glm::dvec3(origin);
-}
 
 void GapTree::moveTo(const ShapeTree& shape, glm::i64vec3 origin) {
     if (&shape == shape_ && origin == origin_)
@@ -60,8 +45,8 @@ void GapTree::addNode(const Source& source) {
     WorldBox box = source.tree->boundsOf(*source.node);
     if (source.surface != nullptr)
         box = transformed(box, glm::dmat4(source.surface->toWorld));
-    nodes_.push_back({widenedForRounding(
-        {box.min * stepsPerMetre_ - glm::dvec3(origin_), box.max * stepsPerMetre_ - glm::dvec3(origin_)})});
+    nodes_.emplace_back().box = widenedForRounding(
+        {box.min * stepsPerMetre_ - glm::dvec3(origin_), box.max * stepsPerMetre_ - glm::dvec3(origin_)});
     sources_.push_back(source);
 }
 

@@ -15,7 +15,16 @@ struct ShapeTree {
 
 /// A triangle in lattice steps from some origin, with its corners from the lowest to the highest.
 struct SortedTriangle {
-    SortedTriangle(const Triangle& corners, double stepsPerMetre, glm::i64vec3 origin);
+    SortedTriangle(const Triangle& corners, double stepsPerMetre, glm::i64vec3 origin) {
+        const bool firstOverSecond = corners[0].y > corners[1].y;
+        const bool firstOverThird = corners[0].y > corners[2].y;
+        const bool secondOverThird = corners[1].y > corners[2].y;
+        const size_t lowest = firstOverThird && secondOverThird ? 2 : firstOverSecond ? 1 : 0;
+        const size_t highest = firstOverSecond && firstOverThird ? 0 : secondOverThird ? 1 : 2;
+        const auto inSteps = [&](size_t corner) { return corners[corner] * stepsPerMetre - glm::dvec3(origin); };
+        steps = {inSteps(lowest), inSteps(3 - lowest - highest), inSteps(highest)};
+        isTurnedOver = firstOverSecond != (firstOverThird != secondOverThird); // once for each pair out of order
+    }
 
     Triangle steps;
     bool isTurnedOver; ///< by the sorting
