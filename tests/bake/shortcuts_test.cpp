@@ -97,6 +97,75 @@ TEST(Shortcuts, BarrenGroundLosesNoRootBesideIt) {
     }
 }
 
+TEST(Shortcuts, GroundThatOneRuleClearsIsCountedAgainstThatRule) {
+    // The first grid's triangles lie within columns, and many of the second's cross their edges.
+    for (const uint32_t cells : {96U, 13U}) {
+        Recipe recipe = recipeOn(terrain({{0, 0}, {96, 96}}, cells), 40);
+        const std::vector<GrownRoot> all = rootsOf(recipe);
+        recipe.layers[0].altitude = AltitudeRange{.max = 50};
+        recipe.layers[0].near = {{.shape = outlineOf({{-9, -9}, {24.0001, -9}, {24.0001, 99}, {-9, 99}})}};
+        const auto removedBy = [&](Rule rule) {
+            MemoryFile file;
+            return static_cast<double>(Baker(recipe).bake(file).layers[0].removed[rule]) /
+                   static_cast<double>(all.size());
+        };
+        EXPECT_TRUE(placesOf(rootsOf(recipe)) == placesOf(all, [](glm::dvec3 at) { return at.x < 24.0001; }));
+        EXPECT_NEAR(removedBy(ruleNamed("near")), 0.75, 0.02) << cells;
+        EXPECT_EQ(removedBy(ruleNamed("altitude")), 0) << cells;
+
+        recipe.layers[0].visibility = {lookupOf(greyImage(1, 1, [](uint32_t, uint32_t) { return 102; }))};
+        EXPECT_NEAR(removedBy(ruleNamed("map")), 0.6, 0.02) << cells;
+        EXPECT_NEAR(removedBy(ruleNamed("near")), 0.3, 0.02) << cells;
+
+        recipe.layers[0].visibility = {lookupOf(greyImage(1, 1, [](uint32_t, uint32_t) { return 0; }))};
+        EXPECT_NEAR(removedBy(ruleNamed("map")), 1, 0.02) << cells;
+    }
+}
+
+TEST(Shortcuts, AMapOfAnyFinenessIsReadAsItsTexelsSay) {
+    constexpr int kSide = 16;
+    const auto isWhite = [](int x, int y) { return (x & 15) < 7 || ((x & 15) * 7 + (y & 15) * (y & 15)) % 5 < 2; };
+    const Recipe plain = recipeOn(terrain({{-12, -12}, {12, 12}}, 24), 150);
+    const std::vector<GrownRoot> all = rootsOf(plain);
+    for (const double texelSide : {0.03125, 0.25, 1.0, 4.0}) {
+        for (const bool repeat : {false, true}) {
+            MapLookup map = lookupOf(greyImage(kSide, kSide, [&](uint32_t x, uint32_t y) {
+                return isWhite(static_cast<int>(x), static_cast<int>(y)) ? 255 : 0;
+            }));
+            map.rect = {glm::dvec2(-5), glm::dvec2(kSide * texelSide - 5)};
+            map.repeat = repeat;
+            Recipe recipe = plain;
+            recipe.layers[0].visibility = {map};
+            const auto places = placesOf(rootsOf(recipe));
+
+            size_t wrong = 0;
+            for (const GrownRoot& root : all) {
+                const glm::ivec2 first =
+                    glm::floor((glm::dvec2(root.position.x, root.position.z) + 5.0) / texelSide - 0.5);
+                int whites = 0;
+                for (const glm::ivec2 step : {glm::ivec2(0, 0), {1, 0}, {0, 1}, {1, 1}}) {
+                    const glm::ivec2 texel = repeat ? first + step : glm::clamp(first + step, 0, kSide - 1);
+                    whites += isWhite(texel.x, texel.y) ? 1 : 0;
+                }
+                const bool grows = std::ranges::binary_search(places, std::array{root.position.x, root.position.z});
+                wrong += whites == (grows ? 0 : 4) ? 1 : 0;
+            }
+            EXPECT_EQ(wrong, 0U) << texelSide << " m, repeating: " << repeat;
+        }
+    }
+}
+
+TEST(Shortcuts, ASparseLayerIsKeptFromInsideAFineMeshAndItsMargin) {
+    Recipe recipe = recipeOn(terrain({{-12, -12}, {12, 12}}), 1);
+    const std::vector<GrownRoot> all = rootsOf(recipe);
+    recipe.blockers = {{.shape = {.scene = sceneOf({ball(8)})}, .margin = 1}};
+    ASSERT_GT(recipe.blockers[0].shape.scene->meshes[0].triangles.size(), all.size());
+    const std::vector<GrownRoot> kept = rootsOf(recipe);
+    const auto isOutside = [](glm::dvec3 at) { return glm::length(at) > 9.01; };
+    EXPECT_EQ(countWhere(kept, [](glm::dvec3 at) { return glm::length(at) < 8.8; }), 0);
+    EXPECT_TRUE(placesOf(kept, isOutside) == placesOf(all, isOutside));
+}
+
 /// Horizontal, to the part of a triangle between two heights.
 double gapTo(const std::array<glm::dvec3, 3>& corners, glm::dvec3 at, double low, double high) {
     std::vector<glm::dvec3> polygon(corners.begin(), corners.end());

@@ -14,6 +14,12 @@ namespace grassbake {
 /// scanned even where nothing grows, so that the report can tell which rule removed them.
 constexpr float kLowestCeiling = 1.0F / 64;
 
+struct Ceiling {
+    float value = 1;
+    /// Set if one rule removes every root, and those before it remove none. The report then needs no points.
+    std::optional<Rule> soleRemover;
+};
+
 /// Finds ceilings in one column. One for each thread.
 class CeilingFinder {
 public:
@@ -26,8 +32,8 @@ public:
     /// are wanted. `uvsOf(varying, lookup)` gives an Area around where a map is read, or an empty one to pass that map
     /// over.
     template <class UvsOf>
-    [[nodiscard]] float over(const Surface& surface, WorldBox box, const Window& column, double candidates,
-                             const UvsOf& uvsOf) {
+    [[nodiscard]] Ceiling over(const Surface& surface, WorldBox box, const Window& column, double candidates,
+                               const UvsOf& uvsOf) {
         constexpr double kTexelsPerCandidate = 16;
         const Grid& grid = plan_.grid;
         const GroundRules& rules = plan_.rules[surface.owner];
@@ -37,29 +43,37 @@ public:
         const glm::dvec2 high = glm::min(xz(box.max), glm::dvec2(column.max) * grid.step);
         const WorldBox wanted{{low.x, box.min.y, low.y}, {high.x, box.max.y, high.y}};
         if (wanted.empty())
-            return 1;
+            return {};
         const std::optional<Paint>& paint = plan_.layer.paint;
         float paintAhead = paint ? highestPaint(*paint, fromAbove(wanted)) : Paint::kNeutral;
 
         float ceiling = 1;
+        bool isUntouched = true; // by the factors so far
         for (const Factor& factor : rules.factors) {
-            if (painted(ceiling, paintAhead) <= kLowestCeiling)
-                return kLowestCeiling;
+            bool isIdle = false;
             if (const auto* lookup = std::get_if<Lookup>(&factor.field)) {
                 if (lookup->attribute == kAttributeY) {
                     const glm::vec2 heights = glm::dvec2(box.min.y, box.max.y) * grid.stepsPerMetre;
-                    ceiling *= lookup->ramp.over(heights.x, heights.y).y;
+                    const glm::vec2 bounds = lookup->ramp.over(heights.x, heights.y);
+                    ceiling *= bounds.y;
+                    isIdle = bounds.x == 1;
                 } else if (lookup->sampler.image.pixels) {
                     if (const Area uvs = uvsOf(rules.varyingAt(lookup->attribute), *lookup); !uvs.empty())
                         ceiling *= ceilingOver(*lookup, uvs.min, uvs.max, kTexelsPerCandidate * candidates);
                 }
             } else if (const auto* shapes = std::get_if<ShapesField>(&factor.field)) {
                 ceiling *= overShapes(*shapes, wanted, candidates * ceiling >= kFewestCandidates);
+                isIdle = shapes->farAway == 1 && shapes_.nearby(shapes->rules).empty();
             } else if (std::holds_alternative<PaintField>(factor.field)) {
                 ceiling = painted(ceiling, std::exchange(paintAhead, Paint::kNeutral));
             }
+            if (isUntouched && ceiling == 0 && paintAhead <= Paint::kNeutral)
+                return {kLowestCeiling, factor.rule};
+            if (painted(ceiling, paintAhead) <= kLowestCeiling)
+                return {kLowestCeiling};
+            isUntouched = isUntouched && isIdle;
         }
-        return std::max(ceiling, kLowestCeiling);
+        return {std::max(ceiling, kLowestCeiling)};
     }
 
 private:

@@ -26,16 +26,22 @@ float texelValue(const Lookup& lookup, glm::i64vec2 texel) {
                                                               : image.samples<uint16_t>()[index]);
 }
 
-/// Bounds on the lookup's value at `texels`. They are 0 and 1 if there are more than `budget`, or they wrap around.
-glm::vec2 valueRange(const Lookup& lookup, const Window& texels, double budget) {
+/// The lowest and highest sample of `texels`, unless there are more than `budget`, or they wrap around.
+std::optional<glm::uvec2> samplesOf(const Lookup& lookup, const Window& texels, double budget) {
     const Image& image = lookup.sampler.image;
     const Window inside{within(lookup.sampler, texels.min), within(lookup.sampler, texels.max)};
     const glm::dvec2 extent(inside.max - inside.min + int64_t{1});
     if (inside.empty() || extent.x * extent.y > budget ||
         (lookup.sampler.repeats() && inside.max - inside.min != texels.max - texels.min))
+        return std::nullopt;
+    return kernels::sampleRange(image, inside);
+}
+
+/// Bounds on the lookup's value, for what samplesOf() gave.
+glm::vec2 valueRange(const Lookup& lookup, std::optional<glm::uvec2> samples) {
+    if (!samples)
         return {0, 1};
-    const glm::uvec2 samples = kernels::sampleRange(image, inside);
-    const glm::vec2 ends(valueOfSample(lookup, samples.x), valueOfSample(lookup, samples.y));
+    const glm::vec2 ends(valueOfSample(lookup, samples->x), valueOfSample(lookup, samples->y));
     return {std::min(ends.x, ends.y), std::max(ends.x, ends.y)};
 }
 
@@ -70,7 +76,9 @@ float ceilingOver(const Lookup& lookup, glm::dvec2 uvMin, glm::dvec2 uvMax, doub
     const float steepness = std::max(lookup.ramp.rise.scale, -lookup.ramp.fall.scale);
     if (steepness > 1000 || isBrightAt(lookup, uvMin))
         return 1;
-    return std::min(valueRange(lookup, texels, texelBudget).y + kRoundingValue * steepness, 1.0F);
+    const std::optional<glm::uvec2> samples = samplesOf(lookup, texels, texelBudget);
+    const float rounding = samples == glm::uvec2(0) ? 0 : kRoundingValue * steepness; // black is sampled exactly
+    return std::min(valueRange(lookup, samples).y + rounding, 1.0F);
 }
 
 MapReach mapReachOf(const LayerRecipe& layer) {
@@ -85,7 +93,7 @@ void keepTuftsOffDarkTexels(const Lookup& lookup, Candidates& candidates, float 
     const glm::vec2 size(lookup.sampler.image.width, lookup.sampler.image.height);
     const auto budget = static_cast<double>(candidates.count * kMostTapsAcross * kMostTapsAcross);
     if (candidates.count == 0 ||
-        valueRange(lookup, texelsNearAll(lookup, candidates, radius, size), budget).x >= kDarkShare)
+        valueRange(lookup, samplesOf(lookup, texelsNearAll(lookup, candidates, radius, size), budget)).x >= kDarkShare)
         return;
     float* const values = candidates.scratch();
     kernels::sampleMap(lookup.sampler, candidates, lookup.attribute, nullptr, values);

@@ -84,9 +84,12 @@ void TriangleScanner::scanPlot(uint32_t index, const Window& cells) {
     uvs.include(glm::dvec2(layout.uvAt(cells.min)));
     uvs.include(glm::dvec2(layout.uvAt(cells.max + int64_t{1})));
     const float ceiling =
-        ceilings_.over(surface, box, column_, candidates, [&](const Varying& varying, const Lookup& /*lookup*/) {
-            return projected(varying.projection, varying.projection.fromAbove ? fromAbove(box) : uvs);
-        });
+        ceilings_
+            .over(surface, box, column_, candidates,
+                  [&](const Varying& varying, const Lookup& /*lookup*/) {
+                      return projected(varying.projection, varying.projection.fromAbove ? fromAbove(box) : uvs);
+                  })
+            .value;
     const double share = std::min(stretch, 2.001) * ceiling;
     if (isAllFromAbove && candidates * share < kMostPointsPerTriangle * static_cast<double>(trianglesIn(cells))) {
         pairPoints(surface, cells, points, pointsPerPeriod_ * share + 1, ceiling);

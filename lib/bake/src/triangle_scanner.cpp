@@ -5,6 +5,9 @@
 namespace grassbake {
 namespace {
 
+/// An empty window that doubles hold exactly.
+const Window kNoPoints{{0, 0}, {-1, -1}};
+
 /// The range over `window` of what has `values` at a triangle's corners. `weight1` and `weight2` are the planes
 /// that weigh its second and third corners.
 glm::dvec2 rangeOver(glm::dvec3 values, glm::dvec3 weight1, glm::dvec3 weight2, const Window& window) {
@@ -49,9 +52,7 @@ void TriangleScanner::scanMeshGroup(const Surface& surface) {
     WorldBox box;
     double area = 0;
     std::tie(box, area) = kernels::measureTriangles(group_);
-    const double candidates =
-        std::min(area * plan_.grid.rootsPerSquareMetre * pointsPerPeriod_ / plan_.grid.pointsPerPeriod,
-                 2 * candidatesIn(column_));
+    const double candidates = std::min(rootsOn(area), 2 * candidatesIn(column_));
     const auto uvsOf = [&](const Varying& varying, const Lookup& lookup) {
         if (varying.projection.fromAbove)
             return projected(varying.projection, fromAbove(box));
@@ -60,11 +61,36 @@ void TriangleScanner::scanMeshGroup(const Surface& surface) {
             return Area();
         return boundsOfMapUvs(varying.projection, {plan_.recipe, surface, group_});
     };
-    const float ceiling =
-        candidates < CeilingFinder::kFewestCandidates ? 1 : ceilings_.over(surface, box, column_, candidates, uvsOf);
+    const auto [ceiling, soleRemover] = candidates < CeilingFinder::kFewestCandidates
+                                            ? Ceiling()
+                                            : ceilings_.over(surface, box, column_, candidates, uvsOf);
     projectAndCountSteep();
-    if (mayHavePoints(surface, box, ceiling))
+    if (soleRemover && surface.displacement == 0)
+        countBarren(*soleRemover);
+    if (!group_.gentle.empty() && mayHavePoints(surface, box, ceiling))
         scanProjected(surface, ceiling);
+}
+
+/// Counts the roots of the triangles that lie wholly in the column by their area, and leaves only those that cross its
+/// edge to be scanned.
+void TriangleScanner::countBarren(Rule rule) {
+    Subset counted;
+    double area = 0;
+    for (const size_t at : group_.gentle& group_.seenFromAbove) {
+        const Window inside = group_.window[at];
+        const bool isWhole = inside == group_.box[at];
+        area += isWhole ? group_.faceLength[at] / 2 : 0;
+        if (isWhole || inside.empty()) {
+            counted.bits |= uint64_t{1} << at;
+            group_.window.set(at, kNoPoints);
+        }
+    }
+    group_.gentle = group_.gentle - counted;
+    (*removed_)[rule] += rootsOn(area);
+}
+
+double TriangleScanner::rootsOn(double area) const {
+    return area * plan_.grid.rootsPerSquareMetre * pointsPerPeriod_ / plan_.grid.pointsPerPeriod;
 }
 
 /// A sparse layer has no point at all on most groups of a fine mesh.
@@ -116,7 +142,7 @@ double TriangleScanner::rootsLostToSlope(size_t at) const {
     const auto [a, b, c] = group_.triangle(at);
     const double area = group_.faceLength[at] / 2;
     const bool counts = area > 0 && column_.contains(floorToInt(xz(a + b + c) / 3.0 * plan_.grid.stepsPerMetre));
-    return counts ? area * plan_.grid.rootsPerSquareMetre * pointsPerPeriod_ / plan_.grid.pointsPerPeriod : 0;
+    return counts ? rootsOn(area) : 0;
 }
 
 /// The lattice (u, v) where a steep or displaced triangle can have points that land in the column.
@@ -132,7 +158,7 @@ Window TriangleScanner::searchWindow(size_t at) const {
     const glm::dvec2 max = glm::dvec2(near.max) * grid.step;
     const Polygon part = Polygon(group_.triangle(at)).clip(0, min.x, max.x).clip(2, min.y, max.y);
     if (part.corners().empty())
-        return {{0, 0}, {-1, -1}}; // an empty window that doubles hold exactly
+        return kNoPoints;
     const glm::i64vec2 heights = floorToInt(part.extent(1) * grid.stepsPerMetre);
     const int along = group_.axis[at] == 0 ? 1 : 0; // u is Z when seen along X, and X when seen along Z
     return {{near.min[along], heights.x - kRoundingSteps}, {near.max[along], heights.y + kRoundingSteps}};
@@ -171,13 +197,15 @@ float TriangleScanner::ceilingOfPiece(const Surface& surface, size_t at) {
         box.min[axis] = ends.x - rounding;
         box.max[axis] = ends.y + rounding;
     }
-    return ceilings_.over(surface, box, column_, pieces_.expectedHits[at],
-                          [&](const Varying& varying, const Lookup& /*lookup*/) {
-                              const auto [us, vs] = cornerUvs(varying, {plan_.recipe, surface, group_}, at);
-                              const auto u = range(us);
-                              const auto v = range(vs);
-                              return Area{{u.x, v.x}, {u.y, v.y}};
-                          });
+    return ceilings_
+        .over(surface, box, column_, pieces_.expectedHits[at],
+              [&](const Varying& varying, const Lookup& /*lookup*/) {
+                  const auto [us, vs] = cornerUvs(varying, {plan_.recipe, surface, group_}, at);
+                  const auto u = range(us);
+                  const auto v = range(vs);
+                  return Area{{u.x, v.x}, {u.y, v.y}};
+              })
+        .value;
 }
 
 } // namespace grassbake

@@ -36,6 +36,7 @@ private:
     // From triangles to points, in triangle_scanner.cpp.
     void scanMeshGroup(const Surface& surface);
     [[nodiscard]] bool mayHavePoints(const Surface& surface, const WorldBox& box, float ceiling);
+    void countBarren(Rule rule);
     void project();
     void projectAndCountSteep();
     void scanProjected(const Surface& surface, float ceiling);
@@ -44,6 +45,7 @@ private:
     void lowerPiece(size_t at, float ceiling);
     void scanPieces(const Surface& surface, float ceiling);
     [[nodiscard]] float ceilingOfPiece(const Surface& surface, size_t at);
+    [[nodiscard]] double rootsOn(double area) const;
     [[nodiscard]] double candidatesIn(const Window& points) const;
 
     // From points to triangles, in plot_scanner.cpp. A plot is a square of a heightmap's cells.
