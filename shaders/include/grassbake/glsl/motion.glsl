@@ -20,7 +20,9 @@ vec3 windAt(MotionState state, vec3 position) {
     vec2 place = position.xz * state.windFrequency + state.windOffset;
     vec2 push;
     if (grassFrame.windFromTexture != 0u) {
+#ifndef GRASS_UNBOUND
         push = textureLod(grassWindTexture, place, 0.0).xy * 2.0 - 1.0;
+#endif
     } else {
         vec4 broad = repeatingNoise(place * float(kGustsInRepeat / 4u), kGustsInRepeat / 4u);
         vec4 gust = repeatingNoise(place * float(kGustsInRepeat), kGustsInRepeat);
@@ -72,11 +74,13 @@ vec4 pressOf(Trampling sum) {
     return vec4(sum.push.xyz / max(sum.push.w, 1e-20), 1.0) * max(sum.byTramplers, sum.byFootprints);
 }
 
+#ifndef GRASS_UNBOUND
 vec4 trampleAt(vec3 base, vec3 normal) {
     Trampling sum = kUntrampled;
     for (uint index = 0u; index < grassFrame.now.pressCount; ++index)
         addTrampler(sum, grassTramplers[index], base, normal);
     return pressOf(sum);
 }
+#endif
 
 #endif

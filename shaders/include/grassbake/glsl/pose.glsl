@@ -13,9 +13,11 @@ struct Forces {
     vec4 press; ///< trampleAt() its base
 };
 
+#ifndef GRASS_UNBOUND
 Forces forcesAt(vec3 base, vec3 normal) {
     return Forces(windAt(base), grassFrame.now.flutterPhase, trampleAt(base, normal));
 }
+#endif
 
 /// `root` is in metres from the frame's eye. `tipColor` is the look's or a baked one.
 PosedBlade poseBlade(Look look, RestBlade rest, vec3 root, vec3 normal, vec3 tipColor, Forces forces) {
