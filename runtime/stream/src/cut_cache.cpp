@@ -60,7 +60,7 @@ void CutCache::chooseBricks(const CutField& field, glm::dvec3 eye) {
             pending_.insert(brick);
     }
     freeSlots_.clear();
-    for (uint32_t slot = 0; slot < slotCount_; ++slot)
+    for (uint32_t slot = slotCount_; slot-- > 0;) // the lowest is used first, so a mirror can grow as it fills
         if (!taken[slot])
             freeSlots_.push_back(slot);
 }

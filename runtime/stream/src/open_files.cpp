@@ -22,7 +22,7 @@ Tiles OpenFiles::within(const Tiles& tiles, glm::dvec3 eye, double radius, std::
                     file.reader = tile->set->open(cell);
             } catch (const std::exception& error) {
                 file.failed = true;
-                if (!std::exchange(file.reported, true))
+                if (!isPending(error) && !std::exchange(file.reported, true))
                     errors.push_back(readError(tile->set->name(), error));
             }
             if (file.reader)
@@ -47,6 +47,11 @@ Reader fileOfSet(const Tile& set, glm::ivec2 cell, const Tiles& open) {
         return tile->opening == set.opening && tile->file.directory().tile == TilePlace{cell, set.set->tileSize()};
     });
     return found != open.end() ? (*found)->file : set.set->open(cell);
+}
+
+bool isPending(const std::exception& error) {
+    const auto* own = dynamic_cast<const Error*>(&error);
+    return own != nullptr && own->id() == kPendingError;
 }
 
 Error readError(const std::string& source, const std::exception& error) {

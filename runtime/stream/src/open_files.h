@@ -29,6 +29,8 @@ private:
 /// The file that a set has at `cell`: the one among `open`, which OpenFiles::within() gave, or else a new Reader.
 [[nodiscard]] Reader fileOfSet(const Tile& set, glm::ivec2 cell, const Tiles& open);
 
+/// Whether it is a kPendingError.
+[[nodiscard]] bool isPending(const std::exception& error);
 /// Any exception from reading `source` as an Error, since a host's own ByteSource may throw anything.
 [[nodiscard]] Error readError(const std::string& source, const std::exception& error);
 

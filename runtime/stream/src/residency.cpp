@@ -193,7 +193,7 @@ Delivery Residency::deliver(const Demand& demand, std::span<std::byte> slot, std
                 failures_.erase(failure);
         } catch (const std::exception& error) {
             held.stalledIn = tile.opening;
-            if (failures_.try_emplace(key, Failure{tile.opening, held.granted}).second)
+            if (!isPending(error) && failures_.try_emplace(key, Failure{tile.opening, held.granted}).second)
                 errors.push_back(readError(tile.file.source().name(), error));
         }
     }

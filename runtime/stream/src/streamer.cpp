@@ -354,4 +354,13 @@ bool Streamer::wait() {
     return worker.ready || worker.hasWork();
 }
 
+bool Streamer::behind() const {
+    const std::lock_guard lock(worker_->mutex);
+    return worker_->ready || worker_->busy || worker_->hasWork();
+}
+
+void Streamer::retry() {
+    worker_->change([&] { worker_->retryDue = true; });
+}
+
 } // namespace grassbake

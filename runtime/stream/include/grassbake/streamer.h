@@ -93,6 +93,10 @@ struct Delivery {
     bool complete = true; ///< false while the upload budget holds back pages that the focus needs
 };
 
+/// The id of the Error that a ByteSource throws for bytes that are on their way. It is not reported as a failure: call
+/// Streamer::retry() once some have come.
+constexpr std::string_view kPendingError = "bytes-pending";
+
 /// Has a job run once, soon, on any thread, even the calling one. A job reads files, and may take milliseconds.
 using JobRunner = std::function<void(std::function<void()> job)>;
 
@@ -141,6 +145,10 @@ public:
     /// Blocks until a delivery is ready or none can come. True if the focus needs more than has been taken. Before it
     /// returns false, it tries the chunks that failed to read once more.
     bool wait();
+    /// Whether a delivery is ready or on its way.
+    [[nodiscard]] bool behind() const;
+    /// Tries the chunks and files that could not be read again.
+    void retry();
 
 private:
     struct Worker;
