@@ -1,6 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cli/packaging/grassbake_shaders.cmake)
 
 add_subdirectory(stream)
+add_subdirectory(portable)
 add_subdirectory(vulkan)
 add_subdirectory(c_api)
 

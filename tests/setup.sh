@@ -29,6 +29,8 @@ build_packages=(
     ninja-build
     nlohmann-json3-dev
     pkg-config
+    spirv-cross
+    spirv-tools
     vulkan-validationlayers
     zlib1g-dev
 )

@@ -1,0 +1,211 @@
+#include "lister.h"
+
+#include "draw_meshes.h"
+
+#include <grassbake/glsl/thinning.h>
+
+namespace grassbake {
+namespace glsl {
+namespace {
+
+/// The shaders' own rules for one view.
+struct Selection {
+    const FrameState& grassFrame;
+    const ViewState& grassView;
+
+#include <grassbake/glsl/ranges.h>
+#include <grassbake/glsl/selection.h>
+};
+
+} // namespace
+} // namespace glsl
+
+namespace {
+
+using glsl::LayerState;
+using glsl::ResidentChunk;
+
+constexpr uint32_t kRunRoots = 1U << glsl::kSlotRunBits;
+constexpr uint32_t kPageRoots = glsl::kPageWords / 2;
+/// The finest LOD of blades that is drawn in runs. For plants it is that of their splats.
+constexpr uint32_t kFinestRunLod = 2;
+/// A shorter prefix is listed blade by blade, since most of its run would be idle. Where a layer has several plants,
+/// the others' roots are idle too.
+constexpr uint32_t kFewestBladesInRuns = 8;
+constexpr uint32_t kFewestPlantsInRuns = 64;
+/// So many of a chunk's first roots, which are spread over all of it, stand for the slope of its ground.
+constexpr uint32_t kSampledRoots = 6;
+
+class Lister {
+public:
+    Lister(const ResidentGrass& grass, const ListedView& view, Table& table)
+        : grass_(grass), view_(view), table_(table), rules_{grass.frame, view.state},
+          layerTexels_(grass.layers.size()) {
+        for (const glsl::TramplerState& press : grass.presses) {
+            pressedLow_ = glm::min(pressedLow_, press.centre - press.radius);
+            pressedHigh_ = glm::max(pressedHigh_, press.centre + press.radius);
+        }
+    }
+
+    void list(const ResidentChunk& chunk) {
+        const LayerState& layer = grass_.layers[chunk.layer];
+        const glm::vec3 low = rules_.latticePosition(chunk, layer, chunk.bounds & 0xFFFFU);
+        const glm::vec3 high = rules_.latticePosition(chunk, layer, chunk.bounds >> 16U);
+        const float nearest = 0.9999F * glm::length(glm::clamp(glm::vec3(0), low, high));
+        if (layer.tuftBlades == 0 || nearest >= view_.reach || !castsShadow(layer, nearest))
+            return;
+        const float furthest = glm::length(glm::max(-low, high));
+        const float widest = rules_.thinningAt(chunk, layer, furthest, -high.y).widening;
+        const float reach = glsl::bladeReach(layer.look, layer.longestBlade, layer.tuftBlades, chunk.maxSize, widest) +
+                            glsl::jitterReach(furthest, grass_.frame.focalPixels);
+        if (!inFrustum(0.5F * (low + high), 0.5F * (high - low), reach))
+            return;
+
+        const bool isNear = rules_.lodAt(layer, rules_.detailRange(layer, nearest), 0) < finestRunLod(layer);
+        float rankLimit = rules_.thinningAt(chunk, layer, nearest, -low.y).threshold;
+        if (!isNear && layer.kind == 0)
+            rankLimit *= glsl::fadingShare(rules_.distanceFade(nearest)) * unhiddenShare(chunk, layer, nearest);
+        const double wanted = std::ceil(double{rankLimit} * chunk.rootCount * layer.tuftBlades - chunk.rankOffset);
+        const auto blades = static_cast<uint32_t>(std::clamp<double>(wanted, 0, chunk.bladeLimit));
+        if (blades == 0)
+            return;
+
+        const bool inRuns = !isNear && blades >= (layer.kind == 0 ? kFewestBladesInRuns : kFewestPlantsInRuns);
+        if (!table_.hasRoomFor(inRuns ? blades / kRunRoots + layer.tuftBlades : blades)) {
+            counts.dropped += blades;
+            return;
+        }
+        const Prefix prefix{chunk, layer, blades, addRecord(chunk, layer, rankLimit, low, high)};
+        if (inRuns)
+            listRuns(prefix, std::max(glm::length(0.5F * (low + high)), nearest));
+        else
+            listEach(prefix, reach);
+    }
+
+    ListedCounts counts;
+
+private:
+    struct Prefix {
+        const ResidentChunk& chunk;
+        const LayerState& layer;
+        uint32_t blades;
+        uint32_t texel; ///< of the chunk's record
+    };
+
+    static uint32_t finestRunLod(const LayerState& layer) { return layer.kind == 0 ? kFinestRunLod : glsl::kSplatLod; }
+
+    /// False in a shadow view for blades that have narrowed away.
+    bool castsShadow(const LayerState& layer, float range) {
+        return view_.state.narrowsShadows == 0 ||
+               rules_.shadowWidth(rules_.distantness(glsl::mergingHeight(layer.look), range)) > 0;
+    }
+
+    [[nodiscard]] bool inFrustum(glm::vec3 centre, glm::vec3 halfSize, float reach) const {
+        const glsl::EyeState& eye = view_.state.eyes[0];
+        return std::all_of(eye.planes, eye.planes + eye.planeCount, [&](glm::vec4 plane) {
+            const glm::vec3 normal(plane);
+            return glm::dot(normal, centre) + plane.w + glm::dot(glm::abs(normal), halfSize) + reach + view_.margin >=
+                   0;
+        });
+    }
+
+    /// Page `page` of the group that holds a root.
+    [[nodiscard]] uint32_t pageOf(const ResidentChunk& chunk, const LayerState& layer, uint32_t root,
+                                  uint32_t page) const {
+        return grass_.pageList[chunk.firstPage + root / glsl::kGroupRoots * layer.groupPages + page];
+    }
+
+    [[nodiscard]] uint32_t rootPage(const ResidentChunk& chunk, const LayerState& layer, uint32_t root) const {
+        return pageOf(chunk, layer, root, root % glsl::kGroupRoots / kPageRoots);
+    }
+
+    [[nodiscard]] glm::uvec2 loadRoot(const ResidentChunk& chunk, const LayerState& layer, uint32_t root) const {
+        const size_t word = size_t{rootPage(chunk, layer, root)} * glsl::kPageWords + size_t{root % kPageRoots} * 2;
+        return {grass_.pool[word], grass_.pool[word + 1]};
+    }
+
+    /// About the greatest glsl::unhiddenShare() of the chunk's roots.
+    float unhiddenShare(const ResidentChunk& chunk, const LayerState& layer, float nearest) {
+        if (view_.state.isShadow != 0)
+            return 1;
+        float share = 0;
+        for (uint32_t index = 0; index < std::min(kSampledRoots, chunk.rootCount) && share < 1; ++index) {
+            const glm::uvec2 root = loadRoot(chunk, layer, index);
+            const glm::vec3 position = rules_.latticePosition(chunk, layer, glsl::rootPosition(root));
+            share = std::max(share, rules_.unhiddenShareOf(chunk, layer, root, position, nearest));
+        }
+        return share;
+    }
+
+    uint32_t addRecord(const ResidentChunk& chunk, const LayerState& layer, float rankLimit, glm::vec3 low,
+                       glm::vec3 high) {
+        low -= layer.look.tuftRadius;
+        high += layer.look.tuftRadius;
+        presses_.clear();
+        if (glm::all(glm::lessThan(low, pressedHigh_)) && glm::all(glm::lessThan(pressedLow_, high)))
+            std::ranges::copy_if(grass_.presses, std::back_inserter(presses_), [&](const glsl::TramplerState& press) {
+                return glm::distance(press.centre, glm::clamp(press.centre, low, high)) < press.radius;
+            });
+        uint32_t& layerTexel = layerTexels_[chunk.layer];
+        if (layerTexel == 0)
+            layerTexel = table_.addLayer(layer);
+        return table_.addChunk(chunk, layerTexel, rankLimit, presses_);
+    }
+
+    void addSlot(const Prefix& prefix, uint32_t lod, bool inRuns, uint32_t root, uint32_t member) {
+        const auto& [chunk, layer, blades, texel] = prefix;
+        table_.addSlot(drawId(layer.kind, lod, inRuns, view_.state.isShadow != 0), texel, rootPage(chunk, layer, root),
+                       pageOf(chunk, layer, root, layer.groupPages - 1), root, member);
+    }
+
+    /// Each run changes LOD at a distance of its own, and its roots are spread over the chunk, so no edge shows.
+    void listRuns(const Prefix& prefix, float range) {
+        const auto& [chunk, layer, blades, texel] = prefix;
+        const float detailRange = rules_.detailRange(layer, range);
+        for (uint32_t member = 0, first = 0; first < blades; ++member, first += chunk.rootCount) {
+            for (uint32_t root = 0; root < std::min(chunk.rootCount, blades - first); root += kRunRoots) {
+                const uint32_t lod = rules_.lodAt(layer, detailRange, (first + root) / kRunRoots);
+                addSlot(prefix, std::max(lod, finestRunLod(layer)), true, root, member);
+            }
+        }
+        counts.listed += blades;
+    }
+
+    void listEach(const Prefix& prefix, float reach) {
+        const auto& [chunk, layer, blades, texel] = prefix;
+        for (uint32_t member = 0, first = 0; first < blades; ++member, first += chunk.rootCount) {
+            for (uint32_t index = 0; index < std::min(chunk.rootCount, blades - first); ++index) {
+                const glm::uvec2 root = loadRoot(chunk, layer, index);
+                const glm::vec3 position = rules_.latticePosition(chunk, layer, glsl::rootPosition(root));
+                if (!inFrustum(position, glm::vec3(0), reach) || !rules_.growsOn(chunk, layer, first + index, root))
+                    continue;
+                const float range = glm::length(position);
+                const float rank = glsl::bladeRank(first + index, chunk.rootCount * layer.tuftBlades, chunk.rankOffset);
+                if (range >= grass_.frame.fadeEnd || rank >= rules_.thinningOf(chunk, layer, root, position).threshold)
+                    continue;
+                addSlot(prefix, rules_.lodAt(layer, rules_.detailRange(layer, range), root.x), false, index, member);
+                ++counts.listed;
+            }
+        }
+    }
+
+    const ResidentGrass& grass_;
+    const ListedView& view_;
+    Table& table_;
+    glsl::Selection rules_;
+    std::vector<uint32_t> layerTexels_; ///< 0 for a layer that is not in the table yet
+    glm::vec3 pressedLow_{HUGE_VALF};   ///< the box around all the presses
+    glm::vec3 pressedHigh_{-HUGE_VALF};
+    std::vector<glsl::TramplerState> presses_; ///< of one chunk
+};
+
+} // namespace
+
+ListedCounts listBlades(const ResidentGrass& grass, const ListedView& view, Table& table) {
+    Lister lister(grass, view, table);
+    for (const ResidentChunk& chunk : grass.chunks)
+        lister.list(chunk);
+    return lister.counts;
+}
+
+} // namespace grassbake
