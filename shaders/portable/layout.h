@@ -60,7 +60,8 @@ const uint kLayerSizesTexel = kLookTexels + 3u;  ///< fullDistance, chunkBits, t
 // A chunk's presses follow a sphere around them all. Each is a sphere, and then strength, isFootprint, held and weight.
 const uint kPressTexels = 2u;
 
-// The cuts are their table of CutEntry and then their slots. The plants are each one's PlantState, and then all vertices.
+// The cuts are their table of CutEntry and then their slots. The plants are each one's PlantState, and then all
+// vertices.
 const uint kPlantStateWords = 192u;
 const uint kPlantSplatsWord = 8u;
 const uint kSplatWords = 12u;

@@ -44,7 +44,8 @@ Thinning thinningAt(GRASS_IN(ResidentChunk) chunk, GRASS_IN(LayerState) layer, f
 }
 
 /// unhiddenShare() for a root at `position`, which thins as if it were `range` metres away.
-float unhiddenShareOf(GRASS_IN(ResidentChunk) chunk, GRASS_IN(LayerState) layer, uvec2 root, vec3 position, float range) {
+float unhiddenShareOf(GRASS_IN(ResidentChunk) chunk, GRASS_IN(LayerState) layer, uvec2 root, vec3 position,
+                      float range) {
     vec3 size = vec3((chunk.bounds >> 16u) - (chunk.bounds & 0xFFFFu)) * layer.step;
     float density = chunkDensity(chunk.rootCount * layer.tuftBlades, size);
     return unhiddenShare(layer.look, rootSizeCode(root), density,
