@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(grassbake VERSION 0.1.0 DESCRIPTION "Bakes and draws grass" LANGUAGES C CXX)
 
 option(GRASSBAKE_RUNTIME "Build the Vulkan runtime, and the commands that draw (needs the Vulkan headers and glslang)" ON)
+option(GRASSBAKE_PORTABLE "Build the portable renderer even without the Vulkan runtime" OFF)
 option(GRASSBAKE_TOOLS "Build the baker and the grassbake command (needs Assimp and TBB)" ${PROJECT_IS_TOP_LEVEL})
 option(GRASSBAKE_VIEWER "With the tools and the runtime, build grassview (needs GLFW and Dear ImGui)" ON)
 option(GRASSBAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -62,6 +63,8 @@ add_subdirectory(lib/format)
 if(GRASSBAKE_RUNTIME)
     # CMake's FindVulkan also demands the loader, which the runtime does not link.
     grassbake_find(vulkan vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include)
+endif()
+if(GRASSBAKE_RUNTIME OR GRASSBAKE_PORTABLE)
     add_subdirectory(runtime)
 endif()
 

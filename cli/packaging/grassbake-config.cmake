@@ -1,6 +1,8 @@
 # find_package(grassbake COMPONENTS ...), with any of:
 #   c          grassbake::c, the reader as a shared library with a C API
 #   format     grassbake::format, the C++ reader and writer
+#   portable   grassbake::portable, which draws without Vulkan
+#   portable_c grassbake::portable_c, the reader and that as a shared library with a C API
 #   runtime    grassbake::runtime, which is grassbake::stream and grassbake::vulkan, and grassbake_shaders()
 #   runtime_c  grassbake::runtime_c, the reader and the runtime as a shared library with a C API
 #   tools      grassbake::grassbake, the program, and grassbake_add()
@@ -9,9 +11,9 @@ include(CMakeFindDependencyMacro)
 
 set(_grassbake_wanted ${grassbake_FIND_COMPONENTS})
 if(NOT _grassbake_wanted)
-    set(_grassbake_wanted c format runtime runtime_c tools)
-elseif(runtime IN_LIST _grassbake_wanted)
-    list(PREPEND _grassbake_wanted format)
+    set(_grassbake_wanted c format stream portable portable_c runtime runtime_c tools)
+elseif(runtime IN_LIST _grassbake_wanted OR portable IN_LIST _grassbake_wanted)
+    list(PREPEND _grassbake_wanted format stream)
 endif()
 
 foreach(_grassbake_component IN LISTS _grassbake_wanted)
@@ -26,8 +28,9 @@ foreach(_grassbake_component IN LISTS _grassbake_wanted)
 
     if(_grassbake_component STREQUAL "format")
         find_dependency(glm CONFIG)
-    elseif(_grassbake_component STREQUAL "runtime")
+    elseif(_grassbake_component STREQUAL "stream")
         find_dependency(Threads)
+    elseif(_grassbake_component STREQUAL "runtime")
         find_dependency(Vulkan)
     endif()
     include("${_grassbake_targets}")

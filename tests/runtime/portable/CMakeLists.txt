@@ -1,4 +1,6 @@
-grassbake_test(portable SOURCES fetch_test.cpp listing_test.cpp LIBRARIES grassbake::portable)
+grassbake_test(portable SOURCES api_host.c api_test.cpp fetch_test.cpp listing_test.cpp
+    LIBRARIES grassbake::portable grassbake::portable_c)
+set_target_properties(portable_test PROPERTIES C_STANDARD 99)
 
 if(NOT TARGET grassbake_portable_shaders)
     message(FATAL_ERROR "The tests need spirv-cross and spirv-opt; tests/setup.sh lists the packages")
