@@ -30,6 +30,7 @@ PortableGrass portableWith(const GrassbakePortableOptions& options) {
     PortableLimits limits{.stream = fromC(options.stream)};
     setUnlessZero(limits.cutBytes, options.cutBytes);
     setUnlessZero(limits.fetchedBytes, options.fetchedBytes);
+    setUnlessZero(limits.testedBlades, options.testedBlades);
     JobRunner runJob = jobRunnerOf(options.runJob, options.user);
     if (!runJob && (options.hasNoThreads || !kCanStartThreads))
         runJob = [](const std::function<void()>& job) { job(); };

@@ -29,12 +29,10 @@ constexpr uint32_t kRunRoots = 1U << glsl::kSlotRunBits;
 constexpr uint32_t kPageRoots = glsl::kPageWords / 2;
 /// The finest LOD of blades that is drawn in runs. For plants it is that of their splats.
 constexpr uint32_t kFinestRunLod = 2;
-/// A shorter prefix is listed blade by blade, since most of its run would be idle. Where a layer has several plants,
-/// the others' roots are idle too.
-constexpr uint32_t kFewestBladesInRuns = 8;
-constexpr uint32_t kFewestPlantsInRuns = 64;
-/// So many of a chunk's first roots, which are spread over all of it, stand for the slope of its ground.
-constexpr uint32_t kSampledRoots = 6;
+/// So many of a chunk's first roots, which are spread over all of it, stand for the rest.
+constexpr uint32_t kSampledRoots = 12;
+/// Where less than this share of a chunk's runs would be drawn, its blades are tested one by one.
+constexpr float kLeastYieldOfRuns = 0.5F;
 
 class Lister {
 public:
@@ -63,23 +61,30 @@ public:
 
         const bool isNear = rules_.lodAt(layer, rules_.detailRange(layer, nearest), 0) < finestRunLod(layer);
         float rankLimit = rules_.thinningAt(chunk, layer, nearest, -low.y).threshold;
-        if (!isNear && layer.kind == 0)
-            rankLimit *= glsl::fadingShare(rules_.distanceFade(nearest)) * unhiddenShare(chunk, layer, nearest);
-        const double wanted = std::ceil(double{rankLimit} * chunk.rootCount * layer.tuftBlades - chunk.rankOffset);
-        const auto blades = static_cast<uint32_t>(std::clamp<double>(wanted, 0, chunk.bladeLimit));
+        Sample sample;
+        if (!isNear) {
+            sample = sampleOf(chunk, layer, nearest, reach);
+            // Close by, the roots nearest the eye may be far above every sample.
+            const bool samplesSuffice = 2 * nearest > furthest - nearest;
+            rankLimit = std::min(rankLimit * sample.unhidden, samplesSuffice ? 1.1F * sample.highest : HUGE_VALF);
+        }
+        const double all = static_cast<double>(chunk.rootCount) * layer.tuftBlades;
+        const auto blades = static_cast<uint32_t>(
+            std::clamp<double>(std::ceil(rankLimit * all - chunk.rankOffset), 0, chunk.bladeLimit));
         if (blades == 0)
             return;
 
-        const bool inRuns = !isNear && blades >= (layer.kind == 0 ? kFewestBladesInRuns : kFewestPlantsInRuns);
+        const bool inRuns = !isNear && !isWorthTesting(layer, blades, sample.drawn * all);
         if (!table_.hasRoomFor(inRuns ? blades / kRunRoots + layer.tuftBlades : blades)) {
             counts.dropped += blades;
             return;
         }
-        const Prefix prefix{chunk, layer, blades, addRecord(chunk, layer, rankLimit, low, high)};
+        const Prefix prefix{chunk, layer, blades, addRecord(chunk, layer, rankLimit, low, high),
+                            rules_.detailRange(layer, glm::length(0.5F * (low + high)))};
         if (inRuns)
-            listRuns(prefix, std::max(glm::length(0.5F * (low + high)), nearest));
+            listRuns(prefix);
         else
-            listEach(prefix, reach);
+            listEach(prefix, isNear, reach);
     }
 
     ListedCounts counts;
@@ -89,7 +94,14 @@ private:
         const ResidentChunk& chunk;
         const LayerState& layer;
         uint32_t blades;
-        uint32_t texel; ///< of the chunk's record
+        uint32_t texel;    ///< of the chunk's record
+        float detailRange; ///< of the chunk's centre
+    };
+    /// What some roots say about their chunk.
+    struct Sample {
+        float highest = 0;  ///< threshold
+        float unhidden = 0; ///< the greatest glsl::unhiddenShare(), or 1 where that does not apply
+        float drawn = 0;    ///< the share of all its blades
     };
 
     static uint32_t finestRunLod(const LayerState& layer) { return layer.kind == 0 ? kFinestRunLod : glsl::kSplatLod; }
@@ -124,17 +136,34 @@ private:
         return {grass_.pool[word], grass_.pool[word + 1]};
     }
 
-    /// About the greatest glsl::unhiddenShare() of the chunk's roots.
-    float unhiddenShare(const ResidentChunk& chunk, const LayerState& layer, float nearest) {
-        if (view_.state.isShadow != 0)
-            return 1;
-        float share = 0;
-        for (uint32_t index = 0; index < std::min(kSampledRoots, chunk.rootCount) && share < 1; ++index) {
+    Sample sampleOf(const ResidentChunk& chunk, const LayerState& layer, float nearest, float reach) {
+        const bool hides = layer.kind == 0 && view_.state.isShadow == 0;
+        const uint32_t count = std::min(kSampledRoots, chunk.rootCount);
+        Sample sample;
+        for (uint32_t index = 0; index < count; ++index) {
             const glm::uvec2 root = loadRoot(chunk, layer, index);
             const glm::vec3 position = rules_.latticePosition(chunk, layer, glsl::rootPosition(root));
-            share = std::max(share, rules_.unhiddenShareOf(chunk, layer, root, position, nearest));
+            const float threshold = rules_.thinningOf(chunk, layer, root, position).threshold;
+            sample.highest = std::max(sample.highest, threshold);
+            if (sample.unhidden < 1)
+                sample.unhidden =
+                    hides ? std::max(sample.unhidden, rules_.unhiddenShareOf(chunk, layer, root, position, nearest))
+                          : 1;
+            if (inFrustum(position, glm::vec3(0), reach))
+                sample.drawn += std::min(threshold, 1.0F) / static_cast<float>(count);
         }
-        return share;
+        if (layer.kind != 0)
+            sample.drawn *= static_cast<float>(layer.picks.y - layer.picks.x) / glsl::kPlantPicks;
+        return sample;
+    }
+
+    bool isWorthTesting(const LayerState& layer, uint32_t blades, double drawn) {
+        uint32_t& tested = layer.kind == 0 ? testedBlades_ : testedPlants_;
+        const uint32_t inRuns = (blades + kRunRoots - 1) / kRunRoots * kRunRoots;
+        if (drawn >= double{kLeastYieldOfRuns} * inRuns || blades > grass_.testedBlades - tested)
+            return false;
+        tested += blades;
+        return true;
     }
 
     uint32_t addRecord(const ResidentChunk& chunk, const LayerState& layer, float rankLimit, glm::vec3 low,
@@ -153,28 +182,32 @@ private:
     }
 
     void addSlot(const Prefix& prefix, uint32_t lod, bool inRuns, uint32_t root, uint32_t member) {
-        const auto& [chunk, layer, blades, texel] = prefix;
-        table_.addSlot(drawId(layer.kind, lod, inRuns, view_.state.isShadow != 0), texel, rootPage(chunk, layer, root),
-                       pageOf(chunk, layer, root, layer.groupPages - 1), root, member);
+        const LayerState& layer = prefix.layer;
+        table_.addSlot(drawId(layer.kind, lod, inRuns, view_.state.isShadow != 0), prefix.texel,
+                       rootPage(prefix.chunk, layer, root), pageOf(prefix.chunk, layer, root, layer.groupPages - 1),
+                       root, member);
     }
 
     /// Each run changes LOD at a distance of its own, and its roots are spread over the chunk, so no edge shows.
-    void listRuns(const Prefix& prefix, float range) {
-        const auto& [chunk, layer, blades, texel] = prefix;
-        const float detailRange = rules_.detailRange(layer, range);
-        for (uint32_t member = 0, first = 0; first < blades; ++member, first += chunk.rootCount) {
-            for (uint32_t root = 0; root < std::min(chunk.rootCount, blades - first); root += kRunRoots) {
-                const uint32_t lod = rules_.lodAt(layer, detailRange, (first + root) / kRunRoots);
-                addSlot(prefix, std::max(lod, finestRunLod(layer)), true, root, member);
-            }
-        }
-        counts.listed += blades;
+    uint32_t lodOfRun(const Prefix& prefix, uint32_t root, uint32_t member) {
+        return std::max(rules_.lodAt(prefix.layer, prefix.detailRange, root / kRunRoots + member),
+                        finestRunLod(prefix.layer));
     }
 
-    void listEach(const Prefix& prefix, float reach) {
-        const auto& [chunk, layer, blades, texel] = prefix;
-        for (uint32_t member = 0, first = 0; first < blades; ++member, first += chunk.rootCount) {
-            for (uint32_t index = 0; index < std::min(chunk.rootCount, blades - first); ++index) {
+    void listRuns(const Prefix& prefix) {
+        const uint32_t roots = prefix.chunk.rootCount;
+        for (uint32_t member = 0, first = 0; first < prefix.blades; ++member, first += roots)
+            for (uint32_t root = 0; root < std::min(roots, prefix.blades - first); root += kRunRoots)
+                addSlot(prefix, lodOfRun(prefix, root, member), true, root, member);
+        counts.listed += prefix.blades;
+    }
+
+    /// Unless the chunk `isNear`, its blades keep the LODs of their runs, so that nothing shows when it changes over.
+    void listEach(const Prefix& prefix, bool isNear, float reach) {
+        const ResidentChunk& chunk = prefix.chunk;
+        const LayerState& layer = prefix.layer;
+        for (uint32_t member = 0, first = 0; first < prefix.blades; ++member, first += chunk.rootCount) {
+            for (uint32_t index = 0; index < std::min(chunk.rootCount, prefix.blades - first); ++index) {
                 const glm::uvec2 root = loadRoot(chunk, layer, index);
                 const glm::vec3 position = rules_.latticePosition(chunk, layer, glsl::rootPosition(root));
                 if (!inFrustum(position, glm::vec3(0), reach) || !rules_.growsOn(chunk, layer, first + index, root))
@@ -183,7 +216,9 @@ private:
                 const float rank = glsl::bladeRank(first + index, chunk.rootCount * layer.tuftBlades, chunk.rankOffset);
                 if (range >= grass_.frame.fadeEnd || rank >= rules_.thinningOf(chunk, layer, root, position).threshold)
                     continue;
-                addSlot(prefix, rules_.lodAt(layer, rules_.detailRange(layer, range), root.x), false, index, member);
+                const uint32_t lod = isNear ? rules_.lodAt(layer, rules_.detailRange(layer, range), root.x)
+                                            : lodOfRun(prefix, index, member);
+                addSlot(prefix, lod, false, index, member);
                 ++counts.listed;
             }
         }
@@ -194,7 +229,9 @@ private:
     Table& table_;
     glsl::Selection rules_;
     std::vector<uint32_t> layerTexels_; ///< 0 for a layer that is not in the table yet
-    glm::vec3 pressedLow_{HUGE_VALF};   ///< the box around all the presses
+    uint32_t testedBlades_ = 0;
+    uint32_t testedPlants_ = 0;
+    glm::vec3 pressedLow_{HUGE_VALF}; ///< the box around all the presses
     glm::vec3 pressedHigh_{-HUGE_VALF};
     std::vector<glsl::TramplerState> presses_; ///< of one chunk
 };

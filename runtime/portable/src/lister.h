@@ -12,6 +12,7 @@ struct ResidentGrass {
     std::span<const uint32_t> pageList;
     std::span<const uint32_t> pool;
     std::span<const glsl::TramplerState> presses;
+    uint32_t testedBlades; ///< as in PortableLimits
 };
 
 /// A view of one eye, with no depth to cull by.

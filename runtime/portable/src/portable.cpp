@@ -53,8 +53,9 @@ ListedView sunView(const PortableFrame& frame, const glsl::FrameState& state, co
 
 struct PortableGrass::State {
     State(const PortableLimits& limits, JobRunner runJob)
-        : layout(checkedPortableLimits(limits).stream), staging(new std::byte[layout.size]),
-          fetcher(limits.fetchedBytes), streamer(limits.stream, {staging.get(), layout.size}, std::move(runJob)),
+        : layout(checkedPortableLimits(limits).stream), testedBlades(limits.testedBlades),
+          staging(new std::byte[layout.size]), fetcher(limits.fetchedBytes),
+          streamer(limits.stream, {staging.get(), layout.size}, std::move(runJob)),
           cutCache(static_cast<uint32_t>(limits.cutBytes / sizeof(CutField::Cells))) {}
 
     /// Copies a delivery out of the staging memory, which is then free for the next.
@@ -115,7 +116,7 @@ struct PortableGrass::State {
                                 presses.size());
 
         table.begin(state, pages, lists.atlasSize);
-        const ResidentGrass grass{state, layers, chunks, pageList, pages.words(), presses};
+        const ResidentGrass grass{state, layers, chunks, pageList, pages.words(), presses, testedBlades};
         const ListedView camera = cameraView(frame, state);
         const ListedCounts counts = listBlades(grass, camera, table);
         if (frame.shadowDistance > 0)
@@ -136,6 +137,7 @@ struct PortableGrass::State {
     }
 
     const SlotLayout layout;
+    const uint32_t testedBlades;
     const std::unique_ptr<std::byte[]> staging; ///< one slot, left unset so that what is never used takes no memory
     Fetcher fetcher;
     Streamer streamer; ///< after what its thread uses

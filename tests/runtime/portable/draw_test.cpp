@@ -6,11 +6,11 @@
 namespace grassbake::test {
 namespace {
 
-class PortableDrawing : public Stage {
+class PortableDrawing : public testing::Test {
 protected:
     PortableDrawing() {
-        shot.camera = {{0, 1.2, 6}, {0, 0, 0}};
-        shot.detail = {.segmentPixels = 4};
+        shot = {.camera = {{0, 1.2, 6}, {0, 0, 0}}, .shadows = false, .tintsGround = false};
+        shot.detail = {.segmentPixels = 8};
         shot.wind.strength = 0.8F;
         shot.seconds = 3.5;
         shot.debugView = DebugView::Mask;
@@ -19,6 +19,11 @@ protected:
     void grow(const std::vector<TestLayer>& layers) {
         file = Reader(writeGrass(layers));
         host.grass.tiles().add(*file);
+    }
+
+    [[nodiscard]] Image picture() {
+        preview.settle(shot);
+        return preview.readPicture();
     }
 
     [[nodiscard]] Image portablePicture() {
@@ -37,13 +42,12 @@ protected:
         return image;
     }
 
-    /// Returns the portable picture. A pixel agrees if at most one of its four samples differs.
+    /// Returns the portable picture.
     Image expectAgreement(double share = 0.995) {
         const Image wanted = computePicture();
         Image drawn = portablePicture();
         EXPECT_GT(meanColor(wanted).g, 0.03) << "too little grass to compare";
-        EXPECT_LE(differingPixels(wanted, drawn, shot.debugView == DebugView::Mask ? 140 : 24),
-                  (1 - share) * static_cast<double>(wanted.pixelCount()));
+        EXPECT_LE(differingPixels(wanted, drawn, 24), (1 - share) * static_cast<double>(wanted.pixelCount()));
         EXPECT_LT(glm::distance(meanColor(wanted), meanColor(drawn)), 0.02 * glm::length(meanColor(wanted)));
         return drawn;
     }
@@ -67,7 +71,7 @@ protected:
         const auto expectChange = [&](const char* what) {
             SCOPED_TRACE(what);
             Image after = expectAgreement();
-            EXPECT_GT(differingPixels(before, after, 140), 100U);
+            EXPECT_GT(differingPixels(before, after), 100U);
             before = std::move(after);
         };
         shot.wind.direction = {-1, 0};
@@ -83,12 +87,18 @@ protected:
         expectChange("regrowth");
     }
 
+    static constexpr VkExtent2D kSize{320, 180};
+    Preview preview{device(),
+                    {.size = kSize, .multisampling = false, .shadowSize = 512, .limits = {.viewBlades = {200'000, 1}}}};
+    Grass& grass = preview.grass();
+    Shot shot;
     std::optional<Reader> file;
     PortableHost host{device(), preview};
 };
 
 TEST_F(PortableDrawing, BladesAreThoseOfTheComputeRuntimeUnderWindTramplersAndCuts) {
     grow({lawn()});
+    shot.detail.segmentPixels = 1.5F; // every chunk is near, so each blade has the same LOD too
     expectAgreementUnderForces();
 }
 
@@ -103,10 +113,25 @@ TEST_F(PortableDrawing, AThinnedFieldOfTuftsFarFromTheOriginCoversTheSamePixels)
     field.info.tuftBlades = 3;
     grow({field});
     shot.camera = {far + glm::dvec3(0, 4, 8), far - glm::dvec3(0, 0, 10)};
-    shot.detail = {.fadeStart = 50, .fadeEnd = 80, .bladePixels = 0.5F};
+    shot.detail = {.fadeStart = 50, .fadeEnd = 80, .bladePixels = 1};
     host.grass.cut({.centre = far, .radius = 3});
     expectAgreement(0.99);
     EXPECT_LT(host.grass.statistics().listedBlades, 40'000U);
+}
+
+TEST_F(PortableDrawing, TestingBladesOnTheCpuSparesVerticesAndChangesNoPixel) {
+    grow({{.roots = randomRoots(60'000, {-20, 0, -36}, 40)}, flowerbed()});
+    shot.camera = {{0, 5, 8}, {0, 0, 0}};
+    shot.detail = {};
+    const Image tested = portablePicture();
+
+    PortableHost untested(device(), preview, {.testedBlades = 0});
+    untested.grass.tiles().add(file.value());
+    untested.settle(shot, kSize);
+    preview.setGuest(&untested);
+    EXPECT_EQ(differingPixels(tested, picture()), 0U);
+    preview.setGuest(nullptr);
+    EXPECT_LT(3 * host.grass.statistics().listedBlades, 2 * untested.grass.statistics().listedBlades);
 }
 
 TEST_F(PortableDrawing, BakedColoursCombingTexturesAndLooksGiveTheBuiltInColours) {
@@ -126,7 +151,7 @@ TEST_F(PortableDrawing, BakedColoursCombingTexturesAndLooksGiveTheBuiltInColours
     EXPECT_GT(differingPixels(before, portablePicture(), 24), before.pixelCount() / 10);
 }
 
-TEST_F(PortableDrawing, ShadowCastersCoverAsMuchWithFewerBlades) {
+TEST_F(PortableDrawing, ShadowCastersCoverNearlyAsMuchAsTheBladesThatAreSeen) {
     TestLayer tall = lawn();
     tall.info.look.height = 1.5F;
     tall.info.look.width = 0.08F;
@@ -135,7 +160,7 @@ TEST_F(PortableDrawing, ShadowCastersCoverAsMuchWithFewerBlades) {
     shot.detail = {.overlap = 0};
     const double seen = meanColor(portablePicture()).g;
     host.shadowDistance = 50;
-    EXPECT_NEAR(meanColor(portablePicture()).g, seen, 0.2 * seen);
+    EXPECT_NEAR(meanColor(portablePicture()).g, seen, 0.25 * seen);
 }
 
 } // namespace

@@ -25,8 +25,8 @@ VkBufferImageCopy rowsOf(size_t firstByte, glm::uvec2 size, uint32_t firstRow = 
 
 } // namespace
 
-PortableHost::PortableHost(const Device& device, const Preview& preview)
-    : device_(device), gpu_(device.gpu()),
+PortableHost::PortableHost(const Device& device, const Preview& preview, const PortableLimits& limits)
+    : grass(limits), device_(device), gpu_(device.gpu()),
       sets_(gpu_.createSets(std::vector(3, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER), 1)),
       layout_(gpu_.createLayout({sets_.layout})),
       nearest_(gpu_.createSampler(VK_FILTER_NEAREST, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE)),

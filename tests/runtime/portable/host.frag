@@ -1,5 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
+precision highp float;
+precision highp int;
 #define GRASSBAKE_OWN_TEXTURES
 layout(binding = 2) uniform sampler2D grassbakeAtlas;
 #include "@generated@/grassbake_fragment.glsl"

@@ -9,7 +9,7 @@ namespace grassbake::test {
 /// A host of PortableGrass that draws into a preview's picture, with only what WebGL 2 has too.
 class PortableHost : public Guest {
 public:
-    PortableHost(const Device& device, const Preview& preview);
+    PortableHost(const Device& device, const Preview& preview, const PortableLimits& limits = {});
 
     /// Streams in and uploads all that the shot needs. Of the pages it uploads only the rows that have changed.
     void settle(const Shot& shot, VkExtent2D size);

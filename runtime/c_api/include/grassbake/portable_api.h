@@ -17,7 +17,8 @@ typedef struct GrassbakePortableOptions {
     GrassbakeStreamLimits stream; /* with a pool of 64 MiB at most; it takes memory only as it fills */
     size_t cutBytes;              /* 512 bytes a square metre; past it, the cuts nearest the eye show */
     size_t fetchedBytes;          /* of fetched files, kept in case they are read again */
-    GrassbakeRunJob runJob;       /* streams on the host's threads, in place of one of its own */
+    uint32_t testedBlades;  /* a budget: fewer give a faster update, and more a faster draw, of the same picture */
+    GrassbakeRunJob runJob; /* streams on the host's threads, in place of one of its own */
     void* user;
     bool hasNoThreads; /* streams inside the calls themselves, as WebAssembly without threads always does */
 } GrassbakePortableOptions;

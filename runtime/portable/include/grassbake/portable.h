@@ -14,6 +14,9 @@ struct PortableLimits {
     StreamLimits stream;               ///< with a pool of 64 MiB at most
     size_t cutBytes = size_t{8} << 20; ///< 512 bytes a square metre; past it, the cuts nearest the eye show
     size_t fetchedBytes = Fetcher::kDefaultKeptBytes;
+    /// Beyond the nearest chunks, the CPU culls up to so many blades of a view one by one, and as many plants, where
+    /// that spares most of their vertices. Fewer give a faster update(), and more a faster draw, of the same picture.
+    uint32_t testedBlades = 1U << 17;
 };
 
 struct PortableFrame : Conditions {
