@@ -3,6 +3,7 @@
 #include "gap_tree.h"
 
 #include <cstring>
+#include <numbers>
 #include <numeric>
 
 #undef HWY_TARGET_INCLUDE
@@ -17,6 +18,7 @@ HWY_BEFORE_NAMESPACE();
 
 // The kernels, which build on those two.
 #include "kernels/blockers.h"
+#include "kernels/corners.h"
 #include "kernels/factors.h"
 #include "kernels/gaps.h"
 #include "kernels/interpolate.h"
@@ -39,6 +41,9 @@ HWY_EXPORT(projectTriangles);
 HWY_EXPORT(cutPieces);
 HWY_EXPORT(scanPieces);
 HWY_EXPORT(siftPoints);
+HWY_EXPORT(projectUvs);
+HWY_EXPORT(projectFromAbove);
+HWY_EXPORT(findSlopes);
 HWY_EXPORT(interpolate);
 HWY_EXPORT(sampleMap);
 HWY_EXPORT(sampleColor);
@@ -87,6 +92,19 @@ Subset scanPieces(const Pattern& pattern, const Pieces& pieces, Subset left, Hit
 void siftPoints(const Pattern& pattern, const Window& window, uint32_t rankLimit, const PlotPlacement& plot,
                 SiftedPoints& out) {
     HWY_DYNAMIC_DISPATCH(siftPoints)(pattern, window, rankLimit, plot, out);
+}
+
+void projectUvs(const MapProjection& map, Subset wanted, Triples<float>* uvs) {
+    HWY_DYNAMIC_DISPATCH(projectUvs)(map, wanted, uvs);
+}
+
+void projectFromAbove(const MapProjection& map, bool repeat, const TriangleGroup& group, Subset wanted,
+                      Triples<float>* uvs) {
+    HWY_DYNAMIC_DISPATCH(projectFromAbove)(map, repeat, group, wanted, uvs);
+}
+
+void findSlopes(const CornerVectors<float>& normals, Subset wanted, Triples<float>& degrees) {
+    HWY_DYNAMIC_DISPATCH(findSlopes)(normals, wanted, degrees);
 }
 
 void interpolate(const Pieces& pieces, const Hits& hits, Candidates& candidates) {

@@ -7,6 +7,7 @@
 //   cutPieces         clipped to one period of the pattern, with integer edge functions           pieces.h
 //   scanPieces        the pattern's points inside a piece and below its threshold: the hits       scan.h
 //   siftPoints        for a sparse layer on a heightmap, ahead of those: each point's triangle    sift.h
+//   projectUvs, findSlopes                 what the rules need at the corners of those with hits  corners.h
 //   interpolate       hits to candidates, a structure of arrays with one array for each attribute interpolate.h
 //   sampleMap, multiplyByRamp, dropDead    each rule's factor, and the survivors                  maps.h, factors.h
 //   measureBlocker, markInside             what is under or in a mesh, or inside an outline       blockers.h
@@ -20,6 +21,7 @@
 #include "projected_group.h"
 #include "ramp.h"
 
+#include "bake/map_projection.h"
 #include "format/column_packer.h"
 
 #include <algorithm>
@@ -150,6 +152,14 @@ Subset scanPieces(const Pattern& pattern, const Pieces& pieces, Subset left, Hit
 /// Replaces `out` with the points below `rankLimit` in `window`, which counts from its period's corner.
 void siftPoints(const Pattern& pattern, const Window& window, uint32_t rankLimit, const PlotPlacement& plot,
                 SiftedPoints& out);
+
+/// Turns the UVs of the `wanted` triangles into the map's coordinates. `uvs` is U at their corners, and then V.
+void projectUvs(const MapProjection& map, Subset wanted, Triples<float>* uvs);
+/// Sets the same from world X and Z. With `repeat`, whole repeats are taken off while the numbers are still doubles.
+void projectFromAbove(const MapProjection& map, bool repeat, const TriangleGroup& group, Subset wanted,
+                      Triples<float>* uvs);
+/// The angles of unit normals from straight up.
+void findSlopes(const CornerVectors<float>& normals, Subset wanted, Triples<float>& degrees);
 
 /// Appends a candidate for each hit.
 void interpolate(const Pieces& pieces, const Hits& hits, Candidates& candidates);

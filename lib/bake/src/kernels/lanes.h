@@ -33,6 +33,10 @@ HWY_INLINE LanesOf<Scalar> load(const Row<Scalar>& row, size_t at) {
     return hn::LoadU(hn::ScalableTag<Scalar>(), row.data() + at);
 }
 
+HWY_INLINE Doubles loadWidened(const Row<float>& row, size_t at) {
+    return hn::PromoteTo(kF64, hn::LoadU(hn::Rebind<float, hn::ScalableTag<double>>(), row.data() + at));
+}
+
 /// The lanes that lie within the `remaining` elements of an array.
 template <class Tag>
 HWY_INLINE hn::Mask<Tag> firstLanes(Tag tag, size_t remaining) {
