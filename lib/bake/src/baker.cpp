@@ -87,9 +87,14 @@ BakeReport Baker::bake(ByteSink& sink, const BakeOptions& options) {
         requireRoom(*freeBytes, options);
     BakeReport report;
     Writer writer(sink);
-    for (const auto& plan : state_->plans) {
-        const LayerIndex index(*plan);
-        writeLayer(*plan, index, sectorsToBake(*plan, index, options), writer, sink, report, [&](double done) {
+    std::vector<std::shared_ptr<const SectorIndex>> grounds(state_->plans.size()); // held only for layers still to come
+    for (size_t layer = 0; layer < grounds.size(); ++layer) {
+        const LayerPlan& plan = *state_->plans[layer];
+        const LayerIndex index(plan, grounds[layer] ? std::move(grounds[layer]) : plan.indexGround());
+        for (size_t later = layer + 1; later < grounds.size(); ++later)
+            if (plan.sharesIndexWith(*state_->plans[later]))
+                grounds[later] = index.sharedGround;
+        writeLayer(plan, index, sectorsToBake(plan, index, options), writer, sink, report, [&](double done) {
             budget.check(report.blades, writer.size());
             if (options.progress)
                 options.progress((static_cast<double>(report.layers.size()) + done) /

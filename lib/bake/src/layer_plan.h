@@ -32,6 +32,8 @@ struct LayerPlan {
     /// For work on a part of the layer at a time. It is made on first use, from any thread.
     [[nodiscard]] const LayerIndex& keptIndex() const;
     [[nodiscard]] std::shared_ptr<const SectorIndex> indexGround() const;
+    /// Whether indexGround() is the same for both.
+    [[nodiscard]] bool sharesIndexWith(const LayerPlan& other) const { return keptGround_ == other.keptGround_; }
 
     const Recipe& recipe;
     const LayerRecipe& layer;
@@ -58,7 +60,7 @@ private:
     mutable std::shared_ptr<const LayerIndex> kept_;
 };
 
-/// Where a layer's triangles are. It is made when the layer is baked, since only one need be in memory.
+/// Where a layer's triangles are. It is made when the layer is baked, so that few need be in memory.
 struct LayerIndex {
     explicit LayerIndex(const LayerPlan& plan) : LayerIndex(plan, plan.indexGround()) {}
     LayerIndex(const LayerPlan& plan, std::shared_ptr<const SectorIndex> groundIndex);
