@@ -4,6 +4,8 @@
 
 #include <grassbake/glsl/thinning.h>
 
+#include <bit>
+
 namespace grassbake {
 namespace glsl {
 namespace {
@@ -97,6 +99,15 @@ private:
         uint32_t texel;    ///< of the chunk's record
         float detailRange; ///< of the chunk's centre
     };
+    /// Up to a page of blades, on roots in a row.
+    struct Batch {
+        uint32_t firstRoot;
+        uint32_t count;
+        uint32_t member;
+        std::span<const uint32_t> words; ///< of its roots
+
+        [[nodiscard]] glm::uvec2 root(size_t index) const { return {words[2 * index], words[2 * index + 1]}; }
+    };
     /// What some roots say about their chunk.
     struct Sample {
         float highest = 0;  ///< threshold
@@ -131,17 +142,18 @@ private:
         return pageOf(chunk, layer, root, root % glsl::kGroupRoots / kPageRoots);
     }
 
-    [[nodiscard]] glm::uvec2 loadRoot(const ResidentChunk& chunk, const LayerState& layer, uint32_t root) const {
-        const size_t word = size_t{rootPage(chunk, layer, root)} * glsl::kPageWords + size_t{root % kPageRoots} * 2;
-        return {grass_.pool[word], grass_.pool[word + 1]};
+    /// The whole page that holds a root.
+    [[nodiscard]] std::span<const uint32_t> wordsOfPage(const ResidentChunk& chunk, const LayerState& layer,
+                                                        uint32_t root) const {
+        return grass_.pool.subspan(size_t{rootPage(chunk, layer, root)} * glsl::kPageWords, glsl::kPageWords);
     }
 
     Sample sampleOf(const ResidentChunk& chunk, const LayerState& layer, float nearest, float reach) {
         const bool hides = layer.kind == 0 && view_.state.isShadow == 0;
-        const uint32_t count = std::min(kSampledRoots, chunk.rootCount);
+        const Batch first{0, std::min(kSampledRoots, chunk.rootCount), 0, wordsOfPage(chunk, layer, 0)};
         Sample sample;
-        for (uint32_t index = 0; index < count; ++index) {
-            const glm::uvec2 root = loadRoot(chunk, layer, index);
+        for (uint32_t index = 0; index < first.count; ++index) {
+            const glm::uvec2 root = first.root(index);
             const glm::vec3 position = rules_.latticePosition(chunk, layer, glsl::rootPosition(root));
             const float threshold = rules_.thinningOf(chunk, layer, root, position).threshold;
             sample.highest = std::max(sample.highest, threshold);
@@ -150,7 +162,7 @@ private:
                     hides ? std::max(sample.unhidden, rules_.unhiddenShareOf(chunk, layer, root, position, nearest))
                           : 1;
             if (inFrustum(position, glm::vec3(0), reach))
-                sample.drawn += std::min(threshold, 1.0F) / static_cast<float>(count);
+                sample.drawn += std::min(threshold, 1.0F) / static_cast<float>(first.count);
         }
         if (layer.kind != 0)
             sample.drawn *= static_cast<float>(layer.picks.y - layer.picks.x) / glsl::kPlantPicks;
@@ -202,25 +214,77 @@ private:
         counts.listed += prefix.blades;
     }
 
+    /// A bit for each blade that is within `reach` of the frustum. Roots are in random order, so a branch for each
+    /// would be mispredicted, and these loops vectorise.
+    uint32_t inFrustum(const Prefix& prefix, const Batch& batch, float reach) {
+        std::array<std::array<float, kPageRoots>, 3> positions;
+        for (size_t index = 0; index < kPageRoots; ++index) {
+            const glm::vec3 position =
+                rules_.latticePosition(prefix.chunk, prefix.layer, glsl::rootPosition(batch.root(index)));
+            positions[0][index] = position.x;
+            positions[1][index] = position.y;
+            positions[2][index] = position.z;
+        }
+        std::array<float, kPageRoots> inside;
+        inside.fill(HUGE_VALF);
+        const glsl::EyeState& eye = view_.state.eyes[0];
+        for (const glm::vec4 plane : std::span(eye.planes, eye.planeCount))
+            for (size_t index = 0; index < kPageRoots; ++index)
+                inside[index] = std::min(inside[index], plane.x * positions[0][index] + plane.y * positions[1][index] +
+                                                            plane.z * positions[2][index] + plane.w);
+        uint32_t bits = 0;
+        for (uint32_t index = 0; index < batch.count; ++index)
+            bits |= static_cast<uint32_t>(inside[index] + reach + view_.margin >= 0) << index;
+        return bits;
+    }
+
+    /// Those of the blades in `bits` for which keeps(index in the chunk, root) is true.
+    template <class Keeps>
+    static uint32_t filtered(const Prefix& prefix, const Batch& batch, uint32_t bits, const Keeps& keeps) {
+        const uint32_t first = batch.member * prefix.chunk.rootCount + batch.firstRoot;
+        uint32_t kept = 0;
+        for (; bits != 0; bits &= bits - 1) {
+            const auto index = static_cast<uint32_t>(std::countr_zero(bits));
+            kept |= static_cast<uint32_t>(keeps(first + index, batch.root(index))) << index;
+        }
+        return kept;
+    }
+
     /// Unless the chunk `isNear`, its blades keep the LODs of their runs, so that nothing shows when it changes over.
-    void listEach(const Prefix& prefix, bool isNear, float reach) {
+    void listBatch(const Prefix& prefix, const Batch& batch, bool isNear, float reach) {
         const ResidentChunk& chunk = prefix.chunk;
         const LayerState& layer = prefix.layer;
-        for (uint32_t member = 0, first = 0; first < prefix.blades; ++member, first += chunk.rootCount) {
-            for (uint32_t index = 0; index < std::min(chunk.rootCount, prefix.blades - first); ++index) {
-                const glm::uvec2 root = loadRoot(chunk, layer, index);
-                const glm::vec3 position = rules_.latticePosition(chunk, layer, glsl::rootPosition(root));
-                if (!inFrustum(position, glm::vec3(0), reach) || !rules_.growsOn(chunk, layer, first + index, root))
-                    continue;
-                const float range = glm::length(position);
-                const float rank = glsl::bladeRank(first + index, chunk.rootCount * layer.tuftBlades, chunk.rankOffset);
-                if (range >= grass_.frame.fadeEnd || rank >= rules_.thinningOf(chunk, layer, root, position).threshold)
-                    continue;
-                const uint32_t lod = isNear ? rules_.lodAt(layer, rules_.detailRange(layer, range), root.x)
-                                            : lodOfRun(prefix, index, member);
-                addSlot(prefix, lod, false, index, member);
-                ++counts.listed;
-            }
+        const auto positionOf = [&](glm::uvec2 root) {
+            return rules_.latticePosition(chunk, layer, glsl::rootPosition(root));
+        };
+        uint32_t bits = inFrustum(prefix, batch, reach);
+        if (layer.kind != 0)
+            bits = filtered(prefix, batch, bits,
+                            [&](uint32_t blade, glm::uvec2 root) { return rules_.growsOn(chunk, layer, blade, root); });
+        bits = filtered(prefix, batch, bits, [&](uint32_t blade, glm::uvec2 root) {
+            return glsl::bladeRank(blade, chunk.rootCount * layer.tuftBlades, chunk.rankOffset) <
+                   rules_.thinningOf(chunk, layer, root, positionOf(root)).threshold;
+        });
+        for (; bits != 0; bits &= bits - 1) {
+            const auto index = static_cast<uint32_t>(std::countr_zero(bits));
+            const glm::uvec2 root = batch.root(index);
+            const uint32_t lod =
+                isNear ? rules_.lodAt(layer, rules_.detailRange(layer, glm::length(positionOf(root))), root.x)
+                       : lodOfRun(prefix, batch.firstRoot + index, batch.member);
+            addSlot(prefix, lod, false, batch.firstRoot + index, batch.member);
+            ++counts.listed;
+        }
+    }
+
+    void listEach(const Prefix& prefix, bool isNear, float reach) {
+        const uint32_t roots = prefix.chunk.rootCount;
+        for (uint32_t member = 0, first = 0; first < prefix.blades; ++member, first += roots) {
+            const uint32_t end = std::min(roots, prefix.blades - first);
+            for (uint32_t root = 0; root < end; root += kPageRoots)
+                listBatch(
+                    prefix,
+                    {root, std::min(kPageRoots, end - root), member, wordsOfPage(prefix.chunk, prefix.layer, root)},
+                    isNear, reach);
         }
     }
 
