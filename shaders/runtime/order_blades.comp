@@ -10,7 +10,8 @@ const uint kSpanBatches = 4u;
 const uint kSpanBlades = kSpanBatches * kBatchBlades;
 const uint kLodShift = 30u;
 
-layout(local_size_x = kThreads) in;
+// The fullest span decides how long the pass takes, so each gets as many threads as the device allows.
+layout(local_size_x = kThreads, local_size_x_id = 0) in;
 layout(binding = kGrassBladesBinding) writeonly buffer Blades { uvec4 bladeWords[]; };
 
 /// For each survivor, from the top bit down: its LOD, its band, how far right it is, and its number in the span.
@@ -27,14 +28,14 @@ uvec4 maskAt(uint slot, uint word) {
 /// chunks, and of the chunk's earlier batches. The span has `words` of masks.
 void countEarlier(uint slot, uvec2 batch, uint words, uint thread) {
     uvec4 before = uvec4(0u), all = uvec4(0u);
-    for (uint bin = thread; bin * kBinChunks < grassFrame.chunkCount; bin += kThreads) {
+    for (uint bin = thread; bin * kBinChunks < grassFrame.chunkCount; bin += gl_WorkGroupSize.x) {
         uvec4 sum = sums[binSum(bin)];
         all += sum;
         before += bin < batch.x / kBinChunks ? sum : uvec4(0u);
     }
-    for (uint back = 1u + thread; back <= batch.x % kBinChunks; back += kThreads)
+    for (uint back = 1u + thread; back <= batch.x % kBinChunks; back += gl_WorkGroupSize.x)
         before += sums[chunkSum(batch.x) - back];
-    for (uint word = thread; word < batch.y * kBatchWords; word += kThreads)
+    for (uint word = thread; word < batch.y * kBatchWords; word += gl_WorkGroupSize.x)
         before += bitCount(maskAt(slot - batch.y, word));
     // The span's keys of finer LODs are among `all`, and a key's index counts them again.
     uvec4 own = thread < words ? uvec4(bitCount(maskAt(slot, thread))) : uvec4(0u);
@@ -47,12 +48,12 @@ void countEarlier(uint slot, uvec2 batch, uint words, uint thread) {
 
 /// Lists the survivors, with only their LODs and numbers.
 void listSurvivors(uint slot, uint words, uint thread) {
-    const uint kThreadBits = kSpanBlades / kThreads;
-    uint first = thread * kThreadBits;
+    uint threadBits = kSpanBlades / gl_WorkGroupSize.x;
+    uint first = thread * threadBits;
     if (first / 32u >= words)
         return;
     uvec4 lods = maskAt(slot, first / 32u) >> (first % 32u);
-    uint bits = (lods.x | lods.y | lods.z | lods.w) & ((1u << kThreadBits) - 1u);
+    uint bits = (lods.x | lods.y | lods.z | lods.w) & ((1u << threadBits) - 1u);
     for (uint at = atomicAdd(keyCount, bitCount(bits)); bits != 0u; bits &= bits - 1u) {
         uvec4 atLod = lods >> findLSB(bits) & 1u;
         keys[at++] = (atLod.y + 2u * atLod.z + 3u * atLod.w) << kLodShift | first + findLSB(bits);
@@ -71,7 +72,7 @@ uint placeKey(vec3 position) {
 void sortKeys(uint count, uint thread) {
     for (uint size = 2u; size < 2u * count; size *= 2u) {
         for (uint gap = size / 2u, partner = size - 1u; gap > 0u; gap /= 2u, partner = gap) {
-            for (uint pair = thread; 2u * (pair & -gap) < count; pair += kThreads) {
+            for (uint pair = thread; 2u * (pair & -gap) < count; pair += gl_WorkGroupSize.x) {
                 uint low = 2u * pair - (pair & (gap - 1u)), high = low ^ partner;
                 if (high < count) {
                     uint a = keys[low], b = keys[high];
@@ -105,14 +106,14 @@ void main() {
     ResidentChunk chunk = chunks[batch.x];
     LayerState layer = grassLayers[chunk.layer];
     uint first = batch.y * kBatchBlades, count = keyCount;
-    for (uint at = thread; at < count; at += kThreads) {
+    for (uint at = thread; at < count; at += gl_WorkGroupSize.x) {
         uvec2 root = loadRoot(chunk, layer, rootOf(chunk, layer, first + keys[at] % kSpanBlades));
         keys[at] |= placeKey(latticePosition(chunk, layer, rootPosition(root)));
     }
     barrier();
 
     sortKeys(count, thread);
-    for (uint rank = thread; rank < count; rank += kThreads) {
+    for (uint rank = thread; rank < count; rank += gl_WorkGroupSize.x) {
         uint place = keyPlaces[keys[rank] >> kLodShift] + rank;
         if (place < grassView.capacity) // the end of a DrawnBlade, for pose_blades to complete
             bladeWords[3u * place + 2u] = uvec4(0u, 0u, batch.x | chunk.layer << 16u, first + keys[rank] % kSpanBlades);

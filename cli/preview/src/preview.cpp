@@ -22,7 +22,10 @@ const Camera& cullCameraOf(const Shot& shot) {
 
 GrassLimits limitsFor(const PreviewOptions& options) {
     GrassLimits limits = options.limits;
-    limits.motionViews = options.motion ? 1 : 0;
+    if (options.motion) { // a blade then takes a third more, and the buffer must stay within what every device has
+        limits.motionViews = 1;
+        limits.viewBlades.at(0) = std::min(limits.viewBlades.at(0), 1U << 21);
+    }
     return limits;
 }
 

@@ -1,11 +1,14 @@
 #include <grassbake/error.h>
 #include <grassbake/gpu.h>
 
+#include <algorithm>
 #include <array>
 #include <deque>
 
 namespace grassbake::gpu {
 namespace {
+
+constexpr VkSpecializationMapEntry kWords[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}};
 
 Owned<VkShaderModule> createModule(const Context& gpu, std::span<const uint32_t> spirv) {
     return gpu.create(gpu.vkCreateShaderModule, gpu.vkDestroyShaderModule,
@@ -14,7 +17,7 @@ Owned<VkShaderModule> createModule(const Context& gpu, std::span<const uint32_t>
 }
 
 VkPipelineShaderStageCreateInfo stageInfo(VkShaderStageFlagBits stage, VkShaderModule module,
-                                          const VkSpecializationInfo* constants = nullptr) {
+                                          const VkSpecializationInfo* constants) {
     return {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0, stage, module, "main", constants};
 }
 
@@ -45,8 +48,11 @@ Owned<VkPipelineLayout> Context::createLayout(const std::vector<VkDescriptorSetL
 Owned<VkPipeline> Context::createPipeline(VkPipelineLayout layout, std::span<const uint32_t> computeShader,
                                           const char* label) const {
     const Owned<VkShaderModule> module = createModule(*this, computeShader);
+    const uint32_t threads = std::bit_floor(std::min(
+        {properties.limits.maxComputeWorkGroupInvocations, properties.limits.maxComputeWorkGroupSize[0], 1024U}));
+    const VkSpecializationInfo constants{1, kWords, sizeof(threads), &threads};
     const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                           .stage = stageInfo(VK_SHADER_STAGE_COMPUTE_BIT, module),
+                                           .stage = stageInfo(VK_SHADER_STAGE_COMPUTE_BIT, module, &constants),
                                            .layout = layout};
     VkPipeline pipeline = VK_NULL_HANDLE;
     check(vkCreateComputePipelines(device, pipelineCache, 1, &info, allocationCallbacks, &pipeline),
@@ -59,7 +65,6 @@ Owned<VkPipeline> Context::createPipeline(const GraphicsPipelineInfo& info) cons
     std::vector<Owned<VkShaderModule>> modules;
     std::vector<VkPipelineShaderStageCreateInfo> stages;
     std::deque<VkSpecializationInfo> constants;
-    constexpr VkSpecializationMapEntry kWords[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}};
     for (const auto& [stage, spirv, words] : info.shaders) {
         const size_t count = std::min(words.size(), std::size(kWords));
         constants.push_back({static_cast<uint32_t>(count), kWords, count * sizeof(uint32_t), words.data()});
