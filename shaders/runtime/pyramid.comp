@@ -14,9 +14,7 @@
 #define sizeOf(depth) textureSize(depth, 0)
 #endif
 
-const uint kRows = kPyramidGroupSide / 2u; ///< of threads, each of which takes two texels
-
-layout(local_size_x = kPyramidGroupSide, local_size_y = kRows) in;
+layout(local_size_x = 128, local_size_x_id = 0) in;
 layout(binding = kGrassOccludersBinding) uniform DepthImage firstDepth;
 layout(binding = kGrassOccludersBinding + 1u) uniform DepthImage secondDepth;
 layout(push_constant) uniform Push {
@@ -44,13 +42,14 @@ float farthestUnder(DepthImage depth, uvec2 texel) {
 void main() {
     uint eye = gl_WorkGroupID.z;
     uvec2 corner = gl_WorkGroupID.xy * kPyramidGroupSide;
-    for (uvec2 at = gl_LocalInvocationID.xy; at.y < kPyramidGroupSide; at.y += kRows)
+    uvec2 thread = uvec2(gl_LocalInvocationID.x % kPyramidGroupSide, gl_LocalInvocationID.x / kPyramidGroupSide);
+    for (uvec2 at = thread; at.y < kPyramidGroupSide; at.y += gl_WorkGroupSize.x / kPyramidGroupSide)
         pyramids[pyramidTexel(eye, 0u, corner + at)] = square[at.y][at.x] =
             eye == 0u ? farthestUnder(firstDepth, corner + at) : farthestUnder(secondDepth, corner + at);
 
     for (uint mip = 1u, gap = 1u; mip < kPyramidMips; ++mip, gap *= 2u) {
         barrier();
-        uvec2 at = gl_LocalInvocationID.xy << mip;
+        uvec2 at = thread << mip;
         if (max(at.x, at.y) < kPyramidGroupSide)
             pyramids[pyramidTexel(eye, mip, (corner + at) >> mip)] = square[at.y][at.x] =
                 min(min(square[at.y][at.x], square[at.y][at.x + gap]),

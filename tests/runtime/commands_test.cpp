@@ -210,6 +210,19 @@ TEST_F(Commands, ValidateOnTheGpuReportsItsViewsOrThatThereIsNoDriver) {
     EXPECT_THAT(none.err, HasSubstr("error[no-vulkan]"));
 }
 
+TEST_F(Commands, TheMotionViewIsGreyUntilTheWindBlows) {
+    const auto furthestFromGrey = [&](const std::string& wind) {
+        const CommandResult result =
+            render({"--debug=motion", "--eye=0,5.5,1", "--target=0,5.2,0", "--time=5", "--wind", wind, "-o", "m.png"});
+        EXPECT_EQ(result.status, 0) << result.err;
+        const Image image = importImage(folder / "m.png");
+        const auto [least, most] = std::ranges::minmax(std::span(image.samples<uint8_t>(), image.byteSize()));
+        return std::max(127 - least, most - 128);
+    };
+    EXPECT_EQ(furthestFromGrey("0"), 0);
+    EXPECT_GT(furthestFromGrey("1"), 8);
+}
+
 /// Any message from the validation layer goes to the standard output.
 CommandResult runValidated(const TempFolder& folder, const char* sample) {
     return runProgram(folder, {GRASSBAKE_CMAKE, "-E", "env", "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation",

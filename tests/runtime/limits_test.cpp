@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include <glm/ext/matrix_clip_space.hpp>
+
 namespace grassbake::test {
 namespace {
 
@@ -81,6 +83,32 @@ TEST(LesserDevice, IsRefusedByTheLimitThatItLacks) {
                   its.limits.maxComputeWorkGroupInvocations = 128;
               }),
               "no error");
+}
+
+TEST(LesserDevice, CullsAndSortsAlikeWithTheSmallestWorkgroups) {
+    HostDevice host = device().gpu();
+    host.getInstanceProcAddr = lesserDevice;
+    const auto bladesWith = [&](void (*change)(VkPhysicalDeviceProperties&)) {
+        lessen = change;
+        Grass grass(host, {.viewBlades = {8192}});
+        grass.tiles().add(Reader(writeGrass({lawn()})));
+        Frame frame;
+        frame.eye = {0, 2, 9};
+        frame.views = {{glm::perspectiveRH_ZO(1.0F, 1.5F, 0.5F, 100.0F)}};
+        do {
+            device().run([&](VkCommandBuffer commands) {
+                grass.update(commands, frame);
+                grass.cull(commands, 0);
+            });
+            grass.framesFinished();
+        } while (grass.waitForStreaming());
+        std::vector<uint32_t> order;
+        std::ranges::transform(readPosedBlades(grass), std::back_inserter(order), &PosedBlade::index);
+        return order;
+    };
+    const std::vector<uint32_t> usual = bladesWith([](VkPhysicalDeviceProperties&) {});
+    ASSERT_GT(usual.size(), 2000U);
+    EXPECT_EQ(bladesWith([](auto& its) { its.limits.maxComputeWorkGroupInvocations = 128; }), usual);
 }
 
 /// A device of a test's own, whose functions and properties it can replace.

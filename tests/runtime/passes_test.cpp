@@ -181,6 +181,7 @@ TEST_F(Passes, OneCullServesBothEyesOfAMultiviewPass) {
         pass(commands, {&colors}, depths, kWhole, true,
              [&] { grass.draw(commands, 0, material, {.toClip = eyes[0], .secondEye = eyes[1]}); });
     });
+    // Lavapipe differs in a few pixels at the edge of a multiview pass.
     EXPECT_LT(differingPixels(read(colors, 0), alone[0]), 12U);
     EXPECT_LT(differingPixels(read(colors, 1), alone[1]), 12U);
     EXPECT_LT(grass.statistics().views[0].drawnBlades, 0.8 * static_cast<double>(lawn().roots.size()));

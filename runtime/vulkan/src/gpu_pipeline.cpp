@@ -49,7 +49,7 @@ Owned<VkPipeline> Context::createPipeline(VkPipelineLayout layout, std::span<con
                                           const char* label) const {
     const Owned<VkShaderModule> module = createModule(*this, computeShader);
     const uint32_t threads = std::bit_floor(std::min(
-        {properties.limits.maxComputeWorkGroupInvocations, properties.limits.maxComputeWorkGroupSize[0], 1024U}));
+        {properties.limits.maxComputeWorkGroupInvocations, properties.limits.maxComputeWorkGroupSize[0], 512U}));
     const VkSpecializationInfo constants{1, kWords, sizeof(threads), &threads};
     const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                            .stage = stageInfo(VK_SHADER_STAGE_COMPUTE_BIT, module, &constants),

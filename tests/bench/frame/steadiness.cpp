@@ -23,9 +23,9 @@ struct Viewer {
         preview.grass().tiles().add(file);
     }
 
-    Luma draw(const Camera& camera, size_t frame, float wind = Wind().strength) {
+    Luma draw(const Camera& camera, size_t frame, float wind = Wind().strength, double hertz = 60) {
         Shot shot{.camera = camera};
-        shot.seconds = 5 + static_cast<double>(frame) / 60;
+        shot.seconds = 5 + static_cast<double>(frame) / hertz;
         shot.wind.strength = wind;
         shot.detail = detail;
         preview.settle(shot);
@@ -99,14 +99,18 @@ void measureReprojection(const Device& device, const Reader& file, const GroundP
                          std::span<const Leg> walk) {
     Viewer moving(device, file, ground, {.size = size, .motion = true}, {});
     Viewer smooth(device, file, ground, {.size = size, .multisampling = false, .supersampling = 4}, {});
-    fmt::print("\n| Mean error in luma | Wind | Camera alone | Motion vectors | Ratio |\n|---|--:|--:|--:|--:|\n");
-    for (const float wind : {Wind().strength, 1.0F}) {
+    fmt::print("\n| Mean error in luma | Camera | Hz | Wind | Camera alone | Motion vectors | Ratio "
+               "|\n|---|---|--:|--:|--:|--:|--:|\n");
+    const float breeze = Wind().strength;
+    for (const auto& [walks, hertz, wind] :
+         {std::tuple(true, 60, breeze), {false, 60, breeze}, {false, 60, 1.0F}, {false, 30, 1.0F}}) {
         std::array<glm::dvec2, 2> sums{};
         double frames = 0;
         for (const Leg& leg : walk) {
             std::array<Luma, 2> before;
             for (size_t frame = 0; frame < leg.size(); ++frame) {
-                const std::array now{moving.draw(leg[frame], frame, wind), smooth.draw(leg[frame], frame, wind)};
+                const Camera& camera = leg[walks ? frame : 0];
+                const std::array now{moving.draw(camera, frame, wind, hertz), smooth.draw(camera, frame, wind, hertz)};
                 for (int index = 0; frame > 0 && index < 2; ++index) {
                     const Image motion = moving.preview.readMotion(index == 0);
                     for (size_t kind = 0; kind < now.size(); ++kind)
@@ -117,8 +121,9 @@ void measureReprojection(const Device& device, const Reader& file, const GroundP
             }
         }
         for (size_t kind = 0; kind < sums.size(); ++kind)
-            fmt::print("| {} | {} | {:.2f} | {:.2f} | {:.2f} |\n", kind == 0 ? "One sample" : "Antialiased", wind,
-                       sums[kind].x / frames, sums[kind].y / frames, sums[kind].y / sums[kind].x);
+            fmt::print("| {} | {} | {} | {} | {:.2f} | {:.2f} | {:.2f} |\n", kind == 0 ? "One sample" : "Antialiased",
+                       walks ? "walks" : "stands", hertz, wind, sums[kind].x / frames, sums[kind].y / frames,
+                       sums[kind].y / sums[kind].x);
     }
 }
 

@@ -239,7 +239,7 @@ public:
                                             size_t shared = SIZE_MAX) const;
     /// With 128 bytes of push constants for every stage.
     [[nodiscard]] Owned<VkPipelineLayout> createLayout(const std::vector<VkDescriptorSetLayout>& sets) const;
-    /// Specialisation constant 0 is the longest workgroup that the device has, as a power of two from 128 to 1,024.
+    /// Specialisation constant 0 is the longest workgroup that the device has, as a power of two from 128 to 512.
     [[nodiscard]] Owned<VkPipeline> createPipeline(VkPipelineLayout layout, std::span<const uint32_t> computeShader,
                                                    const char* label = nullptr) const;
     [[nodiscard]] Owned<VkPipeline> createPipeline(const GraphicsPipelineInfo& info) const;

@@ -89,6 +89,12 @@ BladeVertex bladeVertex(PosedBlade blade, float curve, uint segments, uint corne
     float t = blade.uncut * share * (1.3 - 0.3 * share);
     // Fewer segments cut more off the outline, so the blade widens to keep its area.
     float fullness = cut && segments == 1u ? 1.9 : 1.0 + 1.0 / (3.0 * count * count);
+    // A slender blade of two segments is a kite, whose first triangle has no area. That is a third less edge to
+    // rasterise, and what it loses is at its foot, behind its neighbours.
+    if (segments == 2u && !cut && 256.0 * dot(blade.side, blade.side) < dot(blade.stem, blade.stem)) {
+        t = share * (0.7 + 0.3 * share);
+        fullness = 1.55 * row;
+    }
     float arching = pow(max(t, 1e-4), curve - 1.0);
 
     BladeVertex vertex;
