@@ -4,6 +4,8 @@
 #include "grassbake/glsl/frame.glsl"
 #include "grassbake/glsl/thinning.h"
 
+#include "grassbake/glsl/selection.h"
+
 // Each pass names what it writes, so that the rest is read-only.
 #ifndef RESULTS_ACCESS
 #define RESULTS_ACCESS readonly
@@ -50,18 +52,6 @@ uvec4 lodStarts(uvec4 sizes) {
     return uvec4(0u, sizes.x, sizes.x + sizes.y, sizes.x + sizes.y + sizes.z);
 }
 
-/// Metres from the eye to a lattice point of a chunk. Whole cells cancel as integers, so this is exact near the eye
-/// wherever that is.
-vec3 latticePosition(ResidentChunk chunk, LayerState layer, uvec3 point) {
-    vec3 steps = vec3(chunk.cell - layer.eyeCell) * float(1u << layer.chunkBits) + vec3(point);
-    return steps * layer.step - layer.eyeInCell;
-}
-
-/// The low 32 bits of a root's lattice X and Z.
-uvec2 placeOf(ResidentChunk chunk, LayerState layer, uvec2 root) {
-    return (uvec2(chunk.cell.xz) << layer.chunkBits) + rootPosition(root).xz;
-}
-
 /// The box around a chunk's roots.
 void chunkBox(ResidentChunk chunk, LayerState layer, out vec3 low, out vec3 high) {
     low = latticePosition(chunk, layer, chunk.bounds & 0xFFFFu);
@@ -82,45 +72,4 @@ uvec2 loadRoot(ResidentChunk chunk, LayerState layer, uint root) {
 /// The root that blade `blade` of a chunk grows on.
 uint rootOf(ResidentChunk chunk, LayerState layer, uint blade) {
     return layer.tuftBlades > 1u ? blade % chunk.rootCount : blade;
-}
-
-/// The distance by which the view picks a LOD. A plant's shadow has a shape to lose, so it coarsens later.
-float detailRange(LayerState layer, float range) {
-    return range * (layer.kind == 0u ? grassView.coarseness : sqrt(grassView.coarseness));
-}
-
-struct Thinning {
-    float threshold;
-    float widening;
-};
-
-/// For a root `range` metres from the eye, and `drop` metres below it.
-Thinning thinningAt(ResidentChunk chunk, LayerState layer, float range, float drop) {
-    range = detailRange(layer, thinningRange(layer.fullDistance, range, drop));
-    // In a shadow map, blades that would be narrower than a texel join into fewer that are not.
-    if (layer.kind == 0u)
-        range = max(range, min(layer.fullDistance, 1e20) * grassView.texel / layer.look.width);
-    float wanted = rankThreshold(layer.fullDistance, range);
-    float held = wanted * grassFrame.densityScale;
-    uint blades = chunk.rootCount * layer.tuftBlades;
-    if (chunk.bladeLimit < blades)
-        held = min(held, float(chunk.bladeLimit) / float(blades));
-    return Thinning(held, widening(wanted, held));
-}
-
-/// The same for one root at `position`, less the blades that would add nothing to the picture.
-Thinning thinningOf(ResidentChunk chunk, LayerState layer, uvec2 root, vec3 position) {
-    float range = length(position);
-    Thinning thinning = thinningAt(chunk, layer, range, -position.y);
-    if (layer.kind != 0u)
-        return thinning;
-    thinning.threshold *= fadingShare(distanceFade(range));
-    if (grassView.isShadow == 0u) {
-        vec3 size = vec3((chunk.bounds >> 16u) - (chunk.bounds & 0xFFFFu)) * layer.step;
-        float density = chunkDensity(chunk.rootCount * layer.tuftBlades, size);
-        thinning.threshold *= unhiddenShare(layer.look, rootSizeCode(root), density,
-                                            -dot(rootNormal(root), position) / max(range, 1e-6), grassFrame.overlap,
-                                            rankThreshold(layer.fullDistance, range));
-    }
-    return thinning;
 }

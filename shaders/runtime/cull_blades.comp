@@ -14,14 +14,6 @@ layout(local_size_x = kThreads) in;
 
 shared uvec4 survivors[kBatchWords];
 
-/// False where another of the layer's plants grows.
-bool growsOn(ResidentChunk chunk, LayerState layer, uint blade, uvec2 root) {
-    if (layer.kind == 0u)
-        return true;
-    uint pick = plantPick(placeOf(chunk, layer, root), layer.salt, blade / chunk.rootCount);
-    return pick >= layer.picks.x && pick < layer.picks.y;
-}
-
 uint lodOf(ResidentChunk chunk, LayerState layer, uint blade, uvec2 root) {
     vec3 position = latticePosition(chunk, layer, rootPosition(root));
     float range = length(position);

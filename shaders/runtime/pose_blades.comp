@@ -3,8 +3,7 @@
 // One thread a survivor: grows, bends and cuts it. For motion vectors it does so again, as the last frame did.
 #include "cull.glsl"
 
-#include "grassbake/glsl/cuts.h"
-#include "grassbake/glsl/pose.glsl"
+#include "grassbake/glsl/growth.glsl"
 
 layout(local_size_x = kThreads) in;
 layout(binding = kGrassBladesBinding) buffer Blades { uvec4 bladeWords[]; };
@@ -67,77 +66,26 @@ Forces forcesAt(uint moment, vec3 base, vec3 normal) {
     return Forces(windAt(state, base), state.flutterPhase, pressOf(sum));
 }
 
-uint cutCellAt(vec3 position) {
-    // Half a millimetre keeps roots off the cells' borders, where rounding would pick a side anew each frame.
-    vec3 fromEyeCell = (position + grassFrame.eyeInCutCell + 1.0 / 2048.0) / kCutCellSize;
-    ivec3 cell = grassFrame.eyeCutCell + ivec3(floor(fromEyeCell)), brick = cell >> kBrickShift;
-    for (uint probe = 0u; probe < grassFrame.cutTableSize; ++probe) {
-        uvec4 words = cuts[(hashBrick(brick) + probe) & (grassFrame.cutTableSize - 1u)];
-        CutEntry entry = CutEntry(ivec3(words.xyz), words.w);
-        if (entry.slot == kNoCutSlot)
-            break;
-        if (entry.brick == brick) {
-            uint index = entry.slot * kBrickCells + cellInBrick(cell);
-            return bitfieldExtract(cuts[grassFrame.cutTableSize + index / 8u][index / 2u % 4u], int(index % 2u) * 16, 16);
-        }
-    }
-    return kUncut;
+CutEntry loadCutEntry(uint index) {
+    uvec4 words = cuts[index];
+    return CutEntry(ivec3(words.xyz), words.w);
 }
 
-/// A root's tip colour, and the bearing that it is combed toward.
-vec3 tipColorOf(ResidentChunk chunk, LayerState layer, uint root, out uint bearing) {
-    bearing = kLooksBearing;
-    if (layer.groupPages < 3u)
-        return layer.look.tipColor;
-    uint stored = pool[groupWord(chunk, layer, root, 2u * kPageWords + root % kGroupRoots)];
-    bearing = stored >> 24u;
-    vec3 srgb = unpackUnorm4x8(stored).rgb;
-    return mix(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, lessThanEqual(srgb, vec3(0.04045)));
+uint loadCutCell(uint index) {
+    return bitfieldExtract(cuts[grassFrame.cutTableSize + index / 8u][index / 2u % 4u], int(index % 2u) * 16, 16);
 }
-
-/// All of a blade that is the same at both moments.
-struct Grown {
-    RestBlade rest;
-    vec3 position; ///< of its root
-    vec3 normal;
-    vec3 color;
-    float width; ///< a factor
-    uint cut;    ///< its cell
-    uint bits;
-};
 
 Grown grow(ResidentChunk chunk, LayerState layer, uint index) {
     uint member = layer.tuftBlades > 1u ? index / chunk.rootCount : 0u, rootIndex = index - member * chunk.rootCount;
-    uvec2 root = loadRoot(chunk, layer, rootIndex), place = placeOf(chunk, layer, root);
-    uint bearing;
-    Grown grown;
-    grown.position = latticePosition(chunk, layer, rootPosition(root));
-    grown.normal = rootNormal(root);
-    grown.color = tipColorOf(chunk, layer, rootIndex, bearing);
-    grown.rest = growBlade(layer.look, root, place, layer.step, layer.salt, member, layer.tuftBlades, bearing);
-    grown.bits = hashPlace(place, member);
-
-    Thinning thinning = thinningOf(chunk, layer, root, grown.position);
-    float rank = bladeRank(index, chunk.rootCount * layer.tuftBlades, chunk.rankOffset);
-    grown.width = thinning.widening * shrinkage(rank, max(thinning.threshold, 1e-20));
-    bool isStone = layer.kind != 0u && layer.look.stiffness == 1.0;
-    grown.cut = grassFrame.cutTableSize == 0u || isStone ? kUncut : cutCellAt(grown.position + grown.rest.offset);
-    return grown;
+    uvec2 root = loadRoot(chunk, layer, rootIndex);
+    uint color = layer.groupPages == 3u ? pool[groupWord(chunk, layer, rootIndex, 2u * kPageWords + rootIndex % kGroupRoots)] : 0u;
+    Thinning thinning = thinningOf(chunk, layer, root, latticePosition(chunk, layer, rootPosition(root)));
+    return growOn(chunk, layer, root, color, member, thinnedWidth(chunk, layer, index, thinning));
 }
 
 PosedBlade pose(uint moment, LayerState layer, Grown grown) {
-    bool isPlant = layer.kind != 0u;
     Forces forces = forcesAt(moment, grown.position + grown.rest.offset, grown.normal);
-    PosedBlade blade = isPlant ? posePlant(layer.look, grown.rest, grown.position, grown.normal, grown.color, forces)
-                               : poseBlade(layer.look, grown.rest, grown.position, grown.normal, grown.color, forces);
-    blade.side *= grown.width * (grassView.narrowsShadows != 0u ? shadowWidth(blade.distantness) : 1.0);
-    if ((grown.cut & 255u) != kUncut) {
-        float seconds = mod(grassFrame.cutTick - float((grown.cut >> 8u) - 1u), kCutTickPeriod) / kCutTicksPerSecond;
-        seconds = max(seconds - (moment == kNow ? 0.0 : grassFrame.secondsPassed), 0.0);
-        float flights = grown.cut >> 8u == 0u || isPlant ? 1.0 : seconds / kClippingSeconds;
-        cutBlade(blade, layer.look, grown.rest, 0.01 * float(grown.cut & 255u), flights, grown.bits);
-    }
-    return blade;
+    return poseGrown(layer, grown, forces, moment == kNow ? 0.0 : grassFrame.secondsPassed);
 }
 
 void main() {
