@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
 # The slow tests: files from real tools, exports in real engines, the C API from other languages and processors, farms
 # on Slurm, and the packages.
-# Needs npm and micromamba. Arguments go to Python's unittest, such as -k godot.
+# Needs npm and micromamba. Arguments go to Python's unittest, such as -k blender.
+# `run.sh godot`, `run.sh three` and `run.sh d3d11` each test one host that draws the grass, and nothing else.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 source tests/setup.sh
+[[ ! -x tests/consumers/${1:-.}/host.sh ]] || exec "tests/consumers/$1/host.sh" "${@:2}"
 
 install_packages blender chromium dpkg-dev file g++-aarch64-linux-gnu g++-mingw-w64-x86-64-posix git godot3 \
     libgl1-mesa-dri libglx-mesa0 iproute2 make mono-mcs mono-runtime munge python3-numpy qemu-user slurm-client \
