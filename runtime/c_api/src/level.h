@@ -27,6 +27,16 @@ void setUnlessZero(Value& setting, Value value) {
         setting = value;
 }
 
+/// `grass` is a Reader or a TileSet. It replaces `*tile`, unless that is 0.
+template <class Grass>
+void load(GrassbakeLevel* level, Grass grass, GrassbakeTile* tile) {
+    if (given(tile) == 0)
+        *tile = static_cast<GrassbakeTile>(given(level).tiles.add(std::move(grass)));
+    else
+        given(level).tiles.replace(TileId{*tile}, std::move(grass));
+}
+
+[[nodiscard]] std::vector<std::string> namesOf(const char* const* names, uint32_t count);
 [[nodiscard]] StreamLimits fromC(const GrassbakeStreamLimits& limits);
 [[nodiscard]] Conditions conditionsOf(const GrassbakeConditions& conditions);
 [[nodiscard]] Focus focusOf(const GrassbakeConditions& conditions);

@@ -66,10 +66,7 @@ void loadFetched(GrassbakePortable* grass, GrassbakeTile* tile, bool* isLoaded, 
     bool& loaded = cleared(isLoaded);
     require(tile != nullptr, "the tile's pointer is null");
     if (auto opened = open(given(grass).grass.fetcher())) {
-        if (*tile == 0)
-            *tile = static_cast<GrassbakeTile>(grass->grass.tiles().add(std::move(*opened)));
-        else
-            grass->grass.tiles().replace(TileId{*tile}, std::move(*opened));
+        load(&grass->level, std::move(*opened), tile);
         loaded = true;
     }
 }
@@ -149,10 +146,7 @@ GrassbakeStatus grassbakePortableFetchSet(GrassbakePortable* grass, const char* 
                                           uint32_t fileCount, GrassbakeTile* tile, bool* isLoaded) {
     return guarded([&] {
         loadFetched(grass, tile, isLoaded, [&](Fetcher& fetcher) {
-            std::vector<std::string> names;
-            for (const char* fileName : given(fileNames, fileCount))
-                names.emplace_back(&given(fileName));
-            return fetcher.openSet(&given(name), names);
+            return fetcher.openSet(&given(name), namesOf(fileNames, fileCount));
         });
     });
 }

@@ -37,15 +37,6 @@ private:
     std::string name_;
 };
 
-/// `grass` is a Reader or a TileSet.
-template <class Grass>
-void load(GrassbakeLevel* level, Grass grass, GrassbakeTile* tile) {
-    if (given(tile) == 0)
-        *tile = static_cast<GrassbakeTile>(given(level).tiles.add(std::move(grass)));
-    else
-        given(level).tiles.replace(TileId{*tile}, std::move(grass));
-}
-
 const Tile& tileAt(GrassbakeLevel* level, GrassbakeTile id) {
     const Tile* tile = given(level).tiles.find(TileId{id});
     require(tile != nullptr, "the tile is not open");
@@ -59,6 +50,13 @@ const LookField& fieldCalled(const char* name) {
 }
 
 } // namespace
+
+std::vector<std::string> namesOf(const char* const* names, uint32_t count) {
+    std::vector<std::string> result;
+    for (const char* name : given(names, count))
+        result.emplace_back(&given(name));
+    return result;
+}
 
 StreamLimits fromC(const GrassbakeStreamLimits& limits) {
     StreamLimits result;
@@ -129,9 +127,6 @@ GrassbakeStatus grassbakeLoadTileFrom(GrassbakeLevel* level, const GrassbakeSour
 GrassbakeStatus grassbakeLoadSetFrom(GrassbakeLevel* level, const GrassbakeSetSource* source, GrassbakeTile* tile) {
     return guarded([&] {
         require(given(source).open != nullptr, "the set has no open callback");
-        std::vector<std::string> fileNames;
-        for (const char* fileName : given(source->fileNames, source->fileCount))
-            fileNames.emplace_back(&given(fileName));
         const std::string name = nameOr(source->name);
         const auto open = [name, set = *source](const std::string& fileName) {
             GrassbakeSource file{.name = fileName.c_str()};
@@ -140,7 +135,7 @@ GrassbakeStatus grassbakeLoadSetFrom(GrassbakeLevel* level, const GrassbakeSetSo
                             "Check that the whole set is there.");
             return std::make_shared<HostSource>(file);
         };
-        load(level, TileSet(name, fileNames, open), tile);
+        load(level, TileSet(name, namesOf(source->fileNames, source->fileCount), open), tile);
     });
 }
 
