@@ -1,0 +1,3 @@
+// Blades of grass.
+shader_type spatial;
+#include "grass.gdshaderinc"

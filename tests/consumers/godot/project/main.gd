@@ -1,0 +1,12 @@
+extends Node
+## Runs the Job that the user argument describes in JSON, and prints what it returns.
+
+
+func _ready() -> void:
+	var order: Dictionary = JSON.parse_string(OS.get_cmdline_user_args()[0])
+	var script: GDScript = load("res://jobs/%s.gd" % order.job)
+	var job: Stage = script.new()
+	job.order = order
+	add_child(job)
+	print("result: ", JSON.stringify(await job.call(&"run")))
+	get_tree().quit()
