@@ -13,6 +13,7 @@ namespace grassbake::cli {
 namespace {
 
 const std::map<std::string, ExportPreset> kExportPresets{{"gltf", ExportPreset::Gltf},
+                                                         {"godot", ExportPreset::Godot},
                                                          {"unity", ExportPreset::Unity},
                                                          {"unreal", ExportPreset::Unreal},
                                                          {"blender", ExportPreset::Blender}};
@@ -80,10 +81,11 @@ Run defineExport(CLI::App& app) {
         ->option_text("NAME");
     app.add_option("--fraction", arguments->options.fraction, "Thin evenly to this share of the blades [1]")
         ->option_text("SHARE");
-    app.add_option("--preset", arguments->preset,
-                   "The program whose axes and unit to use; gltf also suits Godot [gltf]")
+    app.add_flag("--widen", arguments->options.widen,
+                 "Widen the blades that --fraction keeps, to cover as much ground");
+    app.add_option("--preset", arguments->preset, "The program whose axes, unit and layout to use [gltf]")
         ->transform(CLI::IsMember(kExportPresets, CLI::ignore_case))
-        ->option_text("gltf|unity|unreal|blender");
+        ->option_text("gltf|godot|unity|unreal|blender");
     app.add_option("--mesh", arguments->mesh,
                    "Instance this mesh in place of every blade and plant, made as tall as each")
         ->type_name("FILE");

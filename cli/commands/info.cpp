@@ -1,6 +1,7 @@
 #include "command.h"
 
 #include "base/text.h"
+#include "export/look_json.h"
 #include "format/skip_plant.h"
 
 #include <grassbake/tile_set.h>
@@ -68,12 +69,6 @@ Json plantsJson(const Layer& layer) {
 }
 
 Json layerJson(const Layer& layer) {
-    Json look;
-    for (const LookField& field : lookFields()) {
-        // Through text, so that 0.45f shows as 0.45 and not as the double nearest to it.
-        const Json values = Json::parse(fmt::format("[{}]", fmt::join(field.in(layer.look), ",")));
-        look[std::string(field.name)] = field.components == 1 ? values[0] : values;
-    }
     return {{"name", layer.name},
             {"blades", layer.bladeCount()},
             {"roots", layer.rootCount()},
@@ -85,7 +80,7 @@ Json layerJson(const Layer& layer) {
             {"tree", {{"top_nodes", layer.tree.topCount}, {"nodes_by_level", nodesByTier(layer)}}},
             {"settings", layer.settings},
             {"plants", plantsJson(layer)},
-            {"look", look}};
+            {"look", Json::parse(lookJsonText(layer.look))}};
 }
 
 std::string layerText(const Layer& layer) {

@@ -3,8 +3,9 @@ grassbake_library(export
     src/export.cpp
     src/glb.cpp
     src/glb_meshes.cpp
-    src/matrices.cpp
     src/lod_file.cpp
+    src/look_json.cpp
+    src/matrices.cpp
     src/parts.cpp
     src/ply.cpp
     src/point_plants.cpp

@@ -2,12 +2,13 @@
 
 import json
 import shlex
+import shutil
 import struct
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from workshop import PROJECT, Workshop
+from workshop import PROJECT, Workshop, examples
 
 HERE = PROJECT / "tests/consumers"
 SAME = np.eye(3)
@@ -44,8 +45,11 @@ class Consumers(Workshop):
 
     def in_godot(self, selection: str) -> Any:
         (self.folder / "project.godot").touch()
-        self.shell(f"grassbake export {selection} -o out.json; cp '{HERE}/probes/godot_probe.gd' .")
-        self.shell("xvfb-run --auto-servernum timeout 200 godot3 --audio-driver Dummy --script godot_probe.gd")
+        script = [(HERE / "probes/godot_probe.gd").read_text(), *examples("export.md", "In Godot 4", "gdscript")]
+        (self.folder / "probe.gd").write_text("\n\n".join(script))
+        self.shell(f"grassbake export {selection} --preset godot -o out.json")
+        root = "" if shutil.which("godot") else f"'{HERE}/debian.sh' testing godot mesa-vulkan-drivers xauth xvfb --"
+        self.shell(f"{root} xvfb-run --auto-servernum timeout 200 godot --audio-driver Dummy --script probe.gd")
         return self.probed()
 
 
@@ -103,7 +107,10 @@ class Engines(Consumers):
         self.assertLess(max(probe["gaps"]), 0.15)  # a tuft spreads this far over the plane at its root
 
     def test_godot(self) -> None:
-        self.check_blades(self.in_godot(THINNED)["blades"], THINNED, SAME, 1e-3)
+        probe = self.in_godot(THINNED)
+        self.check_blades(probe["blades"], THINNED, SAME, 1e-3)
+        colors = np.loadtxt(self.folder / "expected.csv", delimiter=",", skiprows=1, usecols=(12, 13, 14))
+        np.testing.assert_allclose(np.minimum(probe["colors"], 1) * 255, colors, rtol=0, atol=2)
 
 
 class Plants(Consumers):
@@ -154,9 +161,6 @@ class Plants(Consumers):
         probe = self.in_blender("bed.grass")
         self.check_plants(probe, Z_UP, 1e-3)
         self.assertLess(max(probe["gaps"]), 0.01)
-
-    def test_godot(self) -> None:
-        self.check_plants(self.in_godot("bed.grass"), SAME, 1e-3)
 
     def test_mono(self) -> None:
         self.environment["LD_LIBRARY_PATH"] = str(PROJECT / "build/lib")

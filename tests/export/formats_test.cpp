@@ -64,6 +64,10 @@ TEST_F(Export, CsvHoldsWhatPlyDoesForEachPreset) {
             PlyVertex row{.layer = vertices[index].layer};
             glm::uvec3 color;
             std::string layer;
+            if (preset == ExportPreset::Unreal) {
+                std::string name;
+                rows >> name;
+            }
             rows >> row.base.x >> row.base.y >> row.base.z >> row.up.x >> row.up.y >> row.up.z >> row.facing.x >>
                 row.facing.y >> row.facing.z >> row.height >> row.width >> row.forward >> color.r >> color.g >>
                 color.b >> layer;
@@ -76,6 +80,23 @@ TEST_F(Export, CsvHoldsWhatPlyDoesForEachPreset) {
                       1e-6 * unit);
         }
     }
+}
+
+TEST_F(Export, ForUnrealEachCsvRowStartsWithANameOfItsOwn) {
+    // Its first chunk is large enough to be written in slices.
+    const Reader crowded(
+        writeGrass({{.info = {.name = "a", .tuftBlades = 7}, .roots = randomRoots(5'000, {0, 0, 0}, 7)},
+                    {.roots = randomRoots(100, {0, 0, 0}, 30)}}));
+    exportGrass(crowded, folder / "out.csv", {.preset = ExportPreset::Unreal});
+    std::istringstream rows(readText(folder / "out.csv"));
+    std::string row;
+    std::getline(rows, row);
+    EXPECT_THAT(row, testing::StartsWith("Name,x,y,z,"));
+    size_t count = 0;
+    while (std::getline(rows, row))
+        ASSERT_EQ(row.substr(0, row.find(',')), "Blade_" + std::to_string(count++));
+    EXPECT_EQ(count, 35'100U);
+    EXPECT_NO_THROW(exportGrass(file, folder / "out.csv")) << "it is an earlier export, and needs no --force";
 }
 
 TEST_F(Export, GlbInstancesStandFaceAndMeasureAsDecoded) {
@@ -121,6 +142,8 @@ TEST_F(Export, TheUsersMeshKeepsItsProportionsAndReachesEachBladesHeight) {
     EXPECT_THAT(runGrassbake(folder, {"export", "in.grass", "--mesh", "flat.obj", "-o", "out.glb"}).err,
                 testing::HasSubstr("flat.obj: the mesh does not stand"));
     EXPECT_EQ(runGrassbake(folder, {"export", "in.grass", "--mesh", "plant.obj", "-o", "out.ply"}).status, 2);
+    EXPECT_THAT(runGrassbake(folder, {"export", "in.grass", "--mesh", "plant.obj", "--widen", "-o", "out.glb"}).err,
+                testing::HasSubstr("Leave out --widen"));
 }
 
 TEST_F(Export, MatricesStandFaceAndMeasureAsDecodedForEachPreset) {
@@ -147,6 +170,48 @@ TEST_F(Export, MatricesStandFaceAndMeasureAsDecodedForEachPreset) {
             }
         }
         EXPECT_EQ(seen, blades.size());
+    }
+}
+
+TEST_F(Export, ForGodotEachMatrixIsFollowedByATintAndFacesRunClockwise) {
+    const ExportReport report = exportGrass(file, folder / "out.json", {.preset = ExportPreset::Godot});
+    const json manifest = json::parse(readText(folder / "out.json"));
+    const std::string buffer = readText(report.files.at(1));
+    EXPECT_EQ(buffer.size(), 64 * blades.size());
+    size_t seen = 0;
+    for (const json& chunk : manifest["chunks"]) {
+        EXPECT_FALSE(chunk.contains("color_offset"));
+        const json& mesh = manifest["layers"][chunk["layer"].get<size_t>()]["mesh"];
+        const auto corner = [&](size_t at) { return vectorOf(mesh["positions"], 3 * at); };
+        const glm::uvec3 face = vectorOf(mesh["indices"]);
+        EXPECT_LT(glm::dot(glm::cross(corner(face.y) - corner(face.x), corner(face.z) - corner(face.x)),
+                           vectorOf(mesh["normals"])),
+                  0);
+        for (size_t index = 0; index < chunk["count"].get<size_t>(); ++index) {
+            const auto rows = valueAt<glm::mat4>(buffer, chunk["offset"].get<size_t>() + 64 * index);
+            const glm::dmat4 transform = glm::translate(glm::dmat4(1), vectorOf(chunk["origin"])) *
+                                         glm::dmat4(glm::transpose(glm::mat3x4(rows)));
+            const ExpectedBlade& blade = blades.at(seen++);
+            ASSERT_NO_FATAL_FAILURE(
+                expectDrawnAs(blade, transform, {corner(0), corner(1), corner(8)}, ExportPreset::Gltf));
+            const glm::vec4 tip(vectorOf(mesh["colors"], 3 * 8), 1);
+            ASSERT_LT(glm::distance(rows[3] * tip, glm::vec4(blade.color, 1)), 1e-6);
+        }
+    }
+    EXPECT_EQ(seen, blades.size());
+}
+
+TEST_F(Export, TheManifestHasEachLayersWholeLook) {
+    exportGrass(file, folder / "out.json", {.preset = ExportPreset::Unreal}); // a look is in metres regardless
+    const json layers = json::parse(readText(folder / "out.json"))["layers"];
+    for (size_t layer = 0; layer < file.layers().size(); ++layer) {
+        Look look{};
+        for (const LookField& field : lookFields()) {
+            const json& value = layers.at(layer).at("look").at(std::string(field.name));
+            const json numbers = field.components == 1 ? json::array({value}) : value;
+            std::ranges::copy(numbers.get<std::vector<float>>(), field.in(look).begin());
+        }
+        EXPECT_EQ(lookValues(look), lookValues(file.layers()[layer].look));
     }
 }
 

@@ -239,8 +239,9 @@ TEST_F(ExportPlants, TheUsersMeshStandsInForEveryPlant) {
 
     EXPECT_EQ(exportGrass(file, folder / "out.usda", {.mesh = &stick}).files.size(), 1U);
     exportGrass(file, folder / "out.json", {.mesh = &stick});
-    EXPECT_EQ(json::parse(readText(folder / "out.json"))["layers"][2],
-              json({{"name", "ferns"}, {"tuft_blades", 1}, {"mesh", nullptr}}));
+    json ferns = json::parse(readText(folder / "out.json"))["layers"][2];
+    EXPECT_EQ(ferns.erase("look"), 1U);
+    EXPECT_EQ(ferns, json({{"name", "ferns"}, {"tuft_blades", 1}, {"mesh", nullptr}}));
 }
 
 TEST_F(ExportPlants, AFileBesideTheOutputIsGuardedLikeIt) {

@@ -1,4 +1,5 @@
 #include "exported.h"
+#include "flowerbed.h"
 
 #include "common/command.h"
 
@@ -38,6 +39,31 @@ TEST(ExportSelection, AFractionIsAPrefixOfEachChunkAndHoldsForTinyChunks) {
     EXPECT_TRUE(std::ranges::includes(placesOf(exportToPly(sparse, {.fraction = 0.3})), tenth));
 }
 
+TEST(ExportSelection, WideningKeepsTheAreaOfTheBlades) {
+    const Reader file(writeGrass({{.roots = randomRoots(8000, {0, 0, 0}, 20)}}));
+    const auto area = [&](const ExportOptions& options) {
+        double sum = 0;
+        for (const PlyVertex& blade : exportToPly(file, options))
+            sum += blade.width * blade.height;
+        return sum;
+    };
+    EXPECT_NEAR(area({.fraction = 0.125, .widen = true}) / area({}), 1, 0.05);
+    EXPECT_NEAR(area({.fraction = 0.125}) / area({}), 0.125, 0.01);
+}
+
+TEST(ExportSelection, WideningLeavesPlantsAloneAndGivesANewBuffer) {
+    const TempFolder folder;
+    const Reader file(writeGrass(flowerbed()));
+    const auto csvOf = [&](const std::string& layer, bool widen) {
+        exportGrass(file, folder / "out.csv", {.layers = {layer}, .fraction = 0.5, .widen = widen});
+        return readText(folder / "out.csv");
+    };
+    EXPECT_TRUE(csvOf("ferns", true) == csvOf("ferns", false));
+    EXPECT_TRUE(csvOf("grass", true) != csvOf("grass", false));
+    EXPECT_NE(exportGrass(file, folder / "out.json", {.fraction = 0.5}).files.at(1),
+              exportGrass(file, folder / "out.json", {.fraction = 0.5, .widen = true}).files.at(1));
+}
+
 TEST(ExportSelection, FlagsChooseAndMistakesAreNamed) {
     const TempFolder folder;
     saveGrass(folder / "in.grass", hillside());
@@ -50,6 +76,7 @@ TEST(ExportSelection, FlagsChooseAndMistakesAreNamed) {
     EXPECT_EQ(run({"--layer", "sedge", "--layer", "grass", "--preset", "Unity"})["blades"], 1500);
     EXPECT_NEAR(run({"--region", "0", "-6e6", "5e5", "0"})["blades"].get<double>(), 750, 100);
     EXPECT_EQ(run({"--layer", "moss"})["error"]["remedy"], R"(Choose among "grass", "sedge".)");
+    EXPECT_EQ(run({"--layer", "sedge", "--widen", "--preset", "godot"})["blades"], 600);
     EXPECT_EQ(run({"--fraction", "25"})["error"]["id"], "fraction-range");
     EXPECT_EQ(run({"--region", "5", "0", "1", "9"})["error"]["id"], "region-empty");
 }

@@ -8,12 +8,14 @@
 namespace grassbake::exporting {
 namespace {
 
-constexpr std::string_view kCsvHeader =
-    "x,y,z,nx,ny,nz,facing_x,facing_y,facing_z,height,width,forward,red,green,blue,layer\n";
-constexpr std::string_view kCsvHeaderWithPlants =
-    "x,y,z,nx,ny,nz,facing_x,facing_y,facing_z,height,width,forward,red,green,blue,layer,plant\n";
+constexpr size_t kMaxCsvRowNameBytes = 32;
 constexpr size_t kMaxCsvNumbersBytes = 3 * 25 + 9 * 18 + 3 * 4;
 constexpr size_t kMaxCsvNameBytes = 1024; // it is repeated on every row
+
+std::string csvHeader(bool hasRowNames, bool hasPlants) {
+    return fmt::format("{}x,y,z,nx,ny,nz,facing_x,facing_y,facing_z,height,width,forward,red,green,blue,layer{}\n",
+                       hasRowNames ? "Name," : "", hasPlants ? ",plant" : "");
+}
 
 /// A spreadsheet would run a cell that starts like a formula, so such a name gets an apostrophe first.
 std::string csvText(std::string_view text) {
@@ -33,14 +35,18 @@ ExportReport writeCsv(const Selection& selection, const std::filesystem::path& o
     const Space space = spaceOf(options.preset);
     const ColorPacker packColor;
     const PointPlants plants(selection, output, options);
+    const bool hasRowNames = options.preset == ExportPreset::Unreal; // a DataTable takes its first column as the key
     OutputFile file(output);
-    file.append(plants.any() ? kCsvHeaderWithPlants : kCsvHeader);
+    file.append(csvHeader(hasRowNames, plants.any()));
     streamSlices(selection, file, {file.size()}, [&](const Slice& slice, std::span<Buffer> streams) {
         const std::string layer = csvText(slice.excerpt->layer->name);
         std::vector<std::string> rowEnds;
         for (const int16_t number : plants.numbersIn(slice.excerpt->layerIndex))
             rowEnds.push_back(plants.any() ? fmt::format("{},{}\n", layer, number) : layer + '\n');
+        uint64_t row = slice.firstBlade;
         slice.forEachBlade([&](const ColoredBlade& blade, size_t plant) {
+            if (hasRowNames)
+                streams[0].print(kMaxCsvRowNameBytes, FMT_COMPILE("Blade_{},"), row++);
             const glm::dvec3 base = space.point(blade.base);
             const glm::vec3 up = space.turn(blade.up);
             const glm::vec3 facing = space.turn(blade.facing);
@@ -56,6 +62,8 @@ ExportReport writeCsv(const Selection& selection, const std::filesystem::path& o
 
 } // namespace
 
-const Format kCsvFormat{.write = writeCsv, .start = kCsvHeader, .otherStart = kCsvHeaderWithPlants};
+const Format kCsvFormat{
+    .write = writeCsv,
+    .starts = {csvHeader(false, false), csvHeader(false, true), csvHeader(true, false), csvHeader(true, true)}};
 
 } // namespace grassbake::exporting

@@ -13,8 +13,7 @@ OutputKind exporting::kindOf(const Format& format) {
                 constexpr uint64_t kEnoughBytes = 256;
                 std::string start = readStart(file, kEnoughBytes);
                 std::erase(start, '\r'); // version control may have changed a text's line ends
-                const bool startsOtherWay = !format.otherStart.empty() && start.starts_with(format.otherStart);
-                return (start.starts_with(format.start) || startsOtherWay) &&
+                return std::ranges::any_of(format.starts, [&](auto known) { return start.starts_with(known); }) &&
                        start.find(format.mark) != std::string::npos;
             }};
 }
@@ -39,6 +38,9 @@ ExportReport exportGrass(const Reader& file, const std::filesystem::path& output
         throw Error("export-mesh",
                     fmt::format("{}: this format holds points, and has no place for a mesh", toUtf8(output)),
                     "Leave out --mesh, or export to .glb, .usda or .json.");
+    if (options.mesh != nullptr && options.widen)
+        throw Error("export-mesh", options.meshName + ": --widen widens blades, and a mesh keeps its proportions",
+                    "Leave out --widen, or model the mesh wider.");
     if (const std::optional<Shard>& shard = file.directory().shard)
         throw Error("shard-unmerged",
                     fmt::format("{}: this is shard {} of {}, and not a finished bake", file.source().name(),

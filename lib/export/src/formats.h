@@ -8,9 +8,8 @@ struct Format {
     ExportReport (*write)(const Selection& selection, const std::filesystem::path& output,
                           const ExportOptions& options);
     /// An earlier export is recognised by its first bytes, less any carriage returns: in every release they begin
-    /// with `start`, or `otherStart` if there is one, and contain `mark`.
-    std::string_view start;
-    std::string_view otherStart;
+    /// with one of `starts`, and contain `mark`.
+    std::vector<std::string> starts;
     std::string_view mark;
     bool hasInstances = false;
     PlantOrder plantOrder = PlantOrder::Mixed;

@@ -16,8 +16,7 @@ constexpr std::array<InstanceAttribute, 4> kInstanceAttributes{
 
 void encodeGlbInstances(const Slice& slice, const Prototype& prototype, std::span<Buffer> streams) {
     const Fitter fit(prototype, *slice.excerpt, spaceOf(ExportPreset::Gltf));
-    const bool isBlade = prototype.kind == Prototype::Kind::Blade;
-    const glm::vec3 toTint = isBlade ? 1.0F / bladePartTipColor(slice.excerpt->layer->look) : glm::vec3(1);
+    const glm::vec3 toTint = prototype.colorToTint(slice.excerpt->layer->look);
     std::array<char*, kInstanceAttributes.size()> out{};
     for (size_t index = 0; index < streams.size(); ++index)
         out[index] = streams[index].extend(slice.bladeCount * kInstanceAttributes[index].floats * sizeof(float));
@@ -158,7 +157,7 @@ ExportReport writeGlb(const Selection& selection, const std::filesystem::path& o
 } // namespace
 
 const Format kGlbFormat{.write = writeGlb,
-                        .start = "glTF",
+                        .starts = {"glTF"},
                         .mark = R"({"asset":{"version":"2.0","generator":"grassbake"},)",
                         .hasInstances = true,
                         .plantOrder = PlantOrder::Apart};

@@ -4,6 +4,7 @@
 #include "texture_files.h"
 
 #include "base/checksum.h"
+#include "export/look_json.h"
 
 #include <glm/gtc/type_ptr.hpp>
 
@@ -14,7 +15,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr uint64_t kMatrixBytes = 12 * sizeof(float);
+/// The buffer holds every instance, and then every colour that is not a part of its instance.
+struct BufferLayout {
+    /// As Godot 4 takes it: a MultiMesh has a tint after each matrix, and a mesh's front faces run clockwise.
+    bool isMultiMesh;
+
+    [[nodiscard]] uint64_t instanceBytes() const { return (isMultiMesh ? 16 : 12) * sizeof(float); }
+    [[nodiscard]] uint64_t colorBytes() const { return isMultiMesh ? 0 : sizeof(PackedColor); }
+};
 
 /// How every manifest starts. The name of its buffer follows.
 constexpr std::string_view kManifestStart = R"({"format":"grassbake-matrices","version":1,"buffer":)";
@@ -66,7 +74,7 @@ uint64_t contentHash(const Selection& selection, const ExportOptions& options, c
             include(grown.digest, grown.picks, grown.plant->bounds);
     }
     for (const Excerpt& excerpt : selection.excerpts())
-        include(excerpt.layerIndex, excerpt.chunk->cell, excerpt.chunk->checksum, excerpt.prefix);
+        include(excerpt.layerIndex, excerpt.chunk->cell, excerpt.chunk->checksum, excerpt.prefix, excerpt.widening);
     return hash;
 }
 
@@ -86,7 +94,7 @@ Json materialEntry(const Material& material, const TextureFiles& textures) {
 }
 
 /// The parts are joined into one list of vertices, and a plant's materials each take a run of the indices.
-Json meshEntry(const Prototype& prototype, const TextureFiles& textures) {
+Json meshEntry(const Prototype& prototype, const TextureFiles& textures, BufferLayout layout) {
     if (prototype.kind == Prototype::Kind::UsersMesh)
         return nullptr;
     Part whole;
@@ -99,13 +107,17 @@ Json meshEntry(const Prototype& prototype, const TextureFiles& textures) {
         append(whole.uvs, part.uvs);
         append(whole.colors, part.colors);
     }
+    if (layout.isMultiMesh)
+        for (glm::uvec3& corners : whole.triangles)
+            std::swap(corners.y, corners.z);
     Json mesh{{"positions", flatArray(whole.positions)},
               {"normals", flatArray(whole.normals)},
               {"uvs", flatArray(whole.uvs)},
               {"indices", flatArray(whole.triangles)}};
+    if (prototype.kind == Prototype::Kind::Plant || layout.isMultiMesh) // only a tint can multiply a blade's colours
+        mesh["colors"] = flatArray(whole.colors);
     if (prototype.kind == Prototype::Kind::Blade)
         return mesh;
-    mesh["colors"] = flatArray(whole.colors);
     for (size_t firstIndex = 0; const Part& part : prototype.parts) {
         Json& material = mesh["materials"].emplace_back(materialEntry(part.material, textures));
         material["first_index"] = firstIndex;
@@ -117,7 +129,7 @@ Json meshEntry(const Prototype& prototype, const TextureFiles& textures) {
 
 /// A layer has an entry for each of its plants, so that every entry has one mesh. Returns each layer's first entry.
 std::vector<size_t> writeLayerEntries(TextWriter& out, const Selection& selection, const Prototypes& prototypes,
-                                      const TextureFiles& textures) {
+                                      const TextureFiles& textures, BufferLayout layout) {
     std::vector<size_t> firstEntries;
     size_t entries = 0;
     for (size_t index = 0; index < selection.layers().size(); ++index) {
@@ -130,7 +142,8 @@ std::vector<size_t> writeLayerEntries(TextWriter& out, const Selection& selectio
             Json entry{{"name", layer.name}, {"tuft_blades", count == 1 ? layer.tuftBlades : 1}};
             if (hasPlants)
                 entry["plant"] = plant;
-            entry["mesh"] = meshEntry(prototypes.of(index, plant), textures);
+            entry["look"] = Json::parse(lookJsonText(layer.look));
+            entry["mesh"] = meshEntry(prototypes.of(index, plant), textures, layout);
             out.print("{}{}", entries++ == 0 ? "" : ",", jsonText(entry));
         }
     }
@@ -138,13 +151,13 @@ std::vector<size_t> writeLayerEntries(TextWriter& out, const Selection& selectio
 }
 
 void writeManifest(OutputFile& file, const fs::path& buffer, const Selection& selection, const Prototypes& prototypes,
-                   const TextureFiles& textures, const Space& space) {
+                   const TextureFiles& textures, const Space& space, BufferLayout layout) {
     TextWriter out(&file);
     out.print("{}{},\n", kManifestStart, jsonText(toUtf8(buffer.filename())));
     out.print(R"("preset":"{}","units_per_metre":{},"blades":{},)"
               "\n\"layers\":[",
               space.name, space.unitsPerMetre, selection.bladeCount());
-    const std::vector<size_t> firstEntries = writeLayerEntries(out, selection, prototypes, textures);
+    const std::vector<size_t> firstEntries = writeLayerEntries(out, selection, prototypes, textures, layout);
     out.print("],\n\"chunks\":[");
     for (const Excerpt& excerpt : selection.excerpts()) {
         const uint64_t first = excerpt.firstBlade;
@@ -152,58 +165,68 @@ void writeManifest(OutputFile& file, const fs::path& buffer, const Selection& se
         const glm::dvec3 extent = space.point(excerpt.bounds().max - excerpt.origin());
         const glm::dvec3 min = glm::min(extent, 0.0);
         const glm::dvec3 max = glm::max(extent, 0.0);
-        out.print(
-            "{}\n"
-            R"({{"layer":{},"count":{},"offset":{},"color_offset":{},"origin":[{},{},{}],"min":[{},{},{}],"max":[{},{},{}]}})",
-            first == 0 ? "" : ",", firstEntries[excerpt.layerIndex] + excerpt.plant.value_or(0), excerpt.bladeCount,
-            first * kMatrixBytes, selection.bladeCount() * kMatrixBytes + first * sizeof(PackedColor), origin.x,
-            origin.y, origin.z, min.x, min.y, min.z, max.x, max.y, max.z);
+        out.print("{}\n"
+                  R"({{"layer":{},"count":{},"offset":{},)",
+                  first == 0 ? "" : ",", firstEntries[excerpt.layerIndex] + excerpt.plant.value_or(0),
+                  excerpt.bladeCount, first * layout.instanceBytes());
+        if (!layout.isMultiMesh)
+            out.print(R"("color_offset":{},)",
+                      selection.bladeCount() * layout.instanceBytes() + first * layout.colorBytes());
+        out.print(R"("origin":[{},{},{}],"min":[{},{},{}],"max":[{},{},{}]}})", origin.x, origin.y, origin.z, min.x,
+                  min.y, min.z, max.x, max.y, max.z);
     }
     out.print("]}}\n");
     out.flush();
 }
 
-void writeBuffer(const fs::path& path, const Selection& selection, const Prototypes& prototypes, const Space& space) {
+void writeBuffer(const fs::path& path, const Selection& selection, const Prototypes& prototypes, const Space& space,
+                 BufferLayout layout) {
     OutputFile file(path);
     const ColorPacker packColor;
     const auto encode = [&](const Slice& slice, std::span<Buffer> streams) {
         const Excerpt& excerpt = *slice.excerpt;
-        const Fitter fit(prototypes.of(excerpt.layerIndex, excerpt.plant.value_or(0)), excerpt, space);
-        char* matrices = streams[0].extend(slice.bladeCount * kMatrixBytes);
-        char* colors = streams[1].extend(slice.bladeCount * sizeof(PackedColor));
+        const Prototype& prototype = prototypes.of(excerpt.layerIndex, excerpt.plant.value_or(0));
+        const Fitter fit(prototype, excerpt, space);
+        const glm::vec3 toTint = prototype.colorToTint(excerpt.layer->look);
+        char* instances = streams[0].extend(slice.bladeCount * layout.instanceBytes());
+        char* colors = streams[1].extend(slice.bladeCount * layout.colorBytes());
         slice.forEachBlade([&](const ColoredBlade& blade, size_t) {
             const auto [translation, rotation, scale] = fit(blade);
             for (int row = 0; row < 3; ++row)
-                put(matrices, rotation[0][row] * scale.x, rotation[1][row] * scale.y, rotation[2][row] * scale.z,
+                put(instances, rotation[0][row] * scale.x, rotation[1][row] * scale.y, rotation[2][row] * scale.z,
                     translation[row]);
-            put(colors, packColor(blade.color), uint8_t{255});
+            if (layout.isMultiMesh)
+                put(instances, blade.color * toTint, 1.0F);
+            else
+                put(colors, packColor(blade.color), uint8_t{255});
         });
     };
-    streamSlices(selection, file, {0, selection.bladeCount() * kMatrixBytes}, encode);
+    streamSlices(selection, file, {0, selection.bladeCount() * layout.instanceBytes()}, encode);
     file.commit();
 }
 
 ExportReport writeMatrices(const Selection& selection, const fs::path& output, const ExportOptions& options) {
     const Space space = spaceOf(options.preset);
+    const BufferLayout layout{.isMultiMesh = options.preset == ExportPreset::Godot};
     const Prototypes prototypes(selection, options, space);
     const TextureFiles textures(prototypes, output, options.guard);
     const fs::path bufferName = bufferPath(output, contentHash(selection, options, prototypes));
     // A buffer has no header, but its name already says what it holds.
-    const uint64_t bufferBytes = selection.bladeCount() * (kMatrixBytes + sizeof(PackedColor));
+    const uint64_t bufferBytes = selection.bladeCount() * (layout.instanceBytes() + layout.colorBytes());
     options.guard.check(bufferName,
                         {"this export's buffer", [&](const ByteSource& file) { return file.size() == bufferBytes; }});
     if (const std::optional<fs::path> outdated = namedBuffer(output))
         requireReplaceable(*outdated);
 
     OutputFile manifest(output);
-    writeManifest(manifest, bufferName, selection, prototypes, textures, space);
-    writeBuffer(bufferName, selection, prototypes, space);
+    writeManifest(manifest, bufferName, selection, prototypes, textures, space, layout);
+    writeBuffer(bufferName, selection, prototypes, space, layout);
     ExportReport report{selection.bladeCount(), manifest.size() + bufferBytes, {output, bufferName}};
     textures.write(report);
     const std::optional<fs::path> previous = namedBuffer(output);
     manifest.commit();
     if (!fs::exists(bufferName) && namedBuffer(output) == bufferName) // see removeUnlessNamed()
-        writeBuffer(bufferName, selection, prototypes, space);
+        writeBuffer(bufferName, selection, prototypes, space, layout);
     if (previous && *previous != bufferName)
         removeUnlessNamed(*previous, output);
     return report;
@@ -211,7 +234,9 @@ ExportReport writeMatrices(const Selection& selection, const fs::path& output, c
 
 } // namespace
 
-const Format kMatricesFormat{
-    .write = writeMatrices, .start = kManifestStart, .hasInstances = true, .plantOrder = PlantOrder::Apart};
+const Format kMatricesFormat{.write = writeMatrices,
+                             .starts = {std::string(kManifestStart)},
+                             .hasInstances = true,
+                             .plantOrder = PlantOrder::Apart};
 
 } // namespace grassbake::exporting

@@ -69,6 +69,6 @@ ExportReport writePly(const Selection& selection, const std::filesystem::path& o
 
 } // namespace
 
-const Format kPlyFormat{.write = writePly, .start = kPlyStart};
+const Format kPlyFormat{.write = writePly, .starts = {std::string(kPlyStart)}};
 
 } // namespace grassbake::exporting

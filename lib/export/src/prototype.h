@@ -18,6 +18,11 @@ struct Prototype {
     std::string name;
     std::vector<Part> parts;
     float height = 1; ///< in metres
+
+    /// The factor that turns an instance's colour into one that multiplies the mesh's own colours.
+    [[nodiscard]] glm::vec3 colorToTint(const Look& look) const {
+        return kind == Kind::Blade ? 1.0F / bladePartTipColor(look) : glm::vec3(1);
+    }
 };
 
 /// The user's mesh if there is one. Otherwise our blade for each layer of grass, and each different plant once.

@@ -1,6 +1,7 @@
 #include "selection.h"
 
 #include <grassbake/blade.h>
+#include <grassbake/glsl/thinning.h>
 
 #include <fmt/format.h>
 
@@ -52,17 +53,20 @@ Selection::Selection(const Reader& file, const ExportOptions& options, PlantOrde
     for (const Layer& layer : file.layers()) {
         if (options.layers.empty() || std::ranges::count(options.layers, layer.name) > 0) {
             layers_.push_back(&layer);
-            addExcerpts(layer, options.fraction, plantOrder);
+            addExcerpts(layer, options, plantOrder);
         }
     }
 }
 
-void Selection::addExcerpts(const Layer& layer, double fraction, PlantOrder plantOrder) {
+void Selection::addExcerpts(const Layer& layer, const ExportOptions& options, PlantOrder plantOrder) {
+    const bool widens = options.widen && layer.plants.empty();
+    const auto widening = static_cast<float>(widens ? std::min(1 / options.fraction, double{glsl::kMaxWidening}) : 1);
     for (const Chunk& chunk : layer.chunks) {
         const WorldBox bounds = layer.toWorld(layer.bounds(chunk));
         if (glm::any(glm::lessThan(bounds.max, region_.min)) || !glm::all(glm::lessThan(bounds.min, region_.max)))
             continue;
-        Excerpt excerpt{&layer, &chunk, layers_.size() - 1, thinnedCount(chunk, fraction)};
+        Excerpt excerpt{&layer, &chunk, layers_.size() - 1, thinnedCount(chunk, options.fraction)};
+        excerpt.widening = widening;
         if (plantOrder == PlantOrder::Apart && layer.plants.size() > 1) {
             addEachPlant(excerpt);
             continue;

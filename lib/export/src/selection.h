@@ -17,6 +17,7 @@ struct Excerpt {
     uint64_t firstBlade = 0; ///< the blades of all earlier excerpts
     uint64_t bladeCount = 0;
     std::optional<uint8_t> plant; ///< into the layer's plants, if it takes the blades of only one
+    float widening = 1;           ///< multiplies each blade's width
 
     /// How many of the blades on `roots` it takes.
     [[nodiscard]] uint64_t bladesOn(std::span<const PackedRoot> roots) const;
@@ -42,7 +43,7 @@ public:
     [[nodiscard]] ChunkData read(const Excerpt& excerpt) const;
 
 private:
-    void addExcerpts(const Layer& layer, double fraction, PlantOrder plantOrder);
+    void addExcerpts(const Layer& layer, const ExportOptions& options, PlantOrder plantOrder);
     void addEachPlant(const Excerpt& whole);
     void add(Excerpt excerpt);
     [[nodiscard]] bool contains(glm::dvec3 point) const;

@@ -32,6 +32,7 @@ struct Space {
     case ExportPreset::Unity: return {"unity", false, {-1, 1, 1}, 1};
     case ExportPreset::Unreal: return {"unreal", true, {1, 1, 1}, 100};
     case ExportPreset::Blender: return {"blender", true, {1, -1, 1}, 1};
+    case ExportPreset::Godot: return {"godot", false, {1, 1, 1}, 1};
     case ExportPreset::Gltf: break;
     }
     return {"gltf", false, {1, 1, 1}, 1};

@@ -29,7 +29,10 @@ void streamSlices(const Selection& selection, ByteSink& sink, std::vector<uint64
     const auto nextSlice = [&] {
         const Excerpt& excerpt = rest.front();
         if (latest.excerpt != &excerpt)
-            latest = {&excerpt, std::make_shared<ChunkData>(selection.read(excerpt))};
+            latest = {.excerpt = &excerpt,
+                      .data = std::make_shared<ChunkData>(selection.read(excerpt)),
+                      .firstBlade = excerpt.firstBlade};
+        latest.firstBlade += latest.bladeCount;
         latest.begin = latest.end;
         latest.end = std::min(excerpt.rootCount, latest.begin + kMaxSliceBlades / excerpt.layer->tuftBlades);
         latest.bladeCount = excerpt.bladesOn(std::span(latest.data->roots).first(latest.end).subspan(latest.begin));
@@ -55,6 +58,8 @@ void streamSlices(const Selection& selection, ByteSink& sink, std::vector<uint64
     const auto writeBatch = [&](Batch* batch) {
         for (size_t index = 0; index < streamOffsets.size(); ++index) {
             Buffer& stream = batch->streams[index];
+            if (stream.bytes().empty())
+                continue;
             sink.write(streamOffsets[index], stream.bytes());
             streamOffsets[index] += stream.bytes().size();
             stream.clear();

@@ -20,6 +20,7 @@ struct Slice {
     std::shared_ptr<const ChunkData> data;
     uint32_t begin = 0;
     uint32_t end = 0;
+    uint64_t firstBlade = 0; ///< the blades of all earlier slices
     size_t bladeCount = 0;
 
     /// Calls `visit(const ColoredBlade&, size_t plant)` for each blade, in thinning order. `plant` is an index into the
@@ -37,9 +38,11 @@ struct Slice {
             decodeBlades(layer, *excerpt->chunk, std::span(data->roots).subspan(first, roots),
                          layer.hasColor ? std::span(data->colors).subspan(first, roots) : std::span<PackedColor>(),
                          blades, std::span(plants).first(layer.plants.empty() ? 0 : blades.size()));
-            for (size_t index = 0; index < blades.size(); ++index)
+            for (size_t index = 0; index < blades.size(); ++index) {
+                blades[index].width *= excerpt->widening;
                 if (!only || plants[index] == *only)
                     visit(blades[index], size_t{plants[index]});
+            }
         }
     }
 };

@@ -168,6 +168,7 @@ ExportReport writeUsda(const Selection& selection, const std::filesystem::path& 
 
 } // namespace
 
-const Format kUsdaFormat{.write = writeUsda, .start = kUsdaStart, .mark = kUsdaAfterAxis, .hasInstances = true};
+const Format kUsdaFormat{
+    .write = writeUsda, .starts = {std::string(kUsdaStart)}, .mark = kUsdaAfterAxis, .hasInstances = true};
 
 } // namespace grassbake::exporting

@@ -9,14 +9,15 @@
 
 namespace grassbake {
 
-/// The program whose axes and unit an export uses.
-enum class ExportPreset { Gltf, Unity, Unreal, Blender };
+/// The program whose axes, unit and layout an export uses.
+enum class ExportPreset { Gltf, Unity, Unreal, Blender, Godot };
 
 struct ExportOptions {
     /// A root is kept, with all of its blades, if min <= root < max in the baked file's space.
     WorldBox region{glm::dvec3(-HUGE_VAL), glm::dvec3(HUGE_VAL)};
     std::vector<std::string> layers; ///< names; empty for every layer
     double fraction = 1;             ///< the share of roots to keep, in (0, 1]
+    bool widen = false;              ///< divides each blade's width by `fraction`; plants keep their size
     ExportPreset preset = ExportPreset::Gltf;
     /// Stands in for every blade and plant, scaled evenly until its highest point is at their height. May be null.
     const Scene* mesh = nullptr;
