@@ -10,7 +10,7 @@ void MemoryFile::read(uint64_t offset, std::span<std::byte> out) const {
 
 void MemoryFile::write(uint64_t offset, std::span<const std::byte> data) {
     const std::scoped_lock lock(writing_);
-    bytes.resize(std::max<size_t>(bytes.size(), offset + data.size()));
+    bytes.resize(std::max(bytes.size(), static_cast<size_t>(offset + data.size())));
     std::ranges::copy(data, bytes.data() + offset);
 }
 

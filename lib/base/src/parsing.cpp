@@ -21,7 +21,7 @@ Error overLimit(const ByteSource& file, uint64_t count, uint64_t limit, std::str
 std::vector<std::byte> readBytes(const ByteSource& file, uint64_t offset, uint64_t size) {
     if (offset > file.size() || size > file.size() - offset)
         throw cutOff(file);
-    std::vector<std::byte> bytes(size);
+    std::vector<std::byte> bytes(static_cast<size_t>(size));
     file.read(offset, bytes);
     return bytes;
 }

@@ -21,7 +21,8 @@ std::string SplicedFile::nameAt(uint64_t offset) const {
 
 void SplicedFile::read(uint64_t offset, std::span<std::byte> out) const {
     forEachExtent(offset, out.size(), [&](const Extent& extent) {
-        extent.source->read(extent.first, out.subspan(extent.offset - offset, extent.size));
+        extent.source->read(extent.first,
+                            out.subspan(static_cast<size_t>(extent.offset - offset), static_cast<size_t>(extent.size)));
     });
 }
 

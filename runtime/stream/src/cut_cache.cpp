@@ -40,7 +40,7 @@ void CutCache::chooseBricks(const CutField& field, glm::dvec3 eye) {
         nearest.emplace_back(glm::distance(glm::dvec3(entry.first), centre), entry.first);
     chosenAround_.reset();
     if (const uint32_t room = slotCount_ - slotCount_ / 8; nearest.size() > room) {
-        std::nth_element(nearest.begin(), nearest.begin() + room, nearest.end(),
+        std::nth_element(nearest.begin(), nearest.begin() + static_cast<ptrdiff_t>(room), nearest.end(),
                          [](const auto& a, const auto& b) { return a.first < b.first; });
         nearest.resize(room);
         chosenAround_ = eye;

@@ -131,7 +131,8 @@ SheetHeader SheetPacker::chooseCells(const GrownRoots& grown, const Members& mem
     for (const Members::Run run : members.runs)
         extent = findCodes(grown, run, stations_.data(), codes, extent);
     const uint32_t highest = thresholdOf(static_cast<uint32_t>(extent.highestCode));
-    const auto cellBits = std::min<uint32_t>(std::bit_width(highest / kCellCandidates), PatternCurve::kStationBits);
+    const uint32_t cellBits =
+        std::min(static_cast<uint32_t>(std::bit_width(highest / kCellCandidates)), PatternCurve::kStationBits);
     const uint32_t shift = PatternCurve::kStationBits - cellBits;
     const uint32_t firstCell = extent.firstStation >> shift;
     tallies_.assign((extent.lastStation >> shift) - firstCell + 1, {});
