@@ -71,7 +71,7 @@ void clearVertex() {
     OUT_position = vec3(0.0, -1e5, 0.0);
     OUT_normal = vec3(0.0, 1.0, 0.0);
     OUT_albedo = OUT_ambient = OUT_sunlit = vec3(0.0);
-    OUT_roughness = OUT_occlusion = OUT_sunlight = OUT_distantness = 1.0;
+    OUT_roughness = OUT_occlusion = OUT_sunlight = OUT_sunlightInMap = OUT_distantness = 1.0;
     OUT_translucency = 0.0;
     OUT_fold = vec2(0.0);
     OUT_place = vec3(0.0, 0.0, -1.0);
@@ -89,5 +89,7 @@ void writeVertex(PosedBlade blade, vec3 position, float along, GrassSurface surf
     OUT_distantness = blade.distantness;
     OUT_ambient = shading.ambient;
     OUT_sunlit = shading.sunlit;
-    OUT_sunlight = typicalSunlight(blade, along);
+    float typical = typicalSunlight(blade, along);
+    OUT_sunlight = typical;
+    OUT_sunlightInMap = typical / mix(1.0, typical, shadowWidth(blade.distantness));
 }

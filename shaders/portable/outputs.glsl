@@ -13,3 +13,4 @@ layout(location = 10) out vec2 OUT_fold;         // of a blade, for grassbakeFol
 layout(location = 11) out vec3 OUT_place;        // this and the next two are a plant's, for grassbakePlantTexel()
 layout(location = 12) out vec4 OUT_atlasBox;     // the same all over a triangle
 layout(location = 13) out vec4 OUT_atlasRules;   // likewise
+layout(location = 14) out float OUT_sunlightInMap; // in place of sunlight, under a shadow map that has the shadow draws
