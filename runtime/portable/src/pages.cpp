@@ -37,6 +37,11 @@ void Pages::grow(Region region, size_t layers) {
     changed_.assign(words_.size() / kLayerWords, {0, kSide});
 }
 
+void Pages::reserve(Region region, size_t bytes) {
+    if (const size_t needed = (bytes / sizeof(uint32_t) + kLayerWords - 1) / kLayerWords; needed > layers_[region])
+        grow(region, needed);
+}
+
 void Pages::write(Region region, size_t offset, std::span<const std::byte> bytes) {
     if (bytes.empty())
         return;

@@ -11,6 +11,8 @@ public:
 
     Pages();
 
+    /// Gives a region room for so many bytes, and no more than it must.
+    void reserve(Region region, size_t bytes);
     /// `offset` is in bytes from the start of the region, and both it and the size are whole words.
     void write(Region region, size_t offset, std::span<const std::byte> bytes);
     /// It holds until the next write().

@@ -20,6 +20,11 @@ const PortableLimits& checkedPortableLimits(const PortableLimits& limits) {
     return limits;
 }
 
+StreamLimits withGrowingPool(StreamLimits limits) {
+    limits.poolGrows = true;
+    return limits;
+}
+
 void checkPortableFrame(const PortableFrame& frame, const Focus& focus) {
     checkFrame(focus, frame.wind, frame.seconds);
     requireOfFrame(!frame.wind.texture, "Give a wind without a texture.");
@@ -55,7 +60,7 @@ struct PortableGrass::State {
     State(const PortableLimits& limits, JobRunner runJob)
         : layout(checkedPortableLimits(limits).stream), testedBlades(limits.testedBlades),
           staging(new std::byte[layout.size]), fetcher(limits.fetchedBytes),
-          streamer(limits.stream, {staging.get(), layout.size}, std::move(runJob)),
+          streamer(withGrowingPool(limits.stream), {staging.get(), layout.size}, std::move(runJob)),
           cutCache(static_cast<uint32_t>(limits.cutBytes / sizeof(CutField::Cells))) {}
 
     /// Copies a delivery out of the staging memory, which is then free for the next.
@@ -65,15 +70,10 @@ struct PortableGrass::State {
         copyOut(&staging[layout.pageList], resident.pageListLength, pageList);
         std::vector<uint32_t> targets;
         copyOut(&staging[layout.targets], resident.uploadedPages, targets);
-        // The highest goes first, so that the pool grows once.
-        const auto write = [&](size_t page) {
+        pages.reserve(Pages::Pool, resident.poolBytes);
+        for (size_t page = 0; page < targets.size(); ++page)
             pages.write(Pages::Pool, targets[page] * kPageBytes,
                         {&staging[layout.pages + page * kPageBytes], kPageBytes});
-        };
-        if (!targets.empty())
-            write(static_cast<size_t>(std::ranges::max_element(targets) - targets.begin()));
-        for (size_t page = 0; page < targets.size(); ++page)
-            write(page);
         streamer.release(resident.slot);
     }
 

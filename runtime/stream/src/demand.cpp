@@ -55,6 +55,7 @@ bool sizePrefixes(Demand& demand, float scale, const StreamLimits& limits) {
         pages += size_t{groupsOf(wanted.roots)} * groupPages(*wanted.layer);
         allBlades += uint64_t{wanted.blades} * listingsOf(*wanted.layer);
     }
+    demand.pages = pages;
     demand.densityScale = scale;
     return pages <= demand.budgetPages && allBlades <= limits.blades;
 }

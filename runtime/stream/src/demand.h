@@ -30,6 +30,7 @@ struct Demand {
     std::vector<Delivery::TileLayer> layers;
     std::shared_ptr<const PlantPack> plants;
     size_t budgetPages = 0;
+    size_t pages = 0; ///< that the prefixes fill
     float densityScale = 1;
     double reach = HUGE_VAL;
 };

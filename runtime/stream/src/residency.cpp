@@ -22,7 +22,8 @@ size_t Residency::KeyHash::operator()(const Key& key) const {
 }
 
 Residency::Residency(const StreamLimits& limits)
-    : limits_(limits), layout_(limits), freePages_(limits.poolBytes / kPageBytes) {
+    : limits_(limits), layout_(limits), freePages_(limits.poolBytes / kPageBytes),
+      poolPages_(limits.poolGrows ? 0 : freePages_.size()) {
     std::iota(freePages_.rbegin(), freePages_.rend(), 0U);
 }
 
@@ -109,7 +110,8 @@ bool Residency::grantUploads(const Demand& demand) {
 
     // Surplus pages may be wanted again, so they are evicted only when room is needed, furthest chunk first.
     const size_t incoming = uploadPages - pagesLeft;
-    for (size_t index = matched_.size(); index-- > 0 && usedPages() + incoming > demand.budgetPages;) {
+    const size_t room = std::min(demand.budgetPages, poolPages_);
+    for (size_t index = matched_.size(); index-- > 0 && usedPages() + incoming > room;) {
         if (matched_[index] != nullptr) {
             Held& held = matched_[index]->second;
             trim(held, groupsOf(demand.chunks[index].roots));
@@ -178,6 +180,9 @@ Delivery Residency::deliver(const Demand& demand, std::span<std::byte> slot, std
         .layers = demand.layers, .plants = demand.plants, .densityScale = demand.densityScale, .reach = demand.reach};
     if (!demand.chunks.empty())
         delivery.nearestRoot = demand.chunks.front().distance;
+    if (demand.pages > poolPages_) // by an eighth more, so that it seldom does
+        poolPages_ = std::max(poolPages_, std::min(demand.pages + demand.pages / 8, demand.budgetPages));
+    delivery.poolBytes = poolPages_ * kPageBytes;
     match(demand);
     delivery.complete = grantUploads(demand);
 

@@ -59,7 +59,8 @@ private:
     SlotLayout layout_;
     std::unordered_map<Key, Held, KeyHash> held_;
     std::unordered_map<Key, Failure, KeyHash> failures_;
-    std::vector<uint32_t> freePages_;
+    std::vector<uint32_t> freePages_; ///< taken from the back, so no page is higher than the most ever in use
+    size_t poolPages_;                ///< the most that may be in use
     uint64_t round_ = 0;
     std::vector<std::pair<const Key, Held>*> matched_; ///< for each chunk of the demand; null for a duplicate
     ChunkData scratch_;

@@ -111,6 +111,27 @@ TEST_F(PortableListing, TheChangedRowsKeepAHostsPagesWholeAndTheTableHoldsOnlyOr
     EXPECT_LT(grass.statistics().textureBytes, size_t{5} << 20);
 }
 
+TEST(PortablePages, AreSizedOnceForAViewAndDoNotKeepWhatTheEyeHasLeftBehind) {
+    PortableGrass grass({.stream = {.uploadBytes = size_t{1} << 18}}, runAtOnce);
+    grass.tiles().add(Reader(writeGrass({{.roots = randomRoots(1'000'000, {-100, 0, -100}, 200)}})));
+    const auto frameOver = [](double x, double z) {
+        PortableFrame frame = frameAt({x, 1, z});
+        frame.focalPixels = 300;
+        return frame;
+    };
+    const uint32_t layers = grass.update(frameOver(0, 0)).pageLayers;
+    ASSERT_TRUE(grass.statistics().filling);
+    EXPECT_EQ(settled(grass, frameOver(0, 0)).pageLayers, layers);
+    const uint64_t listed = grass.statistics().listedBlades;
+
+    for (double z = -80; z <= 80; z += 40)
+        for (double x = -80; x <= 80; x += 40)
+            EXPECT_LE(settled(grass, frameOver(x, z)).pageLayers, layers + layers / 4);
+    settled(grass, frameOver(0, 0));
+    EXPECT_EQ(grass.statistics().listedBlades, listed);
+    EXPECT_LT(grass.statistics().residentBlades, 500'000U);
+}
+
 TEST_F(PortableListing, AnnouncesPlantsOnceWithAWholeChainOfMips) {
     const PortableFrame frame = frameAt({0, 1, 5});
     EXPECT_TRUE(grass.update(frame).plantsChanged);

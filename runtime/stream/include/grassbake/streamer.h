@@ -44,6 +44,9 @@ struct StreamLimits {
     size_t uploadBytes = size_t{2} << 20; ///< the most of them that one frame uploads
     uint32_t chunks = 1U << 15;           ///< with more in range, the draw distance shortens
     uint32_t blades = 1U << 23;           ///< with more in range all around the eye, grass thins evenly
+    /// For a pool that takes memory only as far as Delivery::poolBytes. Roots that are no longer needed then give way
+    /// before it grows.
+    bool poolGrows = false;
 
     /// Throws Error if any is out of range.
     void check() const;
@@ -90,6 +93,7 @@ struct Delivery {
     double nearestRoot = HUGE_VAL; ///< a lower bound on its distance from the focus
     uint64_t residentBlades = 0;
     size_t residentBytes = 0;
+    size_t poolBytes = 0; ///< all that the focus needs will lie within these; they never get fewer
     bool complete = true; ///< false while the upload budget holds back pages that the focus needs
 };
 
