@@ -32,6 +32,7 @@ addon=$work/zip/addons/grassbake
 rm -rf "$work/zip"
 mkdir -p "$addon/bin"
 cp -r runtime/godot/addon/. LICENSE "$addon"
+sed -i "s/@VERSION@/$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$work/CMakeCache.txt")/" "$addon/plugin.cfg"
 cp "$work"/shaders/*.gdshaderinc "$addon/shaders"
 
 # add_library FILE PLATFORM: Godot exports to, and runs on, the platforms that grassbake.gdextension lists.

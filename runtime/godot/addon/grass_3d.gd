@@ -152,8 +152,7 @@ func load_cuts(saved: PackedByteArray) -> Error:
 
 ## Blocks until the grass around the camera is complete, as after a teleport or behind a loading screen.
 func finish_streaming() -> void:
-	while _update() and _streamer.wait_for_streaming():
-		pass
+	_update(true)
 
 
 ## Whether the last frame lacked grass that is on its way.
@@ -245,21 +244,21 @@ func _request_frame() -> void:
 		_draws.set_parameter(&"grass_to_world", Transform3D.IDENTITY)
 
 
-## Lists and uploads a frame's grass. Returns false if there is none to draw.
-func _update() -> bool:
+## Lists and uploads a frame's grass.
+func _update(waits_for_streaming: bool = false) -> void:
 	var viewer: Camera3D = _find_camera() if is_inside_tree() else null
 	_draws.visible = viewer != null and is_visible_in_tree()
 	if not _draws.visible:
-		return false
+		return
 	var frame: Dictionary = _describe_frame(viewer)
-	var lists: Dictionary = _streamer.update(frame)
+	var lists: Dictionary = _streamer.update(frame, waits_for_streaming)
 	var message: String = lists.get("error", "")
 	if message and message != _frame_error:
 		_fail(message)
 	_frame_error = message
 	if message:
 		_draws.hide()
-		return false
+		return
 
 	_is_filling = lists.filling
 	_draws.position = frame.eye # Godot picks a mesh's lamps by its centre
@@ -271,7 +270,6 @@ func _update() -> bool:
 	_draws.set_parameter(&"grass_shadow_distance", frame.shadow_distance)
 	for damage: String in _streamer.take_errors():
 		_fail(damage)
-	return true
 
 
 func _describe_frame(viewer: Camera3D) -> Dictionary:

@@ -7,6 +7,10 @@ const SET_PLANTS_FILE: String = "set-plants.grass"
 const TILE_FILE: String = "^x-?[0-9]+_z-?[0-9]+\\.grass$"
 
 
+static func is_of_set(file: String) -> bool:
+	return file == SET_PLANTS_FILE or RegEx.create_from_string(TILE_FILE).search(file) != null
+
+
 func _get_recognized_extensions() -> PackedStringArray:
 	return ["grass"]
 
@@ -26,8 +30,6 @@ func _get_resource_script_class(path: String) -> String:
 func _load(path: String, _original_path: String, _use_sub_threads: bool, _cache_mode: int) -> Variant:
 	if not FileAccess.file_exists(path):
 		return ERR_FILE_NOT_FOUND
-	var file: String = path.get_file()
-	var is_of_set: bool = file == SET_PLANTS_FILE or RegEx.create_from_string(TILE_FILE).search(file) != null
 	var data: GrassData = GrassData.new()
-	data.path = path.get_base_dir() if is_of_set else path
+	data.path = path.get_base_dir() if is_of_set(path.get_file()) else path
 	return data

@@ -35,8 +35,7 @@ void initialize(void* library, GDExtensionInitializationLevel level) {
     methods.add("regrow", &GrassStreamer::regrow, {"centre", "radius"});
     methods.add("save_cuts", &GrassStreamer::saveCuts);
     methods.add("load_cuts", &GrassStreamer::loadCuts, {"saved"});
-    methods.add("update", &GrassStreamer::update, {"frame"});
-    methods.add("wait_for_streaming", &GrassStreamer::waitForStreaming);
+    methods.add("update", &GrassStreamer::update, {"frame", "waits_for_streaming"});
     methods.add("get_statistics", &GrassStreamer::statistics);
     methods.add("get_table", &GrassStreamer::table);
     methods.add("get_page_layer", &GrassStreamer::pageLayer, {"layer"});

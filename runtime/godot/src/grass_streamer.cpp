@@ -5,6 +5,7 @@
 
 #include <grassbake/look.h>
 
+#include <set>
 #include <utility>
 
 namespace grassbake::godot {
@@ -180,10 +181,22 @@ std::string GrassStreamer::loadCuts(const Bytes& saved) {
     return errorOf([&] { grass_.cuts() = source.size() == 0 ? CutField() : CutField::load(source); });
 }
 
-Dictionary GrassStreamer::update(const Dictionary& frame) {
+Dictionary GrassStreamer::update(const Dictionary& given, bool waitsForStreaming) {
     lists_ = nullptr;
-    if (const std::string error = errorOf([&] { lists_ = &grass_.update(frameOf(frame)); }); !error.empty())
+    std::set<uint32_t> changed;
+    bool plantsChanged = false;
+    const std::string error = errorOf([&] {
+        const PortableFrame frame = frameOf(given);
+        do {
+            lists_ = &grass_.update(frame);
+            plantsChanged = plantsChanged || lists_->plantsChanged;
+            for (const PageRows& rows : lists_->changedRows)
+                changed.insert(rows.layer);
+        } while (waitsForStreaming && grass_.waitForStreaming());
+    });
+    if (!error.empty())
         return {{"error", error}};
+
     Array draws;
     for (const PortableDraw& draw : lists_->draws)
         draws.append(Dictionary{{"id", draw.id},
@@ -194,8 +207,8 @@ Dictionary GrassStreamer::update(const Dictionary& frame) {
                                 {"is_shadow", draw.isShadow},
                                 {"cuts_out", draw.cutsOut}});
     Array changedLayers;
-    for (const PageRows& rows : lists_->changedRows)
-        changedLayers.append(rows.layer);
+    for (const uint32_t layer : changed)
+        changedLayers.append(layer);
     return {{"draws", draws},
             {"table_size",
              Variant::construct(GDEXTENSION_VARIANT_TYPE_VECTOR2I, {PortableLists::kTableWidth, lists_->tableHeight})},
@@ -204,12 +217,8 @@ Dictionary GrassStreamer::update(const Dictionary& frame) {
             {"changed_layers", changedLayers},
             {"atlas_size",
              Variant::construct(GDEXTENSION_VARIANT_TYPE_VECTOR2I, {lists_->atlasSize.x, lists_->atlasSize.y})},
-            {"plants_changed", lists_->plantsChanged},
+            {"plants_changed", plantsChanged},
             {"filling", grass_.statistics().filling}};
-}
-
-bool GrassStreamer::waitForStreaming() {
-    return grass_.waitForStreaming();
 }
 
 Dictionary GrassStreamer::statistics() {

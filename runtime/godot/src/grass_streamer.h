@@ -32,10 +32,9 @@ public:
     /// Gives "" or an error. No bytes remove all cuts.
     std::string loadCuts(const Bytes& saved);
 
-    /// `frame` has the members of PortableFrame, and the result those of PortableLists without the textures, or only
+    /// `given` has the members of PortableFrame, and the result those of PortableLists without the textures, or only
     /// an "error".
-    Dictionary update(const Dictionary& frame);
-    bool waitForStreaming();
+    Dictionary update(const Dictionary& given, bool waitsForStreaming);
     Dictionary statistics();
     // Of the last update().
     Bytes table();

@@ -40,10 +40,9 @@ void vertex() {
 	NORMAL = normalize(mat3(to_view) * grown.normal);
 
 	// Where grass casts no shadows, its average shade stands in for them.
-	float casting = 1.0 - smoothstep(0.02, 0.5, grown.distantness);
-	casting *= 1.0 - smoothstep(0.7, 1.0, length(grown.position) / max(grass_shadow_distance, 1e-6));
+	float casting = 1.0 - smoothstep(0.7, 1.0, length(grown.position) / max(grass_shadow_distance, 1e-6));
 	albedo = grown.albedo;
-	sunlit = vec4(grown.sunlit * mix(grown.sunlight, 1.0, casting), grown.occlusion);
+	sunlit = vec4(grown.sunlit * mix(grown.sunlight, grown.sunlightInMap, casting), grown.occlusion);
 	leaf = vec4(NORMAL, grown.translucency);
 }
 
