@@ -27,6 +27,7 @@ set(gltf_sources
     src/gltf_scene.cpp
     src/side_files.cpp)
 set(mesh_sources
+    src/array_reader.cpp
     src/assimp_reader.cpp
     src/collada.cpp
     src/import.cpp

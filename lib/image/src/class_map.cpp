@@ -8,14 +8,14 @@
 
 namespace grassbake {
 
-Image importClassMap(const std::filesystem::path& path, std::span<const uint32_t> classes,
+Image importClassMap(const ImageInput& input, std::span<const uint32_t> classes,
                      std::optional<Channel> channel, const RawLayout& raw) {
     using namespace importer;
-    const auto file = openInput(path);
+    const auto file = openImage(input);
     const Image numbers = signatureOf(*file) == ImageSignature::Tiff
                               ? readStoredPixels(TiffFile(*file), true).image
-                              : readImageFile(*file, path, ImageUse::Classes, raw);
-    const uint32_t own = channelOfNumbers(numbers, channel, path,
+                              : readImageInput(*file, input, ImageUse::Classes, raw);
+    const uint32_t own = channelOfNumbers(numbers, channel, input.path,
                                           "A map of classes holds a number in each pixel. Save it as grey or with a "
                                           "palette, or name the \"channel\" that has the numbers.");
     std::bitset<UINT16_MAX + 1> isWanted;

@@ -16,9 +16,11 @@ enum class ImageUse { Pixels, Heights, Classes };
 enum class ImageSignature { None, Png, Exr, Tiff, Other };
 [[nodiscard]] ImageSignature signatureOf(const ByteSource& file);
 
-/// readImage(), or readRaw() if the file has no signature and `path` has the extension of raw samples.
-[[nodiscard]] Image readImageFile(const ByteSource& file, const std::filesystem::path& path, ImageUse use,
-                                  RawLayout raw);
+/// The input's file, or for an array, no bytes under its name.
+[[nodiscard]] std::shared_ptr<const ByteSource> openImage(const ImageInput& input);
+
+/// readImage(), or readRaw() if the file has no signature and the extension of raw samples, or a copy of the array.
+[[nodiscard]] Image readImageInput(const ByteSource& file, const ImageInput& input, ImageUse use, RawLayout raw);
 
 /// Reads any supported image, in the format that its first bytes identify.
 [[nodiscard]] Image readImage(const ByteSource& file, ImageUse use = ImageUse::Pixels);

@@ -150,13 +150,14 @@ std::vector<std::filesystem::path> possibleSideFiles(const std::filesystem::path
     return {std::filesystem::path(path) += kMaskSuffix, std::filesystem::path(path) += kMetadataSuffix};
 }
 
-Heights importHeights(const std::filesystem::path& path, const HeightsOptions& options) {
-    const auto file = openInput(path);
+Heights importHeights(const ImageInput& input, const HeightsOptions& options) {
+    const std::filesystem::path& path = input.path;
+    const auto file = openImage(input);
     MarkedHeights marked;
     if (signatureOf(*file) == ImageSignature::Tiff) {
         marked = readTiffHeights(*file, path, options.channel);
     } else {
-        const Image image = readImageFile(*file, path, ImageUse::Heights, options.raw);
+        const Image image = readImageInput(*file, input, ImageUse::Heights, options.raw);
         marked.heights.samples = channelOf(image, channelOfHeights(image, options.channel, path));
         marked.heights.header.raw = isRawPath(path);
     }

@@ -46,6 +46,16 @@ std::vector<Image> readPngMaps(const ByteSource& file, std::span<const std::opti
     return maps;
 }
 
+Image copyOf(const ImageArray& array, const ByteSource& source, ImageUse use) {
+    if (array.channels < 1 || array.channels > 4)
+        throw unsupported(source, fmt::format("an image of {} channels", array.channels),
+                          "Give grey, grey and alpha, RGB or RGBA.");
+    requireImageSize(source, array.width, array.height, array.channels * sampleBytes(array.type), use);
+    Image image = Image::allocate(array.width, array.height, array.channels, array.type);
+    std::copy_n(array.pixels, image.byteSize(), image.pixels.get());
+    return image;
+}
+
 } // namespace
 
 ImageSignature importer::signatureOf(const ByteSource& file) {
@@ -84,7 +94,16 @@ Image importer::readImage(const ByteSource& file, ImageUse use) {
     }
 }
 
-Image importer::readImageFile(const ByteSource& file, const std::filesystem::path& path, ImageUse use, RawLayout raw) {
+std::shared_ptr<const ByteSource> importer::openImage(const ImageInput& input) {
+    if (input.array == nullptr)
+        return openInput(input.path);
+    return std::make_shared<BorrowedBytes>(std::span<const std::byte>(), toUtf8(input.path));
+}
+
+Image importer::readImageInput(const ByteSource& file, const ImageInput& input, ImageUse use, RawLayout raw) {
+    const std::filesystem::path& path = input.path;
+    if (input.array != nullptr)
+        return copyOf(*input.array, file, use);
     if (signatureOf(file) != ImageSignature::None)
         return readImage(file, use);
     if (isOtherGisFormat(path))
@@ -113,8 +132,8 @@ bool isImagePath(const std::filesystem::path& path) {
     }
 }
 
-Image importImage(const std::filesystem::path& path) {
-    return readImageFile(*openInput(path), path, ImageUse::Pixels, {});
+Image importImage(const ImageInput& input) {
+    return readImageInput(*openImage(input), input, ImageUse::Pixels, {});
 }
 
 Image extractMap(const Image& image, std::optional<Channel> channel, const std::filesystem::path& path) {
@@ -125,15 +144,15 @@ Image extractMap(const Image& image, std::optional<Channel> channel, const std::
     return builder.finish();
 }
 
-std::vector<Image> importMaps(const std::filesystem::path& path, std::span<const std::optional<Channel>> channels,
+std::vector<Image> importMaps(const ImageInput& input, std::span<const std::optional<Channel>> channels,
                               const RawLayout& raw) {
-    const auto file = openInput(path);
+    const auto file = openImage(input);
     if (signatureOf(*file) == ImageSignature::Png)
-        return readPngMaps(*file, channels, path);
-    const Image whole = readImageFile(*file, path, ImageUse::Pixels, raw);
+        return readPngMaps(*file, channels, input.path);
+    const Image whole = readImageInput(*file, input, ImageUse::Pixels, raw);
     std::vector<Image> maps;
     for (const std::optional<Channel>& channel : channels)
-        maps.push_back(extractMap(whole, channel, path));
+        maps.push_back(extractMap(whole, channel, input.path));
     return maps;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "image/read.h"
+#include "import/import.h"
 #include "recipe/inputs.h"
 
 #include <functional>
@@ -11,6 +12,10 @@ namespace grassbake {
 /// Throws an Error that says which part of a path is missing. A name typed on Windows or macOS may differ from the
 /// file's in letter case, or in how its accents are encoded, and still have worked there.
 void requireFile(const std::filesystem::path& file);
+
+/// The array that stands in for `file`, or else the file, which must be there.
+[[nodiscard]] Scene readScene(const std::filesystem::path& file, const InputArrays& arrays,
+                              ListedLods lods = ListedLods::Skip);
 
 /// Runs jobs 0 to `count` - 1 on TBB's threads. Throws the error of the lowest that failed, whichever failed first.
 void runSideBySide(size_t count, const std::function<void(size_t)>& job);

@@ -7,7 +7,6 @@
 #include "bake/names.h"
 #include "bake/rules.h"
 #include "image/read.h"
-#include "import/import.h"
 #include "recipe/paint_files.h"
 #include "recipe/tiles.h"
 
@@ -38,23 +37,34 @@ const Path* mapFile(const MapLookup& map, const Ground& ground) {
     return found == ground.maps.end() ? nullptr : &found->second;
 }
 
-std::vector<Image> mapsAndWholeImage(const Path& file, std::span<const std::optional<Channel>> channels) {
-    std::vector<Image> images(channels.size() + 1, importImage(file));
+std::vector<Image> mapsAndWholeImage(const ImageInput& input, std::span<const std::optional<Channel>> channels) {
+    std::vector<Image> images(channels.size() + 1, importImage(input));
     for (size_t index = 0; index < channels.size(); ++index)
-        images[index] = extractMap(images.back(), channels[index], file);
+        images[index] = extractMap(images.back(), channels[index], input.path);
     return images;
+}
+
+/// The array that stands in for `file`. If there is none, the file must be there.
+template <class Kind>
+const Kind* arrayOrFile(const Path& file, const InputArrays& arrays, std::string_view kind) {
+    const InputArray* array = findArray(arrays, file);
+    if (array == nullptr)
+        requireFile(file);
+    else if (!std::holds_alternative<Kind>(*array))
+        throw Error("input-unsupported", fmt::format("{}: the recipe needs {} here", toUtf8(file), kind),
+                    "Check that no mesh and image have changed places.");
+    return std::get_if<Kind>(array);
 }
 
 /// Gathers what is wanted from each file, and then reads every file once. The targets must stay put until run().
 class Loader {
 public:
-    explicit Loader(const InputCache& cache) : cache_(*cache.state) {}
+    Loader(const InputArrays& arrays, const InputCache& cache) : arrays_(arrays), cache_(*cache.state) {}
 
     void scene(const Path& file, std::shared_ptr<const Scene>& target) {
         want(scenes_, identity(file), [this, file](const SceneTargets& targets) {
-            requireFile(file);
             const auto scene =
-                cache_.scenes.get(identity(file), [&] { return std::make_shared<const Scene>(importScene(file)); });
+                cache_.scenes.get(identity(file), [&] { return std::make_shared<const Scene>(readScene(file, arrays_)); });
             for (auto* each : targets)
                 *each = scene;
         }).push_back(&target);
@@ -66,9 +76,8 @@ public:
                             map.from == TerrainSource::Unity};
         const HeightsOptions options{raw, map.channel, map.noData};
         want(heights_, {identity(file), options}, [this, file, options](const std::vector<Heightmap*>& targets) {
-            requireFile(file);
             const Heights heights =
-                cache_.heights.get({identity(file), options}, [&] { return importHeights(file, options); });
+                cache_.heights.get({identity(file), options}, [&] { return importHeights(imageAt(file), options); });
             for (Heightmap* target : targets)
                 std::tie(target->heights, target->header) = std::tie(heights.samples, heights.header);
         }).push_back(&map);
@@ -83,8 +92,7 @@ public:
     void classes(const Path& file, const MapLookup& map, const RawLayout& raw, Image& target) {
         const ClassMapKey key(identity(file), map.classes, map.channel, raw);
         want(classMaps_, key, [this, key, file, raw, &map](const ImageTargets& targets) {
-            requireFile(file);
-            share(cache_.classMaps.get(key, [&] { return importClassMap(file, map.classes, map.channel, raw); }),
+            share(cache_.classMaps.get(key, [&] { return importClassMap(imageAt(file), map.classes, map.channel, raw); }),
                   targets);
         }).push_back(&target);
     }
@@ -115,6 +123,10 @@ private:
         std::map<std::optional<Channel>, ImageTargets> channels;
     };
 
+    [[nodiscard]] ImageInput imageAt(const Path& file) const {
+        return {file, arrayOrFile<ImageArray>(file, arrays_, "an image")};
+    }
+
     static void share(const Image& image, const ImageTargets& targets) {
         for (Image* target : targets)
             *target = image;
@@ -131,14 +143,13 @@ private:
 
     ImageUses& imageUses(const Path& file, const RawLayout& raw) {
         return want(images_, {identity(file), raw}, [this, file, raw](const ImageUses& uses) {
-            requireFile(file);
             std::vector<std::optional<Channel>> channels;
             channels.reserve(uses.channels.size());
             for (const auto& [channel, targets] : uses.channels)
                 channels.push_back(channel);
             const std::vector<Image> images =
                 cache_.images.get({identity(file), raw, channels, !uses.whole.empty()}, [&] {
-                    return uses.whole.empty() ? importMaps(file, channels, raw) : mapsAndWholeImage(file, channels);
+                    return uses.whole.empty() ? importMaps(imageAt(file), channels, raw) : mapsAndWholeImage(imageAt(file), channels);
                 });
             for (size_t index = 0; index < channels.size(); ++index)
                 share(images[index], uses.channels.at(channels[index]));
@@ -146,6 +157,7 @@ private:
         });
     }
 
+    const InputArrays& arrays_;
     InputCache::State& cache_;
     std::map<Path, SceneTargets> scenes_;
     std::map<std::pair<Path, HeightsOptions>, std::vector<Heightmap*>> heights_;
@@ -283,6 +295,11 @@ void requireFile(const Path& file) {
                 hint + "Letter case and the encoding of accents must match; a recipe's paths start at its folder.");
 }
 
+Scene readScene(const Path& file, const InputArrays& arrays, ListedLods lods) {
+    const auto* mesh = arrayOrFile<MeshArrays>(file, arrays, "a mesh");
+    return mesh != nullptr ? importScene(*mesh, file) : importScene(file, lods);
+}
+
 void runSideBySide(size_t count, const std::function<void(size_t)>& job) {
     std::vector<std::exception_ptr> errors(count);
     const auto runJob = [&](size_t index) {
@@ -314,8 +331,8 @@ void InputCache::forgetUnused() {
 
 void loadInputs(Recipe& recipe, const InputCache& cache) {
     findTiles(recipe);
-    loadPlants(recipe.layers, cache);
-    Loader loader(cache);
+    loadPlants(recipe, cache);
+    Loader loader(recipe.arrays, cache);
     for (Ground& ground : recipe.ground) {
         ground.textures.clear();
         if (ground.heightmap)
@@ -332,7 +349,7 @@ void loadInputs(Recipe& recipe, const InputCache& cache) {
     loader.run();
     requireEvenTiles(recipe);
 
-    Loader textures(cache); // which only the scenes can name
+    Loader textures(recipe.arrays, cache); // which only the scenes can name
     wantMaps(textures, Round::Second, recipe);
     for (Ground& ground : recipe.ground)
         for (const LayerRecipe& layer : recipe.layers)

@@ -244,8 +244,9 @@ Form<Ground> groundForm() {
     Key<Ground> fileKey = key(
         "file", &Ground::file, file(),
         "A mesh, or a heightmap image or raw file. With {x} and {z} for numbers, or * for any text, every such tile.");
-    fileKey.form = checked(fileKey.form, [](const Place&, Ground& ground) {
-        if (isImagePath(ground.file))
+    fileKey.form = checked(fileKey.form, [](const Place& place, Ground& ground) {
+        const InputArray* array = place.source.level ? findArray(place.source.level->arrays, ground.file) : nullptr;
+        if (array ? std::holds_alternative<ImageArray>(*array) : isImagePath(ground.file))
             ground.heightmap.emplace();
     });
     const Keys<Ground> maps{

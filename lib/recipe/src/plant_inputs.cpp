@@ -1,6 +1,5 @@
 #include "input_cache.h"
 
-#include "import/import.h"
 #include "plants/built_in.h"
 #include "plants/plant_maker.h"
 
@@ -9,11 +8,10 @@
 namespace grassbake {
 namespace {
 
-Scene readPlantScene(const std::filesystem::path& file) {
+Scene readPlantScene(const std::filesystem::path& file, const InputArrays& arrays) {
     if (std::optional<Scene> scene = isBuiltIn(file) ? builtInMesh(toUtf8(file.filename())) : std::nullopt)
         return std::move(*scene);
-    requireFile(file);
-    return importScene(file, ListedLods::Read);
+    return readScene(file, arrays, ListedLods::Read);
 }
 
 Error ofLayer(const LayerRecipe& layer, const Error& error) {
@@ -27,14 +25,14 @@ struct PlantUses {
 };
 
 /// Reads one file, and makes each of its plants.
-void loadFile(std::span<const PlantUses> plants, InputCache::State& cache) {
+void loadFile(std::span<const PlantUses> plants, const InputArrays& arrays, InputCache::State& cache) {
     std::optional<Scene> scene;
     PlantTextureCache textures;
     for (const PlantUses& uses : plants) {
         PlantSource& first = *uses.sources.front();
         const auto make = [&] {
             if (!scene)
-                scene = readPlantScene(first.file);
+                scene = readPlantScene(first.file, arrays);
             first.sideFiles = scene->sideFiles; // which are known even if this fails
             first.plant = std::make_shared<Plant>(makePlant(*scene, first, first.sideFiles, &textures));
             return first;
@@ -97,10 +95,10 @@ void takeModelledHeight(LayerRecipe& layer) {
 
 } // namespace
 
-void loadPlants(std::span<LayerRecipe> layers, const InputCache& cache) {
-    const std::vector<std::vector<PlantUses>> files = plantsToMake(layers);
-    runSideBySide(files.size(), [&](size_t file) { loadFile(files[file], *cache.state); });
-    std::ranges::for_each(layers, takeModelledHeight);
+void loadPlants(Recipe& recipe, const InputCache& cache) {
+    const std::vector<std::vector<PlantUses>> files = plantsToMake(recipe.layers);
+    runSideBySide(files.size(), [&](size_t file) { loadFile(files[file], recipe.arrays, *cache.state); });
+    std::ranges::for_each(recipe.layers, takeModelledHeight);
 }
 
 std::vector<std::filesystem::path> plantFiles(std::span<const LayerRecipe> layers) {

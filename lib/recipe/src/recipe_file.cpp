@@ -30,8 +30,8 @@ Recipe readRecipe(const std::filesystem::path& path) {
     return parseRecipe(readRecipeText(path), path);
 }
 
-Recipe parseRecipe(std::string_view text, const std::filesystem::path& path) {
-    return parseLevel(text, path).recipe;
+Recipe parseRecipe(std::string_view text, const std::filesystem::path& path, InputArrays arrays) {
+    return parseLevel(text, path, {.recipe = {.arrays = std::move(arrays)}}).recipe;
 }
 
 std::vector<std::filesystem::path> speciesFilesOf(std::string_view text, const std::filesystem::path& path) {

@@ -27,7 +27,7 @@ void Inputs::include(const Inputs& other) {
 
 Survey::Survey(Recipe recipe, Memo* memo) : recipe_(std::move(recipe)) {
     findTiles(recipe_);
-    loadPlants(recipe_.layers);
+    loadPlants(recipe_);
     level_ = {.layers = recipe_.layers, .region = recipe_.region, .tileSize = recipe_.tileSize};
     for (LayerRecipe& layer : level_.layers) { // so that its text has every setting
         layer.species.clear();
@@ -123,6 +123,7 @@ Recipe Survey::select(const Inputs& inputs) const {
                 .region = recipe_.region,
                 .maxBlades = recipe_.maxBlades,
                 .maxBytes = recipe_.maxBytes,
+                .arrays = recipe_.arrays,
                 .searchedFolders = recipe_.searchedFolders,
                 .tileSize = recipe_.tileSize,
                 .densityScale = recipe_.densityScale};

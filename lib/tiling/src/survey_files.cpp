@@ -42,18 +42,31 @@ uint64_t digestOfText(const Recipe& recipe, uint64_t seed) {
     return Digest().add(seed).addRange(recipeText(recipe, "level.json")).value();
 }
 
-uint64_t stampOfFiles(std::span<const fs::path> files, uint64_t settings) {
+uint64_t digestOf(const MeshArrays& mesh) {
+    return Digest().addRange(mesh.positions).addRange(mesh.triangles).addRange(mesh.normals).addRange(mesh.uvs).addRange(mesh.colors).value();
+}
+
+uint64_t digestOf(const ImageArray& image) {
+    const size_t bytes = size_t{image.width} * image.height * image.channels * sampleBytes(image.type);
+    return Digest().add(image.width, image.channels, image.type).addRange(std::span(image.pixels, bytes)).value();
+}
+
+} // namespace
+
+uint64_t Survey::stampOfFiles(std::span<const fs::path> files, uint64_t settings) const {
     Digest digest;
     digest.add(settings);
     for (const fs::path& file : files) {
+        if (const auto array = arrayStamps_.find(file); array != arrayStamps_.end()) {
+            digest.add(array->second);
+            continue;
+        }
         const FileStamp stamp = stampOf(file);
         waitOutTick(stamp);
         digest.add(stamp);
     }
     return digest.value();
 }
-
-} // namespace
 
 void Survey::chooseGroundToRead() {
     std::map<std::array<double, 3>, uint32_t> firstOfGrid; // by where the grid starts
@@ -97,6 +110,8 @@ std::vector<fs::path> Survey::mapFilesOf(uint32_t ground) const {
 // A file is always stamped before it is read, so that a change in between is noticed the next time.
 std::vector<uint32_t> Survey::recallFacts(Memo& memo) {
     const uint64_t levelSettings = Digest().add(digestOfText(level_, 0), level_.tileSize.value_or(0)).value();
+    for (const auto& [file, array] : recipe_.arrays)
+        arrayStamps_[file] = std::visit([](const auto& contents) { return digestOf(contents); }, array);
     for (const fs::path& page : paintFiles(recipe_))
         paintStamps_[page] = stampOfFiles({&page, 1}, Digest().addRange(toUtf8(page)).value());
     std::vector<uint32_t> unknown;

@@ -2,8 +2,8 @@
 
 // Files to images, maps and heights. Bad input throws Error. Several threads may call any of these at once.
 
+#include "scene/arrays.h"
 #include "scene/heights.h"
-#include "scene/scene.h"
 
 #include <optional>
 #include <span>
@@ -16,8 +16,16 @@ namespace grassbake {
 /// True for the extension of an image, of raw samples or of GIS heights, and for an image under any other name.
 [[nodiscard]] bool isImagePath(const std::filesystem::path& path);
 
+/// An image file, or a caller's pixels, which are copied and checked as a file's are.
+struct ImageInput {
+    ImageInput(std::filesystem::path file, const ImageArray* pixels = nullptr) : path(std::move(file)), array(pixels) {}
+
+    std::filesystem::path path; ///< beside an array, it is only for messages
+    const ImageArray* array;
+};
+
 /// Reads a PNG, JPEG, TGA, BMP, EXR or TIFF at its full precision.
-[[nodiscard]] Image importImage(const std::filesystem::path& path);
+[[nodiscard]] Image importImage(const ImageInput& input);
 
 /// Decodes a material's texture. `owner` is the mesh file, for messages.
 [[nodiscard]] Image importTexture(const TextureSource& texture, const std::filesystem::path& owner);
@@ -40,13 +48,13 @@ struct RawLayout {
 
 /// extractMap() of the file for each of `channels`. A PNG that is not interlaced is reduced as it is decoded, and so
 /// takes only the memory of the maps.
-[[nodiscard]] std::vector<Image> importMaps(const std::filesystem::path& path,
+[[nodiscard]] std::vector<Image> importMaps(const ImageInput& input,
                                             std::span<const std::optional<Channel>> channels,
                                             const RawLayout& raw = {});
 
 /// A U8 map that is white where the file holds one of `classes`, which are below 65,536, and black elsewhere. A pixel
 /// holds its stored value, rounded if that is a float, or its index in a palette that is not all grey.
-[[nodiscard]] Image importClassMap(const std::filesystem::path& path, std::span<const uint32_t> classes,
+[[nodiscard]] Image importClassMap(const ImageInput& input, std::span<const uint32_t> classes,
                                    std::optional<Channel> channel = {}, const RawLayout& raw = {});
 
 struct HeightsOptions {
@@ -61,6 +69,6 @@ struct HeightsOptions {
 [[nodiscard]] std::vector<std::filesystem::path> possibleSideFiles(const std::filesystem::path& path);
 
 /// Reads an image or raw samples as at least 2 × 2 heights.
-[[nodiscard]] Heights importHeights(const std::filesystem::path& path, const HeightsOptions& options = {});
+[[nodiscard]] Heights importHeights(const ImageInput& input, const HeightsOptions& options = {});
 
 } // namespace grassbake

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/arrays.h"
 
 namespace grassbake {
 
@@ -11,7 +11,10 @@ enum class ListedLods { Skip, Read };
 /// Bad input throws Error. Several threads may call it at once.
 [[nodiscard]] Scene importScene(const std::filesystem::path& path, ListedLods lods = ListedLods::Skip);
 
-/// The same without its lines. A file that has nothing else is an error.
+/// Copies a caller's mesh, and checks it as a file's is. `name` is for messages.
+[[nodiscard]] Scene importScene(const MeshArrays& arrays, const std::filesystem::path& name);
+
+/// A mesh file without its lines. A file that has nothing else is an error.
 [[nodiscard]] Scene importFaces(const std::filesystem::path& path);
 
 } // namespace grassbake

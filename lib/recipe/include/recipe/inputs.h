@@ -27,7 +27,7 @@ public:
 void loadInputs(Recipe& recipe, const InputCache& cache = {});
 
 /// The part of loadInputs() that makes the layers' plants, where they are not made yet.
-void loadPlants(std::span<LayerRecipe> layers, const InputCache& cache = {});
+void loadPlants(Recipe& recipe, const InputCache& cache = {});
 
 /// The layers' species files and meshes, and once those are loaded, their side files. Some may be there twice.
 [[nodiscard]] std::vector<std::filesystem::path> plantFiles(std::span<const LayerRecipe> layers);

@@ -14,8 +14,8 @@ namespace grassbake {
 [[nodiscard]] Recipe readRecipe(const std::filesystem::path& path);
 
 /// `path` names the text in messages, and files are relative to its folder. A ground's first bytes are read, if its
-/// extension does not show it to be a heightmap.
-[[nodiscard]] Recipe parseRecipe(std::string_view text, const std::filesystem::path& path);
+/// extension does not show it to be a heightmap and it is not among `arrays`.
+[[nodiscard]] Recipe parseRecipe(std::string_view text, const std::filesystem::path& path, InputArrays arrays = {});
 
 /// The species files that parseRecipe() would read, up to the one that it would fail on. It throws no Error.
 [[nodiscard]] std::vector<std::filesystem::path> speciesFilesOf(std::string_view text,

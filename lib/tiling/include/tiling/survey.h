@@ -83,6 +83,7 @@ private:
 
     void listShapes();
     void chooseGroundToRead();
+    [[nodiscard]] uint64_t stampOfFiles(std::span<const std::filesystem::path> files, uint64_t settings) const;
     /// Takes the stamps, and returns the sources that have to be read.
     [[nodiscard]] std::vector<uint32_t> recallFacts(Memo& memo);
     void findFacts(Memo* memo);
@@ -105,6 +106,7 @@ private:
     double namedPartsReach_ = 0;          ///< metres
     std::vector<Source> sources_;
     std::map<std::filesystem::path, uint64_t> paintStamps_;
+    std::map<std::filesystem::path, uint64_t> arrayStamps_; ///< digests of their contents
     bool canGrow_ = false; ///< on some ground, in the region or not
     uint64_t placesDigest_ = 0;
     InputCache cache_;
