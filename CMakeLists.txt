@@ -78,7 +78,7 @@ if(GRASSBAKE_TOOLS)
     grassbake_find(stb stb_image.h PATH_SUFFIXES stb)
     grassbake_find(tinygltf tiny_gltf.h)
 
-    foreach(module scene image import bake plants diff export recipe tiling ground edit)
+    foreach(module scene image import bake plants diff export recipe tiling jobs ground edit)
         add_subdirectory(lib/${module})
     endforeach()
     add_subdirectory(cli)

@@ -1,7 +1,6 @@
 add_executable(grassbake
     bake.cpp
     bake_summary.cpp
-    depfile.cpp
     diff.cpp
     diff_report.cpp
     export.cpp
@@ -17,8 +16,7 @@ add_executable(grassbake
 add_executable(grassbake::grassbake ALIAS grassbake)
 grassbake_compile_quickly(grassbake)
 target_link_libraries(grassbake PRIVATE
-    grassbake::diff grassbake::export grassbake::image grassbake::import grassbake::plants grassbake::support
-    grassbake::tiling nlohmann_json::nlohmann_json TBB::tbb)
+    grassbake::image grassbake::import grassbake::jobs grassbake::plants grassbake::support TBB::tbb)
 
 if(GRASSBAKE_RUNTIME)
     target_sources(grassbake PRIVATE render.cpp render_flags.cpp render_tessellation.cpp validate_gpu.cpp)

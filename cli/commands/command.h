@@ -1,17 +1,14 @@
 #pragma once
 
-#include <grassbake/reader.h>
+#include "jobs/reports.h"
 
 #include <CLI/CLI.hpp>
-#include <nlohmann/json.hpp>
 
 #include <functional>
 #include <span>
 #include <string>
 
 namespace grassbake::cli {
-
-using Json = nlohmann::ordered_json;
 
 /// Exit statuses, as diff(1) has them.
 enum class Status { Fine = 0, No = 1, Trouble = 2 };

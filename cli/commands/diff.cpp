@@ -1,12 +1,7 @@
+#include "command.h"
 #include "diff_report.h"
 
-#include "base/output_guard.h"
-#include "base/text.h"
-#include "format/skip_plant.h"
-#include "image/write.h"
 #include "support/option_checks.h"
-
-#include <grassbake/file.h>
 
 #include <fmt/core.h>
 
@@ -16,14 +11,9 @@ namespace grassbake::cli {
 namespace {
 
 struct DiffArguments {
-    std::string oldFile;
-    std::string newFile;
+    DiffJob job;
     std::optional<std::string> maxChanged;
-    std::optional<std::string> image;
-    double tolerance = 0;
-    bool ignoreLook = false;
     bool markdown = false;
-    bool force = false;
 };
 
 /// A bare 5 could be blades or percent, and a bare 0.05 a share, so only 0 may go without its sign.
@@ -37,35 +27,12 @@ double parsePercent(const std::string& text) {
     return percent;
 }
 
-Outcome diffFiles(const DiffArguments& arguments) {
-    DiffVerdict verdict{arguments.oldFile, arguments.newFile, arguments.image};
+Outcome diffFiles(DiffArguments& arguments) {
     if (arguments.maxChanged)
-        verdict.maxPercent = parsePercent(*arguments.maxChanged);
-    const std::vector inputs{pathFromUtf8(arguments.oldFile), pathFromUtf8(arguments.newFile)};
-    std::optional<OutputFile> image;
-    if (arguments.image) {
-        const std::filesystem::path path = pathFromUtf8(*arguments.image);
-        OutputGuard{inputs, arguments.force}.check(path, pictureOutput());
-        if (!hasExtension(*arguments.image, ".png"))
-            throw Error("image-format", *arguments.image + ": the map is a PNG",
-                        "Give --image a name that ends in .png.");
-        image.emplace(path);
-    }
-    const DiffOptions options{
-        .tolerance = arguments.tolerance, .ignoresLook = arguments.ignoreLook, .map = image.has_value()};
-    if (std::error_code missing; is_directory(inputs[0], missing) && is_directory(inputs[1], missing)) {
-        const TileSet before(inputs[0]);
-        verdict.report = diffSets(before, TileSet(inputs[1]), options);
-    } else {
-        const Reader before(openGrass(inputs[0]), skipPlant); // Git passes copies of tiles
-        verdict.report = diffGrass(before, Reader(openGrass(inputs[1]), skipPlant), options);
-    }
-    if (image) {
-        image->append(drawChangeMap(verdict.report));
-        image->commit();
-    }
+        arguments.job.maxPercent = parsePercent(*arguments.maxChanged);
+    const DiffVerdict verdict = runDiff(arguments.job);
     Outcome outcome{.status = verdict.passes() ? Status::Fine : Status::No,
-                    .json = diffJson(verdict),
+                    .json = jsonOf(verdict),
                     .result = arguments.markdown ? diffMarkdown(verdict) : diffText(verdict)};
     if (arguments.markdown)
         outcome.json["markdown"] = outcome.result;
@@ -76,17 +43,17 @@ Outcome diffFiles(const DiffArguments& arguments) {
 
 Run defineDiff(CLI::App& app) {
     auto arguments = std::make_shared<DiffArguments>();
-    app.add_option("OLD", arguments->oldFile, "A .grass file, or a tile set's folder")->required();
-    app.add_option("NEW", arguments->newFile, "The file or set to compare it with")->required();
+    app.add_option("OLD", arguments->job.oldName, "A .grass file, or a tile set's folder")->required();
+    app.add_option("NEW", arguments->job.newName, "The file or set to compare it with")->required();
     app.add_option("--max-changed", arguments->maxChanged,
                    "Exit with 0 while added + removed + changed is at most this share of the old blades")
         ->option_text("PERCENT%");
-    app.add_option("--tolerance", arguments->tolerance, "How far a root may move on each axis and be the same")
+    app.add_option("--tolerance", arguments->job.options.tolerance, "How far a root may move on each axis and be the same")
         ->option_text("METRES");
-    app.add_flag("--ignore-look", arguments->ignoreLook,
+    app.add_flag("--ignore-look", arguments->job.options.ignoresLook,
                  "Compare where blades stand, and not their look, colour or size");
-    app.add_option("--image", arguments->image, "Write a PNG map of the changes")->type_name("FILE");
-    addForceFlag(app, arguments->force);
+    app.add_option("--image", arguments->job.imageName, "Write a PNG map of the changes")->type_name("FILE");
+    addForceFlag(app, arguments->job.force);
     app.add_flag("--markdown", arguments->markdown,
                  "Print a summary for a pull request; with --json, as the key \"markdown\"");
     return [arguments] { return diffFiles(*arguments); };

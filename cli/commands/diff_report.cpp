@@ -11,18 +11,6 @@ namespace {
 
 constexpr size_t kShownRegions = 5; // of each layer, or twice as many edits; JSON has them all
 
-template <class Value>
-Json valueOrNull(const std::optional<Value>& value) {
-    return value ? Json(*value) : Json();
-}
-
-Json withCounts(Json object, const ChangeCounts& counts) {
-    object["added"] = counts.added;
-    object["removed"] = counts.removed;
-    object["changed"] = counts.changed;
-    return object;
-}
-
 std::string changesText(const ChangeCounts& counts) {
     return fmt::format("{} added, {} removed, {} changed", countText(counts.added), countText(counts.removed),
                        countText(counts.changed));
@@ -50,23 +38,6 @@ std::string layerBladesText(const std::optional<uint64_t>& blades) {
 std::string placeText(const ChangedRegion& region) {
     return fmt::format("X {:.2f} to {:.2f}, Z {:.2f} to {:.2f}", region.min.x, region.max.x, region.min.y,
                        region.max.y);
-}
-
-/// Why all of a layer's blades may differ, where that is a side effect of another setting.
-std::optional<std::string> noteOn(const LayerDiff& layer) {
-    const auto changeOf = [&](std::string_view name) {
-        const auto found = std::ranges::find(layer.settings, name, &SettingChange::name);
-        return found != layer.settings.end() && found->before && found->after ? &*found : nullptr;
-    };
-    if (layer.counts.total() == 0)
-        return std::nullopt;
-    if (changeOf("tile_side") != nullptr)
-        return "Every blade was replaced because the pattern's period changed. It follows the density unless the layer "
-               "pins its tile_side; pin the smaller of the two.";
-    if (changeOf("lattice_step") != nullptr &&
-        layer.counts.changed > std::min(layer.counts.added, layer.counts.removed))
-        return "Blades kept their places but took new shapes, because the lattice follows the density.";
-    return std::nullopt;
 }
 
 /// Changes in one place, through all the layers that they reach.
@@ -125,42 +96,6 @@ std::string markdownCode(std::string_view text) {
 }
 
 } // namespace
-
-double DiffVerdict::percent() const {
-    const auto total = static_cast<double>(report.counts.total());
-    return total == 0                 ? 0
-           : report.bladesBefore == 0 ? HUGE_VAL
-                                      : 100 * total / static_cast<double>(report.bladesBefore);
-}
-
-bool DiffVerdict::passes() const {
-    return percent() <= maxPercent.value_or(0);
-}
-
-Json diffJson(const DiffVerdict& verdict) {
-    const DiffReport& report = verdict.report;
-    Json json = withCounts({{"old_blades", report.bladesBefore}, {"new_blades", report.bladesAfter}}, report.counts);
-    json["changed_percent"] = verdict.percent(); // infinity is written as null
-    json["max_changed_percent"] = valueOrNull(verdict.maxPercent);
-    json["passed"] = verdict.passes();
-    json["layers"] = Json::array();
-    for (const LayerDiff& layer : report.layers) {
-        Json entry = withCounts({{"name", layer.name},
-                                 {"old_blades", valueOrNull(layer.bladesBefore)},
-                                 {"new_blades", valueOrNull(layer.bladesAfter)}},
-                                layer.counts);
-        entry["note"] = valueOrNull(noteOn(layer));
-        entry["regions"] = entry["settings"] = Json::array();
-        for (const ChangedRegion& region : layer.regions)
-            entry["regions"].push_back(withCounts(
-                {{"min", {region.min.x, region.min.y}}, {"max", {region.max.x, region.max.y}}}, region.counts));
-        for (const SettingChange& setting : layer.settings)
-            entry["settings"].push_back(
-                {{"name", setting.name}, {"old", valueOrNull(setting.before)}, {"new", valueOrNull(setting.after)}});
-        json["layers"].push_back(std::move(entry));
-    }
-    return json;
-}
 
 std::string diffText(const DiffVerdict& verdict) {
     std::string text = headline(verdict) + "\n";

@@ -45,7 +45,7 @@ Outcome runCatching(const Run& run) {
 
 int report(const Outcome& outcome, bool asJson) {
     if (asJson)
-        fmt::print("{}\n", outcome.json.dump(2, ' ', false, Json::error_handler_t::replace));
+        fmt::print("{}\n", reportText(outcome.json));
     else
         fmt::print("{}", outcome.result);
     if (!asJson || outcome.json.contains("error"))
@@ -83,10 +83,6 @@ int runCommandLine(int argc, char** argv) {
     return report(runCatching(runs.at(app.get_subcommands()[0])), asJson);
 }
 
-Json jsonOf(const Error& error) {
-    return {{"id", error.id()}, {"cause", error.what()}, {"remedy", error.remedy()}};
-}
-
 std::string textOf(std::string_view severity, const Error& error) {
     return fmt::format("{}[{}]: {}\n  {}\n", severity, error.id(), printable(error.what()), printable(error.remedy()));
 }
@@ -104,11 +100,9 @@ void addRefusal(const Error& error, Outcome& outcome) {
 }
 
 void addWarnings(std::span<const Error> warnings, Outcome& outcome) {
-    outcome.json["warnings"] = Json::array();
-    for (const Error& warning : warnings) {
-        outcome.json["warnings"].push_back(jsonOf(warning));
+    outcome.json["warnings"] = jsonOf(warnings);
+    for (const Error& warning : warnings)
         outcome.message += textOf("warning", warning);
-    }
 }
 
 } // namespace grassbake::cli

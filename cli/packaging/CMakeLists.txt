@@ -52,6 +52,8 @@ if(TARGET grassbake_runtime)
 endif()
 
 if(TARGET grassbake)
+    install_component(bake_c grassbake_bake_c)
+    install_headers(lib/jobs)
     install_component(tools grassbake)
     install(FILES grassbake_add.cmake DESTINATION ${package_dir})
     install(PROGRAMS git-diff-grass TYPE BIN)

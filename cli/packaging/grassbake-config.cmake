@@ -1,4 +1,5 @@
 # find_package(grassbake COMPONENTS ...), with any of:
+#   bake_c     grassbake::bake_c, the reader and the baker as a shared library with a C API
 #   c          grassbake::c, the reader as a shared library with a C API
 #   format     grassbake::format, the C++ reader and writer
 #   portable   grassbake::portable, which draws without Vulkan
@@ -11,7 +12,7 @@ include(CMakeFindDependencyMacro)
 
 set(_grassbake_wanted ${grassbake_FIND_COMPONENTS})
 if(NOT _grassbake_wanted)
-    set(_grassbake_wanted c format stream portable portable_c runtime runtime_c tools)
+    set(_grassbake_wanted bake_c c format stream portable portable_c runtime runtime_c tools)
 elseif(runtime IN_LIST _grassbake_wanted OR portable IN_LIST _grassbake_wanted)
     list(PREPEND _grassbake_wanted format stream)
 endif()

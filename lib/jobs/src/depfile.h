@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-namespace grassbake::cli {
+namespace grassbake {
 
 /// A rule that Make and Ninja both read: `output` depends on `inputs`. Throws for a name that it cannot spell.
 [[nodiscard]] std::string depfileText(const std::filesystem::path& output,
@@ -15,4 +15,4 @@ namespace grassbake::cli {
 /// Exactly what depfileText() writes, since a makefile is much like it.
 [[nodiscard]] OutputKind depfileOutput();
 
-} // namespace grassbake::cli
+} // namespace grassbake

@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-namespace grassbake::cli {
+namespace grassbake {
 namespace {
 
 std::string depfileWord(const std::filesystem::path& path) {
@@ -60,4 +60,4 @@ OutputKind depfileOutput() {
     return {"a depfile of a bake", isDepfile};
 }
 
-} // namespace grassbake::cli
+} // namespace grassbake
