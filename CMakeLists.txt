@@ -82,6 +82,7 @@ if(GRASSBAKE_TOOLS)
         add_subdirectory(lib/${module})
     endforeach()
     add_subdirectory(cli)
+    add_subdirectory(lib/python)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

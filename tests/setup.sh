@@ -47,6 +47,7 @@ test_packages=(
     make
     parallel
     python3
+    python3-numpy
     zsh
 )
 

@@ -48,7 +48,8 @@ Run defineDiff(CLI::App& app) {
     app.add_option("--max-changed", arguments->maxChanged,
                    "Exit with 0 while added + removed + changed is at most this share of the old blades")
         ->option_text("PERCENT%");
-    app.add_option("--tolerance", arguments->job.options.tolerance, "How far a root may move on each axis and be the same")
+    app.add_option("--tolerance", arguments->job.options.tolerance,
+                   "How far a root may move on each axis and be the same")
         ->option_text("METRES");
     app.add_flag("--ignore-look", arguments->job.options.ignoresLook,
                  "Compare where blades stand, and not their look, colour or size");

@@ -1,22 +1,12 @@
-#include "export/export.h"
-
 #include "command.h"
 
-#include "bake/names.h"
 #include "base/text.h"
-#include "import/import.h"
 #include "support/option_checks.h"
 
 #include <fmt/core.h>
 
 namespace grassbake::cli {
 namespace {
-
-const std::map<std::string, ExportPreset> kExportPresets{{"gltf", ExportPreset::Gltf},
-                                                         {"godot", ExportPreset::Godot},
-                                                         {"unity", ExportPreset::Unity},
-                                                         {"unreal", ExportPreset::Unreal},
-                                                         {"blender", ExportPreset::Blender}};
 
 struct ExportArguments {
     std::string file;
@@ -35,31 +25,16 @@ std::string sideFilesText(const ExportReport& report) {
 }
 
 Outcome exportFile(const ExportArguments& arguments) {
-    const std::filesystem::path output = pathFromUtf8(arguments.output);
-    ExportOptions options = arguments.options;
-    std::vector<std::filesystem::path>& inputs = options.guard.inputs;
-    inputs.push_back(pathFromUtf8(arguments.file));
-    options.preset = kExportPresets.at(arguments.preset);
-    if (const std::vector<double>& region = arguments.region; !region.empty())
-        options.region = {{region[0], -HUGE_VAL, region[1]}, {region[2], HUGE_VAL, region[3]}};
-    Scene mesh;
-    if (arguments.mesh) {
-        mesh = importFaces(inputs.emplace_back(pathFromUtf8(*arguments.mesh)));
-        inputs.insert(inputs.end(), mesh.sideFiles.begin(), mesh.sideFiles.end());
-        const std::vector<bool> drawn = pickInstances(mesh, {});
-        std::erase_if(mesh.instances,
-                      [&](const Instance& each) { return !drawn[static_cast<size_t>(&each - mesh.instances.data())]; });
-        options.mesh = &mesh;
-        options.meshName = *arguments.mesh;
-    }
-
-    const ExportReport report = exportGrass(Reader(inputs.front()), output, options);
-    Outcome outcome{.json = {{"blades", report.blades}, {"bytes", report.bytes}, {"files", Json::array()}},
-                    .message = fmt::format("{}: {} blades in {}{}\n", printable(arguments.output),
-                                           countText(report.blades), sizeText(report.bytes), sideFilesText(report))};
-    for (const std::filesystem::path& file : report.files)
-        outcome.json["files"].push_back(toUtf8(file));
-    return outcome;
+    ExportJob job{pathFromUtf8(arguments.file), pathFromUtf8(arguments.output), {}, arguments.options};
+    job.options.preset = presetCalled(arguments.preset);
+    if (!arguments.region.empty())
+        job.options.region = regionOf(arguments.region);
+    if (arguments.mesh)
+        job.mesh = pathFromUtf8(*arguments.mesh);
+    const ExportReport report = runExport(job);
+    return {.json = jsonOf(report),
+            .message = fmt::format("{}: {} blades in {}{}\n", printable(arguments.output), countText(report.blades),
+                                   sizeText(report.bytes), sideFilesText(report))};
 }
 
 } // namespace
@@ -84,7 +59,6 @@ Run defineExport(CLI::App& app) {
     app.add_flag("--widen", arguments->options.widen,
                  "Widen the blades that --fraction keeps, to cover as much ground");
     app.add_option("--preset", arguments->preset, "The program whose axes, unit and layout to use [gltf]")
-        ->transform(CLI::IsMember(kExportPresets, CLI::ignore_case))
         ->option_text("gltf|godot|unity|unreal|blender");
     app.add_option("--mesh", arguments->mesh,
                    "Instance this mesh in place of every blade and plant, made as tall as each")

@@ -31,11 +31,9 @@ Outcome listSpecies() {
     size_t nameWidth = 0;
     for (const BuiltInSpecies& species : builtInSpecies())
         nameWidth = std::max(nameWidth, species.name.size());
-    Outcome outcome;
-    for (const BuiltInSpecies& species : builtInSpecies()) {
-        outcome.json["species"].push_back({{"name", species.name}, {"summary", species.summary}});
+    Outcome outcome{.json = builtInSpeciesJson()};
+    for (const BuiltInSpecies& species : builtInSpecies())
         outcome.result += fmt::format("{:{}}  {}\n", species.name, nameWidth, species.summary);
-    }
     return outcome;
 }
 

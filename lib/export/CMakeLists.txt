@@ -1,4 +1,5 @@
 grassbake_library(export
+    src/arrays.cpp
     src/csv.cpp
     src/export.cpp
     src/glb.cpp

@@ -8,3 +8,5 @@ endif()
 target_link_libraries(list_blades PRIVATE grassbake::c)
 target_compile_definitions(capi_test PRIVATE LIST_BLADES_PROGRAM="$<TARGET_FILE:list_blades>")
 add_dependencies(capi_test list_blades)
+
+grassbake_test(bake_api SOURCES bake_api_test.cpp LIBRARIES grassbake::bake_c nlohmann_json::nlohmann_json)

@@ -1,7 +1,6 @@
 #include "formats.h"
 #include "point_plants.h"
-#include "space.h"
-#include "stream.h"
+#include "points.h"
 
 #include <grassbake/file.h>
 
@@ -32,29 +31,26 @@ ExportReport writeCsv(const Selection& selection, const std::filesystem::path& o
                         fmt::format("{}: a layer's name is over {} bytes long", selection.file().source().name(),
                                     kMaxCsvNameBytes),
                         "Rename the layer, or export to .ply.");
-    const Space space = spaceOf(options.preset);
-    const ColorPacker packColor;
+    const PointMaker maker(selection, options.preset);
     const PointPlants plants(selection, output, options);
     const bool hasRowNames = options.preset == ExportPreset::Unreal; // a DataTable takes its first column as the key
     OutputFile file(output);
     file.append(csvHeader(hasRowNames, plants.any()));
     streamSlices(selection, file, {file.size()}, [&](const Slice& slice, std::span<Buffer> streams) {
         const std::string layer = csvText(slice.excerpt->layer->name);
-        std::vector<std::string> rowEnds;
-        for (const int16_t number : plants.numbersIn(slice.excerpt->layerIndex))
-            rowEnds.push_back(plants.any() ? fmt::format("{},{}\n", layer, number) : layer + '\n');
         uint64_t row = slice.firstBlade;
-        slice.forEachBlade([&](const ColoredBlade& blade, size_t plant) {
+        Buffer& out = streams[0];
+        maker.forEachPoint(slice, [&](const BladePoint& point) {
             if (hasRowNames)
-                streams[0].print(kMaxCsvRowNameBytes, FMT_COMPILE("Blade_{},"), row++);
-            const glm::dvec3 base = space.point(blade.base);
-            const glm::vec3 up = space.turn(blade.up);
-            const glm::vec3 facing = space.turn(blade.facing);
-            const glm::uvec3 color = packColor(blade.color);
-            streams[0].print(kMaxCsvNumbersBytes, FMT_COMPILE("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},"), base.x,
-                             base.y, base.z, up.x, up.y, up.z, facing.x, facing.y, facing.z, space.length(blade.height),
-                             space.length(blade.width), blade.forward, color.r, color.g, color.b);
-            streams[0].append(rowEnds[plant]);
+                out.print(kMaxCsvRowNameBytes, FMT_COMPILE("Blade_{},"), row++);
+            const glm::uvec3 color = point.color;
+            out.print(kMaxCsvNumbersBytes, FMT_COMPILE("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},"), point.base.x,
+                      point.base.y, point.base.z, point.up.x, point.up.y, point.up.z, point.facing.x, point.facing.y,
+                      point.facing.z, point.height, point.width, point.forward, color.r, color.g, color.b);
+            out.append(layer);
+            if (plants.any())
+                out.print(kMaxCsvNumbersBytes, FMT_COMPILE(",{}"), point.plant);
+            out.append("\n");
         });
     });
     return plants.commitWith(file);

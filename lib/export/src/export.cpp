@@ -41,19 +41,6 @@ ExportReport exportGrass(const Reader& file, const std::filesystem::path& output
     if (options.mesh != nullptr && options.widen)
         throw Error("export-mesh", options.meshName + ": --widen widens blades, and a mesh keeps its proportions",
                     "Leave out --widen, or model the mesh wider.");
-    if (const std::optional<Shard>& shard = file.directory().shard)
-        throw Error("shard-unmerged",
-                    fmt::format("{}: this is shard {} of {}, and not a finished bake", file.source().name(),
-                                shard->index, shard->count),
-                    "Join the shards with grassbake merge, and export the result.");
-    const auto assumedAxes = [](const Layer& layer) {
-        return layer.settings.contains(std::string(kAssumedAxesSetting));
-    };
-    if (options.preset == ExportPreset::Unity && std::ranges::any_of(file.layers(), assumedAxes))
-        throw Error(
-            "heightmap-axes-assumed",
-            file.source().name() + ": its heightmap was laid out as an image, which is not where Unity puts a terrain",
-            "Bake it again with --from unity (\"from\" in a recipe), or with --from image to keep it as it lies.");
     options.guard.check(output, kindOf(format));
     const PlantOrder plantOrder = options.mesh == nullptr ? format.plantOrder : PlantOrder::Mixed;
     return format.write(Selection(file, options, plantOrder), output, options);

@@ -41,13 +41,6 @@ std::vector<Part> withoutEmpty(std::vector<Part> parts) {
 
 } // namespace
 
-WorldBox Part::bounds() const {
-    WorldBox box;
-    for (const glm::vec3 position : positions)
-        box.include(glm::dvec3(position));
-    return box;
-}
-
 Part bladePart(const Look& look, const Space& space) {
     Part part{.material = {.name = "blade"}};
     for (uint32_t corner = 0; corner <= 2 * kBladeSegments; ++corner) {

@@ -4,21 +4,11 @@
 
 #include "space.h"
 
+#include "export/part.h"
+
 #include <map>
 
 namespace grassbake::exporting {
-
-/// Triangles of one material, in an export's space. Each has cross(b - a, c - a) on the side of its normals.
-struct Part {
-    std::vector<glm::vec3> positions;
-    std::vector<glm::vec3> normals;
-    std::vector<glm::vec2> uvs;
-    std::vector<glm::vec3> colors; ///< linear
-    std::vector<glm::uvec3> triangles;
-    Material material;
-
-    [[nodiscard]] WorldBox bounds() const;
-};
 
 /// As USD spells it.
 [[nodiscard]] inline std::string_view wrapName(Wrap wrap) {

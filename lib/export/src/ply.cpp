@@ -1,8 +1,7 @@
 #include "formats.h"
 #include "json_text.h"
 #include "point_plants.h"
-#include "space.h"
-#include "stream.h"
+#include "points.h"
 
 #include <grassbake/file.h>
 
@@ -27,7 +26,8 @@ property uchar green
 property uchar blue
 property uchar layer
 )";
-constexpr size_t kPlyVertexBytes = 3 * sizeof(double) + 9 * sizeof(float) + 4;
+constexpr size_t kPlyVertexBytes = offsetof(BladePoint, plant);
+static_assert(kPlyVertexBytes == 3 * sizeof(double) + 9 * sizeof(float) + 4);
 constexpr uint64_t kMaxPlyVertices = INT32_MAX; // other programs hold the count in an int
 
 std::string plyHeader(const Selection& selection, const Space& space, bool hasPlants) {
@@ -47,21 +47,18 @@ ExportReport writePly(const Selection& selection, const std::filesystem::path& o
     if (selection.bladeCount() > kMaxPlyVertices)
         throw tooManyBlades(selection, output, "programs read at most 2,147,483,647 from a PLY file",
                             double{kMaxPlyVertices} / static_cast<double>(selection.bladeCount()));
-    const Space space = spaceOf(options.preset);
     const PointPlants plants(selection, output, options);
     const bool hasPlants = plants.any();
     OutputFile file(output);
-    file.append(plyHeader(selection, space, hasPlants));
-    const ColorPacker packColor;
+    file.append(plyHeader(selection, spaceOf(options.preset), hasPlants));
+    const PointMaker maker(selection, options.preset);
     streamSlices(selection, file, {file.size()}, [&](const Slice& slice, std::span<Buffer> streams) {
-        const auto layer = static_cast<uint8_t>(slice.excerpt->layerIndex);
-        const std::span<const int16_t> numbers = plants.numbersIn(slice.excerpt->layerIndex);
         char* out = streams[0].extend(slice.bladeCount * (kPlyVertexBytes + (hasPlants ? sizeof(int16_t) : 0)));
-        slice.forEachBlade([&](const ColoredBlade& blade, size_t plant) {
-            put(out, space.point(blade.base), space.turn(blade.up), space.turn(blade.facing),
-                space.length(blade.height), space.length(blade.width), blade.forward, packColor(blade.color), layer);
+        maker.forEachPoint(slice, [&](const BladePoint& point) {
+            put(out, point.base, point.up, point.facing, point.height, point.width, point.forward, point.color,
+                point.layer);
             if (hasPlants)
-                put(out, numbers[plant]);
+                put(out, point.plant);
         });
     });
     return plants.commitWith(file);

@@ -9,22 +9,15 @@ PointPlants::PointPlants(const Selection& selection, const std::filesystem::path
     : report_{.blades = selection.bladeCount(), .files = {output}} {
     const Prototypes prototypes(selection, options, spaceOf(ExportPreset::Gltf));
     std::vector<Prototype> plants;
-    std::vector<int16_t> numberOfPrototype;
     for (const Prototype& prototype : prototypes.all()) {
-        const bool isPlant = prototype.kind == Prototype::Kind::Plant;
-        numberOfPrototype.push_back(isPlant ? static_cast<int16_t>(plants.size()) : kBlade);
-        if (!isPlant)
+        if (prototype.kind != Prototype::Kind::Plant)
             continue;
         Prototype& plant = plants.emplace_back(prototype);
-        plant.name = fmt::format("plant {}", numberOfPrototype.back());
+        plant.name = fmt::format("plant {}", plants.size() - 1);
         for (Part& part : plant.parts)
             for (glm::vec3& position : part.positions)
                 position /= prototype.height;
     }
-    numbers_.resize(selection.layers().size());
-    for (size_t layer = 0; layer < numbers_.size(); ++layer)
-        for (const size_t prototype : prototypes.ofLayer(layer))
-            numbers_[layer].push_back(numberOfPrototype[prototype]);
     if (plants.empty())
         return;
     options.guard.check(report_.files.emplace_back(output) += ".plants.glb", kindOf(kGlbFormat));

@@ -10,22 +10,17 @@ namespace grassbake::exporting {
 /// has the number of its plant's node.
 class PointPlants {
 public:
-    static constexpr int16_t kBlade = -1;
-
     /// Throws Error if the plants' file may not be replaced.
     PointPlants(const Selection& selection, const std::filesystem::path& output, const ExportOptions& options);
 
     /// Whether any layer has plants. If none has, there is no file.
     [[nodiscard]] bool any() const { return !glb_.empty(); }
-    /// By the `plant` that Slice::forEachBlade() gives.
-    [[nodiscard]] std::span<const int16_t> numbersIn(size_t layer) const { return numbers_[layer]; }
 
     /// Writes the plants' file, and then puts `points` in place.
     [[nodiscard]] ExportReport commitWith(OutputFile& points) const;
 
 private:
     ExportReport report_;
-    std::vector<std::vector<int16_t>> numbers_;
     std::string glb_;
 };
 

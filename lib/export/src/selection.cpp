@@ -10,6 +10,22 @@
 namespace grassbake::exporting {
 namespace {
 
+void requireExportable(const Reader& file, const ExportOptions& options) {
+    if (const std::optional<Shard>& shard = file.directory().shard)
+        throw Error("shard-unmerged",
+                    fmt::format("{}: this is shard {} of {}, and not a finished bake", file.source().name(),
+                                shard->index, shard->count),
+                    "Join the shards with grassbake merge, and export the result.");
+    const auto assumedAxes = [](const Layer& layer) {
+        return layer.settings.contains(std::string(kAssumedAxesSetting));
+    };
+    if (options.preset == ExportPreset::Unity && std::ranges::any_of(file.layers(), assumedAxes))
+        throw Error(
+            "heightmap-axes-assumed",
+            file.source().name() + ": its heightmap was laid out as an image, which is not where Unity puts a terrain",
+            "Bake it again with --from unity (\"from\" in a recipe), or with --from image to keep it as it lies.");
+}
+
 void requireLayer(const Reader& file, const std::string& name) {
     std::vector<std::string> known;
     for (const Layer& layer : file.layers()) {
@@ -21,14 +37,17 @@ void requireLayer(const Reader& file, const std::string& name) {
                 fmt::format("Choose among {}.", fmt::join(known, ", ")));
 }
 
-/// Rounds up or down by a hash of the cell, so that small chunks keep their share on average, and a larger fraction
-/// only adds roots.
+/// A larger fraction only adds roots.
 uint32_t thinnedCount(const Chunk& chunk, double fraction) {
-    const uint32_t hash = glsl::hashPlace(glm::uvec2(chunk.cell.x, chunk.cell.z), static_cast<uint32_t>(chunk.cell.y));
-    return std::min(chunk.rootCount, static_cast<uint32_t>(chunk.rootCount * fraction + std::ldexp(hash, -32)));
+    return std::min(chunk.rootCount, static_cast<uint32_t>(chunk.rootCount * fraction + ditherOf(chunk)));
 }
 
 } // namespace
+
+double ditherOf(const Chunk& chunk) {
+    return std::ldexp(glsl::hashPlace(glm::uvec2(chunk.cell.x, chunk.cell.z), static_cast<uint32_t>(chunk.cell.y)),
+                      -32);
+}
 
 uint64_t Excerpt::bladesOn(std::span<const PackedRoot> roots) const {
     if (!plant)
@@ -43,6 +62,7 @@ uint64_t Excerpt::bladesOn(std::span<const PackedRoot> roots) const {
 
 Selection::Selection(const Reader& file, const ExportOptions& options, PlantOrder plantOrder)
     : file_(file), region_(options.region) {
+    requireExportable(file, options);
     if (!(options.fraction > 0 && options.fraction <= 1))
         throw Error("fraction-range", fmt::format("--fraction is {}", options.fraction),
                     "Give a share above 0 and at most 1, such as 0.25.");

@@ -56,6 +56,9 @@ private:
     uint64_t bladeCount_ = 0;
 };
 
+/// From 0 up to 1, by a hash of the cell. Rounding by it lets small chunks keep their share of a thinning on average.
+[[nodiscard]] double ditherOf(const Chunk& chunk);
+
 /// The Error for a selection that a format cannot hold. `limit` completes "but ...".
 [[nodiscard]] Error tooManyBlades(const Selection& selection, const std::filesystem::path& output,
                                   std::string_view limit, double fittingShare);

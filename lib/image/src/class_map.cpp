@@ -8,8 +8,8 @@
 
 namespace grassbake {
 
-Image importClassMap(const ImageInput& input, std::span<const uint32_t> classes,
-                     std::optional<Channel> channel, const RawLayout& raw) {
+Image importClassMap(const ImageInput& input, std::span<const uint32_t> classes, std::optional<Channel> channel,
+                     const RawLayout& raw) {
     using namespace importer;
     const auto file = openImage(input);
     const Image numbers = signatureOf(*file) == ImageSignature::Tiff

@@ -47,9 +47,6 @@ std::vector<Image> readPngMaps(const ByteSource& file, std::span<const std::opti
 }
 
 Image copyOf(const ImageArray& array, const ByteSource& source, ImageUse use) {
-    if (array.channels < 1 || array.channels > 4)
-        throw unsupported(source, fmt::format("an image of {} channels", array.channels),
-                          "Give grey, grey and alpha, RGB or RGBA.");
     requireImageSize(source, array.width, array.height, array.channels * sampleBytes(array.type), use);
     Image image = Image::allocate(array.width, array.height, array.channels, array.type);
     std::copy_n(array.pixels, image.byteSize(), image.pixels.get());
@@ -130,6 +127,14 @@ bool isImagePath(const std::filesystem::path& path) {
     } catch (const Error&) { // whoever reads the file reports it
         return false;
     }
+}
+
+void checkSize(const ImageArray& array, const std::filesystem::path& name) {
+    const auto source = openImage({name, &array});
+    if (array.channels < 1 || array.channels > 4)
+        throw unsupported(*source, fmt::format("an image of {} channels", array.channels),
+                          "Give grey, grey and alpha, RGB or RGBA.");
+    requireImageSize(*source, array.width, array.height, array.channels * sampleBytes(array.type));
 }
 
 Image importImage(const ImageInput& input) {

@@ -1,8 +1,7 @@
-#include "import/import.h"
-
 #include "scene_building.h"
 
 #include "base/parsing.h"
+#include "import/import.h"
 
 namespace grassbake {
 namespace {
@@ -14,12 +13,15 @@ Array<Value> copyOf(std::span<const Value> values) {
 
 } // namespace
 
-Scene importScene(const MeshArrays& arrays, const std::filesystem::path& name) {
+void checkSize(const MeshArrays& arrays, const std::filesystem::path& name) {
     const BorrowedBytes source({}, toUtf8(name));
     importer::MeshBudget(source).spend({arrays.positions.size(), arrays.triangles.size()});
     if (arrays.triangles.empty())
         throw Error("mesh-empty", source.name() + ": the mesh has no triangles", "Give three indices for each.");
+}
 
+Scene importScene(const MeshArrays& arrays, const std::filesystem::path& name) {
+    const BorrowedBytes source({}, toUtf8(name));
     Scene scene{.materials = {Material()}, .nodes = {Node()}, .instances = {Instance()}, .knowsUpAxis = false};
     Mesh& mesh = scene.meshes.emplace_back(Mesh{.name = toUtf8(name.filename()),
                                                 .positions = copyOf(arrays.positions),

@@ -16,7 +16,8 @@ DiffVerdict runDiff(const DiffJob& job) {
         const std::filesystem::path path = pathFromUtf8(*job.imageName);
         OutputGuard{inputs, job.force}.check(path, pictureOutput());
         if (!hasExtension(*job.imageName, ".png"))
-            throw Error("image-format", *job.imageName + ": the map is a PNG", "Give --image a name that ends in .png.");
+            throw Error("image-format", *job.imageName + ": the map is a PNG",
+                        "Give --image a name that ends in .png.");
         image.emplace(path);
     }
     DiffVerdict verdict{job};

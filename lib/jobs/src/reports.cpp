@@ -1,5 +1,7 @@
 #include "jobs/reports.h"
 
+#include "plants/built_in.h"
+
 namespace grassbake {
 namespace {
 
@@ -45,7 +47,8 @@ Json jsonOf(const BakeSummary& summary) {
     if (const std::optional<SetCounts>& set = summary.set; set && summary.isEstimate)
         json["tiles"] = {{"count", set->cells}};
     else if (set)
-        json["tiles"] = {{"count", set->tiles}, {"baked", set->baked}, {"written", set->written}, {"removed", set->removed}};
+        json["tiles"] = {
+            {"count", set->tiles}, {"baked", set->baked}, {"written", set->written}, {"removed", set->removed}};
     json["left_out"] = Json::array();
     for (const auto& [file, name, reason] : summary.leftOut)
         json["left_out"].push_back({{"file", toUtf8(file)}, {"name", name}, {"reason", reasonText(reason)}});
@@ -81,6 +84,13 @@ Json jsonOf(const ExportReport& report) {
     Json json{{"blades", report.blades}, {"bytes", report.bytes}, {"files", Json::array()}};
     for (const std::filesystem::path& file : report.files)
         json["files"].push_back(toUtf8(file));
+    return json;
+}
+
+Json builtInSpeciesJson() {
+    Json json;
+    for (const BuiltInSpecies& species : builtInSpecies())
+        json["species"].push_back({{"name", species.name}, {"summary", species.summary}});
     return json;
 }
 

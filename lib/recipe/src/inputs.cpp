@@ -63,8 +63,8 @@ public:
 
     void scene(const Path& file, std::shared_ptr<const Scene>& target) {
         want(scenes_, identity(file), [this, file](const SceneTargets& targets) {
-            const auto scene =
-                cache_.scenes.get(identity(file), [&] { return std::make_shared<const Scene>(readScene(file, arrays_)); });
+            const auto scene = cache_.scenes.get(
+                identity(file), [&] { return std::make_shared<const Scene>(readScene(file, arrays_)); });
             for (auto* each : targets)
                 *each = scene;
         }).push_back(&target);
@@ -92,8 +92,9 @@ public:
     void classes(const Path& file, const MapLookup& map, const RawLayout& raw, Image& target) {
         const ClassMapKey key(identity(file), map.classes, map.channel, raw);
         want(classMaps_, key, [this, key, file, raw, &map](const ImageTargets& targets) {
-            share(cache_.classMaps.get(key, [&] { return importClassMap(imageAt(file), map.classes, map.channel, raw); }),
-                  targets);
+            share(
+                cache_.classMaps.get(key, [&] { return importClassMap(imageAt(file), map.classes, map.channel, raw); }),
+                targets);
         }).push_back(&target);
     }
 
@@ -149,7 +150,8 @@ private:
                 channels.push_back(channel);
             const std::vector<Image> images =
                 cache_.images.get({identity(file), raw, channels, !uses.whole.empty()}, [&] {
-                    return uses.whole.empty() ? importMaps(imageAt(file), channels, raw) : mapsAndWholeImage(imageAt(file), channels);
+                    return uses.whole.empty() ? importMaps(imageAt(file), channels, raw)
+                                              : mapsAndWholeImage(imageAt(file), channels);
                 });
             for (size_t index = 0; index < channels.size(); ++index)
                 share(images[index], uses.channels.at(channels[index]));

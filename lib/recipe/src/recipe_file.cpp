@@ -2,6 +2,9 @@
 
 #include "keys.h"
 
+#include "image/read.h"
+#include "import/import.h"
+
 #include <grassbake/file.h>
 
 namespace grassbake {
@@ -31,6 +34,8 @@ Recipe readRecipe(const std::filesystem::path& path) {
 }
 
 Recipe parseRecipe(std::string_view text, const std::filesystem::path& path, InputArrays arrays) {
+    for (const auto& entry : arrays)
+        std::visit([&](const auto& array) { checkSize(array, entry.first); }, entry.second);
     return parseLevel(text, path, {.recipe = {.arrays = std::move(arrays)}}).recipe;
 }
 

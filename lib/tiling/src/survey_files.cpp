@@ -43,7 +43,13 @@ uint64_t digestOfText(const Recipe& recipe, uint64_t seed) {
 }
 
 uint64_t digestOf(const MeshArrays& mesh) {
-    return Digest().addRange(mesh.positions).addRange(mesh.triangles).addRange(mesh.normals).addRange(mesh.uvs).addRange(mesh.colors).value();
+    return Digest()
+        .addRange(mesh.positions)
+        .addRange(mesh.triangles)
+        .addRange(mesh.normals)
+        .addRange(mesh.uvs)
+        .addRange(mesh.colors)
+        .value();
 }
 
 uint64_t digestOf(const ImageArray& image) {

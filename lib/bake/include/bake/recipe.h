@@ -173,7 +173,7 @@ struct Recipe {
     std::vector<Noise> noises;       ///< likewise
     std::vector<Scenery> scenery;
 
-    InputArrays arrays; ///< a caller's, which are loaded in place of those files
+    InputArrays arrays;                              ///< a caller's, which are loaded in place of those files
     std::set<std::filesystem::path> searchedFolders; ///< loaded: a new file in one of these may be a new tile
     std::optional<double> tileSize;                  ///< metres, a power of two, if it is baked as a tile set
     double densityScale = 1;                         ///< the share of every layer's blades to keep, up to 1

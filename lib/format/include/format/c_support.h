@@ -12,16 +12,16 @@ struct GrassbakeFile {
 namespace grassbake {
 
 /// Sets grassbakeLastError() from the exception that is being handled.
-GrassbakeStatus caughtStatus();
+GrassbakeStatus caughtStatus(GrassbakeStatus otherwise);
 
-/// No exception crosses into C.
+/// No exception crosses into C. An Error whose id has no status of its own gives `otherwise`.
 template <class Action>
-GrassbakeStatus guarded(const Action& action) {
+GrassbakeStatus guarded(const Action& action, GrassbakeStatus otherwise = GRASSBAKE_UNREADABLE) {
     try {
         action();
         return GRASSBAKE_OK;
     } catch (const std::exception&) {
-        return caughtStatus();
+        return caughtStatus(otherwise);
     }
 }
 

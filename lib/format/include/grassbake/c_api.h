@@ -23,11 +23,13 @@ extern "C" {
 typedef enum GrassbakeStatus {
     GRASSBAKE_OK = 0,
     GRASSBAKE_BAD_ARGUMENT = 1, /* a null pointer, an index out of range, or too small a buffer */
-    GRASSBAKE_UNREADABLE = 2,   /* the system could not open or read the file */
+    GRASSBAKE_UNREADABLE = 2,   /* the system could not open, read or write the file */
     GRASSBAKE_INVALID_FILE = 3, /* damaged, cut short, unfinished or not a .grass file */
     GRASSBAKE_TOO_NEW = 4,      /* written in a later version of the format */
     GRASSBAKE_OUT_OF_MEMORY = 5,
-    GRASSBAKE_DEVICE_FAILED = 6 /* from the runtime: the GPU is lost, or lacks something */
+    GRASSBAKE_DEVICE_FAILED = 6, /* from the runtime: the GPU is lost, or lacks something */
+    GRASSBAKE_BAD_INPUT = 7,     /* from the baker: a recipe, a mesh, an image or a setting is refused */
+    GRASSBAKE_CANCELLED = 8
 } GrassbakeStatus;
 
 typedef struct GrassbakeFile GrassbakeFile;
@@ -123,6 +125,15 @@ typedef struct GrassbakePlantTexture {
 
 /* The cause of this thread's latest failure, and what to do about it. Valid until its next failure. */
 GRASSBAKE_API const char* grassbakeLastError(void);
+
+typedef struct GrassbakeError {
+    const char* id; /* stable, such as "file-not-found" */
+    const char* cause;
+    const char* remedy;
+} GrassbakeError;
+
+/* The same failure in its parts, which are valid for as long. */
+GRASSBAKE_API const GrassbakeError* grassbakeLastErrorParts(void);
 
 /* Opens a file, or the folder of a tile set. Reads and checks the directory, but no blades. On failure `*file` is null.
  */

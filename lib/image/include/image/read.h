@@ -16,13 +16,16 @@ namespace grassbake {
 /// True for the extension of an image, of raw samples or of GIS heights, and for an image under any other name.
 [[nodiscard]] bool isImagePath(const std::filesystem::path& path);
 
-/// An image file, or a caller's pixels, which are copied and checked as a file's are.
+/// An image file, or a caller's pixels that have passed checkSize().
 struct ImageInput {
     ImageInput(std::filesystem::path file, const ImageArray* pixels = nullptr) : path(std::move(file)), array(pixels) {}
 
     std::filesystem::path path; ///< beside an array, it is only for messages
     const ImageArray* array;
 };
+
+/// Throws if `array` is not of a size and a kind that a file may have. It reads no pixels.
+void checkSize(const ImageArray& array, const std::filesystem::path& name);
 
 /// Reads a PNG, JPEG, TGA, BMP, EXR or TIFF at its full precision.
 [[nodiscard]] Image importImage(const ImageInput& input);
@@ -48,8 +51,7 @@ struct RawLayout {
 
 /// extractMap() of the file for each of `channels`. A PNG that is not interlaced is reduced as it is decoded, and so
 /// takes only the memory of the maps.
-[[nodiscard]] std::vector<Image> importMaps(const ImageInput& input,
-                                            std::span<const std::optional<Channel>> channels,
+[[nodiscard]] std::vector<Image> importMaps(const ImageInput& input, std::span<const std::optional<Channel>> channels,
                                             const RawLayout& raw = {});
 
 /// A U8 map that is white where the file holds one of `classes`, which are below 65,536, and black elsewhere. A pixel

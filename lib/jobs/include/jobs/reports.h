@@ -18,6 +18,7 @@ using Json = nlohmann::ordered_json;
 [[nodiscard]] Json jsonOf(const BakeSummary& summary);
 [[nodiscard]] Json jsonOf(const DiffVerdict& verdict);
 [[nodiscard]] Json jsonOf(const ExportReport& report);
+[[nodiscard]] Json builtInSpeciesJson();
 
 /// Bytes that are not UTF-8 are replaced.
 [[nodiscard]] std::string reportText(const Json& json);

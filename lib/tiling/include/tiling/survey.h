@@ -107,7 +107,7 @@ private:
     std::vector<Source> sources_;
     std::map<std::filesystem::path, uint64_t> paintStamps_;
     std::map<std::filesystem::path, uint64_t> arrayStamps_; ///< digests of their contents
-    bool canGrow_ = false; ///< on some ground, in the region or not
+    bool canGrow_ = false;                                  ///< on some ground, in the region or not
     uint64_t placesDigest_ = 0;
     InputCache cache_;
 };
