@@ -42,6 +42,10 @@ if(TARGET grassbake_portable)
 endif()
 if(TARGET grassbake_portable_shaders)
     install(DIRECTORY ${GRASSBAKE_PORTABLE_SHADERS}/ DESTINATION ${CMAKE_INSTALL_DATADIR}/grassbake/shaders)
+    file(RELATIVE_PATH shaders ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/grassbake ${CMAKE_INSTALL_FULL_DATADIR}/grassbake/shaders)
+    file(CONFIGURE OUTPUT grassbake-portable-shaders.cmake @ONLY
+         CONTENT [[get_filename_component(GRASSBAKE_PORTABLE_SHADERS "${CMAKE_CURRENT_LIST_DIR}/@shaders@" ABSOLUTE)]])
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/grassbake-portable-shaders.cmake DESTINATION ${package_dir})
 endif()
 
 if(TARGET grassbake_runtime)

@@ -7,7 +7,7 @@
 #   runtime    grassbake::runtime, which is grassbake::stream and grassbake::vulkan, and grassbake_shaders()
 #   runtime_c  grassbake::runtime_c, the reader and the runtime as a shared library with a C API
 #   tools      grassbake::grassbake, the program, and grassbake_add()
-# Without COMPONENTS it finds all that are installed.
+# Without COMPONENTS it finds all that are installed. GRASSBAKE_PORTABLE_SHADERS is the folder of the generated shaders.
 include(CMakeFindDependencyMacro)
 
 set(_grassbake_wanted ${grassbake_FIND_COMPONENTS})
@@ -38,6 +38,7 @@ foreach(_grassbake_component IN LISTS _grassbake_wanted)
     set(grassbake_${_grassbake_component}_FOUND TRUE)
 endforeach()
 
+include("${CMAKE_CURRENT_LIST_DIR}/grassbake-portable-shaders.cmake" OPTIONAL)
 if(grassbake_runtime_FOUND)
     include("${CMAKE_CURRENT_LIST_DIR}/grassbake_shaders.cmake")
 endif()

@@ -1,7 +1,5 @@
 """The C API from C#, and built for other platforms."""
 
-from pathlib import Path
-
 from workshop import PROJECT, Workshop
 
 PROBES = PROJECT / "tests/consumers/probes"
@@ -23,22 +21,11 @@ class Bindings(Workshop):
         self.shell("mono dump.exe meadow.grass | cmp - native.bin")
 
     def cross_compile(self, system: str, compiler: str, library_folder: str, program: str) -> None:
-        """Its dependencies are only headers, so the host's copies serve, once apart from its C library's."""
-        headers = self.folder / "headers"
-        headers.mkdir()
-        for name in ("glm", "fmt", "hwy", "xxhash.h"):
-            (headers / name).symlink_to(Path("/usr/include") / name)
-        target = 'add_library({0} INTERFACE IMPORTED)\ntarget_include_directories({0} INTERFACE "{1}")\n'
-        (headers / "glm-config.cmake").write_text(target.format("glm::glm", headers))
-        (headers / "fmt-config.cmake").write_text(
-            target.format("fmt::fmt-header-only", headers)
-            + "target_compile_definitions(fmt::fmt-header-only INTERFACE FMT_HEADER_ONLY)\n"
-        )
         gcc, gxx = compiler.format("gcc"), compiler.format("g++")
         self.shell(
             f"cmake --preset release -S '{PROJECT}' -B cross -DCMAKE_SYSTEM_NAME={system} -DGRASSBAKE_WERROR=ON"
             f" -DCMAKE_C_COMPILER={gcc} -DCMAKE_CXX_COMPILER={gxx} -DGRASSBAKE_{{TOOLS,RUNTIME,TESTS}}=OFF"
-            f" -D{{glm_DIR,fmt_DIR,HIGHWAY_INCLUDE_DIR,XXHASH_INCLUDE_DIR}}='{headers}'\n"
+            f" -C '{PROJECT}/tests/consumers/host_headers.cmake'\n"
             "cmake --build cross --parallel $(nproc)\n"
             f"{gcc} '{PROBES}/dump_blades.c' -I'{INCLUDE}' -L{library_folder} -lgrassbake_c -o {program}"
         )
