@@ -18,6 +18,7 @@ namespace Grassbake
     public struct Float3
     {
         public float X, Y, Z;
+        public Float3(float x, float y, float z) { X = x; Y = y; Z = z; }
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -221,7 +222,7 @@ namespace Grassbake
 
         public GrassFile(string path)
         {
-            Native.Check(Native.grassbakeOpen(Encoding.UTF8.GetBytes(path + "\0"), out file));
+            Native.Check(Native.grassbakeOpen(Native.Utf8(path), out file));
             Layers = ReadLayers();
         }
 
@@ -235,6 +236,12 @@ namespace Grassbake
             else
                 pin.Free();
             Native.Check(status);
+            Layers = ReadLayers();
+        }
+
+        internal GrassFile(FileHandle file)
+        {
+            this.file = file;
             Layers = ReadLayers();
         }
 
@@ -265,10 +272,14 @@ namespace Grassbake
         }
     }
 
-    static class Native
+    abstract class ReaderLibrary
     {
-        const string Library = "grassbake_c";
+        /// portable/Native.cs hides this name, so that with it every call goes to the one library that has them all.
+        protected const string Library = "grassbake_c";
+    }
 
+    abstract partial class Native : ReaderLibrary
+    {
         [StructLayout(LayoutKind.Sequential)]
         public struct LodInfo
         {
@@ -292,10 +303,15 @@ namespace Grassbake
             public int Width, Height;
         }
 
+        public static byte[] Utf8(string text) => Encoding.UTF8.GetBytes(text + "\0");
+
+        public static GrassException ErrorOf(Status status) =>
+            status == Status.Ok ? null : new GrassException(status, Marshal.PtrToStringUTF8(grassbakeLastError()));
+
         public static void Check(Status status)
         {
             if (status != Status.Ok)
-                throw new GrassException(status, Marshal.PtrToStringUTF8(grassbakeLastError()));
+                throw ErrorOf(status);
         }
 
         [DllImport(Library)] static extern IntPtr grassbakeLastError();
