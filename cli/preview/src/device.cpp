@@ -24,6 +24,16 @@ int speedOf(VkPhysicalDeviceType type) {
     return type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 3 : type == VK_PHYSICAL_DEVICE_TYPE_CPU ? 1 : 2;
 }
 
+/// Adds the extension `name` to `enabled` if `enumerate` lists it, and says whether it does.
+template <class Enumerate>
+bool enableIfOffered(const char* name, std::vector<const char*>& enabled, const Enumerate& enumerate) {
+    const auto nameOf = [](const VkExtensionProperties& each) { return std::string_view(each.extensionName); };
+    const bool offered = std::ranges::count(listAll<VkExtensionProperties>(enumerate), name, nameOf) != 0;
+    if (offered)
+        enabled.push_back(name);
+    return offered;
+}
+
 } // namespace
 
 struct Device::State {
@@ -58,6 +68,11 @@ struct Device::State {
         if (validation)
             extensions.insert(extensions.end(),
                               {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
+        // The loader hides MoltenVK from programs that do not ask for such drivers.
+        const bool listsPortable =
+            enableIfOffered("VK_KHR_portability_enumeration", extensions, [&](uint32_t* count, auto items) {
+                GRASSBAKE_FIND(vkEnumerateInstanceExtensionProperties)(nullptr, count, items);
+            });
 
         const char* layer = "VK_LAYER_KHRONOS_validation";
         const VkValidationFeatureEnableEXT synchronisation =
@@ -66,8 +81,10 @@ struct Device::State {
         const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                             .pApplicationName = "grassbake",
                                             .apiVersion = VK_API_VERSION_1_3};
+        const VkInstanceCreateFlags portable = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
         const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                         .pNext = validation ? &features : nullptr,
+                                        .flags = listsPortable ? portable : 0,
                                         .pApplicationInfo = &application,
                                         .enabledLayerCount = validation ? 1U : 0U,
                                         .ppEnabledLayerNames = &layer,
@@ -131,7 +148,11 @@ struct Device::State {
                                : fmt::format("no Vulkan 1.3 device has \"{}\" (GRASSBAKE_DEVICE) in its name", wanted));
     }
 
-    void createDevice(const std::vector<const char*>& extensions) {
+    void createDevice(std::vector<const char*> extensions) {
+        // A driver that offers this, as MoltenVK does, demands it.
+        enableIfOffered("VK_KHR_portability_subset", extensions, [&](uint32_t* count, auto items) {
+            GRASSBAKE_FIND(vkEnumerateDeviceExtensionProperties)(host.physicalDevice, nullptr, count, items);
+        });
         VkPhysicalDeviceFeatures offered;
         GRASSBAKE_FIND(vkGetPhysicalDeviceFeatures)(host.physicalDevice, &offered);
         tessellation = offered.tessellationShader == VK_TRUE && offered.geometryShader == VK_TRUE &&
