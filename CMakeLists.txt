@@ -14,8 +14,16 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# Files that differ by system end in _posix or _windows.
+if(WIN32)
+    set(GRASSBAKE_SYSTEM windows)
+    add_compile_definitions(NOGDI NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS _USE_MATH_DEFINES)
+else()
+    set(GRASSBAKE_SYSTEM posix)
+endif()
+
 if(MSVC)
-    add_compile_options(/W4 /utf-8 /fp:precise $<$<BOOL:${GRASSBAKE_WERROR}>:/WX>)
+    add_compile_options(/W4 /bigobj /utf-8 /fp:precise /Zc:__cplusplus /Zc:preprocessor $<$<BOOL:${GRASSBAKE_WERROR}>:/WX>)
 else()
     # A fused multiply-add rounds differently, and the same scene must give the same bytes on every machine.
     add_compile_options(-ffp-contract=off -fno-math-errno)
@@ -74,7 +82,7 @@ if(GRASSBAKE_TOOLS)
     endforeach()
     find_package(TIFF REQUIRED)
     find_package(ZLIB REQUIRED)
-    grassbake_find(spng spng.h LIBRARY spng)
+    grassbake_find(spng spng.h LIBRARY "spng;spng_static")
     grassbake_find(stb stb_image.h PATH_SUFFIXES stb)
     grassbake_find(tinygltf tiny_gltf.h)
 

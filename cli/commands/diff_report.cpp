@@ -1,5 +1,6 @@
 #include "diff_report.h"
 
+#include "base/paths.h"
 #include "base/text.h"
 
 #include <fmt/format.h>
@@ -74,10 +75,10 @@ std::vector<Edit> editsOf(const DiffReport& report) {
 std::string markdownTarget(const std::string& path) {
     constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
     std::string target;
-    for (const char8_t letter : pathFromUtf8(path).lexically_normal().generic_u8string())
-        target += kPlain.find(static_cast<char>(letter)) != std::string_view::npos
-                      ? std::string(1, static_cast<char>(letter))
-                      : fmt::format("%{:02X}", +letter);
+    for (const char letter : withSlashes(normalPath(pathFromUtf8(path))))
+        target += kPlain.find(letter) != std::string_view::npos
+                      ? std::string(1, letter)
+                      : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
     return target;
 }
 

@@ -1,5 +1,7 @@
 #include "command.h"
 
+#include "base/file_stamp.h"
+#include "base/paths.h"
 #include "base/text.h"
 #include "export/look_json.h"
 #include "format/skip_plant.h"
@@ -107,9 +109,9 @@ std::string layerText(const Layer& layer) {
 }
 
 uint64_t bytesOfTiles(const TileSet& set, const std::filesystem::path& folder) {
-    uint64_t bytes = exists(folder / kSetPlantsFile) ? file_size(folder / kSetPlantsFile) : 0;
+    uint64_t bytes = stampOf(folder / kSetPlantsFile).size;
     for (const glm::ivec2 cell : set.cells())
-        bytes += file_size(folder / tileFileName(cell));
+        bytes += stampOf(folder / tileFileName(cell)).size;
     return bytes;
 }
 
@@ -127,7 +129,7 @@ Reader openAlone(const std::filesystem::path& path) {
 Outcome showInfo(const std::string& path) {
     const std::filesystem::path place = pathFromUtf8(path);
     std::optional<TileSet> set;
-    if (std::error_code missing; is_directory(place, missing))
+    if (isFolder(place))
         set.emplace(place);
     const Reader file = set ? Reader(set->joined()) : openAlone(place);
     const Directory& directory = file.directory();

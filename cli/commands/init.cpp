@@ -4,6 +4,7 @@
 
 #include "bake/baker.h"
 #include "base/output_guard.h"
+#include "base/paths.h"
 #include "base/text.h"
 #include "image/read.h"
 #include "import/import.h"
@@ -181,7 +182,7 @@ Outcome writeStarter(const InitOptions& options) {
 
     std::filesystem::path file = ground;
     GroundNotes notes;
-    if (std::error_code unknown; is_directory(ground, unknown)) {
+    if (isFolder(ground)) {
         const TileFolder tiles = recogniseTiles(ground);
         file = tiles.pattern;
         notes = tileNotes(tiles, output);
@@ -192,7 +193,7 @@ Outcome writeStarter(const InitOptions& options) {
     writeWhole(output, fmt::format(kStarter, fmt::arg("schema", kSchemaName), fmt::arg("file", fileText(file, output)),
                                    fmt::arg("ground", notes.lines), fmt::arg("terrain", notes.terrain),
                                    fmt::arg("blades", blades), fmt::arg("tile_side", roomyTileSide({}))));
-    const bool addSchema = options.force || !std::filesystem::exists(schema);
+    const bool addSchema = options.force || !isThere(schema);
     if (addSchema)
         writeWhole(schema, recipeSchema());
 

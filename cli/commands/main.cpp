@@ -56,6 +56,7 @@ int report(const Outcome& outcome, bool asJson) {
 int runCommandLine(int argc, char** argv) {
     CLI::App app("Scatters grass over meshes and bakes it into a file that streams.", "grassbake");
     app.set_version_flag("--version", "grassbake " GRASSBAKE_VERSION);
+    app.allow_windows_style_options(false); // a path may start with a slash
     app.require_subcommand(1);
     app.footer("Exit status: 0 fine; 1 the answer is no (files differ, file invalid, over budget); 2 trouble.");
 
@@ -79,7 +80,6 @@ int runCommandLine(int argc, char** argv) {
         const Error usage("usage", error.what(), fmt::format("See grassbake {}--help.", command));
         return report(failure(usage, Status::Trouble), asJson);
     }
-    removeTemporariesOnInterrupt();
     return report(runCatching(runs.at(app.get_subcommands()[0])), asJson);
 }
 
@@ -108,6 +108,7 @@ void addWarnings(std::span<const Error> warnings, Outcome& outcome) {
 } // namespace grassbake::cli
 
 int main(int argc, char** argv) {
+    grassbake::cli::setUpTerminal();
     try {
         return grassbake::cli::runCommandLine(argc, argv);
     } catch (const std::exception& error) { // stdout or stderr could not be written

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "format/grass_output.h"
 #include "support/option_checks.h"
+#include "support/terminal.h"
 
 #include <grassbake/file.h>
 #include <grassbake/merge.h>
@@ -22,7 +23,8 @@ struct MergeArguments {
 Outcome mergeFiles(const MergeArguments& arguments) {
     const std::filesystem::path output = pathFromUtf8(arguments.output);
     OutputGuard guard{.force = arguments.force};
-    std::ranges::transform(arguments.parts, std::back_inserter(guard.inputs), pathFromUtf8);
+    for (const std::string& part : arguments.parts)
+        std::ranges::copy(filesNamedBy(part), std::back_inserter(guard.inputs));
     guard.check(output, grassOutput());
     std::vector<Reader> shards;
     shards.reserve(guard.inputs.size());

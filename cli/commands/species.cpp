@@ -2,6 +2,7 @@
 
 #include "bake/names.h"
 #include "base/output_guard.h"
+#include "base/paths.h"
 #include "base/text.h"
 #include "export/lod_file.h"
 #include "plants/built_in.h"
@@ -59,8 +60,7 @@ Outcome writeSpecies(const SpeciesArguments& arguments) {
     for (const SpeciesFile& file : files)
         arguments.guard.check(file.path, {});
 
-    std::error_code reportedByOutputFile;
-    std::filesystem::create_directories(pathFromUtf8(output).parent_path(), reportedByOutputFile);
+    makeFolders(pathFromUtf8(output).parent_path()); // OutputFile reports a failure
     // None is put in place until all are written, and the species file goes last.
     std::list<OutputFile> written;
     std::vector<std::string> names;

@@ -1,5 +1,6 @@
 #include "tile_folder.h"
 
+#include "base/paths.h"
 #include "base/text.h"
 #include "image/read.h"
 
@@ -92,9 +93,10 @@ TileFolder recogniseTiles(const fs::path& folder) {
     Patterns meshes;
     std::map<std::vector<std::string>, std::vector<NumberedName>> alike; // by the text around their numbers
     std::error_code unreadable;
-    for (const fs::path& file : fs::directory_iterator(folder, unreadable)) {
-        if (toUtf8(file.filename()).starts_with('.'))
+    for (const std::string& entry : listFolder(folder, unreadable)) {
+        if (entry.starts_with('.'))
             continue;
+        const fs::path file = folder / pathFromUtf8(entry);
         if (isMeshPath(file))
             meshes["*" + extensionOf(file)].insert(file);
         else if (const NumberedName name(file); name.numbers.size() >= 2 && isImagePath(file))

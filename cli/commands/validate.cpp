@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include "base/paths.h"
 #include "base/text.h"
 #include "diff/diff.h"
 #include "tiling/set_baker.h"
@@ -19,7 +20,7 @@ struct ValidateArguments {
 Outcome validateFile(const ValidateArguments& arguments) {
     try {
         const std::filesystem::path path = pathFromUtf8(arguments.file);
-        if (std::error_code missing; is_directory(path, missing))
+        if (isFolder(path))
             requireRecordedTiles(path);
         const Reader file(path);
         validateChunks(file);

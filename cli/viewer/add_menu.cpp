@@ -2,6 +2,7 @@
 #include "starters.h"
 #include "widgets.h"
 
+#include "base/paths.h"
 #include "base/text.h"
 
 #include <fmt/core.h>
@@ -29,12 +30,12 @@ std::optional<std::string> drawFolder(const std::filesystem::path& home, const s
     if (folder.empty() || folder.ends_with("../"))
         folders.insert("..");
     std::error_code unreadable;
-    std::filesystem::directory_iterator entry(home / pathFromUtf8(folder + "."), unreadable);
-    for (; entry != end(entry) && folders.size() + files.size() < kLongestMenu; entry.increment(unreadable)) {
-        const std::string name = toUtf8(entry->path().filename());
+    for (const std::string& name : listFolder(home / pathFromUtf8(folder + "."), unreadable)) {
+        if (folders.size() + files.size() >= kLongestMenu)
+            break;
         if (name.starts_with('.') || hasExtension(name, ".grass"))
             continue;
-        if (entry->is_directory(unreadable))
+        if (isFolder(home / pathFromUtf8(folder + name)))
             folders.insert(name);
         else if (hasExtension(name, ".json") == ofSpecies)
             files.insert(name);

@@ -2,6 +2,7 @@
 
 #include "panels.h"
 
+#include "base/shell.h"
 #include "base/text.h"
 #include "image/write.h"
 

@@ -1,6 +1,7 @@
 #include "arguments.h"
 
 #include "bake/baker.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "edit/recovery.h"
 #include "recipe/recipe_file.h"
@@ -98,6 +99,7 @@ std::optional<Arguments> parseArguments(int argc, char** argv) {
     CLI::App app("Dresses a level in a window: add layers and rules, draw roads and fields, paint, trample and mow.",
                  "grassview");
     app.set_version_flag("--version", "grassview " GRASSBAKE_VERSION);
+    app.allow_windows_style_options(false); // a path may start with a slash
     app.footer("Examples: grassview meadow.json; grassview meadow.grass --ground meadow.glb. F1 lists the keys.");
 
     Arguments arguments;

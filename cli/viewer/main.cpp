@@ -51,11 +51,11 @@ void show(const Arguments& arguments) {
 int main(int argc, char** argv) {
     using namespace grassbake;
     constexpr int kTrouble = 2;
+    cli::setUpTerminal();
     try {
         const std::optional<viewer::Arguments> arguments = viewer::parseArguments(argc, argv);
         if (!arguments)
             return 0;
-        cli::removeTemporariesOnInterrupt();
         viewer::show(*arguments);
         return 0;
     } catch (const std::exception&) {

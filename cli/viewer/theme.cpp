@@ -1,5 +1,7 @@
 #include "theme.h"
 
+#include "base/paths.h"
+
 #include <cmath>
 #include <filesystem>
 #include <initializer_list>
@@ -44,7 +46,7 @@ void applyTheme(float scale, float pixelsPerUnit) {
     static constexpr ImWchar kLetters[] = {0x20, 0x52F, 0x2010, 0x2026, 0}; // Latin, Greek, Cyrillic and punctuation
     ImFontConfig font;
     font.SizePixels = std::round(15 * scale);
-    if (std::error_code missing; std::filesystem::is_regular_file(GRASSVIEW_FONT, missing))
+    if (isFile(GRASSVIEW_FONT))
         io.Fonts->AddFontFromFileTTF(GRASSVIEW_FONT, font.SizePixels, &font, kLetters);
     else
         io.Fonts->AddFontDefault(&font);

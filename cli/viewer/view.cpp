@@ -1,5 +1,7 @@
 #include "view.h"
 
+#include "base/shell.h"
+
 #include <fmt/format.h>
 
 #include <bitset>
@@ -22,23 +24,23 @@ std::string tessellationArguments(const TessellationSettings& settings) {
 } // namespace
 
 std::string renderArguments(const View& view, const PreviewSettings& settings, const Camera& camera, VkExtent2D size) {
-    std::string text =
-        fmt::format("--eye={} --target={} --fov {:g} --resolution {}x{} --time {:.3f}", pointText(camera.eye),
-                    pointText(camera.target), camera.fieldOfView, size.width, size.height, view.seconds);
-    text += fmt::format(" --sun={},{}", settings.sunBearing, settings.sunHeight);
+    std::string text = fmt::format("--eye={} --target={} --fov {:g} --resolution {}x{} --time {:.3f}",
+                                   shellWord(pointText(camera.eye)), shellWord(pointText(camera.target)),
+                                   camera.fieldOfView, size.width, size.height, view.seconds);
+    text += " --sun=" + shellWord(fmt::format("{},{}", settings.sunBearing, settings.sunHeight));
     for (const PreviewField& field : previewFields()) {
         const bool needsBake = field.member == &PreviewSettings::budget;
         if (!field.flag.empty() && !(needsBake && view.tessellates))
             text += fmt::format(" {} {}", field.flag, settings.*field.member);
     }
     for (const Trampler& each : view.tramplers)
-        text += fmt::format(" --trample={},{},{}", pointText(each.centre), each.radius, each.strength);
+        text += " --trample=" + shellWord(fmt::format("{},{},{}", pointText(each.centre), each.radius, each.strength));
     if (!view.shadows)
         text += " --no-shadows";
     if (view.tessellates)
         return text + tessellationArguments(view.tessellation);
     if (view.showsTree)
-        text += fmt::format(" --debug tree --tree-levels {},{}", view.lowestTier, view.highestTier);
+        text += " --debug tree --tree-levels " + shellWord(fmt::format("{},{}", view.lowestTier, view.highestTier));
     else if (view.debugView != DebugView::None)
         text += view.debugView == DebugView::Level ? " --debug level" : " --debug chunk";
     return text;

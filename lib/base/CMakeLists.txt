@@ -1,15 +1,18 @@
 grassbake_library(base
     src/byte_source.cpp
     src/checksum.cpp
+    src/file_lock.cpp
     src/file_stamp.cpp
     src/huge_pages.cpp
     src/input_file.cpp
-    src/os.cpp
+    src/os_${GRASSBAKE_SYSTEM}.cpp
     src/output_file.cpp
     src/output_guard.cpp
     src/parsing.cpp
+    src/paths.cpp
+    src/shell.cpp
     src/text.cpp)
-set_source_files_properties(src/os.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # <windows.h> has many macros
+set_source_files_properties(src/os_windows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # <windows.h> has many macros
 target_link_libraries(grassbake_base
     PUBLIC glm::glm
     PRIVATE $<BUILD_INTERFACE:external::xxhash> $<BUILD_INTERFACE:fmt::fmt-header-only>)

@@ -1,5 +1,6 @@
 #include "support/recipe_flags.h"
 
+#include "base/paths.h"
 #include "base/text.h"
 #include "image/read.h"
 #include "recipe/recipe_file.h"
@@ -20,7 +21,7 @@ bool isRecipePath(const std::string& path) {
 
 /// As in a recipe, a backslash separates folders on any system, unless a file really has one in its name.
 std::filesystem::path inputPath(std::string typed) {
-    if (std::error_code error; !std::filesystem::exists(pathFromUtf8(typed), error))
+    if (!isThere(pathFromUtf8(typed)))
         std::ranges::replace(typed, '\\', '/');
     return pathFromUtf8(typed);
 }
@@ -68,8 +69,7 @@ void requireWithin(std::string_view flag, std::optional<double> value, NumberRan
 }
 
 bool isBakedPath(const std::string& path) {
-    std::error_code missing;
-    return hasExtension(path, ".grass") || is_directory(pathFromUtf8(path), missing);
+    return hasExtension(path, ".grass") || isFolder(pathFromUtf8(path));
 }
 
 void GroundFlags::define(CLI::App& app) {

@@ -2,7 +2,7 @@
 
 #include "layer_plan.h"
 
-#include <tbb/enumerable_thread_specific.h>
+#include "base/per_thread.h"
 
 #include <deque>
 #include <mutex>

@@ -1,9 +1,10 @@
 #include "sector_index.h"
 
+#include "base/per_thread.h"
+
 #include <grassbake/error.h>
 
 #include <fmt/core.h>
-#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
 #include <unordered_map>

@@ -1,6 +1,7 @@
 #include "sector_pipeline.h"
 
-#include <tbb/enumerable_thread_specific.h>
+#include "base/per_thread.h"
+
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 

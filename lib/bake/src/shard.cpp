@@ -2,7 +2,8 @@
 
 #include "column_baker.h"
 
-#include <tbb/enumerable_thread_specific.h>
+#include "base/per_thread.h"
+
 #include <tbb/parallel_for.h>
 
 #include <numeric>
@@ -17,7 +18,8 @@ std::vector<uint64_t> weighSectors(const LayerPlan& plan, const LayerIndex& inde
     const std::span<const glm::ivec2> sectors = index.ground.sectors();
     std::vector<uint64_t> weights(sectors.size());
     RootFinder roots(plan.rootPlans);
-    tbb::enumerable_thread_specific<ColumnBaker> bakers(std::cref(plan), std::cref(index), std::ref(roots), 1.0 / kThinning);
+    tbb::enumerable_thread_specific<ColumnBaker> bakers(std::cref(plan), std::cref(index), std::ref(roots),
+                                                        1.0 / kThinning);
     tbb::parallel_for(size_t{0}, sectors.size(), [&](size_t number) {
         const Window columns = Window::ofCell(sectors[number], plan.sectorBits - plan.grid.chunkBits);
         const uint32_t random = glsl::scramble(static_cast<uint32_t>(number));

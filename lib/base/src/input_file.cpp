@@ -1,5 +1,7 @@
 #include "os.h"
 
+#include "base/paths.h"
+
 #include <grassbake/error.h>
 
 #include <fmt/core.h>
@@ -23,7 +25,7 @@ class DiskFile final : public ByteSource {
 public:
     explicit DiskFile(fs::path path) : path_(std::move(path)) {
         std::error_code error;
-        if (!fs::is_regular_file(path_, error))
+        if (!is_regular_file(os::statusOf(path_, error)))
             throw cannotRead(path_, error ? error.message() : "it is not a regular file");
         handle_ = os::openToRead(path_);
         if (handle_ == os::kNoHandle)
@@ -82,18 +84,15 @@ std::shared_ptr<const ByteSource> openOneOfMany(const fs::path& path) {
 }
 
 std::vector<std::string> listFolder(const fs::path& folder) {
-    std::vector<std::string> names;
     std::error_code error;
-    for (fs::directory_iterator entry(folder, error); !error && entry != end(entry); entry.increment(error))
-        names.push_back(toUtf8(entry->path().filename()));
+    std::vector<std::string> names = listFolder(folder, error);
     if (error)
         throw cannotRead(folder, error.message());
     return names;
 }
 
 std::vector<std::string> listFolderIfThere(const fs::path& folder) {
-    std::error_code missing;
-    return is_directory(folder, missing) ? listFolder(folder) : std::vector<std::string>();
+    return isFolder(folder) ? listFolder(folder) : std::vector<std::string>();
 }
 
 } // namespace grassbake

@@ -1,5 +1,7 @@
 #include "os.h"
 
+#include "base/paths.h"
+
 #include <grassbake/error.h>
 
 #include <fmt/core.h>
@@ -67,20 +69,23 @@ struct OutputFile::Temporary {
 
 fs::path destinationOf(const fs::path& path) {
     constexpr int kMostLinks = 40;
-    std::error_code error;
-    fs::path destination = fs::absolute(path, error);
+    fs::path destination = absolutePath(path);
     // Link by link, since fs::canonical() needs the file to exist.
-    for (int links = 0; fs::is_symlink(destination, error); ++links) {
+    for (int links = 0; const std::optional<fs::path> target = os::linkTarget(destination); ++links) {
         if (links == kMostLinks)
             throw cannotWrite(path, "its symbolic links form a loop");
-        destination = destination.parent_path() / fs::read_symlink(destination, error);
+        destination = *target;
     }
     return destination;
 }
 
+bool sameOutput(const fs::path& one, const fs::path& other) {
+    return os::isSameName(resolvedPath(destinationOf(one)), resolvedPath(destinationOf(other)));
+}
+
 void requireReplaceable(const fs::path& path) {
     std::error_code missing;
-    const fs::file_status status = fs::status(path, missing);
+    const fs::file_status status = os::statusOf(path, missing);
     if (!fs::exists(status))
         return;
     if (!fs::is_regular_file(status)) // renaming over a device or a pipe would replace it
@@ -128,9 +133,7 @@ std::optional<uint64_t> OutputFile::freeBytes() const {
 }
 
 std::optional<uint64_t> freeBytesIn(const fs::path& folder) {
-    std::error_code unknown;
-    const fs::space_info disk = fs::space(folder, unknown);
-    return unknown || disk.capacity == 0 ? std::nullopt : std::optional(disk.available); // some network drives report 0
+    return os::freeBytes(folder);
 }
 
 uint64_t OutputFile::size() const {
@@ -140,12 +143,11 @@ uint64_t OutputFile::size() const {
 void OutputFile::commit() {
     requireReplaceable(path_); // it may have been locked during a long bake
     const os::Handle handle = temporary_->handle;
-    if (!os::sync(handle) || (temporary_->isNameless && !os::giveName(handle, temporary_->name.path())))
+    if (!os::keep(handle) || !os::sync(handle) ||
+        (temporary_->isNameless && !os::giveName(handle, temporary_->name.path())))
         throw cannotWrite(path_, os::lastError().message());
     temporary_->close();
-    std::error_code error;
-    fs::rename(temporary_->name.path(), temporary_->destination, error);
-    if (error)
+    if (const std::error_code error = renameFile(temporary_->name.path(), temporary_->destination))
         throw cannotWrite(path_, error.message());
     os::syncFolder(temporary_->destination.parent_path());
 }

@@ -1,6 +1,8 @@
 
 #include "base/output_guard.h"
 
+#include "base/paths.h"
+
 #include <grassbake/error.h>
 #include <grassbake/file.h>
 
@@ -14,19 +16,17 @@ bool wouldBeLost(const std::filesystem::path& output, const OutputKind& kind) {
         const std::shared_ptr<const ByteSource> file = openFile(destinationOf(output));
         return file->size() > 0 && !(kind.isEarlierOutput && kind.isEarlierOutput(*file));
     } catch (const Error&) { // the file is missing or unreadable
-        std::error_code missing;
-        return std::filesystem::exists(output, missing);
+        return isThere(output);
     }
 }
 
 } // namespace
 
 void OutputGuard::check(const std::filesystem::path& output, const OutputKind& kind) const {
-    std::error_code missing;
-    if (!std::filesystem::exists(output, missing))
+    if (!isThere(output))
         return;
     for (const std::filesystem::path& input : inputs)
-        if (std::filesystem::equivalent(output, input, missing))
+        if (isSameFile(output, input))
             throw Error("output-is-input", toUtf8(output) + ": the output is also an input, and would be lost",
                         "Choose another name for the output.");
     requireReplaceable(output);

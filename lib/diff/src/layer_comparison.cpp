@@ -1,9 +1,10 @@
 #include "layer_comparison.h"
 
+#include "base/per_thread.h"
+
 #include <grassbake/blade.h>
 
 #include <fmt/core.h>
-#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
 namespace grassbake::diffing {

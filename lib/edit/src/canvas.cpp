@@ -1,6 +1,7 @@
 #include "edit/canvas.h"
 
 #include "base/checksum.h"
+#include "base/paths.h"
 
 #include <utility>
 
@@ -63,8 +64,7 @@ const std::filesystem::path& fileOf(const MapLookup& map, const Ground& ground) 
 }
 
 bool sameFile(const std::filesystem::path& a, const std::filesystem::path& b) {
-    std::error_code missing;
-    return a.lexically_normal() == b.lexically_normal() || std::filesystem::equivalent(a, b, missing);
+    return normalPath(a) == normalPath(b) || isSameFile(a, b);
 }
 
 } // namespace grassbake::edit

@@ -1,5 +1,6 @@
 #include "edit/canvases.h"
 
+#include "base/paths.h"
 #include "recipe/paint_files.h"
 
 #include <grassbake/error.h>
@@ -11,12 +12,7 @@ using Path = std::filesystem::path;
 
 /// The same with a slash at its end or without.
 Path keyOf(const Path& folder) {
-    return std::filesystem::absolute(folder / ".").lexically_normal();
-}
-
-bool isThere(const Path& path) {
-    std::error_code missing;
-    return std::filesystem::exists(path, missing);
+    return normalPath(absolutePath(folder) / ".");
 }
 
 Canvas blankPage(const Paint& paint, const Path& folder, Paint::Place place) {

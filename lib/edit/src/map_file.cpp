@@ -1,5 +1,6 @@
 #include "edit/map_file.h"
 
+#include "base/paths.h"
 #include "base/text.h"
 #include "edit/sources.h"
 #include "image/read.h"
@@ -140,8 +141,7 @@ Error changedOnDisk(const Path& map) {
 MapFile paintMapFile(std::span<const Canvas* const> canvases, bool overwrite) {
     const Canvas& first = *canvases.front();
     MapFile file{first.file, first.file, stampOf(first.file)};
-    std::error_code missing;
-    const std::string original = std::filesystem::exists(first.file, missing) ? readWhole(*openFile(first.file)) : "";
+    const std::string original = isThere(first.file) ? readWhole(*openFile(first.file)) : "";
     Image stored = decodeImage(original);
     bool fits = true;
     for (const Canvas* canvas : canvases) {

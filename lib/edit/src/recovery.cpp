@@ -1,24 +1,17 @@
 #include "edit/recovery.h"
 
 #include "base/checksum.h"
+#include "base/file_lock.h"
+#include "base/paths.h"
 #include "edit/map_file.h"
 #include "image/write.h"
 
 #include <grassbake/file.h>
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <random>
-#ifdef _WIN32
-#include <io.h>
-#include <share.h>
-#include <sys/stat.h>
-#else
-#include <sys/file.h>
-#include <unistd.h>
-#endif
 
 namespace grassbake::edit {
 namespace {
@@ -29,25 +22,12 @@ using Json = nlohmann::json;
 constexpr std::chrono::seconds kKeepEvery{3};
 constexpr std::string_view kWorkExtension = ".work";
 
-/// A file descriptor that no other can be opened beside, or -1.
-int openLocked(const fs::path& path) {
-#ifdef _WIN32
-    return _wsopen(path.c_str(), _O_CREAT | _O_RDWR | _O_NOINHERIT, _SH_DENYRW, _S_IREAD | _S_IWRITE);
-#else
-    const int file = open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
-    if (file < 0 || flock(file, LOCK_EX | LOCK_NB) == 0)
-        return file;
-    close(file);
-    return -1;
-#endif
-}
-
 bool isReady(const std::future<void>& future) {
     return future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
 Json describe(const Canvas& canvas) {
-    Json json{{"file", toUtf8(fs::absolute(canvas.file))}, {"new", canvas.isNew}, {"saved", canvas.savedChecksum}};
+    Json json{{"file", toUtf8(absolutePath(canvas.file))}, {"new", canvas.isNew}, {"saved", canvas.savedChecksum}};
     if (canvas.channel)
         json["channel"] = *canvas.channel;
     if (canvas.page)
@@ -88,29 +68,26 @@ fs::path usualRecoveryFolder() {
 /// A file of work, and the lock that says that a session has it.
 class Recovery::Claim {
 public:
-    explicit Claim(fs::path work) : file(std::move(work)), descriptor_(openLocked(lockFile())) {}
+    explicit Claim(fs::path work) : file(std::move(work)), lock_(lockFile(lockPath())) {}
     ~Claim() {
         if (!isHeld())
             return;
-        close(descriptor_);
-        if (std::error_code ignored; !fs::exists(file, ignored))
-            fs::remove(lockFile(), ignored);
+        lock_.reset();
+        if (!isThere(file))
+            deleteFile(lockPath());
     }
     Claim(const Claim&) = delete;
     Claim& operator=(const Claim&) = delete;
 
-    [[nodiscard]] bool isHeld() const { return descriptor_ >= 0; }
-    void removeWork() const {
-        std::error_code ignored;
-        fs::remove(file, ignored);
-    }
+    [[nodiscard]] bool isHeld() const { return lock_ != nullptr; }
+    void removeWork() const { deleteFile(file); }
 
     const fs::path file;
 
 private:
-    [[nodiscard]] fs::path lockFile() const { return fs::path(file).replace_extension(".lock"); }
+    [[nodiscard]] fs::path lockPath() const { return fs::path(file).replace_extension(".lock"); }
 
-    int descriptor_;
+    std::shared_ptr<const void> lock_;
 };
 
 /// A canvas, as the other thread gets it.
@@ -123,17 +100,17 @@ struct Recovery::Entry {
 Recovery::Recovery(const fs::path& folder, const fs::path& recipe) {
     if (folder.empty() || recipe.empty())
         return;
-    std::error_code ignored;
-    const std::string place = toUtf8(fs::weakly_canonical(fs::absolute(recipe, ignored), ignored));
+    const std::string place = toUtf8(resolvedPath(recipe));
     folder_ = folder / fmt::format("{:016x}", Digest().addRange(place).value());
 
     std::multimap<fs::file_time_type, fs::path, std::greater<>> newestFirst;
+    std::error_code ignored;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder_, ignored))
         if (entry.path().extension() == kWorkExtension)
             newestFirst.emplace(entry.last_write_time(ignored), entry.path());
     for (const auto& [time, file] : newestFirst) {
         // Its session may have ended cleanly since the folder was listed.
-        if (auto claim = std::make_unique<Claim>(file); claim->isHeld() && fs::exists(file, ignored)) {
+        if (auto claim = std::make_unique<Claim>(file); claim->isHeld() && isThere(file)) {
             left_ = std::move(claim);
             leftAt_ = time;
             break;
@@ -182,8 +159,7 @@ void Recovery::write(const UnsavedWork& work, const std::vector<Entry>& entries)
     pngs_ = std::move(pngs);
 
     if (!own_ || !own_->isHeld()) {
-        std::error_code error;
-        fs::create_directories(folder_, error);
+        makeFolders(folder_);
         std::random_device random;
         own_ = std::make_unique<Claim>(folder_ / fmt::format("{:08x}{:08x}{}", random(), random(), kWorkExtension));
         if (!own_->isHeld())

@@ -1,4 +1,6 @@
 #include "base/output_guard.h"
+#include "base/paths.h"
+#include "base/shell.h"
 #include "edit/session.h"
 #include "format/grass_output.h"
 #include "image/write.h"
@@ -45,8 +47,7 @@ void writeTogether(std::span<const MapFile> files, const std::function<void()>& 
         const auto batch = files.first(std::min(kAtOnce, files.size()));
         std::deque<OutputFile> outputs;
         for (const MapFile& file : batch) {
-            std::error_code reportedBelow;
-            std::filesystem::create_directories(file.path.parent_path(), reportedBelow);
+            makeFolders(file.path.parent_path()); // OutputFile reports a failure
             outputs.emplace_back(file.path).append(file.bytes);
         }
         check();

@@ -4,6 +4,7 @@
 #include "texture_files.h"
 
 #include "base/checksum.h"
+#include "base/paths.h"
 #include "export/look_json.h"
 
 #include <glm/gtc/type_ptr.hpp>
@@ -35,7 +36,7 @@ fs::path bufferPath(const fs::path& manifest, uint64_t hash) {
 
 /// The buffer of the manifest at `path`, if there is one and it is still named after that manifest.
 std::optional<fs::path> namedBuffer(const fs::path& path) {
-    std::ifstream file(path, std::ios::binary);
+    std::ifstream file(systemPath(path), std::ios::binary);
     std::string start(kManifestStart.size(), '\0');
     file.read(start.data(), static_cast<std::streamsize>(start.size()));
     std::string name;
@@ -52,10 +53,9 @@ std::optional<fs::path> namedBuffer(const fs::path& path) {
 /// after, while an export commits its manifest first and looks for its buffer after: one of the two must see the other.
 void removeUnlessNamed(const fs::path& buffer, const fs::path& manifest) {
     const TemporaryName hidden(buffer);
-    std::error_code gone;
-    fs::rename(buffer, hidden.path(), gone);
+    renameFile(buffer, hidden.path());
     if (namedBuffer(manifest) == buffer)
-        fs::rename(hidden.path(), buffer, gone);
+        renameFile(hidden.path(), buffer);
 }
 
 /// Covers all that decides the buffer's bytes, without reading the blades.
@@ -225,7 +225,7 @@ ExportReport writeMatrices(const Selection& selection, const fs::path& output, c
     textures.write(report);
     const std::optional<fs::path> previous = namedBuffer(output);
     manifest.commit();
-    if (!fs::exists(bufferName) && namedBuffer(output) == bufferName) // see removeUnlessNamed()
+    if (!isThere(bufferName) && namedBuffer(output) == bufferName) // see removeUnlessNamed()
         writeBuffer(bufferName, selection, prototypes, space, layout);
     if (previous && *previous != bufferName)
         removeUnlessNamed(*previous, output);

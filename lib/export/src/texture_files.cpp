@@ -1,7 +1,9 @@
 #include "texture_files.h"
 
 #include "base/checksum.h"
+#include "base/file_stamp.h"
 #include "base/parsing.h"
+#include "base/paths.h"
 
 #include <grassbake/file.h>
 
@@ -9,9 +11,7 @@ namespace grassbake::exporting {
 namespace {
 
 bool holdsExactly(const std::filesystem::path& path, const std::vector<std::byte>& bytes) {
-    std::error_code missing;
-    return std::filesystem::file_size(path, missing) == bytes.size() &&
-           readBytes(*openFile(path), 0, bytes.size()) == bytes;
+    return isFile(path) && stampOf(path).size == bytes.size() && readBytes(*openFile(path), 0, bytes.size()) == bytes;
 }
 
 } // namespace

@@ -1,3 +1,4 @@
+#include "base/paths.h"
 #include "format/spliced_file.h"
 
 #include <grassbake/file.h>
@@ -143,15 +144,14 @@ std::shared_ptr<const ByteSource> TileSet::joined() const {
 FindPlant plantsBeside(const fs::path& path) {
     return [path, plants = std::vector<std::shared_ptr<const Plant>>()](uint64_t digest) mutable {
         const fs::path file = path.parent_path() / kSetPlantsFile;
-        if (std::error_code missing; plants.empty() && exists(file, missing))
+        if (plants.empty() && isThere(file))
             plants = Reader(openFile(file)).directory().plants;
         return plantOfSet(plants, digest, toUtf8(path));
     };
 }
 
 std::shared_ptr<const ByteSource> openGrass(const fs::path& path) {
-    std::error_code missing;
-    return is_directory(path, missing) ? TileSet(path).joined() : openOneOfMany(path);
+    return isFolder(path) ? TileSet(path).joined() : openOneOfMany(path);
 }
 
 } // namespace grassbake

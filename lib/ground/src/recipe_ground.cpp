@@ -4,6 +4,7 @@
 #include "bake/footprint.h"
 #include "bake/level_scene.h"
 #include "bake/map_projection.h"
+#include "base/paths.h"
 
 namespace grassbake {
 namespace {
@@ -14,7 +15,7 @@ const Ground* groundUnder(const Recipe& recipe, const Instance& instance) {
 }
 
 bool showsAllOf(const Scenery& scenery, const ShapeSource& shape) {
-    return scenery.file.lexically_normal() == shape.file.lexically_normal() &&
+    return normalPath(scenery.file) == normalPath(shape.file) &&
            scenery.placement.matrix() == shape.placement.matrix() &&
            (scenery.names == NameFilter() || scenery.names == shape.names);
 }

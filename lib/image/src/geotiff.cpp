@@ -1,6 +1,7 @@
 #include "tiff_file.h"
 
 #include "base/parsing.h"
+#include "base/paths.h"
 
 #include <glm/geometric.hpp>
 #include <pugixml.hpp>
@@ -104,7 +105,7 @@ std::map<std::string, std::string> bandProperties(const TiffFile& tiff, const st
             properties[item.attribute("role").value()] = item.text().get();
 
     const std::filesystem::path beside = std::filesystem::path(path) += kMetadataSuffix;
-    if (std::error_code error; !std::filesystem::exists(beside, error))
+    if (!isThere(beside))
         return properties;
     const auto file = openInput(sideFiles.emplace_back(beside));
     const std::string text = readWhole(*file);

@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "base/parsing.h"
+#include "base/paths.h"
 
 #include <cfloat>
 #include <cmath>
@@ -74,7 +75,7 @@ MarkedHeights readTiffHeights(const ByteSource& file, const std::filesystem::pat
     const std::filesystem::path beside = std::filesystem::path(path) += kMaskSuffix;
     if (tiff.seekMask()) {
         marked.masks.push_back(readStoredPixels(tiff).image);
-    } else if (std::error_code error; std::filesystem::exists(beside, error)) {
+    } else if (isThere(beside)) {
         header.sideFiles.push_back(beside);
         marked.masks.push_back(channelOf(readTiff(*openInput(beside)), 0));
     }

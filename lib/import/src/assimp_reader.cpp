@@ -6,6 +6,7 @@
 #include "side_files.h"
 
 #include "base/parsing.h"
+#include "base/paths.h"
 
 #include <assimp/DefaultIOSystem.h>
 #include <assimp/Importer.hpp>
@@ -24,8 +25,10 @@ class RecordingFiles final : public Assimp::DefaultIOSystem {
 public:
     std::set<std::filesystem::path> opened;
 
+    bool Exists(const char* name) const override { return isThere(pathFromUtf8(name)); }
+
     Assimp::IOStream* Open(const char* name, const char* mode) override {
-        Assimp::IOStream* stream = DefaultIOSystem::Open(name, mode);
+        Assimp::IOStream* stream = DefaultIOSystem::Open(toUtf8(systemPath(pathFromUtf8(name))).c_str(), mode);
         if (stream != nullptr)
             opened.insert(pathFromUtf8(name));
         return stream;

@@ -6,6 +6,7 @@
 #include "welder.h"
 
 #include "base/parsing.h"
+#include "base/paths.h"
 
 #include <grassbake/file.h>
 
@@ -138,7 +139,7 @@ private:
     /// False if there is no such file, which leaves its materials white.
     bool readLibrary(const std::string& name) {
         const std::filesystem::path path = findSideFile(folder_, name);
-        if (std::error_code error; !std::filesystem::is_regular_file(path, error)) {
+        if (!isFile(path)) {
             scene_.missingFiles.push_back(path);
             return false;
         }

@@ -1,5 +1,7 @@
 #include "depfile.h"
 
+#include "base/paths.h"
+
 #include <grassbake/error.h>
 
 #include <sstream>
@@ -8,16 +10,17 @@ namespace grassbake {
 namespace {
 
 std::string depfileWord(const std::filesystem::path& path) {
-    const std::u8string name = path.generic_u8string();
-    std::string word;
-    for (const char8_t letter : name) {
+    const std::string name = withSlashes(path);
+    std::string word = withSlashes(path.root_name()); // the colon of a drive is not escaped
+    for (const char letter : name.substr(word.size())) {
         // Make and Ninja have no escape for these that both understand.
-        if (letter < u8' ' || std::u8string_view(u8";=|\\").find(letter) != std::u8string_view::npos)
+        if (static_cast<unsigned char>(letter) < ' ' ||
+            std::string_view(";=|\\").find(letter) != std::string_view::npos)
             throw Error("depfile-name", toUtf8(path) + ": a depfile cannot hold this name",
                         "Rename the file, without control characters or any of ; = | \\");
-        if (letter == u8' ' || letter == u8'#' || letter == u8':')
+        if (letter == ' ' || letter == '#' || letter == ':')
             word += '\\';
-        word.append(letter == u8'$' ? 2 : 1, static_cast<char>(letter));
+        word.append(letter == '$' ? 2 : 1, letter);
     }
     return word;
 }

@@ -1,6 +1,7 @@
 #include "jobs/diff_job.h"
 
 #include "base/output_guard.h"
+#include "base/paths.h"
 #include "base/text.h"
 #include "format/skip_plant.h"
 #include "image/write.h"
@@ -22,7 +23,7 @@ DiffVerdict runDiff(const DiffJob& job) {
     }
     DiffVerdict verdict{job};
     verdict.options.map = image.has_value();
-    if (std::error_code missing; is_directory(inputs[0], missing) && is_directory(inputs[1], missing)) {
+    if (isFolder(inputs[0]) && isFolder(inputs[1])) {
         const TileSet before(inputs[0]);
         verdict.report = diffSets(before, TileSet(inputs[1]), verdict.options);
     } else {

@@ -1,6 +1,7 @@
 #include "texture.h"
 
 #include "base/parsing.h"
+#include "base/paths.h"
 #include "image/read.h"
 
 #include <fmt/format.h>
@@ -33,9 +34,9 @@ glm::uvec2 textureSize(glm::uvec2 pixels) {
 glm::uvec2 pngSizeOf(const TextureSource& texture) {
     constexpr size_t kSizeAt = 16;
     std::string start;
-    if (std::error_code missing; texture.embedded)
+    if (texture.embedded)
         start = readStart(BorrowedBytes(*texture.embedded, ""), kSizeAt + 8);
-    else if (is_regular_file(texture.file, missing))
+    else if (isFile(texture.file))
         start = readStart(*openInput(texture.file), kSizeAt + 8);
     glm::uvec2 size(0);
     for (size_t at = kSizeAt; at < start.size() && start.starts_with("\x89PNG"); ++at) {

@@ -1,5 +1,6 @@
 #include "file_pattern.h"
 
+#include "base/paths.h"
 #include "base/text.h"
 
 #include <fmt/core.h>
@@ -66,22 +67,21 @@ std::optional<PatternFields> matchName(std::string_view pattern, std::string_vie
 /// Appends the entries of the folder `parent.file` that `part`, one name of a pattern, matches.
 void matchEntries(const PatternMatch& parent, const fs::path& part, std::vector<PatternMatch>& out,
                   std::set<fs::path>& folders) {
-    std::error_code unreadable;
-    if (!hasFields(part) || fs::exists(parent.file / part, unreadable)) {
+    if (!hasFields(part) || isThere(parent.file / part)) {
         out.push_back({parent.file / part, parent.fields});
         return;
     }
     const fs::path folder = parent.file.empty() ? "." : parent.file;
-    if (!fs::is_directory(folder, unreadable))
+    if (!isFolder(folder))
         return;
     folders.insert(folder);
     const std::string pattern = toUtf8(part);
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
-        const std::string name = toUtf8(entry.path().filename());
+    std::error_code unreadable;
+    for (const std::string& name : listFolder(folder, unreadable)) {
         if (name.starts_with('.') && !pattern.starts_with('.')) // such as the ._ files that macOS leaves
             continue;
         if (const std::optional<PatternFields> fields = matchName(pattern, name, parent.fields))
-            out.push_back({parent.file / entry.path().filename(), *fields});
+            out.push_back({parent.file / pathFromUtf8(name), *fields});
     }
     if (unreadable)
         throw Error("file-unreadable",
@@ -108,7 +108,7 @@ glm::ivec2 directionsOf(const fs::path& pattern) {
 
 std::vector<PatternMatch> matchFiles(const fs::path& pattern, std::set<fs::path>& folders) {
     std::vector<PatternMatch> matches{{}};
-    for (const fs::path& part : pattern) {
+    for (const fs::path& part : partsOf(pattern)) {
         if (std::ranges::count(toUtf8(part), '*') > kMostStars)
             throw Error("tiles-pattern", fmt::format("{}: a name has over {} wildcards", toUtf8(pattern), kMostStars),
                         "Spell out more of it.");
@@ -117,10 +117,7 @@ std::vector<PatternMatch> matchFiles(const fs::path& pattern, std::set<fs::path>
             matchEntries(parent, part, inside, folders);
         matches = std::move(inside);
     }
-    std::erase_if(matches, [](const PatternMatch& match) {
-        std::error_code missing;
-        return !fs::is_regular_file(match.file, missing);
-    });
+    std::erase_if(matches, [](const PatternMatch& match) { return !isFile(match.file); });
     std::ranges::sort(matches, {}, [](const PatternMatch& match) { return std::tie(match.fields, match.file); });
     if (const auto twin = std::ranges::adjacent_find(matches, {}, &PatternMatch::fields); twin != matches.end())
         throw Error(

@@ -1,6 +1,7 @@
 #include "form.h"
 
 #include "bake/names.h"
+#include "base/paths.h"
 
 #include <fmt/format.h>
 
@@ -170,16 +171,13 @@ Form<std::filesystem::path> file() {
             place.refuse(*shape, "Write a file name in double quotes.");
         std::string name = place.value.text;
         std::ranges::replace(name, '\\', '/');
-        out = place.source.path.parent_path() / pathFromUtf8(name);
+        out = pathFrom(place.source.path.parent_path(), pathFromUtf8(name));
     };
     const auto write = [](const std::filesystem::path& value, const std::filesystem::path& folder) -> Json {
         if (value.empty())
             return nullptr;
         // Folders are resolved, as ".." leaves a linked folder by its real parent. A linked file keeps its name.
-        const auto relative = std::filesystem::proximate(std::filesystem::absolute(value).parent_path(),
-                                                         std::filesystem::absolute(folder.empty() ? "." : folder));
-        const std::u8string name = (relative / value.filename()).lexically_normal().generic_u8string();
-        return std::string(name.begin(), name.end());
+        return withSlashes(normalPath(relativePath(value.parent_path(), folder) / value.filename()));
     };
     return {shape, read, write};
 }

@@ -6,6 +6,7 @@
 #include "bake/footprint.h"
 #include "bake/names.h"
 #include "bake/rules.h"
+#include "base/paths.h"
 #include "image/read.h"
 #include "recipe/paint_files.h"
 #include "recipe/tiles.h"
@@ -24,9 +25,7 @@ using Path = std::filesystem::path;
 
 /// The same for every way to spell a file's folder. The last name stays, as it picks the importer.
 Path identity(const Path& file) {
-    std::error_code error;
-    const Path folder = std::filesystem::weakly_canonical(std::filesystem::absolute(file, error).parent_path(), error);
-    return error ? file : folder / file.filename();
+    return resolvedPath(file.parent_path()) / file.filename();
 }
 
 /// The file that `map` stands for on `ground`, or null if the ground has no map of that name.
@@ -277,17 +276,14 @@ void wantTextures(Loader& loader, Ground& ground, const LayerRecipe& layer, cons
 } // namespace
 
 void requireFile(const Path& file) {
-    std::error_code error;
-    if (std::filesystem::exists(file, error) || error)
+    if (!isMissing(file))
         return;
     Path missing = file;
-    while (missing.has_relative_path() && missing.has_parent_path() &&
-           !std::filesystem::exists(missing.parent_path(), error))
+    while (missing.has_relative_path() && missing.has_parent_path() && !isThere(missing.parent_path()))
         missing = missing.parent_path();
     const Path folder = missing.has_parent_path() ? missing.parent_path() : ".";
-    std::vector<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(folder, error))
-        names.push_back(toUtf8(entry.path().filename()));
+    std::error_code unreadable;
+    std::vector<std::string> names = listFolder(folder, unreadable);
     std::ranges::sort(names);
 
     const std::string name = toUtf8(missing.filename());

@@ -3,6 +3,8 @@
 #include "file_pattern.h"
 #include "input_cache.h"
 
+#include "base/paths.h"
+
 #include <fmt/core.h>
 
 namespace grassbake {
@@ -24,7 +26,7 @@ void listPaintPages(Paint& paint, std::set<std::filesystem::path>& searchedFolde
         return;
     if (paint.pages.empty()) {
         requireFile(paint.folder);
-        if (!std::filesystem::is_directory(paint.folder))
+        if (!isFolder(paint.folder))
             throw Error("paint-not-folder", toUtf8(paint.folder) + ": a layer's paint is a folder, and this is a file",
                         "To use one image, give it as \"visibility\".");
     }

@@ -3,6 +3,7 @@
 #include "file_pattern.h"
 #include "keys.h"
 
+#include "base/paths.h"
 #include "recipe/paint_files.h"
 
 #include <fmt/core.h>
@@ -36,7 +37,7 @@ public:
         std::multimap<fs::path, size_t> listed; // indices into `all`
         for (const Entry& entry : entries) {
             if (!isTilePattern(sourceOf(entry).file)) {
-                listed.emplace(sourceOf(entry).file.lexically_normal(), all.size());
+                listed.emplace(normalPath(sourceOf(entry).file), all.size());
                 all.push_back(entry);
             }
         }
@@ -45,7 +46,7 @@ public:
                 continue;
             for (const PatternMatch& match : matchesOf(sourceOf(entry).file)) {
                 Entry tile = tileOf(entry, match);
-                const auto [first, end] = listed.equal_range(match.file.lexically_normal());
+                const auto [first, end] = listed.equal_range(normalPath(match.file));
                 const auto own =
                     std::find_if(first, end, [&](const auto& each) { return takesPlaceOf(all[each.second], tile); });
                 fillIn(own != end ? all[own->second] : all.emplace_back(std::move(tile)), match.fields);
@@ -145,10 +146,9 @@ private:
 } // namespace
 
 bool isTilePattern(const fs::path& path) {
-    std::error_code unknown;
     fs::path start;
-    for (const fs::path& part : path) // a file or folder that really has such a name is meant as it is
-        if (start /= part; recipe::hasFields(part) && !fs::exists(start, unknown))
+    for (const fs::path& part : partsOf(path)) // a file or folder that really has such a name is meant as it is
+        if (start /= part; recipe::hasFields(part) && !isThere(start))
             return true;
     return false;
 }

@@ -2,6 +2,7 @@
 
 #include "bake/digests.h"
 #include "base/checksum.h"
+#include "base/paths.h"
 
 #include <grassbake/error.h>
 #include <grassbake/file.h>
@@ -40,7 +41,7 @@ void Memo::load(const std::filesystem::path& path) {
 }
 
 void Memo::save(const std::filesystem::path& path) const {
-    if (used_ == loaded_ && exists(path))
+    if (used_ == loaded_ && isThere(path))
         return;
     const std::vector<uint8_t> answers = nlohmann::json::to_cbor(used_);
     const uint64_t seal = sealOf(std::as_bytes(std::span(answers)));

@@ -3,6 +3,7 @@
 #include "bake/digests.h"
 #include "base/checksum.h"
 #include "base/file_stamp.h"
+#include "base/paths.h"
 #include "diff/diff.h"
 #include "format/skip_plant.h"
 #include "tiling/set_baker.h"
@@ -27,20 +28,16 @@ Error cannotChange(const fs::path& path, std::error_code cause) {
             "Check that the folder is writable and has room, and bake again."};
 }
 
-bool isThere(const fs::path& path) {
-    return stampOf(path) != FileStamp();
-}
-
 /// With no sync and no rename. Each of these small files is either marked while it is written, or is a mark.
 void writeText(const fs::path& path, std::string_view text) {
     requireReplaceable(path);
-    if (std::ofstream file(path, std::ios::binary); !(file << text << std::flush))
+    if (std::ofstream file(systemPath(path), std::ios::binary); !(file << text << std::flush))
         throw cannotChange(path, {errno, std::generic_category()});
 }
 
 void removeFile(const fs::path& path) {
     requireReplaceable(path);
-    if (std::error_code error; !fs::remove(path, error) && error)
+    if (const std::error_code error = deleteFile(path))
         throw cannotChange(path, error);
 }
 
@@ -52,7 +49,7 @@ uint64_t questionAboutTile(glm::ivec2 cell, const FileStamp& stamp) {
 
 SetFolder::SetFolder(fs::path path)
     : path_(std::move(path)), records_(path_ / kSetRecordsFolder), memos_(records_ / "local") {
-    if (std::error_code missing; isThere(path_) && !is_directory(path_, missing))
+    if (isThere(path_) && !isFolder(path_))
         throw Error("output-exists", toUtf8(path_) + ": a tile set is a folder, and this is a file",
                     "Choose another name for the output, or leave out --tile-size.");
 }
@@ -77,7 +74,7 @@ std::vector<glm::ivec2> SetFolder::cellsOnDisk() const {
 
 std::optional<TileRecord> SetFolder::readRecord(glm::ivec2 cell) const {
     try {
-        std::ifstream file(records_ / tileFileName(cell, kRecordExtension), std::ios::binary);
+        std::ifstream file(systemPath(records_ / tileFileName(cell, kRecordExtension)), std::ios::binary);
         return file ? std::optional(nlohmann::json::parse(file).get<TileRecord>()) : std::nullopt;
     } catch (const nlohmann::json::exception&) {
         return std::nullopt;
@@ -122,12 +119,12 @@ void SetFolder::rememberTile(glm::ivec2 cell, uint64_t digest, Memo& memo) const
 }
 
 std::optional<uint64_t> SetFolder::freeBytes() const {
-    return freeBytesIn(isThere(path_) ? path_ : absolute(path_ / "..").lexically_normal());
+    return freeBytesIn(isThere(path_) ? path_ : normalPath(absolutePath(path_ / "..")));
 }
 
 void SetFolder::create() const {
     for (const fs::path& folder : {path_, records_, memos_})
-        if (std::error_code error; !fs::create_directory(folder, error) && error)
+        if (const std::error_code error = makeFolder(folder))
             throw cannotChange(folder, error);
     // Git is to leave the memos out, and to show the tiles' changes without those of their records.
     for (const auto& [path, text] :
@@ -215,8 +212,8 @@ void requireRecordedTiles(const fs::path& folder) {
         const std::optional<TileRecord> record = set.readRecord(cell);
         if (!record)
             throw unfinished("the record of this tile is damaged");
-        if (record->tile != (exists(path) ? digestOf(Reader(openFile(path), skipPlant).directory()) : 0))
-            throw unfinished(exists(path) ? "this is not the tile that was last baked" : "this tile is missing");
+        if (record->tile != (isThere(path) ? digestOf(Reader(openFile(path), skipPlant).directory()) : 0))
+            throw unfinished(isThere(path) ? "this is not the tile that was last baked" : "this tile is missing");
     }
 }
 

@@ -1,5 +1,7 @@
 #include "level.h"
 
+#include "base/paths.h"
+
 #include <grassbake/look.h>
 
 #include <glm/gtc/type_ptr.hpp>
@@ -113,7 +115,7 @@ GrassbakeStatus grassbakeDefaultConditions(GrassbakeConditions* out) {
 GrassbakeStatus grassbakeLoadTile(GrassbakeLevel* level, const char* path, GrassbakeTile* tile) {
     return guarded([&] {
         const std::filesystem::path place = pathFromUtf8(&given(path));
-        if (std::error_code ignored; is_directory(place, ignored))
+        if (grassbake::isFolder(place))
             load(level, TileSet(place), tile);
         else
             load(level, Reader(place), tile);

@@ -16,12 +16,11 @@ public:
     ProgressBar& operator=(const ProgressBar&) = delete;
     ~ProgressBar() {
         if (shown_)
-            std::fputs("\r\x1b[K", stderr);
+            std::fprintf(stderr, "\r%*s\r", kLineWidth, ""); // an old Windows console knows no escape codes
     }
 
     /// `done` is from 0 to 1.
     void update(double done) {
-        constexpr size_t kWidth = 40;
         if (!isTerminal_ || Clock::now() < nextDraw_)
             return;
         nextDraw_ = Clock::now() + kInterval;
@@ -33,6 +32,8 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
     static constexpr std::chrono::milliseconds kInterval{100};
+    static constexpr int kWidth = 40;
+    static constexpr int kLineWidth = kWidth + 7;
 
     bool isTerminal_ = stderrIsTerminal();
     bool shown_ = false;

@@ -45,9 +45,7 @@ void removeTemporaries();
 [[nodiscard]] std::optional<uint64_t> freeBytesIn(const std::filesystem::path& folder);
 
 /// Whether two outputs, which need not exist yet, would be one file.
-[[nodiscard]] inline bool sameOutput(const std::filesystem::path& one, const std::filesystem::path& other) {
-    return weakly_canonical(destinationOf(one)) == weakly_canonical(destinationOf(other));
-}
+[[nodiscard]] bool sameOutput(const std::filesystem::path& one, const std::filesystem::path& other);
 
 /// Throws Error if `path` is a folder, a device or a read-only file. Perforce and Git LFS lock a file by making it
 /// read-only, so that counts for root too.

@@ -24,7 +24,4 @@ struct Sources {
 [[nodiscard]] std::filesystem::path unusedPath(const std::filesystem::path& wanted,
                                                const std::function<bool(const std::filesystem::path&)>& isTaken = {});
 
-/// `text` as one word for a POSIX shell.
-[[nodiscard]] std::string shellWord(std::string_view text);
-
 } // namespace grassbake::edit

@@ -1,99 +1,21 @@
 #include "os.h"
 
-#ifdef _WIN32
-#include <windows.h>
-#else
+#include "base/shell.h"
+
+#include <grassbake/error.h>
+
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#endif
 
-namespace grassbake::os {
+namespace grassbake {
+
+const CommandShell kSystemShell = CommandShell::Posix;
+
+namespace os {
 
 namespace fs = std::filesystem;
-
-#ifdef _WIN32
-
-namespace {
-
-OVERLAPPED at(uint64_t offset) {
-    OVERLAPPED place{};
-    place.Offset = static_cast<DWORD>(offset);
-    place.OffsetHigh = static_cast<DWORD>(offset >> 32);
-    return place;
-}
-
-} // namespace
-
-std::error_code lastError() {
-    return {static_cast<int>(GetLastError()), std::system_category()};
-}
-
-int64_t mostOpenFiles() {
-    return 1 << 24;
-}
-
-Handle openToRead(const fs::path& path) {
-    return CreateFileW(path.c_str(), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, nullptr, OPEN_EXISTING,
-                       FILE_ATTRIBUTE_NORMAL, nullptr);
-}
-
-Handle createNew(const fs::path& path) {
-    return CreateFileW(path.c_str(), GENERIC_WRITE, FILE_SHARE_DELETE, nullptr, CREATE_NEW, FILE_ATTRIBUTE_NORMAL,
-                       nullptr);
-}
-
-int64_t sizeOf(Handle file) {
-    LARGE_INTEGER size;
-    return GetFileSizeEx(file, &size) ? size.QuadPart : -1;
-}
-
-FileStamp stampOf(const fs::path& path) {
-    const Handle file =
-        CreateFileW(path.c_str(), FILE_READ_ATTRIBUTES, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                    OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr);
-    FILE_BASIC_INFO times;
-    BY_HANDLE_FILE_INFORMATION info;
-    const bool known = GetFileInformationByHandleEx(file, FileBasicInfo, &times, sizeof(times)) &&
-                       GetFileInformationByHandle(file, &info);
-    close(file);
-    if (!known)
-        return {};
-    const auto since1970 = [](LARGE_INTEGER time) { return (time.QuadPart - 116'444'736'000'000'000) * 100; };
-    return {uint64_t{info.nFileSizeHigh} << 32 | info.nFileSizeLow,
-            uint64_t{info.nFileIndexHigh} << 32 | info.nFileIndexLow, since1970(times.LastWriteTime),
-            since1970(times.ChangeTime.QuadPart != 0 ? times.ChangeTime : times.LastWriteTime)};
-}
-
-int64_t readSome(Handle file, uint64_t offset, std::byte* out, size_t size) {
-    OVERLAPPED place = at(offset);
-    DWORD done = 0;
-    return ReadFile(file, out, static_cast<DWORD>(size), &done, &place) ? int64_t{done} : -1;
-}
-
-int64_t writeSome(Handle file, uint64_t offset, const std::byte* bytes, size_t size) {
-    OVERLAPPED place = at(offset);
-    DWORD done = 0;
-    return WriteFile(file, bytes, static_cast<DWORD>(size), &done, &place) ? int64_t{done} : -1;
-}
-
-void copyAccess(const fs::path& /*model*/, Handle /*file*/) {} // a new file takes its folder's
-
-bool sync(Handle file) {
-    return FlushFileBuffers(file) != 0;
-}
-
-void syncFolder(const fs::path& /*folder*/) {}
-
-void close(Handle file) {
-    CloseHandle(file);
-}
-
-void remove(const fs::path::value_type* path) {
-    DeleteFileW(path);
-}
-
-#else
 
 std::error_code lastError() {
     return {errno, std::system_category()};
@@ -103,12 +25,76 @@ int64_t mostOpenFiles() {
     return ::sysconf(_SC_OPEN_MAX);
 }
 
+size_t shareLength(const fs::path& /*path*/) {
+    return 0;
+}
+
+fs::path absolute(const fs::path& path) {
+    std::error_code error;
+    const fs::path full = fs::absolute(path, error);
+    return error ? path : full;
+}
+
+fs::path canonical(const fs::path& path) {
+    std::error_code error;
+    const fs::path real = fs::canonical(path, error);
+    return error ? path : real;
+}
+
+fs::path openable(const fs::path& path) {
+    return path;
+}
+
+bool isSameName(const fs::path& one, const fs::path& other) {
+    return one == other;
+}
+
+fs::file_status statusOf(const fs::path& path, std::error_code& error) {
+    return fs::status(path, error);
+}
+
+std::optional<fs::path> linkTarget(const fs::path& path) {
+    std::error_code noLink;
+    const fs::path target = fs::read_symlink(path, noLink);
+    return noLink ? std::nullopt : std::optional(path.parent_path() / target);
+}
+
+bool equivalent(const fs::path& one, const fs::path& other) {
+    std::error_code missing;
+    return fs::equivalent(one, other, missing);
+}
+
+std::vector<std::string> list(const fs::path& folder, std::error_code& error) {
+    std::vector<std::string> names;
+    for (fs::directory_iterator entry(folder, error); !error && entry != end(entry); entry.increment(error))
+        names.push_back(toUtf8(entry->path().filename()));
+    return names;
+}
+
+std::optional<uint64_t> freeBytes(const fs::path& folder) {
+    std::error_code unknown;
+    const fs::space_info disk = fs::space(folder, unknown);
+    return unknown || disk.capacity == 0 ? std::nullopt : std::optional<uint64_t>(disk.available);
+}
+
 Handle openToRead(const fs::path& path) {
     return ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
 }
 
+Handle openLocked(const fs::path& path) {
+    const Handle file = ::open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+    if (file == kNoHandle || ::flock(file, LOCK_EX | LOCK_NB) == 0)
+        return file;
+    ::close(file);
+    return kNoHandle;
+}
+
 Handle createNew(const fs::path& path) {
     return ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+}
+
+bool keep(Handle /*created*/) {
+    return true;
 }
 
 int64_t sizeOf(Handle file) {
@@ -162,11 +148,17 @@ void close(Handle file) {
     ::close(file);
 }
 
-void remove(const fs::path::value_type* path) {
-    ::unlink(path);
+bool makeFolder(const fs::path& path) {
+    return ::mkdir(path.c_str(), 0777) == 0;
 }
 
-#endif
+bool rename(const fs::path& from, const fs::path& to) {
+    return ::rename(from.c_str(), to.c_str()) == 0;
+}
+
+bool remove(const fs::path::value_type* path) {
+    return ::unlink(path) == 0;
+}
 
 #ifdef __linux__
 
@@ -204,4 +196,5 @@ void startSync(Handle /*file*/, uint64_t /*size*/) {}
 
 #endif
 
-} // namespace grassbake::os
+} // namespace os
+} // namespace grassbake

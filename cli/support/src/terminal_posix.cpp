@@ -1,14 +1,11 @@
 #include "support/terminal.h"
 
+#include <grassbake/error.h>
 #include <grassbake/file.h>
 
-#include <csignal>
-
-#ifdef _WIN32
-#include <io.h>
-#else
 #include <unistd.h>
-#endif
+
+#include <csignal>
 
 namespace grassbake::cli {
 namespace {
@@ -30,13 +27,15 @@ bool stderrIsTerminal() {
     return isatty(2) != 0;
 }
 
-void removeTemporariesOnInterrupt() {
+void setUpTerminal() {
     cleanUpOn(SIGINT);
     cleanUpOn(SIGTERM);
-#ifndef _WIN32
     cleanUpOn(SIGHUP);
     std::signal(SIGXFSZ, SIG_IGN); // a file size limit then fails the write, as a full disk does
-#endif
+}
+
+std::vector<std::filesystem::path> filesNamedBy(const std::string& argument) {
+    return {pathFromUtf8(argument)};
 }
 
 } // namespace grassbake::cli
