@@ -47,5 +47,8 @@ def set_modifier_inputs(modifier: Any, values: dict[str, object]) -> None:
     tree = modifier.node_group
     sockets = tree.inputs if bpy.app.version < (4, 0) else tree.interface.items_tree
     for name, value in values.items():
-        modifier[sockets[name].identifier] = value
+        if isinstance(value, tuple):  # in place, since a new property would hold doubles
+            modifier[sockets[name].identifier][:] = value
+        else:
+            modifier[sockets[name].identifier] = value
     modifier.id_data.update_tag()

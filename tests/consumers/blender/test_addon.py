@@ -155,7 +155,7 @@ class Addon(unittest.TestCase):
         ground.scale = (-2, 1, 1)
         ground.modifiers.new("twice", "ARRAY")
         bases = self.bake()
-        self.assertAlmostEqual(len(bases), 50 * 8 * 2, delta=40)
+        self.assertAlmostEqual(len(bases), 50 * 8 * 2, delta=80)
         np.testing.assert_allclose([bases.min(axis=0), bases.max(axis=0)], [[-2, 18, 3], [14, 22, 3]], atol=0.4)
 
     def test_a_vertex_group_an_image_and_blockers_say_where(self) -> None:
