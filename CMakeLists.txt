@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(grassbake VERSION 0.1.0 DESCRIPTION "Bakes and draws grass" LANGUAGES C CXX)
+project(grassbake VERSION 0.2.0 DESCRIPTION "Bakes and draws grass" LANGUAGES C CXX)
 
 option(GRASSBAKE_RUNTIME "Build the Vulkan runtime, and the commands that draw (needs the Vulkan headers and glslang)" ON)
 option(GRASSBAKE_PORTABLE "Build the portable renderer even without the Vulkan runtime" OFF)

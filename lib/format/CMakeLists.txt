@@ -49,8 +49,9 @@ target_link_libraries(grassbake_c_calls PUBLIC grassbake::format)
 function(grassbake_c_library name)
     add_library(grassbake_${name} SHARED ${ARGN})
     add_library(grassbake::${name} ALIAS grassbake_${name})
+    # SOVERSION stays while calls are only added, so that linked programs need no rebuild.
     set_target_properties(grassbake_${name} PROPERTIES
-        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+        VERSION ${PROJECT_VERSION} SOVERSION 0.1
         VISIBILITY_INLINES_HIDDEN ON LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
     if(WIN32)
         set_target_properties(grassbake_${name} PROPERTIES PREFIX "")

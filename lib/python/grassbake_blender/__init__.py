@@ -7,7 +7,7 @@ from . import operators, panels, settings
 bl_info = {
     "name": "Grassbake",
     "description": "Bakes grass and plants on objects, and imports .grass files as instances",
-    "version": (0, 1, 0),
+    "version": (0, 2, 0),
     "blender": (3, 4, 0),
     "location": "3D Viewport > Sidebar > Grass, and File > Import",
     "category": "Object",
