@@ -13,11 +13,11 @@ namespace {
 /// Every built-in species as a layer, with its plants made.
 const std::vector<LayerRecipe>& builtInLayers() {
     static const auto kLayers = [] {
-        std::vector<LayerRecipe> layers;
+        Recipe recipe;
         for (const BuiltInSpecies& species : builtInSpecies())
-            layers.push_back(readSpecies(species.name));
-        loadPlants(layers);
-        return layers;
+            recipe.layers.push_back(readSpecies(species.name));
+        loadPlants(recipe);
+        return recipe.layers;
     }();
     return kLayers;
 }

@@ -65,10 +65,11 @@ TEST_F(PlantRefusals, AHugeImageIsRefusedByItsHeader) {
 }
 
 TEST_F(PlantRefusals, TooManyPlantsAreRefusedBeforeAnyIsRead) {
-    std::vector<LayerRecipe> layers(kMaxPlants / 2 + 1);
-    for (size_t index = 0; index < 2 * layers.size(); ++index)
-        layers[index / 2].meshes.push_back({.file = fmt::format("{}.glb", index)});
-    EXPECT_THAT(errorOf([&] { loadPlants(layers); }),
+    Recipe recipe;
+    recipe.layers.resize(kMaxPlants / 2 + 1);
+    for (size_t index = 0; index < 2 * recipe.layers.size(); ++index)
+        recipe.layers[index / 2].meshes.push_back({.file = fmt::format("{}.glb", index)});
+    EXPECT_THAT(errorOf([&] { loadPlants(recipe); }),
                 HasSubstr("256.glb: it is past the limit of 256 different plants"));
 }
 
