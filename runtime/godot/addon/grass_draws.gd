@@ -62,17 +62,20 @@ func _upload_table(streamer: GrassStreamer, lists: Dictionary) -> void:
 
 func _upload_pages(streamer: GrassStreamer, lists: Dictionary) -> void:
 	var side: int = lists.pages_side
-	var is_resized: bool = _pages.get_layers() != lists.page_layers
-	var images: Array[Image] = []
-	for layer: int in lists.changed_layers:
-		var image: Image = Image.create_from_data(side, side, false, Image.FORMAT_RGBA8, streamer.get_page_layer(layer))
-		if is_resized:
-			images.append(image)
-		else:
-			_pages.update_layer(image, layer)
-	if is_resized:
+	var layer_count: int = lists.page_layers
+	var blank: PackedByteArray = []
+	if _pages.get_layers() != layer_count:
+		# From one image, so that there is never a further copy of them all.
+		var images: Array[Image] = []
+		images.resize(layer_count)
+		images.fill(Image.create_empty(side, side, false, Image.FORMAT_RGBA8))
+		blank = images[0].get_data()
 		_pages.create_from_images(images)
 		set_parameter(&"grassbakePages", _pages)
+	for layer: int in lists.changed_layers:
+		var texels: PackedByteArray = streamer.get_page_layer(layer)
+		if texels != blank:
+			_pages.update_layer(Image.create_from_data(side, side, false, Image.FORMAT_RGBA8, texels), layer)
 
 
 func _upload_atlas(streamer: GrassStreamer, lists: Dictionary) -> void:

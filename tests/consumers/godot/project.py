@@ -14,19 +14,26 @@ ROOT = HERE.parents[2]
 RENDERERS = {"Forward+": "forward_plus", "Mobile": "mobile", "Compatibility": "gl_compatibility"}
 
 
-def run(*command: object, **variables: str) -> str:
-    """Returns all that it printed."""
-    done = subprocess.run(
-        [str(word) for word in command],
+def run(*command: object, folder: Path | None = None, **variables: str) -> str:
+    """Returns all that it printed. After a line "shell: SCRIPT" it waits for a line, and gets one once that has run."""
+    log = ""
+    with subprocess.Popen(
+        ["timeout", "1800", *map(str, command)],
+        cwd=folder,
         env={**os.environ, **variables},
-        stdin=subprocess.DEVNULL,
+        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        timeout=1800,
-    )
-    assert done.returncode == 0, f"{command} ended with {done.returncode}:\n{done.stdout[-5000:]}"
-    return re.sub(r"\x1b\[[0-9;]*m", "", done.stdout)
+    ) as process:
+        assert process.stdin and process.stdout
+        for line in process.stdout:
+            log += re.sub(r"\x1b\[[0-9;]*m", "", line)
+            if line.startswith("shell: "):
+                log += run("bash", "-ec", line.removeprefix("shell: "), folder=folder)
+                print(file=process.stdin, flush=True)
+    assert process.returncode == 0, f"{command} ended with {process.returncode}:\n{log[-5000:]}"
+    return log
 
 
 def check_log(log: str, expected: str = "") -> None:
@@ -47,12 +54,22 @@ class Project:
         """Makes it in `folder`/game, and keeps Godot's settings and caches beside that."""
         self.folder = folder / "game"
         self.variables = {f"XDG_{kind}_HOME": str(folder / kind.lower()) for kind in ("CACHE", "CONFIG", "DATA")}
-        shutil.copytree(HERE / "project", self.folder, dirs_exist_ok=True)
+        for source in (ROOT / "runtime/godot/demo", HERE / "project"):
+            shutil.copytree(source, self.folder, dirs_exist_ok=True)
         with zipfile.ZipFile(ROOT / "build/grassbake-godot.zip") as addon:
             addon.extractall(self.folder)
 
     def godot(self, *arguments: object) -> str:
-        return run("godot", "--path", self.folder, "--audio-driver", "Dummy", *arguments, **self.variables)
+        return run("godot", "--audio-driver", "Dummy", *arguments, folder=self.folder, **self.variables)
+
+    def play(self, game: Path, *arguments: object) -> str:
+        """An exported game needs the libraries of the Godot that exported it."""
+        program = "godot" if shutil.which("godot") == str(HERE / "bin/godot") else game
+        options = ("--audio-driver", "Dummy", *arguments)
+        return run(program, *options, folder=game.parent, GODOT_GAME=str(game), **self.variables)
+
+    def shell(self, script: str) -> None:
+        run("bash", "-ec", script, folder=self.folder)
 
     def scan(self) -> None:
         """As when the editor first opens the project."""

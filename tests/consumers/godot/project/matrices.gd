@@ -1,9 +1,9 @@
 class_name Matrices
 extends Node3D
-## The benchmark's peer: a matrices export as Godot's own instances, with a MultiMesh for each chunk, which Godot culls.
+## The benchmark's peer: an export with the preset godot, as a MultiMesh for each chunk, which Godot culls.
 
 const DRAW_DISTANCE: float = 250.0
-const MATRIX_BYTES: int = 48
+const INSTANCE_BYTES: int = 64
 
 
 func _init(manifest_path: String) -> void:
@@ -19,12 +19,13 @@ func _init(manifest_path: String) -> void:
 		var layer: int = chunk.layer
 		var multimesh: MultiMesh = MultiMesh.new()
 		multimesh.transform_format = MultiMesh.TRANSFORM_3D
+		multimesh.use_colors = true
 		multimesh.mesh = meshes[layer]
 		multimesh.instance_count = chunk.count
 		# With this box, Godot need not find one from the matrices.
 		multimesh.custom_aabb = AABB(_vectors(chunk, "min")[0], Vector3.ZERO).expand(_vectors(chunk, "max")[0]).grow(0.7)
 		buffer.seek(offset)
-		multimesh.buffer = buffer.get_buffer(MATRIX_BYTES * multimesh.instance_count).to_float32_array()
+		multimesh.buffer = buffer.get_buffer(INSTANCE_BYTES * multimesh.instance_count).to_float32_array()
 		var instance: MultiMeshInstance3D = MultiMeshInstance3D.new()
 		instance.multimesh = multimesh
 		instance.position = _vectors(chunk, "origin")[0]
@@ -34,13 +35,17 @@ func _init(manifest_path: String) -> void:
 
 static func _mesh_of(blade: Dictionary) -> ArrayMesh:
 	var indices: PackedInt32Array = blade.indices
+	var colors: PackedColorArray = []
+	for color: Vector3 in _vectors(blade, "colors"):
+		colors.append(Color(color.x, color.y, color.z))
 	var arrays: Array = []
 	arrays.resize(Mesh.ARRAY_MAX)
 	arrays[Mesh.ARRAY_VERTEX] = _vectors(blade, "positions")
 	arrays[Mesh.ARRAY_NORMAL] = _vectors(blade, "normals")
+	arrays[Mesh.ARRAY_COLOR] = colors
 	arrays[Mesh.ARRAY_INDEX] = indices
 	var material: StandardMaterial3D = StandardMaterial3D.new()
-	material.albedo_color = Color(0.4, 0.6, 0.2)
+	material.vertex_color_use_as_albedo = true
 	material.cull_mode = BaseMaterial3D.CULL_DISABLED
 	var mesh: ArrayMesh = ArrayMesh.new()
 	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)

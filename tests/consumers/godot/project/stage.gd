@@ -43,6 +43,7 @@ func add_grass(path: String, seconds: float = 5.0) -> Grass3D:
 func add_ground(path: String) -> void:
 	var scene: PackedScene = load(path)
 	var ground: Node = scene.instantiate()
+	ground.set_script(preload("res://ground.gd"))
 	add_child(ground)
 	_ground = ground.find_children("*", "MeshInstance3D")
 
@@ -71,6 +72,12 @@ func take_picture() -> Image:
 	await get_tree().process_frame
 	await RenderingServer.frame_post_draw
 	return get_viewport().get_texture().get_image()
+
+
+## Has the test run a script in the project's folder.
+static func shell(script: String) -> void:
+	print("shell: ", script)
+	OS.read_string_from_stdin()
 
 
 static func mean_color(picture: Image) -> Color:
