@@ -6,6 +6,11 @@ set -euo pipefail
 here=$(realpath "$(dirname "$0")")
 source "$here/../setup.sh"
 
+if [[ -n ${GRASSBAKE_IN_ROOT:-} ]]; then
+    echo "error: $0 was called from inside one of its roots, where it would make another." >&2
+    exit 2
+fi
+
 suite=$1
 packages=()
 while shift && [[ $1 != -- ]]; do
@@ -22,7 +27,7 @@ enter() {
             mkdir -p "$1$folder"
             mount --rbind "$folder" "$1$folder"
         done
-        exec chroot "$1" env --chdir="$PWD" "${@:3}"' enter "$root" "$(realpath "$here/../..")" "$@"
+        exec chroot "$1" env --chdir="$PWD" GRASSBAKE_IN_ROOT=1 "${@:3}"' enter "$root" "$(realpath "$here/../..")" "$@"
 }
 
 make_root() {
