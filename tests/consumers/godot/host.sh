@@ -8,8 +8,11 @@ source tests/setup.sh
 here=$PWD/tests/consumers/godot
 
 install_packages python3-numpy python3-pil xauth xvfb
-build_programs
-export PATH=$PWD/build/bin:$PATH:$here/bin PYTHONPATH=$PWD/tests/consumers:$PWD/tests/bench
+if ! command -v grassbake >/dev/null; then
+    build_programs
+    PATH=$PWD/build/bin:$PATH
+fi
+export PATH=$PATH:$here/bin PYTHONPATH=$PWD/tests/consumers:$PWD/tests/bench:$PWD/tests/pipeline
 runtime/godot/package.sh
 
 python=(xvfb-run --auto-servernum --server-args '-screen 0 1920x1200x24' /usr/bin/python3 -B)

@@ -13,6 +13,7 @@ import numpy as np
 from likeness import CAMERAS, MEADOW, Camera, agreement, render, side_by_side
 from PIL import Image
 from project import RENDERERS, ROOT, Project, check_log, result_in, run
+from workshop import examples
 
 PICTURES = ROOT / "build/godot/pictures"
 SQUARE = "v -8 0 -8\nv -8 0 8\nv 8 0 8\nv 8 0 -8\nf 1 2 3\nf 1 3 4\n"
@@ -134,6 +135,7 @@ class Game(InProject):
         cls.project.scan()
 
     def test_every_script_compiles_with_static_types_and_no_warning(self) -> None:
+        (self.project.folder / "manual.gd").write_text(examples("godot.md", "From a script", "gdscript")[0])
         paths = [f"res://{path.relative_to(self.project.folder)}" for path in self.project.folder.rglob("*.gd")]
         self.assertEqual(self.project.job("scripts", "Compatibility", "--headless", paths=paths), paths)
 

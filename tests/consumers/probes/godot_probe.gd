@@ -12,7 +12,7 @@ func _init() -> void:
 		var top := Vector3(mesh.positions[-3], mesh.positions[-2], mesh.positions[-1])
 		var top_color := Color(mesh.colors[-3], mesh.colors[-2], mesh.colors[-1])
 		var node: MultiMeshInstance3D = chunk_node(buffer, chunk, QuadMesh.new())
-		for index in node.multimesh.instance_count:
+		for index: int in node.multimesh.instance_count:
 			var place := node.transform * node.multimesh.get_instance_transform(index)
 			var tip := place * top
 			var color := (top_color * node.multimesh.get_instance_color(index)).linear_to_srgb()
