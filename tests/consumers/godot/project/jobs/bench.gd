@@ -1,6 +1,5 @@
 extends Stage
 ## Opens the order's "level", a .grass file or a matrices export, and draws a frame from each of its "views".
-## With "is_unseen" all is loaded and uploaded, but the camera shows none of it.
 
 
 func run() -> Dictionary:
@@ -15,8 +14,6 @@ func run() -> Dictionary:
 	for frame: int in 5: # until the engine has settled without grass
 		await take_picture()
 
-	if order.is_unseen:
-		camera.cull_mask = 0
 	var before: float = _resident_megabytes()
 	var start: int = Time.get_ticks_usec()
 	if level.get_extension() == "grass":
