@@ -16,8 +16,9 @@ static_assert(kSide == 1U << glsl::kPagesSideBits);
 
 } // namespace
 
-Pages::Pages() {
-    grow(Pool, 2); // some engines take an array of one layer for a plain texture
+Pages::Pages(size_t expectedBytes) {
+    words_.reserve(expectedBytes / sizeof(uint32_t)); // WebAssembly never gives back what a move would leave behind
+    grow(Pool, 2);                                    // some engines take an array of one layer for a plain texture
 }
 
 size_t Pages::firstLayer(Region region) const {

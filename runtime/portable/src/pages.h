@@ -9,7 +9,8 @@ class Pages {
 public:
     enum Region { Pool, Cuts, Plants, RegionCount };
 
-    Pages();
+    /// It sets aside addresses for `expectedBytes`, which take memory only as they are used.
+    explicit Pages(size_t expectedBytes);
 
     /// Gives a region room for so many bytes, and no more than it must.
     void reserve(Region region, size_t bytes);

@@ -61,7 +61,8 @@ struct PortableGrass::State {
         : layout(checkedPortableLimits(limits).stream), testedBlades(limits.testedBlades),
           staging(new std::byte[layout.size]), fetcher(limits.fetchedBytes),
           streamer(withGrowingPool(limits.stream), {staging.get(), layout.size}, std::move(runJob)),
-          cutCache(static_cast<uint32_t>(limits.cutBytes / sizeof(CutField::Cells))) {}
+          cutCache(static_cast<uint32_t>(limits.cutBytes / sizeof(CutField::Cells))),
+          pages(limits.stream.poolBytes + limits.cutBytes) {}
 
     /// Copies a delivery out of the staging memory, which is then free for the next.
     void apply(Delivery delivery) {

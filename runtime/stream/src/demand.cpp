@@ -10,9 +10,12 @@
 namespace grassbake {
 namespace {
 
-void gatherChunks(Demand& demand, const std::shared_ptr<const Tile>& tile, uint32_t layerIndex, const Focus& focus) {
+void gatherChunks(Demand& demand, const std::shared_ptr<const Tile>& tile, uint32_t layerIndex, const Focus& focus,
+                  const StreamLimits& limits) {
     const Layer& layer = tile->file.layers()[layerIndex];
     const double margin = streamingMargin(focus.detail);
+    // The eye moves half of that between plans. Should streaming then lag, blades widen until it catches up.
+    const double lead = limits.poolGrows ? margin / 2 : margin;
     std::vector<Delivery::TileLayer> listings;
     float fullDistance = 0;
     for (uint32_t plant = 0; plant < listingsOf(layer); ++plant) {
@@ -34,13 +37,20 @@ void gatherChunks(Demand& demand, const std::shared_ptr<const Tile>& tile, uint3
             return distance < focus.detail.fadeEnd + margin;
         },
         [&](uint32_t index) {
-            const float range = glsl::thinningRange(fullDistance, static_cast<float>(distance - margin),
-                                                    static_cast<float>(drop + margin));
+            const float range =
+                glsl::thinningRange(fullDistance, static_cast<float>(distance - lead), static_cast<float>(drop + lead));
             demand.chunks.push_back({&layer, &layer.chunks[index], slot, static_cast<float>(distance),
                                      glsl::rankThreshold(fullDistance, range)});
         });
     if (demand.chunks.size() > before)
         demand.layers.insert(demand.layers.end(), listings.begin(), listings.end());
+}
+
+/// Keeping all that has to be read spares reading it again. Where that takes memory, it is kept in quarters of a block.
+uint32_t keptPrefix(const Chunk& chunk, uint32_t wanted, const StreamLimits& limits) {
+    const uint32_t readable = readablePrefix(chunk, wanted);
+    const uint32_t step = std::max(std::bit_ceil(readable) / 8, glsl::kGroupRoots);
+    return limits.poolGrows ? std::min(readable, (wanted + step - 1) / step * step) : readable;
 }
 
 /// Sizes every prefix for a density scale, and says whether they fit.
@@ -50,7 +60,7 @@ bool sizePrefixes(Demand& demand, float scale, const StreamLimits& limits) {
     for (ChunkDemand& wanted : demand.chunks) {
         const uint32_t all = wanted.chunk->rootCount * wanted.layer->tuftBlades;
         const auto blades = static_cast<uint32_t>(static_cast<double>(wanted.threshold * scale) * all) + 1;
-        wanted.roots = readablePrefix(*wanted.chunk, blades);
+        wanted.roots = keptPrefix(*wanted.chunk, blades, limits);
         wanted.blades = std::min(all, wanted.roots < wanted.chunk->rootCount ? wanted.roots : blades);
         pages += size_t{groupsOf(wanted.roots)} * groupPages(*wanted.layer);
         allBlades += uint64_t{wanted.blades} * listingsOf(*wanted.layer);
@@ -115,7 +125,7 @@ Demand findDemand(std::span<const std::shared_ptr<const Tile>> tiles, std::share
                   .budgetPages = std::min(limits.poolBytes, focus.detail.memoryBudget) / kPageBytes};
     for (const std::shared_ptr<const Tile>& tile : tiles)
         for (uint32_t layer = 0; layer < tile->looks.size(); ++layer)
-            gatherChunks(demand, tile, layer, focus);
+            gatherChunks(demand, tile, layer, focus, limits);
     std::ranges::stable_sort(demand.chunks, {}, &ChunkDemand::distance);
     shortenReach(demand, SIZE_MAX, focus, limits);
     if (sizePrefixes(demand, 1, limits))

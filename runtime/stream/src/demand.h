@@ -21,7 +21,7 @@ struct ChunkDemand {
     float distance;
     float threshold; ///< on rank, before the limits are applied
     uint32_t blades = 0;
-    uint32_t roots = 0; ///< a readable prefix that holds those blades' roots
+    uint32_t roots = 0; ///< a prefix that holds those blades' roots
 };
 
 /// What a focus needs, cut down to the limits.

@@ -99,7 +99,8 @@ bool Residency::grantUploads(const Demand& demand) {
                 continue;
             auto& [key, held] = *matched_[index];
             const ChunkDemand& wanted = demand.chunks[index];
-            const uint32_t goal = groupsOf(readablePrefix(*wanted.chunk, std::max(1U, wanted.roots / divisor)));
+            const uint32_t goal =
+                groupsOf(std::min(wanted.roots, readablePrefix(*wanted.chunk, std::max(1U, wanted.roots / divisor))));
             const size_t missing = goal - std::min(goal, held.granted);
             const size_t grant = std::min(missing, pagesLeft / key.groupPages);
             held.granted += static_cast<uint32_t>(grant);

@@ -132,6 +132,14 @@ TEST(PortablePages, AreSizedOnceForAViewAndDoNotKeepWhatTheEyeHasLeftBehind) {
     EXPECT_LT(grass.statistics().residentBlades, 500'000U);
 }
 
+TEST(PortablePages, DoNotMoveInMemoryWhenTheyGrow) {
+    PortableGrass grass({}, runAtOnce);
+    const uint32_t* before = grass.update(frameAt({0, 1, 0})).pages.data();
+    grass.tiles().add(field());
+    EXPECT_EQ(settled(grass, frameAt({0, 1, 0})).pages.data(), before);
+    EXPECT_GT(grass.statistics().textureBytes, size_t{1} << 20);
+}
+
 TEST_F(PortableListing, AnnouncesPlantsOnceWithAWholeChainOfMips) {
     const PortableFrame frame = frameAt({0, 1, 5});
     EXPECT_TRUE(grass.update(frame).plantsChanged);

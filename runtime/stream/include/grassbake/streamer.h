@@ -45,7 +45,7 @@ struct StreamLimits {
     uint32_t chunks = 1U << 15;           ///< with more in range, the draw distance shortens
     uint32_t blades = 1U << 23;           ///< with more in range all around the eye, grass thins evenly
     /// For a pool that takes memory only as far as Delivery::poolBytes. Roots that are no longer needed then give way
-    /// before it grows.
+    /// before it grows, and fewer are loaded ahead of need.
     bool poolGrows = false;
 
     /// Throws Error if any is out of range.
