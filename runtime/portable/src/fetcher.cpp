@@ -13,8 +13,6 @@ namespace {
 
 /// Bytes are fetched and kept in blocks.
 constexpr uint64_t kBlockBytes = 512;
-/// A chunk's table is read before its roots. So many blocks hold both for a far chunk, which saves a second request.
-constexpr uint64_t kFewestBlocksWanted = 3;
 /// Longer ranges are split, so that they can be fetched side by side.
 constexpr uint64_t kMostBlocksInRequest = 1024;
 /// Frames for which a failure is remembered, an unread block is safe, and a wish that no read repeats stands.
@@ -78,8 +76,7 @@ struct Fetcher::Shared {
         }
         if (!missing)
             return;
-        const uint64_t blocksInFile = (file.size.value_or(1) + kBlockBytes - 1) / kBlockBytes;
-        for (uint64_t block = first; block < std::clamp(first + kFewestBlocksWanted, end, blocksInFile); ++block)
+        for (uint64_t block = first; block < end; ++block)
             if (!file.held.contains(block) && !file.requested.contains(block))
                 file.wanted.try_emplace(block, File::Wish{++wishes, 0}).first->second.lastRead = frame;
         throw Error(std::string(kPendingError), file.name + ": its bytes are on their way",

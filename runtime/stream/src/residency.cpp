@@ -9,6 +9,22 @@
 #include <utility>
 
 namespace grassbake {
+namespace {
+
+/// Only a chunk's table says where a prefix ends, and waiting for that would double the requests. So this reads about
+/// as much as the demand will come to, which has the source fetch it. The first roots take the most bytes.
+void askAhead(const ChunkDemand& wanted, const ByteSource& source) {
+    const Chunk& chunk = *wanted.chunk;
+    const double share = static_cast<double>(readablePrefix(chunk, wanted.roots)) / chunk.rootCount;
+    const auto whole = static_cast<double>(chunkBytes(chunk, wanted.layer->hasColor));
+    try {
+        std::vector<std::byte> bytes(static_cast<size_t>(whole * std::pow(share, 0.6)));
+        source.read(chunk.offset, bytes);
+    } catch (const std::exception&) { // the real read reports any failure
+    }
+}
+
+} // namespace
 
 SlotLayout::SlotLayout(const StreamLimits& limits)
     : pageList(limits.chunks * sizeof(glsl::ResidentChunk)),
@@ -199,6 +215,9 @@ Delivery Residency::deliver(const Demand& demand, std::span<std::byte> slot, std
                 failures_.erase(failure);
         } catch (const std::exception& error) {
             held.stalledIn = tile.opening;
+            const ChunkDemand& wanted = demand.chunks[index];
+            if (isPending(error) && std::exchange(held.askedRoots, wanted.roots) != wanted.roots)
+                askAhead(wanted, tile.file.source());
             if (!isPending(error) && failures_.try_emplace(key, Failure{tile.opening, held.granted}).second)
                 errors.push_back(readError(tile.file.source().name(), error));
         }

@@ -37,8 +37,9 @@ private:
     };
     struct Held {
         std::vector<uint32_t> pages;
-        uint32_t groups = 0;  ///< that the pages hold
-        uint32_t granted = 0; ///< groups that it will have after this delivery
+        uint32_t groups = 0;     ///< that the pages hold
+        uint32_t granted = 0;    ///< groups that it will have after this delivery
+        uint32_t askedRoots = 0; ///< whose bytes a source that makes reads wait was last asked for
         uint64_t lastWanted = 0;
         uint64_t stalledIn = 0; ///< the Tile::opening in which a read failed; 0 if none did
     };
