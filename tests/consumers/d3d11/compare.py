@@ -1,6 +1,5 @@
 """samples/d3d11 under Wine, beside `grassbake render`."""
 
-import json
 import os
 import re
 import shlex
@@ -10,17 +9,13 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-from likeness import CAMERAS, MEADOW, SECONDS, Camera, agreement, render, side_by_side
+from likeness import CAMERAS, MEADOW, SECONDS, Camera, agreement, bake_each_layer, grassbake, render, side_by_side
 from PIL import Image
 from stl import glb_triangles, write_stl
 
 HERE = Path(__file__).resolve().parent
 WORK = HERE.parents[2] / "build/d3d11/pictures"
 SAMPLE = "wine ../sample/grass_d3d11.exe"
-
-
-def grassbake(*arguments: str) -> None:
-    subprocess.run(["grassbake", *arguments], check=True, stdout=subprocess.DEVNULL)
 
 
 def on_wine(*commands: str) -> str:
@@ -37,22 +32,6 @@ def drawing(grass: str, camera: Camera, picture: str, *options: str) -> str:
 def coverage(path: str) -> Image.Image:
     """The sample's pictures are sRGB, masks too."""
     return Image.open(path).point(lambda value: round(255 * (((value / 255 + 0.055) / 1.055) ** 2.4)))
-
-
-def bake_layers() -> dict[str, Camera]:
-    """Bakes each of the meadow's layers into a file of its own, and finds a close view of it."""
-    recipe = json.loads(re.sub(r"(^| )//.*", "", Path(MEADOW.name).read_text(), flags=re.M))
-    cameras = {}
-    for layer in recipe["layers"]:
-        name = layer.get("name") or layer["species"]
-        layer.pop("avoid", None)
-        Path(f"{name}.json").write_text(json.dumps({**recipe, "layers": [layer]}))
-        grassbake("bake", f"{name}.json", "-o", f"{name}.grass")
-        grassbake("export", f"{name}.grass", "-o", f"{name}.csv", "--fraction", "0.02")
-        blades = np.loadtxt(f"{name}.csv", delimiter=",", skiprows=1, usecols=(0, 1, 2, 9), ndmin=2)
-        x, y, z, height = blades[len(blades) // 2].tolist()
-        cameras[name] = Camera(name, (x, y + 2 * height, z + 2 * height), (x, y + height / 2, z))
-    return cameras
 
 
 class Direct3D(unittest.TestCase):
@@ -80,7 +59,7 @@ class Direct3D(unittest.TestCase):
         side_by_side(rows).save("d3d11.jpg", quality=65)
 
     def test_each_layer_has_its_own_colour(self) -> None:
-        cameras = bake_layers()
+        cameras = {camera.name: camera for camera in bake_each_layer(WORK)}
         on_wine(*(drawing(f"{name}.grass", camera, name) for name, camera in cameras.items()))
         drawn, wanted = {}, {}
         for name, camera in cameras.items():
