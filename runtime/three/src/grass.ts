@@ -55,9 +55,8 @@ export interface GrassStatistics {
   /** The furthest, for want of room in the table. */
   droppedBlades: number;
   triangles: number;
+  /** The WebAssembly holds as many again. */
   textureBytes: number;
-  /** The size of the WebAssembly's memory, which holds a copy of the textures too. */
-  wasmBytes: number;
   /** Below 1 while a limit thins the grass. */
   densityScale: number;
   /** The detail's fadeEnd, unless a limit shortens it. */
@@ -130,8 +129,7 @@ export class Grass extends Object3D {
 
   get statistics(): GrassStatistics {
     const { native, renderer } = this.#level;
-    const counts = native.ask(c.PortableStatistics, "grassbakePortableGetStatistics", renderer);
-    return { ...counts, wasmBytes: native.buffer.byteLength };
+    return native.ask(c.PortableStatistics, "grassbakePortableGetStatistics", renderer);
   }
 
   /** Fetches only the directory. Rejects with a GrassError if it is missing or damaged. */

@@ -20,8 +20,8 @@ export class Http {
   readonly #sizes = new Map<string, number>();
 
   constructor(init: RequestInit) {
-    // A browser's cache lets through only one request for an address at a time.
-    this.#init = { cache: "no-store", ...init };
+    // A browser's cache lets through only one request for an address at a time. The page's own requests go first.
+    this.#init = { cache: "no-store", priority: "low", ...init };
   }
 
   async text(url: string): Promise<string> {

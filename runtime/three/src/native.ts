@@ -28,7 +28,10 @@ async function compile(source = wasm ?? new URL("./grassbake.wasm", import.meta.
     if (!isAddress) return await WebAssembly.compile(source);
     const response = await fetch(source);
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
-    return await WebAssembly.compile(await response.arrayBuffer());
+    // Streaming is quicker and the browser keeps its code, but it insists on the type.
+    return await (response.headers.get("Content-Type") === "application/wasm"
+      ? WebAssembly.compileStreaming(response)
+      : WebAssembly.compile(await response.arrayBuffer()));
   } catch (error) {
     compiled = undefined;
     throw new GrassError(

@@ -19,6 +19,9 @@ import * as c from "./c_api.js";
 import type { ValueOf } from "./layout.js";
 import type { Native } from "./native.js";
 
+/** The browser's staging memory grows to hold all that is uploaded between flushes, and stays so. */
+const LAYERS_IN_FLUSH = 4;
+
 type Lists = ValueOf<typeof c.Lists>;
 
 function withoutData<Kind extends Texture>(texture: Kind): Kind {
@@ -53,7 +56,7 @@ export class Textures {
   upload(renderer: WebGLRenderer, native: Native, lists: Lists): void {
     const isNew = this.#owner !== renderer.properties;
     this.#owner = renderer.properties;
-    this.#uploadTable(renderer, native, lists, isNew);
+    this.#uploadTable(renderer, native, lists);
     this.#uploadPages(renderer, native, lists, isNew);
     if (lists.plantsChanged) {
       this.uniforms.grassbakeAtlas.value.dispose();
@@ -65,11 +68,11 @@ export class Textures {
     for (const { value } of Object.values(this.uniforms)) value.dispose();
   }
 
-  #uploadTable(renderer: WebGLRenderer, native: Native, lists: Lists, isNew: boolean): void {
+  #uploadTable(renderer: WebGLRenderer, native: Native, lists: Lists): void {
     const table = this.uniforms.grassbakeTable;
     const textureOf = (data: Float32Array | null) =>
       new DataTexture(data, c.TABLE_WIDTH, lists.tableHeight, RGBAFormat, FloatType);
-    if (isNew || table.value.image.height !== lists.tableHeight) {
+    if (table.value.image.height !== lists.tableHeight) {
       table.value.dispose();
       table.value = withoutData(textureOf(null));
     }
@@ -81,29 +84,27 @@ export class Textures {
     );
   }
 
+  /** A layer at a time, since the browser keeps a buffer as large as the largest upload. */
   #uploadPages(renderer: WebGLRenderer, native: Native, lists: Lists, isNew: boolean): void {
     const [pages, side, layers] = [this.uniforms.grassbakePages, c.PAGES_SIDE, lists.pageLayers];
-    let regions = native
-      .readAll(c.PageRows, lists.changedRows, lists.changedRowsCount)
-      .map(
-        (rows) =>
-          new Box3(
-            new Vector3(0, rows.firstRow, rows.layer),
-            new Vector3(side, rows.firstRow + rows.rowCount, rows.layer + 1),
-          ),
-      );
-    if (isNew || pages.value.image.depth !== layers) {
+    if (pages.value.image.depth !== layers) {
       pages.value.dispose();
       pages.value = withoutData(new DataArrayTexture(null, side, side, layers));
-      regions = [new Box3(new Vector3(), new Vector3(side, side, layers))];
     }
-    if (regions.length === 0) return;
+    const changes = isNew
+      ? Array.from({ length: layers }, (_, layer) => ({ layer, firstRow: 0, rowCount: side }))
+      : native.readAll(c.PageRows, lists.changedRows, lists.changedRowsCount);
+    if (changes.length === 0) return;
     const source = new Data3DTexture(
       new Uint8Array(native.buffer, lists.pages, 4 * side * side * layers),
       side,
       side,
       layers,
     );
-    for (const region of regions) renderer.copyTextureToTexture(source, pages.value, region, region.min);
+    for (const { layer, firstRow, rowCount } of changes) {
+      const region = new Box3(new Vector3(0, firstRow, layer), new Vector3(side, firstRow + rowCount, layer + 1));
+      renderer.copyTextureToTexture(source, pages.value, region, region.min);
+      if (layer % LAYERS_IN_FLUSH === 0) renderer.getContext().flush();
+    }
   }
 }
