@@ -34,7 +34,7 @@ protected:
     [[nodiscard]] LayerRecipe layerWith(const std::string& keys) const {
         Recipe recipe =
             parseRecipe(R"({"ground": "g.glb", "layers": {"name": "bed", )" + keys + "}}", folder / "r.json");
-        loadPlants(recipe.layers);
+        loadPlants(recipe);
         return recipe.layers.at(0);
     }
 
