@@ -1,5 +1,6 @@
 #include "common/command.h"
 #include "common/mesh_files.h"
+#include "common/posix.h"
 
 #include <grassbake/reader.h>
 
@@ -144,11 +145,15 @@ TEST_F(BakeCommand, ADensityScaleKeepsThatShareOfTheSameBlades) {
 TEST_F(BakeCommand, NoInputIsOverwrittenByAnyName) {
     folder.write("rock.obj", "mtllib rock.mtl\nusemtl stone\nv 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n");
     folder.write("rock.mtl", "newmtl stone\n");
-    fs::create_symlink("ground.glb", folder / "soft.grass");
     fs::create_hard_link(folder / "half.png", folder / "hard.grass");
-    fs::create_directory_symlink(".", folder / "here");
-    for (const std::string name : {"ground.glb", "level.json", "half.png", "rock.obj", "rock.mtl", "soft.grass",
-                                   "hard.grass", "here/./ground.glb"}) {
+    if (isPosix()) {
+        fs::create_symlink("ground.glb", folder / "soft.grass");
+        fs::create_directory_symlink(".", folder / "here");
+    }
+    const std::string here = isPosix() ? "here" : "nowhere/..";
+    for (const std::string& name :
+         std::vector<std::string>{"ground.glb", "level.json", "half.png", "rock.obj", "rock.mtl",
+                                  isPosix() ? "soft.grass" : "GROUND.glb", "hard.grass", here + "/./ground.glb"}) {
         const std::string before = readText(folder / name);
         EXPECT_THAT(bake({"level.json", "--blocker=rock.obj", "--force", "-o", name}).err,
                     StartsWith("error[output-is-input]"));
@@ -156,7 +161,7 @@ TEST_F(BakeCommand, NoInputIsOverwrittenByAnyName) {
                     StartsWith("error[output-is-input]"));
         EXPECT_TRUE(readText(folder / name) == before) << name;
     }
-    EXPECT_EQ(bake({"level.json", "-o", "a.grass", "--depfile", "here/a.grass"}).status, 2);
+    EXPECT_EQ(bake({"level.json", "-o", "a.grass", "--depfile", here + "/a.grass"}).status, 2);
     EXPECT_FALSE(fs::exists(folder / "a.grass"));
 }
 
@@ -239,6 +244,8 @@ TEST_F(BakeCommand, AShardDoesNotPassForAFinishedBake) {
 }
 
 TEST_F(BakeCommand, OnlyATerminalGetsAProgressBar) {
+    if (!isPosix())
+        GTEST_SKIP() << "tests/consumers/windows watches the bar in a console";
     // The bar waits for a tenth of a second. Under a black map this bake takes far longer, and writes next to nothing.
     folder.write("black.png",
                  pngOf(makeImage(1, 1, 1, SampleType::U8, [](uint32_t, uint32_t, uint32_t) { return 0; })));

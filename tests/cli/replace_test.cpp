@@ -2,6 +2,7 @@
 
 #include "common/command.h"
 #include "common/mesh_files.h"
+#include "common/posix.h"
 
 namespace grassbake::test {
 namespace {
@@ -89,6 +90,8 @@ TEST(Refusal, ComesBeforeAnyInputIsRead) {
 }
 
 TEST(Refusal, JudgesWhatALinkLeadsTo) {
+    if (!isPosix())
+        GTEST_SKIP() << "it needs symbolic links";
     const TempFolder folder;
     folder.write("ground.glb", glbOf({makeGrid()}));
     fs::create_symlink(folder.write("notes.txt", "mine"), folder / "link.grass");

@@ -1,29 +1,20 @@
 #include "command.h"
 
-#include <sys/wait.h>
+#include "process.h"
 
-#include <cstdlib>
+#include <system_error>
 
 namespace grassbake::test {
-namespace {
-
-std::string shellWord(std::string_view text) {
-    std::string word = "'";
-    for (const char letter : text)
-        word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    return word + "' ";
-}
-
-} // namespace
 
 CommandResult runProgram(const TempFolder& folder, const std::vector<std::string>& words) {
     const TempFolder streams;
-    std::string line = "cd " + shellWord(toUtf8(folder.path())) + "&& ";
-    for (const std::string& word : words)
-        line += shellWord(word);
-    line += ">" + shellWord(toUtf8(streams / "out")) + "2>" + shellWord(toUtf8(streams / "err"));
-    const int status = std::system(line.c_str());
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, readText(streams / "out"), readText(streams / "err")};
+    try {
+        const int status = Process(words, {folder.path(), streams / "out", streams / "err"}).wait();
+        return {status, readText(streams / "out"), readText(streams / "err")};
+    } catch (const std::system_error& error) {
+        constexpr int kNotFound = 127; // as a shell says
+        return {kNotFound, "", error.what()};
+    }
 }
 
 CommandResult runGrassbake(const TempFolder& folder, std::vector<std::string> arguments) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <sys/types.h>
-
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -9,25 +8,35 @@
 
 namespace grassbake::test {
 
-/// A program that runs beside the test, with its output thrown away and no signal ignored.
+/// The number of SIGKILL, and the only signal that Process sends on Windows.
+constexpr int kKillSignal = 9;
+
+/// Empty paths stand for the test's own folder, and for throwing the output away.
+struct ProcessFiles {
+    std::filesystem::path folder;
+    std::filesystem::path out;
+    std::filesystem::path err;
+};
+
+/// A program that runs beside the test, with no signal ignored. Throws std::system_error if it cannot start.
 class Process {
 public:
-    explicit Process(std::vector<std::string> words);
+    explicit Process(std::vector<std::string> words, const ProcessFiles& files = {});
     ~Process();
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
 
     [[nodiscard]] bool running();
-    /// Whether it has a file of `folder` open, with a name or without.
+    /// Whether it is writing a file in `folder`, with a name or without.
     [[nodiscard]] bool hasFileIn(const std::filesystem::path& folder) const;
     void send(int signal);
     /// The exit status, or minus the signal that ended it.
     int wait();
 
 private:
-    void reap(int options);
+    void reap(bool waits);
 
-    pid_t id_ = 0;
+    intptr_t id_ = 0; ///< on Windows, a handle
     std::optional<int> status_;
 };
 

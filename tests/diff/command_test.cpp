@@ -1,5 +1,6 @@
 #include "common/command.h"
 #include "common/grass_files.h"
+#include "common/matchers.h"
 #include "image/read.h"
 
 #include <nlohmann/json.hpp>
@@ -66,8 +67,8 @@ TEST_F(DiffCommand, MarkdownGivesEachEditOnceAndLinksItsPicture) {
     saveGrass(folder / "new.grass", layers);
 
     const std::string report = diff({"--markdown", "--image", "a (1).png"}).out;
-    EXPECT_THAT(report, testing::ContainsRegex(
-                            "--:\\|\n\\| X 0[^|]*\\| `rye`, `oats` \\|[^\n]*\n\\| X 35[^|]*\\| `oats` \\|[^\n]*\n\n"));
+    EXPECT_THAT(report,
+                HasMatch("--:\\|\n\\| X 0[^|]*\\| `rye`, `oats` \\|[^\n]*\n\\| X 35[^|]*\\| `oats` \\|[^\n]*\n\n"));
     EXPECT_THAT(report, testing::EndsWith("|---|\n| `seed` | unset | `2` | `rye`, `oats` |\n"));
     EXPECT_THAT(report, HasSubstr("](a%20%281%29.png)\n"));
 }

@@ -2,6 +2,7 @@
 #include "flowerbed.h"
 #include "glb_file.h"
 
+#include "common/matchers.h"
 #include "image/read.h"
 
 #include <grassbake/color.h>
@@ -188,7 +189,7 @@ TEST_F(ExportPlants, UsdNamesAPlantOnceThoughALayerListsItTwice) {
     exportGrass(Reader(writeGrass(layers)), folder / "out.usda");
     const std::string text = readText(folder / "out.usda");
     EXPECT_THAT(text, HasSubstr("rel prototypes = </Grass/Prototypes/Plant0_flowers_0>\n"));
-    EXPECT_THAT(text, testing::Not(testing::ContainsRegex("protoIndices = \\[[0,]*1")));
+    EXPECT_THAT(text, testing::Not(HasMatch("protoIndices = \\[[0,]*1")));
 }
 
 TEST_F(ExportPlants, APointNumbersItsPlantInTheGlbBesideIt) {

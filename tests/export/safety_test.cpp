@@ -1,6 +1,7 @@
 #include "exported.h"
 
 #include "common/command.h"
+#include "common/posix.h"
 
 #include <grassbake/writer.h>
 
@@ -73,7 +74,10 @@ TEST(ExportSafety, TheOutputIsNeverAnInput) {
     const TempFolder folder;
     saveGrass(folder / "in.grass", hillside());
     ASSERT_EQ(runGrassbake(folder, {"export", "in.grass", "-o", "plant.glb", "--fraction", "0.01"}).status, 0);
-    std::filesystem::create_symlink("in.grass", folder / "link.ply");
+    if (isPosix())
+        create_symlink("in.grass", folder / "link.ply");
+    else
+        create_hard_link(folder / "in.grass", folder / "link.ply");
     const auto before = contentsOf(folder);
     EXPECT_THAT(runGrassbake(folder, {"export", "in.grass", "-o", "link.ply"}).err, HasSubstr("output-is-input"));
     EXPECT_THAT(runGrassbake(folder, {"export", "in.grass", "-o", "plant.glb", "--mesh", "plant.glb"}).err,

@@ -4,8 +4,11 @@
 
 #include "common/command.h"
 #include "common/mesh_files.h"
+#include "common/posix.h"
 
 #include <fmt/core.h>
+
+#include <sstream>
 
 namespace grassbake::test {
 
@@ -26,10 +29,15 @@ protected:
         std::filesystem::resize_file(folder.write(name, start), size);
     }
 
-    /// Runs grassbake with 1 GB of memory. Sanitizers reserve terabytes, so they get no cap.
+    /// Runs grassbake with 1 GB of memory. Sanitizers reserve terabytes, so they get no cap, and nor does Windows.
     [[nodiscard]] CommandResult runCapped(const std::string& arguments) const {
-        const char* const cap = std::getenv("GRASSBAKE_SANITIZED") == nullptr ? "prlimit --data=1000000000" : "";
-        return runProgram(folder, {"sh", "-c", fmt::format(R"({} "$0" {})", cap, arguments), GRASSBAKE_PROGRAM});
+        std::vector<std::string> words{GRASSBAKE_PROGRAM};
+        if (isPosix() && std::getenv("GRASSBAKE_SANITIZED") == nullptr)
+            words.insert(words.begin(), {"prlimit", "--data=1000000000"});
+        std::istringstream line(arguments);
+        for (std::string word; line >> word;)
+            words.push_back(word);
+        return runProgram(folder, words);
     }
 
     void expectRefusal(const std::string& arguments, const std::string& cause) const {

@@ -24,7 +24,7 @@ using Contents = std::map<std::string, size_t>;
 Contents contentsOf(const fs::path& folder) {
     Contents contents;
     for (const fs::path& file : fs::directory_iterator(folder))
-        contents[file.filename()] = std::hash<std::string>()(readText(file));
+        contents[toUtf8(file.filename())] = std::hash<std::string>()(readText(file));
     return contents;
 }
 
@@ -59,12 +59,18 @@ protected:
     }
 
     [[nodiscard]] std::string input(int version, int shard) const {
-        return folder / fmt::format("{}-{}.grass", version, shard);
+        return toUtf8(folder / fmt::format("{}-{}.grass", version, shard));
     }
 
     [[nodiscard]] Words bakeWords(int version, const std::string& output) const {
         const int density = version == 0 ? 1 : GetParam().command == "export" ? 3 + version : 30 + version;
-        return {GRASSBAKE_PROGRAM, "bake", folder / "ground.glb", "--density", std::to_string(density), "-o", output};
+        return {GRASSBAKE_PROGRAM,
+                "bake",
+                toUtf8(folder / "ground.glb"),
+                "--density",
+                std::to_string(density),
+                "-o",
+                output};
     }
 
     void prepare(int version) const {
@@ -78,7 +84,7 @@ protected:
     }
 
     [[nodiscard]] Words words(int version) const {
-        const std::string output = out / ("level" + GetParam().extension);
+        const std::string output = toUtf8(out / ("level" + GetParam().extension));
         if (GetParam().command == "bake")
             return bakeWords(version, output);
         Words all{GRASSBAKE_PROGRAM, GetParam().command, input(version, 1), "-o", output};
@@ -131,7 +137,7 @@ protected:
                 return std::ranges::count(before, hash, hashOf) + std::ranges::count(after, hash, hashOf) > 0;
             };
             for (const auto& [name, hash] : left)
-                EXPECT_TRUE(before.contains(name) || after.contains(name) || (signal == SIGKILL && isWhole(hash)))
+                EXPECT_TRUE(before.contains(name) || after.contains(name) || (signal == kKillSignal && isWhole(hash)))
                     << name;
         }
     }
@@ -156,7 +162,12 @@ protected:
 };
 
 TEST_P(Output, SurvivesKillsAndLeavesNoPartialFile) {
-    interrupt(SIGKILL, 40);
+    interrupt(kKillSignal, 40);
+}
+
+#ifndef _WIN32 // tests/consumers/windows presses Ctrl+C in a console
+
+TEST_P(Output, SurvivesCtrlC) {
     interrupt(SIGINT, 2);
 }
 
@@ -197,6 +208,8 @@ TEST_P(Output, SurvivesAFullDisk) {
         bakes ? "100 m by 100 m" : "No space left", bakes ? "disk-too-small" : "file-unwritable");
     EXPECT_EQ(contentsOf(folder / "left"), before);
 }
+
+#endif
 
 TEST_P(Output, OfTwoWritersIsOneOfThemWhole) {
     prepare(2);

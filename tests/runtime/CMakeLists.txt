@@ -12,18 +12,17 @@ grassbake_test(runtime
 set_target_properties(runtime_test PROPERTIES C_STANDARD 99)
 grassbake_shaders(runtime_test own_material.frag own_material.vert own_plant_material.vert wall.vert)
 target_compile_definitions(runtime_test PRIVATE
-    GRASSBAKE_CMAKE="${CMAKE_COMMAND}"
     GRASSBAKE_COMMAND="$<TARGET_FILE:grassbake>"
     GRASSBAKE_DEFERRED="$<TARGET_FILE:deferred>"
     GRASSBAKE_EMBED="$<TARGET_FILE:embed>")
 add_dependencies(runtime_test deferred embed grassbake)
-set_property(TEST runtime APPEND PROPERTY ENVIRONMENT GRASSBAKE_VULKAN_VALIDATION=1)
+set_property(TEST runtime APPEND PROPERTY ENVIRONMENT ${validation})
 
 grassbake_test(tessellation
     SOURCES stage.cpp tessellation_test.cpp
     LIBRARIES grassbake::preview nlohmann_json::nlohmann_json)
 add_dependencies(tessellation_test grassbake)
-set_property(TEST tessellation APPEND PROPERTY ENVIRONMENT GRASSBAKE_VULKAN_VALIDATION=1)
+set_property(TEST tessellation APPEND PROPERTY ENVIRONMENT ${validation})
 
 # Objects that outlive their device are reported too late to throw.
 set_tests_properties(runtime tessellation PROPERTIES FAIL_REGULAR_EXPRESSION "VUID-")

@@ -1,6 +1,8 @@
 #include "stage.h"
 
 #include "common/command.h"
+#include "common/matchers.h"
+#include "common/posix.h"
 #include "image/read.h"
 
 #include <nlohmann/json.hpp>
@@ -139,7 +141,9 @@ TEST_F(Commands, RenderDrawsTheRestOfADamagedFileAndSaysNo) {
 }
 
 TEST_F(Commands, RenderDrawsMoreTilesThanItMayKeepOpen) {
-    std::vector<std::string> words{"sh", "-c", "ulimit -n 256 && exec \"$0\" \"$@\"", GRASSBAKE_COMMAND, "render"};
+    std::vector<std::string> words{GRASSBAKE_COMMAND, "render"};
+    if (isPosix())
+        words.insert(words.begin(), {"prlimit", "--nofile=256"});
     for (uint32_t tile = 0; tile < 300; ++tile) {
         std::vector<TestLayer> layers;
         for (const char* name : {"a", "b", "c", "d"})
@@ -204,8 +208,10 @@ TEST_F(Commands, ValidateOnTheGpuReportsItsViewsOrThatThereIsNoDriver) {
     EXPECT_GE(report["views"], 8);
     EXPECT_EQ(report["mismatches"], 0);
 
-    const CommandResult none = runProgram(folder, {GRASSBAKE_CMAKE, "-E", "env", "VK_DRIVER_FILES=none.json",
-                                                   GRASSBAKE_COMMAND, "validate", "empty.grass", "--gpu"});
+    if (!isPosix()) // Wine's drivers are the host's, whatever a program's own variables say
+        return;
+    const CommandResult none =
+        runProgram(folder, {"env", "VK_DRIVER_FILES=none.json", GRASSBAKE_COMMAND, "validate", "empty.grass", "--gpu"});
     EXPECT_NE(none.status, 0);
     EXPECT_THAT(none.err, HasSubstr("error[no-vulkan]"));
 }
@@ -225,7 +231,9 @@ TEST_F(Commands, TheMotionViewIsGreyUntilTheWindBlows) {
 
 /// Any message from the validation layer goes to the standard output.
 CommandResult runValidated(const TempFolder& folder, const char* sample) {
-    return runProgram(folder, {GRASSBAKE_CMAKE, "-E", "env", "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation",
+    if (!isPosix())
+        return runProgram(folder, {sample, "lawn.grass", "frame.ppm"});
+    return runProgram(folder, {"env", "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation",
                                "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT", sample,
                                "lawn.grass", "frame.ppm"});
 }
@@ -233,16 +241,15 @@ CommandResult runValidated(const TempFolder& folder, const char* sample) {
 TEST_F(Commands, TheEmbedSampleDrawsWithNoValidationMessage) {
     const CommandResult result = runValidated(folder, GRASSBAKE_EMBED);
     ASSERT_EQ(result.status, 0) << result.err;
-    EXPECT_THAT(result.out, testing::MatchesRegex("[1-9][0-9]+ of 5120 blades drawn\n"));
+    EXPECT_THAT(result.out, HasMatch("^[1-9][0-9]+ of 5120 blades drawn\n$"));
     EXPECT_EQ(readText(folder / "frame.ppm").size(), 15U + 3 * 640 * 360);
 }
 
 TEST_F(Commands, TheDeferredSampleDrawsEveryCascadeWithNoValidationMessage) {
     const CommandResult result = runValidated(folder, GRASSBAKE_DEFERRED);
     ASSERT_EQ(result.status, 0) << result.err;
-    EXPECT_THAT(result.out,
-                testing::MatchesRegex("(Memory comes from VMA\n)?Culled on queue family [0-9]+\\. Blades in "
-                                      "the view and each cascade:( [1-9][0-9]+){4}\n"));
+    EXPECT_THAT(result.out, HasMatch("^(Memory comes from VMA\n)?Culled on queue family [0-9]+\\. Blades in "
+                                     "the view and each cascade:( [1-9][0-9]+){4}\n$"));
     const std::string ppm = readText(folder / "frame.ppm");
     ASSERT_EQ(ppm.size(), 15U + 3 * 640 * 360);
     // The soil is dark and the sky is blue.

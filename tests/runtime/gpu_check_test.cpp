@@ -1,5 +1,6 @@
 #include "stage.h"
 
+#include "common/matchers.h"
 #include "preview/gpu_check.h"
 
 #include <grassbake/writer.h>
@@ -8,7 +9,6 @@ namespace grassbake::test {
 namespace {
 
 using testing::Contains;
-using testing::ContainsRegex;
 
 Reader soundFile() {
     return Reader(writeGrass({{.roots = randomRoots(3000, {0, 0, 0}, 16)}}));
@@ -59,20 +59,20 @@ TEST(GpuCheck, PassesTuftsColourCeilingsAndWallsFarFromTheOrigin) {
 
 TEST(GpuCheck, FindsBoundsThatAreTooTight) {
     const GpuCheckReport report = checkSpoiled([](auto&) {}, [](Chunk& chunk) { chunk.max.x /= 8; });
-    EXPECT_THAT(report.findings, Contains(ContainsRegex("culling changes [1-9]")));
-    EXPECT_THAT(report.findings, Contains(ContainsRegex(": [1-9].* blades are missing")));
+    EXPECT_THAT(report.findings, Contains(HasMatch("culling changes [1-9]")));
+    EXPECT_THAT(report.findings, Contains(HasMatch(": [1-9].* blades are missing")));
 }
 
 TEST(GpuCheck, FindsAWrongPrefix) {
     const GpuCheckReport report = checkSpoiled([](auto& roots) { std::swap(roots[3], roots.back()); }, [](Chunk&) {});
-    EXPECT_THAT(report.findings, Contains(ContainsRegex("flight: .* and [1-9].* are out of place")));
+    EXPECT_THAT(report.findings, Contains(HasMatch("flight: .* and [1-9].* are out of place")));
 }
 
 TEST(GpuCheck, FindsADroppedChunk) {
     int chunks = 0;
     const GpuCheckReport report =
         checkSpoiled([&](auto& roots) { roots.resize(++chunks == 2 ? 0 : roots.size()); }, [](Chunk&) {});
-    EXPECT_THAT(report.findings, Contains(ContainsRegex(": [1-9].* blades are missing, 0 should not")));
+    EXPECT_THAT(report.findings, Contains(HasMatch(": [1-9].* blades are missing, 0 should not")));
 }
 
 } // namespace

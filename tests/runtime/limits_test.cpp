@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include "common/posix.h"
+
 #include <glm/ext/matrix_clip_space.hpp>
 
 namespace grassbake::test {
@@ -114,7 +116,7 @@ TEST(LesserDevice, CullsAndSortsAlikeWithTheSmallestWorkgroups) {
 /// A device of a test's own, whose functions and properties it can replace.
 class AlteredDevice : public testing::Test {
 protected:
-    const Device own{{.validation = true}};
+    const Device own{{.validation = isPosix()}};
     gpu::Context& gpu = const_cast<gpu::Context&>(own.gpu());
     const PreviewOptions options{.size = {32, 18}, .shadowSize = 64, .limits = {.viewBlades = {8192, 8192}}};
 };
@@ -161,6 +163,8 @@ std::string leftoversOf(const std::function<void(const Device&)>& use) {
 }
 
 TEST(VulkanObjects, AreAllDestroyedAndTheirMemoryFreed) {
+    if (!isPosix())
+        GTEST_SKIP() << "it needs the validation layer";
     const auto drawEverything = [](const Device& own) {
         Preview preview(own, {.size = {32, 18}, .shadowSize = 64, .limits = {.viewBlades = {8192, 8192}}});
         const GroundPart ground = squareGround({-8, 0, -8}, 16);

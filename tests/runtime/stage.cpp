@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include "common/posix.h"
+
 namespace grassbake::test {
 namespace {
 
@@ -27,7 +29,7 @@ Preview& sharedPreview(VkExtent2D size, uint32_t capacity) {
 
 const Device& device() {
     if (!sharedObjects.device)
-        sharedObjects.device = std::make_unique<Device>(DeviceOptions{.validation = true});
+        sharedObjects.device = std::make_unique<Device>(DeviceOptions{.validation = isPosix()});
     return *sharedObjects.device;
 }
 

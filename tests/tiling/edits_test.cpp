@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <csignal>
 #include <random>
 #include <thread>
 
@@ -63,7 +62,8 @@ protected:
 
     void changeDressing() {
         const glm::ivec2 page = anyTile();
-        const std::string name = fmt::format("paint/{}_x{}_z{}.png", oneOf({"density", "density", "size", "color"}), page.x, page.y);
+        const std::string name =
+            fmt::format("paint/{}_x{}_z{}.png", oneOf({"density", "density", "size", "color"}), page.x, page.y);
         const double value = oneOf({0.0, 1.0});
         switch (below(6)) {
         case 0: recipe["shapes"][0]["curve"][static_cast<size_t>(below(3))] = anyPoint(); break;
@@ -71,7 +71,8 @@ protected:
         case 2: std::swap(recipe["layers"][0]["blockers"]["shape"], recipe["layers"][2]["near"]["shape"]); break;
         case 3: fs::remove(folder / name); break;
         default:
-            folder.write(name, pngOf(makeImage(513, 513, 1, SampleType::U8, [&](uint32_t x, uint32_t, uint32_t) { return x > 480 ? value : 0.5; })));
+            folder.write(name, pngOf(makeImage(513, 513, 1, SampleType::U8,
+                                               [&](uint32_t x, uint32_t, uint32_t) { return x > 480 ? value : 0.5; })));
         }
         writeRecipe();
     }
@@ -111,12 +112,12 @@ protected:
     /// Kills a bake soon after it marks the set, or else lets it finish. Returns whether it was cut short.
     bool killABake() {
         const std::map<std::string, std::string> before = filesOf("set");
-        Process bake({GRASSBAKE_PROGRAM, "bake", folder / "world.json", "--tile-size", tileSize, "-o", folder / "set"});
+        Process bake({GRASSBAKE_PROGRAM, "bake", "world.json", "--tile-size", tileSize, "-o", "set"}, {folder.path()});
         while (bake.running() && !isMarked())
             std::this_thread::yield();
         std::this_thread::sleep_for(std::chrono::microseconds(below(4000)));
         if (bake.running())
-            bake.send(SIGKILL);
+            bake.send(kKillSignal);
         bake.wait();
 
         const std::map<std::string, std::string> after = filesOf("set");
@@ -178,7 +179,8 @@ TEST_P(RandomEdits, OfShapesAndPaintDoToo) {
 }
 
 TEST_F(WorldTest, MovingTheEndOfALayersCurveBakesOnlyTheTilesNearIt) {
-    recipe["layers"][0]["blockers"] = Json::parse(R"({"curve": [[-8, 8], [8, 8], [24, 8], [40, 8]], "smooth": false, "margin": 1})");
+    recipe["layers"][0]["blockers"] =
+        Json::parse(R"({"curve": [[-8, 8], [8, 8], [24, 8], [40, 8]], "smooth": false, "margin": 1})");
     writeRecipe();
     bakeSet("set");
     const std::map<std::string, std::string> before = filesOf("set");

@@ -48,7 +48,7 @@ def grey_png(value: int) -> bytes:
     return png([bytes([value]) * 64] * 64)
 
 
-class WindowTest(unittest.TestCase):
+class Driver(unittest.TestCase):
     environment: dict[str, str]
     read: int  # how much of the log has been looked at
 
@@ -74,8 +74,11 @@ class WindowTest(unittest.TestCase):
     def run_program(self, *words: str | Path) -> subprocess.CompletedProcess[str]:
         return subprocess.run(words, cwd=self.folder, env=self.environment, capture_output=True, text=True)
 
+    def program(self, name: str) -> list[str]:
+        return [str(BIN / name)]
+
     def grassbake(self, *words: str) -> None:
-        result = self.run_program(BIN / "grassbake", *words)
+        result = self.run_program(*self.program("grassbake"), *words)
         self.assertEqual(result.returncode, 0, result.stderr)
 
     def xdotool(self, line: str) -> str:
@@ -104,7 +107,7 @@ class WindowTest(unittest.TestCase):
         return int(self.expect(verb + r": ([\d,]+) blades")[1].replace(",", ""))
 
     def open(self, *arguments: str) -> None:
-        command = [str(BIN / "grassview"), *arguments, "--window", "480x300", "--ui-scale", "0.6"]
+        command = [*self.program("grassview"), *arguments, "--window", "480x300", "--ui-scale", "0.6"]
         with (self.folder / "log").open("w") as log:
             self.viewer = subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=log, stderr=log)
         self.enterContext(self.viewer)
@@ -157,6 +160,8 @@ class WindowTest(unittest.TestCase):
         self.grassbake("bake", recipe, "-o", "command.grass")
         self.assertTrue((self.folder / "held.grass").read_bytes() == (self.folder / "command.grass").read_bytes())
 
+
+class WindowTest(Driver):
     def move_and_resize(self) -> None:
         views = [self.view()]
         self.drag(3, (210, 150), (230, 165))

@@ -10,15 +10,18 @@
 
 namespace grassbake::test {
 
-Process::Process(std::vector<std::string> words) {
+Process::Process(std::vector<std::string> words, const ProcessFiles& files) {
     std::vector<char*> arguments(words.size() + 1);
     for (size_t index = 0; index < words.size(); ++index)
         arguments[index] = words[index].data();
 
     posix_spawn_file_actions_t streams;
     posix_spawn_file_actions_init(&streams);
-    for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
-        posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_WRONLY, 0);
+    for (const auto& [stream, file] : {std::pair(STDOUT_FILENO, &files.out), std::pair(STDERR_FILENO, &files.err)})
+        posix_spawn_file_actions_addopen(&streams, stream, file->empty() ? "/dev/null" : file->c_str(),
+                                         O_WRONLY | O_CREAT, 0600);
+    if (!files.folder.empty())
+        posix_spawn_file_actions_addchdir_np(&streams, files.folder.c_str());
     sigset_t all;
     sigfillset(&all);
     posix_spawnattr_t attributes;
@@ -26,11 +29,13 @@ Process::Process(std::vector<std::string> words) {
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
 
-    const int error = posix_spawn(&id_, arguments[0], &streams, &attributes, arguments.data(), environ);
+    pid_t id = 0;
+    const int error = posix_spawnp(&id, arguments[0], &streams, &attributes, arguments.data(), environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&streams);
     if (error != 0)
         throw std::system_error(error, std::system_category(), words[0]);
+    id_ = id;
 }
 
 Process::~Process() {
@@ -38,13 +43,13 @@ Process::~Process() {
     wait();
 }
 
-void Process::reap(int options) {
-    if (int status = 0; !status_ && waitpid(id_, &status, options) == id_)
+void Process::reap(bool waits) {
+    if (int status = 0; !status_ && waitpid(static_cast<pid_t>(id_), &status, waits ? 0 : WNOHANG) == id_)
         status_ = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
 }
 
 bool Process::running() {
-    reap(WNOHANG);
+    reap(false);
     return !status_;
 }
 
@@ -60,11 +65,11 @@ bool Process::hasFileIn(const std::filesystem::path& folder) const {
 
 void Process::send(int signal) {
     if (running())
-        kill(id_, signal);
+        kill(static_cast<pid_t>(id_), signal);
 }
 
 int Process::wait() {
-    reap(0);
+    reap(true);
     return status_.value_or(-1);
 }
 
