@@ -7,6 +7,7 @@ option(GRASSBAKE_TOOLS "Build the baker and the grassbake command (needs Assimp 
 option(GRASSBAKE_VIEWER "With the tools and the runtime, build grassview (needs GLFW and Dear ImGui)" ON)
 option(GRASSBAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GRASSBAKE_WERROR "Treat warnings as errors" OFF)
+set(GRASSBAKE_LICENCES "" CACHE PATH "A folder for the packages, with the licences of libraries that are linked in")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -70,10 +70,16 @@ endif()
 if(TARGET grassview)
     install(TARGETS grassview)
 endif()
+if(WIN32 AND TARGET grassbake_godot)
+    install(TARGETS grassbake_godot LIBRARY DESTINATION ${CMAKE_INSTALL_BINDIR})
+endif()
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/samples TYPE DOC USE_SOURCE_PERMISSIONS
         PATTERN __pycache__ EXCLUDE PATTERN quickstart.sh EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
+if(GRASSBAKE_LICENCES)
+    install(DIRECTORY ${GRASSBAKE_LICENCES} DESTINATION .)
+endif()
 
 write_basic_package_version_file(grassbake-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES grassbake-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/grassbake-config-version.cmake

@@ -1,13 +1,13 @@
 # Packs the Blender add-on into ZIP: its code, the Python package, LIBRARY, and the libraries that that needs, since
-# Blender may run on another system. Those are looked for in SEARCH too. Run it with -P, in a scratch folder.
+# Blender may run on another system. LICENCES is an optional folder to add. Run it with -P, in a scratch folder.
 set(addon ${CMAKE_CURRENT_BINARY_DIR}/grassbake_blender)
 file(REMOVE_RECURSE ${addon})
 file(COPY ${CMAKE_CURRENT_LIST_DIR}/grassbake_blender/ ${CMAKE_CURRENT_LIST_DIR}/grassbake
-          ${CMAKE_CURRENT_LIST_DIR}/../../LICENSE DESTINATION ${addon} PATTERN __pycache__ EXCLUDE)
+          ${CMAKE_CURRENT_LIST_DIR}/../../LICENSE ${LICENCES} DESTINATION ${addon} PATTERN __pycache__ EXCLUDE)
 file(MAKE_DIRECTORY ${addon}/grassbake/bin)
 file(COPY_FILE ${LIBRARY} ${addon}/grassbake/bin/${NAME})
 
-file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${LIBRARY} DIRECTORIES ${SEARCH}
+file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${LIBRARY}
      RESOLVED_DEPENDENCIES_VAR needed UNRESOLVED_DEPENDENCIES_VAR of_windows
      PRE_EXCLUDE_REGEXES "^(ld-linux.*|libc|libm|libgcc_s|libstdc\\+\\+)\\.so" "^(api|ext)-ms-"
      POST_EXCLUDE_REGEXES "[/\\][Ss]ystem32[/\\]")
