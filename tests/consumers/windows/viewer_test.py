@@ -1,0 +1,58 @@
+"""Drives the zip's grassview.exe under Wine, with the steps of the Linux viewer's test."""
+
+import shlex
+import shutil
+import subprocess
+import sys
+
+from linux_bakes import PROJECT
+from unpacked import command
+
+sys.path.append(str(PROJECT / "tests/viewer"))
+import window_test  # noqa: E402
+
+
+class Viewer(window_test.Driver):
+    def setUp(self) -> None:
+        subprocess.run(["wineserver", "--wait"], check=True)  # a server keeps to its first display
+        super().setUp()
+        self.addCleanup(subprocess.run, ["wineserver", "--kill"])
+        del self.environment["GRASSBAKE_VULKAN_VALIDATION"]  # Wine offers no layers
+        files = list(self.folder.iterdir())
+        self.folder /= "prés verts"
+        self.folder.mkdir()
+        for file in files:
+            shutil.move(file, self.folder)
+
+    def program(self, name: str) -> list[str]:
+        return command(name)
+
+    def test_it_paints_saves_and_copies_a_command_for_windows(self) -> None:
+        (self.folder / "lawn.json").rename(self.folder / "pré vert.json")
+        before = (self.folder / "lawn.png").read_bytes()
+        self.open("pré vert.json", "-o", "held.grass")
+        full = self.blades("Baked")
+        self.erase_the_map((220, 170), (250, 160), (270, 175))
+        self.assertLess(self.blades("Painted"), 0.95 * full)
+        self.xdotool("key ctrl+s")
+        self.expect("Saved lawn.png")
+        self.expect("Wrote held.grass")
+        self.assertNotEqual((self.folder / "lawn.png").read_bytes(), before)
+        self.assert_output_is_the_commands_bake("pré vert.json")
+
+        copied = self.view()
+        self.assertIn('--ground="pré vert.json"', copied)
+        self.grassbake(*shlex.split(copied)[1:])
+        self.assertTrue((self.folder / "shot.png").read_bytes().startswith(b"\x89PNG"))
+        self.xdotool("key ctrl+q")
+        self.expect_exit()
+
+    def test_a_bake_is_replaced_while_it_is_shown(self) -> None:
+        self.grassbake("bake", "lawn.obj", "--density", "10", "-o", "a.grass")
+        self.open("a.grass")
+        before = self.blades("Opened")
+        self.grassbake("bake", "lawn.obj", "--density", "20", "-o", "a.grass")
+        self.assertAlmostEqual(self.blades("Opened") / before, 2, delta=0.1)
+        self.xdotool("key ctrl+q")
+        self.expect_exit()
+        self.assertEqual([path.name for path in self.folder.glob(".*")], [])
