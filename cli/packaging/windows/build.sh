@@ -23,7 +23,7 @@ fi
 enter_debian_13 cli/packaging/windows/build.sh "$@"
 
 cli/packaging/windows/libraries/build.sh "$windows_cache" "$@"
-cmake --preset mingw --log-level=WARNING -DCMAKE_PREFIX_PATH="$windows_cache/prefix" -DGRASSBAKE_TESTS=$tests \
+cmake --preset mingw --log-level=WARNING -DCMAKE_PREFIX_PATH="$windows_cache/prefix" -DGRASSBAKE_TESTS="$tests" \
     -DGRASSBAKE_GODOT_INTERFACE="$interface" -DGRASSBAKE_LICENCES="$windows_cache/prefix/licences"
 cmake --build build-windows --target all blender_addon
 cpack --config build-windows/CPackConfig.cmake -G ZIP -B build-windows

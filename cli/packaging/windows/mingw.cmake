@@ -1,5 +1,5 @@
-# Cross-compiles for 64-bit Windows with Debian 13's g++-mingw-w64-x86-64-posix. Wine runs the programs that the build
-# and the tests need. Libraries for Windows are found through CMAKE_PREFIX_PATH.
+# Cross-compiles for 64-bit Windows with Debian 13's g++-mingw-w64-x86-64-posix. Wine runs the tests.
+# Libraries for Windows are found through CMAKE_PREFIX_PATH.
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR AMD64)
 

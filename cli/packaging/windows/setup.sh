@@ -2,6 +2,7 @@
 # Sourced, from the top of the project, by the scripts that build and test for Windows.
 source tests/setup.sh
 
+# shellcheck disable=SC2034 # for the scripts that source this
 windows_cache=${GRASSBAKE_WINDOWS_CACHE:-$HOME/.cache/grassbake/windows}
 windows_packages=(
     bzip2 cmake dpkg-dev g++-mingw-w64-x86-64-posix glslang-tools libz-mingw-w64-dev ninja-build python3

@@ -126,7 +126,14 @@ class Baker(unittest.TestCase):
 
     def test_the_zip_needs_only_windows_and_has_the_licences(self) -> None:
         programs = [path for path in unpacked().rglob("*") if path.suffix in (".exe", ".dll")]
-        wanted = {"grassbake", "grassview", "grassbake_c", "grassbake_godot", "grassbake_portable_c", "grassbake_runtime_c"}
+        wanted = {
+            "grassbake",
+            "grassview",
+            "grassbake_c",
+            "grassbake_godot",
+            "grassbake_portable_c",
+            "grassbake_runtime_c",
+        }
         self.assertLessEqual(wanted, {path.stem for path in programs})
         for path in programs:
             headers = subprocess.check_output(["x86_64-w64-mingw32-objdump", "-p", path], text=True)

@@ -16,7 +16,7 @@ class Viewer(window_test.Driver):
     def setUp(self) -> None:
         subprocess.run(["wineserver", "--wait"], check=True)  # a server keeps to its first display
         super().setUp()
-        self.addCleanup(subprocess.run, ["wineserver", "--kill"])
+        self.addCleanup(subprocess.call, ["wineserver", "--kill"])
         del self.environment["GRASSBAKE_VULKAN_VALIDATION"]  # Wine offers no layers
         files = list(self.folder.iterdir())
         self.folder /= "prés verts"
