@@ -1,16 +1,18 @@
 import { Box3, Group, LoadingManager, Mesh, Texture, type Material, type Object3D } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { messageOf } from "../src/error.js";
 import { Grass, isOfTileSet, standInGround, type GrassSource } from "../src/index.js";
 
 async function loadGround(file: File): Promise<Object3D> {
   // A dropped file must not make the page fetch anything.
   const manager = new LoadingManager().setURLModifier((url) => (/^(blob|data):/.test(url) ? url : "data:,"));
   try {
+    if ((await file.slice(0, 4).text()) !== "glTF") throw new Error("this is not a binary glTF file");
     const { scene } = await new GLTFLoader(manager).parseAsync(await file.arrayBuffer(), "");
     scene.traverse((part) => (part.castShadow = part.receiveShadow = true));
     return scene;
   } catch (error) {
-    throw new Error(`${file.name}: ${error}. Give an uncompressed .glb that holds its own textures.`);
+    throw new Error(`${file.name}: ${messageOf(error)}. Give an uncompressed .glb that holds its own textures.`);
   }
 }
 

@@ -29,7 +29,7 @@ export function writeChanged(from: string, to: string, change: (bytes: Buffer) =
 }
 
 /** Spoils the chunk that follows the header. */
-export const withDamagedChunk = (bytes: Buffer) => bytes.fill(0x55, 40, 200);
+export const withDamagedChunk = (bytes: Buffer) => bytes.fill(0x55, 40, 48);
 
 export function assertBetween(value: number, least: number, most: number): void {
   assert(value >= least && value <= most, `${value} is not from ${least} to ${most}`);

@@ -78,7 +78,7 @@ test(
     await errorAbout(page, `${MARKUP}.grass: `);
     writeChanged("violet.grass", "ground.glb", (bytes) => bytes);
     await drop(page, "violet.grass", "ground.glb");
-    await errorAbout(page, /ground\.glb: .*Give an uncompressed/);
+    await errorAbout(page, "ground.glb: this is not a binary glTF file. Give");
     await assertShowsViolet(page);
     writeChanged("violet.grass", "spoilt.grass", withDamagedChunk);
     await drop(page, "spoilt.grass");
