@@ -16,7 +16,7 @@ export interface GrassOptions {
   uploadBytes?: number;
 }
 
-const DEFAULTS: Required<GrassOptions> = { fetch: {}, gap: 8192, requests: 32, uploadBytes: 1 << 20 };
+const DEFAULTS: Required<GrassOptions> = { fetch: {}, gap: 6144, requests: 32, uploadBytes: 1 << 20 };
 
 /** @internal */
 export class Level {

@@ -146,7 +146,7 @@ async function compare(): Promise<void> {
 async function fetchFirstPicture(valley: string): Promise<void> {
   const [view] = circle(valley, 200, 1);
   printHeading("`gap`", "Requests", "Fetched", "Of the file", `Complete, at ${ROUND_TRIP_MILLISECONDS} ms a request`);
-  for (const gap of [0, 8192, 12288, 16384, 24576, 32768, 65536, undefined]) {
+  for (const gap of [0, undefined, 16384, 65536]) {
     server.reset();
     server.delayMilliseconds = ROUND_TRIP_MILLISECONDS;
     const { filled } = await inBrowser({ width: 1920, height: 1080 }, view, (page) =>

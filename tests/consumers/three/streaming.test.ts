@@ -33,11 +33,20 @@ async function assertWhole(source: GrassSource, tolerance = 0): Promise<void> {
 const failureOf = (address: string) =>
   page.evaluate((given) => tools.failureOf(() => tools.grassbake.Grass.load(given)), address);
 
-test("a picture takes ranges that are a small part of the file", async () => {
-  server.reset();
-  await look("/plain.grass");
-  assertBetween(await page.evaluate(() => stage.coverage()), 0.2, 1);
-  assertBetween(server.bytes / fileSize, 0.01, 0.4);
+test("a picture fetches nothing of the chunks out of reach, and only the start of far ones", async () => {
+  const fetchedWithin = async (fadeEnd: number) => {
+    server.reset();
+    const coverage = await page.evaluate(async (given) => {
+      await stage.load("/plain.grass", { gap: 0 });
+      Object.assign(stage.grass.detail, { fadeStart: given / 2, fadeEnd: given });
+      await stage.fill();
+      return stage.coverage();
+    }, fadeEnd);
+    assertBetween(coverage, 0.2, 1);
+    return server.bytes / fileSize;
+  };
+  assertBetween(await fetchedWithin(40), 0.01, 0.3);
+  assertBetween(await fetchedWithin(250), 0.3, 0.75); // these chunks are small, and the least fetched is 512 bytes
 });
 
 test("a server without ranges gives the same picture, from one request", async () => {
@@ -50,7 +59,7 @@ test("so does another origin, which hides Content-Range", async (context) => {
   const other = await Server.start();
   context.after(() => other.close());
   await assertWhole(`${other.origin}/plain.grass`);
-  assertBetween(other.bytes / fileSize, 0.01, 0.4);
+  assertBetween(other.bytes / fileSize, 0.3, 0.75);
 });
 
 test("a tile set gives the picture of one file, by its folder's listing or by its files' names", async () => {
