@@ -63,13 +63,9 @@ def bake_each_layer(folder: Path, *more_layers: dict[str, object]) -> list[Camer
 
 def render(grass: Path, camera: Camera, output: Path, *options: str) -> Image.Image:
     """With the meadow's ground, which hides grass, and the runtime's default wind and detail."""
-    subprocess.run(
-        ["grassbake", "render", str(grass), "--ground", str(MEADOW.with_suffix(".glb")), "-o", str(output)]
-        + [f"--{name}={','.join(map(str, point))}" for name, point in (("eye", camera.eye), ("target", camera.target))]
-        + [f"--resolution={WIDTH}x{HEIGHT}", f"--fov={FIELD_OF_VIEW}", f"--time={SECONDS}", *options],
-        check=True,
-        stdout=subprocess.DEVNULL,
-    )
+    places = [f"--{name}={x},{y},{z}" for name, (x, y, z) in (("eye", camera.eye), ("target", camera.target))]
+    setup = [f"--resolution={WIDTH}x{HEIGHT}", f"--fov={FIELD_OF_VIEW}", f"--time={SECONDS}"]
+    grassbake("render", grass, "--ground", MEADOW.with_suffix(".glb"), "-o", output, *places, *setup, *options)
     return Image.open(output).convert("RGB")
 
 
