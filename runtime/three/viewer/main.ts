@@ -59,19 +59,21 @@ async function open(pending: Promise<Level>): Promise<void> {
   if (opening === pending) opening = undefined;
 }
 
-function draw(): void {
-  if (opening || level?.grass.isFilling) showStatus("Loading…");
-  else showStatus(level ? "Drag to turn, right-drag to move, scroll to zoom, and double-click to go close." : "");
-  if (!level) return;
-
+function draw({ grass }: Level): void {
   // In steps, since each change makes the streamer plan again.
   const distance = 2 ** Math.ceil(Math.log2(Math.max(controls.getDistance(), 1)));
   const fadeEnd = Math.max(250, 4 * distance);
-  Object.assign(level.grass.detail, { fadeStart: 0.6 * fadeEnd, fadeEnd });
+  Object.assign(grass.detail, { fadeStart: 0.6 * fadeEnd, fadeEnd });
   Object.assign(camera, { aspect: innerWidth / innerHeight, near: distance / 100, far: 40 * fadeEnd });
   camera.updateProjectionMatrix();
-  level.grass.update(renderer, camera);
+  grass.update(renderer, camera);
   renderer.render(scene, camera);
+}
+
+function animate(): void {
+  if (level) draw(level);
+  if (opening || level?.grass.isFilling) showStatus("Loading…");
+  else showStatus(level ? "Drag to turn, right-drag to move, scroll to zoom, and double-click to go close." : "");
 }
 
 function resize(): void {
@@ -84,6 +86,7 @@ canvas.addEventListener("dblclick", ({ clientX, clientY }) => {
   const place = level && ray.intersectObject(level.ground)[0]?.point;
   if (place) lookAt(place, CLOSE_UP, camera.position.clone().sub(place));
 });
+document.querySelector("button")?.addEventListener("click", () => picker.click());
 picker.addEventListener("change", () => {
   if (picker.files?.length) void open(Level.openFiles(Array.from(picker.files)));
   picker.value = "";
@@ -96,6 +99,6 @@ addEventListener("drop", (event) => {
 addEventListener("resize", resize);
 
 resize();
-renderer.setAnimationLoop(draw);
+renderer.setAnimationLoop(animate);
 const address = new URLSearchParams(location.search).get("grass");
 if (address) void open(Level.open([address], []));

@@ -4,6 +4,7 @@ import type { Grass } from "../src/index.js";
 const MOST_ERRORS = 5;
 
 const layers = document.querySelector("#layers") as HTMLTableElement;
+const details = document.querySelector("details") as HTMLElement;
 const status = document.querySelector("#status") as HTMLElement;
 const errors = document.querySelector("#errors") as HTMLElement;
 
@@ -12,6 +13,7 @@ export function showStatus(text: string): void {
 }
 
 export function showLayers(grass: Grass): void {
+  details.hidden = false;
   layers.replaceChildren();
   for (const { name, bladeCount } of grass.tiles.flatMap((tile) => tile.layers)) {
     const row = layers.insertRow();

@@ -48,6 +48,7 @@ test(
   fromDisk(async (page) => {
     await drop(page, "violet.grass");
     await assertShowsViolet(page);
+    await page.getByText("Layers").click();
     assert.match(await page.locator("#layers").innerText(), new RegExp(`^${MARKUP}\\s+2,\\d{3}$`));
     assert.equal(await page.getByRole("alert").innerText(), "");
   }),
@@ -71,7 +72,8 @@ test("so is a folder in a browser that has no file handles", () =>
 test(
   "a bad file is shown as an error, and the last good one stays",
   fromDisk(async (page) => {
-    await page.getByLabel("Files to open").setInputFiles(`${PROJECT}/violet.grass`);
+    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByRole("button").click()]);
+    await chooser.setFiles(`${PROJECT}/violet.grass`);
     await assertShowsViolet(page);
     writeChanged("violet.grass", `${MARKUP}.grass`, (bytes) => bytes.subarray(0, 100));
     await drop(page, `${MARKUP}.grass`);
