@@ -52,7 +52,7 @@ def summary(runs: list[Any]) -> tuple[float, float, float]:
 
 def compare(project: Project, field: Path, arguments: argparse.Namespace) -> None:
     matrices = field.with_suffix(".json")
-    run("grassbake", "export", field, "-o", matrices)
+    run("grassbake", "export", field, "--preset", "godot", "-o", matrices)
     order = {"ground": "res://field.glb", "views": circle(field, 20, 4)}
     print_heading("Renderer", "Drawn by", "Coverage", "Frame", "Memory", "First picture", "with no shader cache")
     for renderer in arguments.renderers:

@@ -9,6 +9,8 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
+from workshop import examples
+
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 RENDERERS = {"Forward+": "forward_plus", "Mobile": "mobile", "Compatibility": "gl_compatibility"}
@@ -71,9 +73,14 @@ class Project:
     def shell(self, script: str) -> None:
         run("bash", "-ec", script, folder=self.folder)
 
+    def on_build_server(self, *arguments: object) -> str:
+        """Runs the editor with no window, as in a fresh clone, after the step that the manual gives for that."""
+        shutil.rmtree(self.folder / ".godot", ignore_errors=True)
+        self.shell(examples("godot.md", "On a build server", "sh")[0])
+        return self.godot("--headless", *arguments)
+
     def scan(self) -> None:
-        """As when the editor first opens the project."""
-        check_log(self.godot("--headless", "--import"))
+        check_log(self.on_build_server("--import"))
 
     def job(self, job: str, renderer: str, *options: str, expected_errors: str = "", **order: object) -> Any:
         described = json.dumps({"job": job, **order})

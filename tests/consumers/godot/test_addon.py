@@ -241,12 +241,11 @@ class Editor(InProject):
 
 class Export(InProject):
     def export(self, **preset: str) -> tuple[Path, str]:
-        """From a fresh clone, as a build server does. Gives the game and the log."""
+        """Gives the game and the log."""
         template = os.environ.get("GODOT_TEMPLATE", "/usr/bin/godot-template-release")
         (self.project.folder / "export_presets.cfg").write_text(PRESET.format(template=template, **preset))
-        shutil.rmtree(self.project.folder / ".godot", ignore_errors=True)
         game = Path(tempfile.mkdtemp(dir=self.scratch)) / "game.x86_64"
-        return game, self.project.godot("--headless", "--export-release", "game", game)
+        return game, self.project.on_build_server("--export-release", "game", game)
 
     def check_masks(self, game: Path, files: list[str]) -> None:
         camera = CAMERAS[1]
