@@ -20,7 +20,7 @@ def run(*command: object, folder: Path | None = None, **variables: str) -> str:
     """Returns all that it printed. After a line "shell: SCRIPT" it waits for a line, and gets one once that has run."""
     log = ""
     with subprocess.Popen(
-        ["timeout", "1800", *map(str, command)],
+        ["timeout", "900", *map(str, command)],
         cwd=folder,
         env={**os.environ, **variables},
         stdin=subprocess.PIPE,

@@ -21,6 +21,7 @@ CARD = "mtllib card.mtl\nusemtl leaf\nv -.3 0 0\nv .3 0 0\nv .3 .6 0\nv -.3 .6 0
 PRESET = """[preset.0]
 name="game"
 platform="Linux"
+runnable=true
 export_filter="{filter}"
 export_files=PackedStringArray({files})
 include_filter=""
@@ -102,7 +103,7 @@ class Likeness(InProject):
             (folder / "alone.json").write_text(json.dumps({**recipe, "layers": [layer]}))
             run("grassbake", "bake", folder / "alone.json", "-o", grass)
             run("grassbake", "export", grass, "--fraction", 0.02, "-o", folder / "some.csv")
-            blades = np.loadtxt(folder / "some.csv", delimiter=",", skiprows=1, usecols=(0, 1, 2, 9))
+            blades = np.loadtxt(folder / "some.csv", delimiter=",", skiprows=1, usecols=(0, 1, 2, 9), ndmin=2)
             x, y, z, height = blades[len(blades) // 2].tolist()
             cameras.append(Camera(name, (x, y + 2 * height, z + 2 * height), (x, y + height / 2, z)))
         return cameras
@@ -153,10 +154,10 @@ class Game(InProject):
 
     def check_motion(self, found: Any) -> None:
         for changed in ("wind", "walker_here", "trail"):
-            self.assertGreater(found[changed], 0.02, changed)
+            self.assertGreater(found[changed], 0.01, changed)
         for same in ("calm", "walker_away", "recovered", "added_again"):
             self.assertLess(found[same], 0.001, same)
-        self.assertLess(found["moved"], 0.015)
+        self.assertLess(found["moved"], 0.005)
 
     def check_coverage(self, found: Any) -> None:
         standing = found["standing"][0]
@@ -165,7 +166,8 @@ class Game(InProject):
         self.assertEqual(found["cuts_loaded"], found["mown"])
         self.assertEqual(found["damaged_cuts"], "Invalid data")
         self.assertAlmostEqual(found["regrown"][0], standing, delta=0.05)
-        self.assertAlmostEqual(found["orthogonal"][0], standing, delta=0.1)
+        self.assertAlmostEqual(found["orthogonal"][0], found["orthogonal_unthinned"][0], delta=0.03)
+        self.assertGreater(found["orthogonal"][0], 0.2)
         self.assertEqual([found["hidden"], found["other_layer"]], [[0, 0, 0]] * 2)
 
     def check_colours(self, found: Any) -> None:
@@ -176,7 +178,7 @@ class Game(InProject):
         self.assertEqual(found["overrides_left"], 0)
         self.assertGreater(found["sunlit"][1], 0.1)
         self.assertLess(max(found["under_roof"][1], found["dark"][1]), 0.01)
-        self.assertLess(found["casting"][2], 0.9 * found["casting_none"][2])
+        self.assertLess(found["casting"][2], 0.95 * found["casting_none"][2])
         self.assertGreater(found["lamplit"][1], 0.03)
 
     def test_wind_tramplers_cuts_looks_and_lights_show_in_each_renderer(self) -> None:

@@ -9,4 +9,6 @@ func _ready() -> void:
 	job.order = order
 	add_child(job)
 	print("result: ", JSON.stringify(await job.call(&"run")))
+	# Godot can hang if it quits while pipelines wait to be compiled. This task queues behind them.
+	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(func() -> void: pass))
 	get_tree().quit()

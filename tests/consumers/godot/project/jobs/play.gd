@@ -64,6 +64,10 @@ func _check_coverage() -> void:
 
 	camera.set_orthogonal(3.6, 0.05, 100.0)
 	await _note("orthogonal")
+	var blade_pixels: float = _grass.blade_pixels
+	_grass.blade_pixels = 0.0
+	await _note("orthogonal_unthinned")
+	_grass.blade_pixels = blade_pixels
 	camera.set_perspective(50.0, 0.05, 4000.0)
 	_grass.layers = 2
 	camera.cull_mask = 1
