@@ -41,6 +41,8 @@ protected:
         std::vector<glm::dvec3> points;
         std::string row;
         for (std::getline(rows, row); std::getline(rows, row);) {
+            if (preset == "unreal")
+                row.erase(0, row.find(',') + 1); // the row's name
             char comma = 0;
             glm::dvec3& point = points.emplace_back();
             std::istringstream(row) >> point.x >> comma >> point.y >> comma >> point.z;

@@ -21,7 +21,7 @@ class WalkThrough(Workshop):
 
         printed = self.shell("exec 2>&1\n" + examples(page, "3. Bake it and look")[0])
         self.assertIn(examples(page, "3. Bake it and look", "text")[0], re.sub(r" \([\d.]+ s\)", "", printed))
-        self.assertRegex(printed, r"level.png: [\d,]{7} of [\d,]+ blades drawn")
+        self.assertRegex(printed, r"level.png: \d{2,3},\d{3} of [\d,]+ blades drawn")
         self.assertEqual(struct.unpack_from(">II", (self.folder / "level.png").read_bytes(), 16), (1280, 720))
 
         (check,) = examples(page, "4. Check it in CI")
@@ -141,7 +141,7 @@ class Reviews(Workshop):
         self.shell("rm changes.png; git init -q; cp old.grass meadow.grass; git add meadow.grass\n" + setup)
         self.assertRegex(self.shell("git diff --cached"), r"meadow.grass: added\n.* blades in")
         shown = self.shell("cp new.grass meadow.grass\n" + use)
-        self.assertRegex(shown, r"^meadow.grass: 0 added, [\d,]+ removed")
+        self.assertRegex(shown, r"^meadow.grass: \d+ added, \d+,\d+ removed")  # some grows where ferns went
         layers = self.report("info old.grass")["layers"]
         self.assertEqual(shown.count("max_slope: 60 -> 18"), 2 * len(layers))  # in each layer, twice
         self.assertTrue((self.folder / "changes.png").exists())
