@@ -2,7 +2,7 @@
 # The slow tests: files from real tools, exports in real engines, the C API from other languages and processors, farms
 # on Slurm, and the packages.
 # Needs npm and micromamba. Arguments go to Python's unittest, such as -k blender.
-# `run.sh godot`, `run.sh three` and `run.sh d3d11` each test one host that draws the grass, and nothing else.
+# `run.sh HOST` tests one of godot, three, d3d11, blender, python or windows, and nothing else.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 source tests/setup.sh
