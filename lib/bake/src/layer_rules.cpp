@@ -29,10 +29,11 @@ std::vector<AvoidedLayer> findAvoided(const Recipe& recipe, size_t layer, const 
         return {};
     std::vector<size_t> order = avoidOrder(recipe);
     std::vector<bool> isAvoided(order.size());
-    for (auto each = order.rbegin(); each != order.rend(); ++each)
-        for (const Avoid& avoid : recipe.layers[*each].avoid)
-            if ((*each == layer || isAvoided[*each]) && !avoid.isOfRoots())
-                isAvoided[avoidedLayer(recipe, recipe.layers[*each], avoid)] = true;
+    std::for_each(order.rbegin(), order.rend(), [&](size_t each) {
+        for (const Avoid& avoid : recipe.layers[each].avoid)
+            if ((each == layer || isAvoided[each]) && !avoid.isOfRoots())
+                isAvoided[avoidedLayer(recipe, recipe.layers[each], avoid)] = true;
+    });
     std::erase_if(order, [&](size_t each) { return !isAvoided[each]; });
 
     std::vector<AvoidedLayer> avoided;
