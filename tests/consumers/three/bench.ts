@@ -26,6 +26,7 @@ const server = await Server.start();
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
+const seconds = (time: number) => `${time.toPrecision(3)} s`;
 const printRow = (...cells: (string | number)[]) => console.log(`| ${cells.join(" | ")} |`);
 const printHeading = (...names: string[]) => console.log(`\n| ${names.join(" | ")} |\n${"|---".repeat(names.length)}|`);
 
@@ -53,6 +54,12 @@ function circle(grass: string, radius: number, count: number): [View, ...View[]]
   return [viewAt(0), ...Array.from({ length: count - 1 }, (_, step) => viewAt(step + 1))];
 }
 
+/** Playwright has the browser keep every response, which would count as memory. It has no public way to stop that. */
+async function stopRecordingResponses(page: Page): Promise<void> {
+  const inner = Reflect.get(page, "_connection").toImpl(page);
+  await inner.delegate._mainFrameSession._client.send("Network.disable");
+}
+
 /**
  * In a new browser, which has drawn the empty stage. `megabytes` gives what all its processes have gained since, after
  * collecting garbage. With a software rasteriser that includes the GPU's memory.
@@ -67,6 +74,7 @@ async function inBrowser<Result>(
     const complaints: string[] = [];
     const page = await openStage(browser, server, setup, complaints);
     await page.evaluate((given) => stage.look(given).then(() => void stage.draw()), view);
+    await stopRecordingResponses(page);
     const system = await browser.newBrowserCDPSession();
     const inAll = async () => {
       await page.requestGC();
@@ -116,28 +124,28 @@ async function compare(): Promise<void> {
   const views = circle(field, 20, 4);
   const measure = (level: string, isFirstRun: boolean) =>
     inBrowser({ width: 960, height: 540, ground: "/scenes/field.glb" }, views[0], async (page, megabytes) => {
-      const first = (await firstPicture(page, level)).drawn;
+      const { filled, drawn: first } = await firstPicture(page, level);
       const frames = [];
       const coverages = [];
       for (const view of views) {
         frames.push(await timeFrame(page, view));
         if (isFirstRun) coverages.push(await page.evaluate(() => stage.coverage()));
       }
-      return { first, frame: mean(frames), memory: await megabytes(), coverages };
+      return { filled, first, frame: mean(frames), memory: await megabytes(), coverages };
     });
   const runs = [];
   for (let run = 0; run < Number(flags.runs); ++run)
     runs.push({ Grass: await measure(field, run === 0), InstancedMesh: await measure("field.json", run === 0) });
 
-  printHeading("Drawn by", "Coverage", "Frame", "Memory", "First picture");
+  printHeading("Drawn by", "Coverage", "Frame", "Memory", "Loaded", "First picture");
   const figures = [];
   for (const name of ["Grass", "InstancedMesh"] as const) {
     const results = runs.map((run) => run[name]);
-    const middle = (key: "frame" | "memory" | "first") => median(results.map((result) => result[key]));
-    const [frame, memory, first] = [middle("frame"), middle("memory"), middle("first")];
+    const middle = (key: "frame" | "memory" | "filled" | "first") => median(results.map((result) => result[key]));
+    const [frame, memory, filled, first] = [middle("frame"), middle("memory"), middle("filled"), middle("first")];
     const coverage = percent(mean(results.flatMap(({ coverages }) => coverages)));
-    printRow(name, coverage, `${frame.toPrecision(3)} s`, `${memory.toFixed(0)} MB`, `${first.toPrecision(3)} s`);
-    figures.push([frame, memory, first]);
+    printRow(name, coverage, seconds(frame), `${memory.toFixed(0)} MB`, seconds(filled), seconds(first));
+    figures.push([frame, memory, filled, first]);
   }
   const [ours = [], theirs = []] = figures;
   printRow("Ratio", "", ...theirs.map((figure, index) => `${(figure / (ours[index] ?? NaN)).toFixed(1)}×`));
@@ -159,9 +167,9 @@ async function fetchFirstPicture(valley: string): Promise<void> {
   server.reset();
 }
 
-/** At 30 m/s and 30 updates a second, of which a few are drawn, since a software rasteriser is slow. */
+/** At 30 m/s and 10 updates a second, of which a few are drawn, since a software rasteriser is slow. */
 async function fly(valley: string): Promise<void> {
-  const [laps, legs, updatesInLeg] = [4, 40, 47];
+  const [laps, legs, updatesInLeg] = [3, 40, 16];
   const views = circle(valley, 300, legs);
   printHeading("Lap", "Most memory", "Of textures", "`update()`, mean", "99%");
   await inBrowser({ width: 960, height: 540 }, views[0], async (page, megabytes) => {
@@ -171,7 +179,7 @@ async function fly(valley: string): Promise<void> {
       for (const [leg, from] of views.entries()) {
         const path = { from, to: views[(leg + 1) % legs] ?? from, updates: updatesInLeg };
         times.push(...(await page.evaluate((given) => stage.fly(given), path)));
-        if (leg % 4 !== 0) continue;
+        if (leg % 8 !== 0) continue;
         assert((await page.evaluate(() => stage.coverage())) > 0.1);
         memory.push(await megabytes());
       }

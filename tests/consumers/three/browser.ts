@@ -8,7 +8,7 @@ export function grassbake(...words: (string | number)[]): void {
   execFileSync("grassbake", words.map(String), { cwd: PROJECT, stdio: ["ignore", "ignore", "pipe"] });
 }
 
-/** `angle` is what draws WebGL: "swiftshader" is Chromium's own rasteriser, and "vulkan" is the system's driver. */
+/** `angle` is what draws WebGL: "swiftshader" is Chromium's own rasteriser, and "gl-egl" is the system's driver. */
 export function launch(angle = "swiftshader"): Promise<Browser> {
   return chromium.launch({
     executablePath: execSync("command -v chromium").toString().trim(),

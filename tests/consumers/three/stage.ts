@@ -75,7 +75,7 @@ class Stage {
       this.camera.position.copy(between("eye", step / updates));
       this.camera.lookAt(between("target", step / updates));
       const start = performance.now();
-      this.grass.update(this.renderer, this.camera, (this.seconds += 1 / 30));
+      this.grass.update(this.renderer, this.camera, (this.seconds += 0.1));
       times.push(performance.now() - start);
       await new Promise(requestAnimationFrame);
     }
