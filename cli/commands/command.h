@@ -1,8 +1,7 @@
 #pragma once
 
 #include "jobs/reports.h"
-
-#include <CLI/CLI.hpp>
+#include "support/cli11.h"
 
 #include <functional>
 #include <span>

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "preview/preview.h"
-
-#include <CLI/CLI.hpp>
+#include "support/cli11.h"
 
 #include <map>
 

@@ -27,6 +27,7 @@ set_target_properties(grassbake_bake_c PROPERTIES BUILD_RPATH $ORIGIN)
 target_link_options(grassbake_bake_c PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--disable-new-dtags>)
 add_custom_target(blender_addon
     COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:grassbake_bake_c> -DNAME=${library} "-DLICENCES=${GRASSBAKE_LICENCES}"
-            -DZIP=${PROJECT_BINARY_DIR}/grassbake-blender.zip -P ${CMAKE_CURRENT_SOURCE_DIR}/make_addon.cmake
+            -DCROSS=${CMAKE_CROSSCOMPILING} -DZIP=${PROJECT_BINARY_DIR}/grassbake-blender.zip
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/make_addon.cmake
     VERBATIM)
 add_dependencies(blender_addon grassbake_bake_c)

@@ -7,10 +7,12 @@ file(COPY ${CMAKE_CURRENT_LIST_DIR}/grassbake_blender/ ${CMAKE_CURRENT_LIST_DIR}
 file(MAKE_DIRECTORY ${addon}/grassbake/bin)
 file(COPY_FILE ${LIBRARY} ${addon}/grassbake/bin/${NAME})
 
-file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${LIBRARY}
-     RESOLVED_DEPENDENCIES_VAR needed UNRESOLVED_DEPENDENCIES_VAR of_windows
-     PRE_EXCLUDE_REGEXES "^(ld-linux.*|libc|libm|libgcc_s|libstdc\\+\\+)\\.so" "^(api|ext)-ms-"
-     POST_EXCLUDE_REGEXES "[/\\][Ss]ystem32[/\\]")
+if(NOT CROSS) # a cross-built library has them linked in
+    file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${LIBRARY}
+         RESOLVED_DEPENDENCIES_VAR needed UNRESOLVED_DEPENDENCIES_VAR of_windows
+         PRE_EXCLUDE_REGEXES "^(ld-linux.*|libc|libm|libgcc_s|libstdc\\+\\+)\\.so" "^(api|ext)-ms-"
+         POST_EXCLUDE_REGEXES "[/\\][Ss]ystem32[/\\]")
+endif()
 foreach(library IN LISTS needed)
     cmake_path(GET library FILENAME name)
     file(COPY_FILE ${library} ${addon}/grassbake/bin/${name})

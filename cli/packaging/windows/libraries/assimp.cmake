@@ -6,7 +6,7 @@ set_property(TARGET assimp APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${CMAKE_INST
 # Assimp has hundreds of files, and most of their time goes on headers. Each folder compiles as one.
 get_target_property(sources assimp SOURCES)
 list(FILTER sources EXCLUDE REGEX "Open3DGC|CApi/AssimpCExport")
-list(APPEND sources AssetLib/FBX/FBXUtil.cpp) # the exporter needs it
+list(APPEND sources AssetLib/FBX/FBXUtil.cpp)
 set_target_properties(assimp PROPERTIES SOURCES "${sources}" UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
@@ -24,3 +24,7 @@ set_source_files_properties(
     code/Common/DefaultLogger.cpp code/Common/ImporterRegistry.cpp code/Common/PostStepRegistry.cpp
     code/PostProcessing/EmbedTexturesProcess.cpp code/PostProcessing/FindDegenerates.cpp
     TARGET_DIRECTORY assimp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# The FBX exporter needs this file of the importer's.
+set_source_files_properties(code/AssetLib/FBX/FBXUtil.cpp TARGET_DIRECTORY assimp PROPERTIES
+    COMPILE_OPTIONS -UASSIMP_BUILD_NO_FBX_IMPORTER SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)

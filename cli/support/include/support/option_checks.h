@@ -1,6 +1,7 @@
 #pragma once
 
-#include <CLI/CLI.hpp>
+#include "support/cli11.h"
+
 #include <fmt/core.h>
 
 #include <charconv>

@@ -2,8 +2,7 @@
 
 #include "bake/recipe.h"
 #include "recipe/key_ranges.h"
-
-#include <CLI/CLI.hpp>
+#include "support/cli11.h"
 
 namespace grassbake::cli {
 
