@@ -20,7 +20,10 @@ struct SharePath {
             rest = "/";
     }
 
-    [[nodiscard]] fs::path with(const fs::path& other) const { return share.native() + other.native(); }
+    /// After the prefix of long paths, Windows takes only backslashes.
+    [[nodiscard]] fs::path with(fs::path other) const {
+        return share.empty() ? other : fs::path(share.native() + other.make_preferred().native());
+    }
 
     fs::path share;
     fs::path rest;

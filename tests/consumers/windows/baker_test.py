@@ -107,7 +107,8 @@ class Baker(unittest.TestCase):
     def test_a_console_shows_progress_and_its_keys_stop_a_bake_cleanly(self) -> None:
         (self.folder / "a.grass").write_text("old")
         before = sorted(self.folder.iterdir())
-        for name, key in (("Ctrl+C", b"\x03"), ("Ctrl+Break", b"\x1c")):
+        # 0x3A is the low byte of STATUS_CONTROL_C_EXIT. On Ctrl+Break, Wine ends a program with 0 and calls no handler.
+        for name, key, statuses in (("Ctrl+C", b"\x03", {0x3A}), ("Ctrl+Break", b"\x1c", {0x3A, 0})):
             with self.subTest(name):
                 process, terminal = pty.fork()
                 if process == 0:
@@ -119,8 +120,7 @@ class Baker(unittest.TestCase):
                     self.assertTrue(select.select([terminal], [], [], 180)[0], shown)
                     shown += os.read(terminal, 4096)
                 os.write(terminal, key)
-                # The low byte of STATUS_CONTROL_C_EXIT
-                self.assertEqual(os.waitstatus_to_exitcode(os.waitpid(process, 0)[1]), 0x3A)
+                self.assertIn(os.waitstatus_to_exitcode(os.waitpid(process, 0)[1]), statuses)
                 self.assertEqual(sorted(self.folder.iterdir()), before)
                 self.assertEqual((self.folder / "a.grass").read_text(), "old")
 
@@ -129,6 +129,7 @@ class Baker(unittest.TestCase):
         wanted = {
             "grassbake",
             "grassview",
+            "grassbake_bake_c",
             "grassbake_c",
             "grassbake_godot",
             "grassbake_portable_c",
