@@ -33,6 +33,7 @@ void setUpTerminal() {
     // Output is UTF-8 with line feeds, as everywhere. utf8.manifest sees to arguments and the environment.
     for (FILE* stream : {stdout, stderr})
         _setmode(_fileno(stream), _O_BINARY);
+    std::setvbuf(stderr, nullptr, _IONBF, 0); // Windows' C library buffers it, unless it is a console
     if (usualCodePage != 0 && SetConsoleOutputCP(CP_UTF8))
         std::atexit([] {
             std::fflush(nullptr);
