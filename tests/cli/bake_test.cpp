@@ -86,7 +86,7 @@ TEST_F(BakeCommand, TheBytesDoNotDependOnWhereFilesLieOrWhatTheyAreCalled) {
     folder.write("recipes/r.json",
                  R"({"ground": "../another folder/Wiese é.GLB", "layers": {"visibility": "../maps/m.png"}})");
     const std::string here = bytesFrom({"ground.glb", "--visibility", "half.png"});
-    EXPECT_TRUE(here == bytesFrom({folder / "another folder/Wiese é.GLB", "--visibility", "maps/m.png"}));
+    EXPECT_TRUE(here == bytesFrom({toUtf8(folder / "another folder/Wiese é.GLB"), "--visibility", "maps/m.png"}));
     EXPECT_TRUE(here == bytesFrom({"recipes/r.json"}));
 }
 

@@ -22,4 +22,13 @@ CommandResult runGrassbake(const TempFolder& folder, std::vector<std::string> ar
     return runProgram(folder, arguments);
 }
 
+Argument::Argument(const std::filesystem::path& path) : text(toUtf8(path)) {}
+
+CommandResult runGrassbake(const TempFolder& folder, std::initializer_list<Argument> arguments) {
+    std::vector<std::string> words;
+    for (const Argument& argument : arguments)
+        words.push_back(argument.text);
+    return runGrassbake(folder, std::move(words));
+}
+
 } // namespace grassbake::test

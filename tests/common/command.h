@@ -2,6 +2,7 @@
 
 #include "files.h"
 
+#include <concepts>
 #include <vector>
 
 namespace grassbake::test {
@@ -17,5 +18,15 @@ struct CommandResult {
 
 /// Runs the built grassbake command.
 [[nodiscard]] CommandResult runGrassbake(const TempFolder& folder, std::vector<std::string> arguments);
+
+/// Text or a path. On Windows a path does not turn into a std::string by itself.
+struct Argument {
+    template <std::convertible_to<std::string> Text>
+    Argument(const Text& word) : text(word) {}
+    Argument(const std::filesystem::path& path);
+
+    std::string text;
+};
+[[nodiscard]] CommandResult runGrassbake(const TempFolder& folder, std::initializer_list<Argument> arguments);
 
 } // namespace grassbake::test

@@ -70,6 +70,7 @@ TEST_F(GuestOf, AllMemoryComesFromTheHostAtItsOffsetsAndGoesBack) {
     EXPECT_THAT(errorOf([&] { Grass(host, smallLimits()); }), testing::HasSubstr("too little memory"));
 }
 
+#ifndef _WIN32 // Wine ignores the callbacks, and Windows has no aligned_alloc
 TEST_F(GuestOf, TheDriverAllocatesThroughTheHostsCallbacks) {
     struct Counts {
         std::atomic<int> made = 0;
@@ -100,6 +101,7 @@ TEST_F(GuestOf, TheDriverAllocatesThroughTheHostsCallbacks) {
     EXPECT_GT(counts.made, 10);
     EXPECT_EQ(counts.freed, counts.made);
 }
+#endif
 
 TEST_F(GuestOf, StreamingRunsOnlyInTheJobsThatTheHostRuns) {
     std::deque<std::function<void()>> jobs;

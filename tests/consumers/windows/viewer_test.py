@@ -29,15 +29,15 @@ class Viewer(window_test.Driver):
 
     def test_it_paints_saves_and_copies_a_command_for_windows(self) -> None:
         (self.folder / "lawn.json").rename(self.folder / "pré vert.json")
-        before = (self.folder / "lawn.png").read_bytes()
         self.open("pré vert.json", "-o", "held.grass")
         full = self.blades("Baked")
-        self.erase_the_map((220, 170), (250, 160), (270, 175))
+        self.xdotool("key 3")
+        self.drag(1, (220, 170), (250, 160), (270, 175))
         self.assertLess(self.blades("Painted"), 0.95 * full)
         self.xdotool("key ctrl+s")
-        self.expect("Saved lawn.png")
+        self.expect("Saved 1 page of paint, pré vert.json")
         self.expect("Wrote held.grass")
-        self.assertNotEqual((self.folder / "lawn.png").read_bytes(), before)
+        self.assertEqual(len(list(self.folder.glob("pré vert_paint/*/*.png"))), 1)
         self.assert_output_is_the_commands_bake("pré vert.json")
 
         copied = self.view()
