@@ -38,7 +38,8 @@ TEST(Avoid, LayersShareTheGroundWithoutGapsWhateverTheirOrder) {
 TEST(Avoid, ALayerCountsOnlyOnTheGroundThatItCanGrowOn) {
     Mesh bare = named("Verge", terrain({{20, 0}, {40, 40}}));
     bare.uvSets.clear();
-    const Mesh lawn = named("Lawn", terrain({{0, 0}, {20, 40}}, 2, [](double, double z) { return std::max(z - 20, 0.0); }));
+    const Mesh lawn =
+        named("Lawn", terrain({{0, 0}, {20, 40}}, 2, [](double, double z) { return std::max(z - 20, 0.0); }));
     Recipe recipe = levelOf({{.name = "grass", .avoid = {{"turf"}}},
                              {.name = "turf",
                               .maxSlope = 20,
@@ -62,7 +63,9 @@ TEST(Avoid, TakesAStrengthAndInverts) {
 
 TEST(Avoid, ACycleOrAnUnknownLayerIsRefused) {
     const auto errorWith = [](std::string last) {
-        return errorOf([&] { return Baker(levelOf({{.name = "rye", .avoid = {{"oats"}}}, {.name = "oats", .avoid = {{last, 1}}}})); });
+        return errorOf([&] {
+            return Baker(levelOf({{.name = "rye", .avoid = {{"oats"}}}, {.name = "oats", .avoid = {{last, 1}}}}));
+        });
     };
     EXPECT_THAT(errorWith("rye"), HasSubstr(R"(avoid-cycle: layer "rye" avoids "oats", which avoids "rye")"));
     EXPECT_THAT(errorWith("oats"), HasSubstr(R"(layer "oats" avoids "oats")"));
@@ -83,7 +86,8 @@ TEST(Clearings, RemoveExactlyTheRootsWithinTheirRadius) {
         const double radius = std::exchange(recipe.layers[layer].avoid, {}).front().radius;
         std::vector<GrownRoot> expected = rootsOf(recipe, layer);
         const size_t removed = std::erase_if(expected, [&](const GrownRoot& root) {
-            return std::ranges::any_of(others, [&](const GrownRoot& other) { return glm::distance(root.position, other.position) <= radius; });
+            return std::ranges::any_of(
+                others, [&](const GrownRoot& other) { return glm::distance(root.position, other.position) <= radius; });
         });
         EXPECT_GT(removed, expected.size() / 5);
         EXPECT_TRUE(setOf(expected) == cleared) << layer;

@@ -97,11 +97,15 @@ TEST(Determinism, ABakerThatSharesAnEarlierOnesWorkGivesTheSameChunks) {
     Recipe recipe = dressedLevel();
     auto baker = std::make_unique<Baker>(recipe);
     const std::vector<std::function<void()>> edits{
-        [&] { recipe.blockers[0].shape = curveOf({{-25, 9}, {25, 2}}); },
+        [&] {
+            recipe.blockers[0].shape = curveOf({{-25, 9}, {25, 2}});
+        },
         [&] { recipe.layers[0].density = 300; },
         [&] { recipe.ground[0].placement.translate.x = 30; },
         [&] { recipe.layers[2].noise = Noise{.name = "dry"}; },
-        [&] { recipe.ground[0].scene = sceneOf({terrain({{-50, -9}, {9, 9}}, 2, hills)}); },
+        [&] {
+            recipe.ground[0].scene = sceneOf({terrain({{-50, -9}, {9, 9}}, 2, hills)});
+        },
         [&] { std::swap(recipe.layers[0], recipe.layers[1]); },
     };
     const Rect all{{-60, -60}, {60, 60}};

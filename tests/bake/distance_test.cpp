@@ -57,7 +57,8 @@ TEST(Near, KeepsExactlyTheRootsInItsBandAroundAnyCurveOrOutline) {
             const double toPath = distanceToPath(at, path);
             const double distance = (isClosed && isInside(at, path) ? 0 : toPath) - near.margin;
             const bool inBand = (near.min == 0 || distance >= near.min) && distance <= near.furthest();
-            const double toEdge = std::min(std::abs(toPath - near.margin - near.min), std::abs(toPath - near.margin - near.furthest()));
+            const double toEdge =
+                std::min(std::abs(toPath - near.margin - near.min), std::abs(toPath - near.margin - near.furthest()));
             const bool grew = std::ranges::binary_search(kept, setOf({root}).front());
             wrong += toEdge > 1e-4 && grew != (inBand != near.invert) ? 1U : 0U;
         }
@@ -99,8 +100,8 @@ TEST(Near, AMeshCountsAtAnyHeightUnlessToldOtherwise) {
 TEST(Lines, InAFileWithMeshesBlockAtAnyHeightAndGrowNothing) {
     Mesh road = sceneOfPath(curveOf({{30, -9}, {30, 99}})).meshes[0];
     Recipe recipe = field();
-    recipe.ground[0].scene = sceneOf({recipe.ground[0].scene->meshes[0], named("Road", road),
-                                      named("Rock", closedBox({5, 40, 5}, {9, 60, 9}))});
+    recipe.ground[0].scene = sceneOf(
+        {recipe.ground[0].scene->meshes[0], named("Road", road), named("Rock", closedBox({5, 40, 5}, {9, 60, 9}))});
     recipe.layers[0].visibility = {lookupOf(greyImage(1, 1, [](uint32_t, uint32_t) { return 255; }))};
     recipe.blockers = {{.shape = {.names = {{"Rock"}}}}};
     EXPECT_NEAR(shareIn(rootsOf(recipe), {{28, 0}, {32, 40}}, 40), 1, 0.02) << "lines need no UVs";
@@ -126,7 +127,9 @@ TEST(Curves, PassThroughTheirPointsAndMoveOnlyNearTheOneThatMoves) {
     for (const glm::dvec2 point : points)
         EXPECT_EQ(std::ranges::count(before, point), 1);
     for (size_t corner = 2; corner < before.size(); ++corner)
-        EXPECT_GT(glm::dot(glm::normalize(before[corner] - before[corner - 1]), glm::normalize(before[corner - 1] - before[corner - 2])), 0.9);
+        EXPECT_GT(glm::dot(glm::normalize(before[corner] - before[corner - 1]),
+                           glm::normalize(before[corner - 1] - before[corner - 2])),
+                  0.9);
 
     points.back().y = -20;
     const std::vector<glm::dvec2> after = pathOf({.curve = points});
@@ -145,7 +148,8 @@ TEST(LayerBlockers, ThinTheirOwnLayerAlone) {
     EXPECT_NEAR(shareIn(rootsOf(recipe, 1), {{0, 10}, {40, 40}}, 40), 1, 0.01);
 
     std::vector<GrownRoot> thinned;
-    std::ranges::copy_if(grass, std::back_inserter(thinned), [](const GrownRoot& root) { return root.position.x < 20; });
+    std::ranges::copy_if(grass, std::back_inserter(thinned),
+                         [](const GrownRoot& root) { return root.position.x < 20; });
     EXPECT_GT(closestPair(thinned, 10), 0.45) << "what is left is evenly spaced";
 }
 

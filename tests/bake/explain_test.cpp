@@ -25,7 +25,8 @@ TEST(Explain, GivesTheDensityThatIsBaked) {
 }
 
 TEST(Explain, NamesEachRuleAndWhatItFound) {
-    Recipe recipe = recipeOn(terrain({{0, 0}, {20, 20}}, 2, [](double x, double) { return std::max(x - 10, 0.0) * 3; }), 40);
+    Recipe recipe =
+        recipeOn(terrain({{0, 0}, {20, 20}}, 2, [](double x, double) { return std::max(x - 10, 0.0) * 3; }), 40);
     recipe.layers[0].altitude = {.min = 1, .soft = 2};
     recipe.blockers = {{.shape = curveOf({{0, 0}, {0, 20}}), .margin = 1, .soft = 4}};
     recipe.blockers[0].shape.name = "lane";

@@ -13,8 +13,9 @@ Recipe halfGrown(Paint paint) {
 }
 
 TEST(Paint, AddsToAndTakesFromTheRules) {
-    const auto roots = rootsOf(halfGrown({.pages = {pageOf({PaintKind::Density, -1, 0}, [](uint32_t x, uint32_t) { return x < 256 ? 0 : 64; }),
-                                                    pageOf({PaintKind::Density, 0, -1}, [](uint32_t, uint32_t z) { return z < 256 ? 192 : 255; })}}));
+    const auto roots = rootsOf(halfGrown(
+        {.pages = {pageOf({PaintKind::Density, -1, 0}, [](uint32_t x, uint32_t) { return x < 256 ? 0 : 64; }),
+                   pageOf({PaintKind::Density, 0, -1}, [](uint32_t, uint32_t z) { return z < 256 ? 192 : 255; })}}));
     EXPECT_EQ(shareIn(roots, {{-16, 0}, {-8.1, 16}}, 40), 0);
     EXPECT_NEAR(shareIn(roots, {{-8, 0}, {0, 16}}, 40), 0.25, 0.01);
     EXPECT_NEAR(shareIn(roots, {{0, -16}, {16, -8}}, 40), 0.75, 0.01);
@@ -24,14 +25,16 @@ TEST(Paint, AddsToAndTakesFromTheRules) {
 
 TEST(Paint, ThatIsNeutralChangesNoRoot) {
     const auto neutral = [](uint32_t, uint32_t) { return Paint::kNeutral; };
-    Recipe recipe = halfGrown({.pages = {pageOf({PaintKind::Density, 0, 0}, neutral), pageOf({PaintKind::Size, 0, 0}, neutral)}});
+    Recipe recipe =
+        halfGrown({.pages = {pageOf({PaintKind::Density, 0, 0}, neutral), pageOf({PaintKind::Size, 0, 0}, neutral)}});
     const RootSet painted = setOf(rootsOf(recipe));
     recipe.layers[0].paint.reset();
     EXPECT_TRUE(setOf(rootsOf(recipe)) == painted);
 }
 
 TEST(Paint, GrowsOnBareGroundButNotOnABlockerOrBetweenRows) {
-    Recipe recipe = halfGrown({.bare = true, .pages = {pageOf({PaintKind::Density, 0, 0}, [](uint32_t, uint32_t) { return 255; })}});
+    Recipe recipe = halfGrown(
+        {.bare = true, .pages = {pageOf({PaintKind::Density, 0, 0}, [](uint32_t, uint32_t) { return 255; })}});
     recipe.layers[0].altitude = {.min = 10};
     recipe.layers[0].rows = {.spacing = 1, .coverage = 0.25};
     recipe.blockers = {{.shape = curveOf({{-20, 8}, {20, 8}}), .margin = 4}};
@@ -69,7 +72,10 @@ TEST(Rows, RunAlongTheirBearingFarFromTheOriginToo) {
     const auto roots = rootsOf(recipe);
     EXPECT_NEAR(static_cast<double>(roots.size()) / (40 * 1600), 0.3, 0.005);
     const glm::dvec3 right(std::cos(M_PI / 6), 0, std::sin(M_PI / 6));
-    EXPECT_EQ(countWhere(roots, [&](glm::dvec3 at) { return std::abs(std::remainder(glm::dot(at, right) - 0.1, 0.8)) > 0.121; }), 0);
+    EXPECT_EQ(
+        countWhere(roots,
+                   [&](glm::dvec3 at) { return std::abs(std::remainder(glm::dot(at, right) - 0.1, 0.8)) > 0.121; }),
+        0);
 }
 
 TEST(Maps, TurnCounterClockwiseAboutTheirMiddle) {

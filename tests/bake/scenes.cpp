@@ -1,7 +1,6 @@
 #include "scenes.h"
 
 #include "bake/drawn_shape.h"
-
 #include "scene/exact_math.h"
 
 namespace grassbake::test {
@@ -109,7 +108,9 @@ Recipe dressedLevel() {
     recipe.layers = {
         {.visibility = {turned},
          .avoid = {{"wheat"}, {.layer = "verge", .strength = 0.5}, {.layer = "bush", .radius = 0.7, .soft = 1}},
-         .paint = Paint{.pageSize = 8, .pages = {pageOf({PaintKind::Density, -1, 1}, waves), pageOf({PaintKind::Density, 1, 1}, waves), pageOf({PaintKind::Size, 0, 0}, waves)}},
+         .paint = Paint{.pageSize = 8,
+                        .pages = {pageOf({PaintKind::Density, -1, 1}, waves), pageOf({PaintKind::Density, 1, 1}, waves),
+                                  pageOf({PaintKind::Size, 0, 0}, waves)}},
          .blockers = {{.shape = {.scene = sceneOf({ball(5)})}, .soft = 3, .strength = 0.6}},
          .taper = 0.5,
          .combMap = turned,

@@ -145,9 +145,8 @@ GrassbakeStatus grassbakePortableFetchTile(GrassbakePortable* grass, const char*
 GrassbakeStatus grassbakePortableFetchSet(GrassbakePortable* grass, const char* name, const char* const* fileNames,
                                           uint32_t fileCount, GrassbakeTile* tile, bool* isLoaded) {
     return guarded([&] {
-        loadFetched(grass, tile, isLoaded, [&](Fetcher& fetcher) {
-            return fetcher.openSet(&given(name), namesOf(fileNames, fileCount));
-        });
+        loadFetched(grass, tile, isLoaded,
+                    [&](Fetcher& fetcher) { return fetcher.openSet(&given(name), namesOf(fileNames, fileCount)); });
     });
 }
 
