@@ -27,4 +27,4 @@ if [[ ${1:-} == bench ]]; then
     exec node "$PROJECT/bench.mjs" "${@:2}"
 fi
 node --test --test-concurrency=1 --test-reporter=spec "$PROJECT"/*.test.mjs
-PYTHONPATH=tests/consumers /usr/bin/python3 -B $here/compare.py --verbose
+PYTHONPATH=tests/consumers /usr/bin/python3 -B $here/compare_three.py --verbose
