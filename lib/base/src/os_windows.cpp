@@ -119,9 +119,8 @@ bool renameAsPosix(const fs::path& from, const fs::path& to) {
 /// For shares, FAT and Wine. There an open file cannot be replaced, but it can be moved aside, and goes once it is
 /// closed.
 bool renameInSteps(const fs::path& from, const fs::path& to) {
-    const auto move = [](const fs::path& source, const fs::path& target) {
-        return MoveFileExW(openable(source).c_str(), openable(target).c_str(),
-                           MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != 0;
+    const auto move = [](const fs::path& source, const fs::path& target, DWORD flags = MOVEFILE_REPLACE_EXISTING) {
+        return MoveFileExW(openable(source).c_str(), openable(target).c_str(), flags | MOVEFILE_WRITE_THROUGH) != 0;
     };
     if (move(from, to))
         return true;
@@ -129,14 +128,16 @@ bool renameInSteps(const fs::path& from, const fs::path& to) {
         return false;
 
     const fs::path aside = fs::path(from) += ".old";
-    if (!move(to, aside))
+    if (!move(to, aside) && GetLastError() != ERROR_FILE_NOT_FOUND) // another writer may have moved it first
         return false;
     if (move(from, to)) {
         DeleteFileW(openable(aside).c_str());
         return true;
     }
     const DWORD error = GetLastError();
-    retryWhileInUse([&] { return move(aside, to); });
+    // The old file goes back, unless another writer's is there by now.
+    if (!retryWhileInUse([&] { return move(aside, to, 0); }) && GetLastError() == ERROR_ALREADY_EXISTS)
+        DeleteFileW(openable(aside).c_str());
     SetLastError(error);
     return false;
 }
