@@ -1,3 +1,4 @@
+#include "base/paths.h"
 #include "common/files.h"
 #include "recipe/recipe_file.h"
 
@@ -132,7 +133,7 @@ TEST(RecipeFile, WhatWindowsEditorsSaveReadsTheSame) {
                                 "\r\n],\r\n}\r\n");
     std::vector<std::string> files;
     for (const Ground& ground : recipe.ground)
-        files.push_back(toUtf8(ground.file));
+        files.push_back(withSlashes(ground.file));
     EXPECT_THAT(files, ElementsAre("level/maps/prés.glb", "level/maps/new/top.glb", "level/maps/utm/grass.glb",
                                    "level/maps/prés.glb"));
 }

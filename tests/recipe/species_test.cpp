@@ -1,4 +1,5 @@
 #include "common/files.h"
+#include "common/posix.h"
 #include "recipe/inputs.h"
 #include "recipe/recipe_edit.h"
 #include "recipe/recipe_file.h"
@@ -79,7 +80,7 @@ TEST_F(SpeciesFiles, AFaultNamesTheFileThatItIsIn) {
     folder.write("typo.json", "{\n\"densty\": 3}");
     for (const auto& entry : std::initializer_list<std::array<std::string, 3>>{
              {"typo.json", "typo.json:2:1", "Did you mean \"density\""},
-             {"library/Oats.json", "level.json:1:", "The nearest is \"oats.json\""},
+             {isPosix() ? "library/Oats.json" : "library/oat.json", "level.json:1:", "The nearest is \"oats.json\""},
              {"library", "level.json:1:", "no built-in species \"library\""},
              {"library/", "level.json:1:", "not a regular file"}})
         EXPECT_THAT(errorOf([&] { return layerOf(R"("species": ")" + entry[0] + '"'); }),

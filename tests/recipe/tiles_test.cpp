@@ -2,6 +2,7 @@
 
 #include "common/command.h"
 #include "common/mesh_files.h"
+#include "common/posix.h"
 #include "recipe/inputs.h"
 #include "recipe/recipe_file.h"
 #include "recipe/tiles.h"
@@ -135,6 +136,8 @@ TEST_F(Tiles, ThoseThatGiveTheirOwnSizesMustAgree) {
 }
 
 TEST_F(Tiles, ANameThatExistsIsNoPattern) {
+    if (!isPosix())
+        GTEST_SKIP() << "no name has a * on Windows";
     touch("{x}*/h_{x}.r16");
     touch("{x}*/h_1.r16");
     EXPECT_THAT(listed(R"("{x}*/h_{x}.r16")"), ElementsAre("{x}*/h_{x}.r16 0 0"));
