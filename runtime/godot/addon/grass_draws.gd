@@ -63,19 +63,19 @@ func _upload_table(streamer: GrassStreamer, lists: Dictionary) -> void:
 func _upload_pages(streamer: GrassStreamer, lists: Dictionary) -> void:
 	var side: int = lists.pages_side
 	var layer_count: int = lists.page_layers
-	var blank: PackedByteArray = []
-	if _pages.get_layers() != layer_count:
-		# From one image, so that there is never a further copy of them all.
-		var images: Array[Image] = []
-		images.resize(layer_count)
-		images.fill(Image.create_empty(side, side, false, Image.FORMAT_RGBA8))
-		blank = images[0].get_data()
-		_pages.create_from_images(images)
-		set_parameter(&"grassbakePages", _pages)
-	for layer: int in lists.changed_layers:
-		var texels: PackedByteArray = streamer.get_page_layer(layer)
-		if texels != blank:
-			_pages.update_layer(Image.create_from_data(side, side, false, Image.FORMAT_RGBA8, texels), layer)
+	if _pages.get_layers() == layer_count:
+		for layer: int in lists.changed_layers:
+			_pages.update_layer(_page_layer(streamer, layer, side), layer)
+		return
+	var images: Array[Image] = []
+	for layer: int in layer_count:
+		images.append(_page_layer(streamer, layer, side))
+	_pages.create_from_images(images)
+	set_parameter(&"grassbakePages", _pages)
+
+
+static func _page_layer(streamer: GrassStreamer, layer: int, side: int) -> Image:
+	return Image.create_from_data(side, side, false, Image.FORMAT_RGBA8, streamer.get_page_layer(layer))
 
 
 func _upload_atlas(streamer: GrassStreamer, lists: Dictionary) -> void:

@@ -53,15 +53,15 @@ def summary(runs: list[Any]) -> tuple[float, float, float]:
 def compare(project: Project, field: Path, arguments: argparse.Namespace) -> None:
     matrices = field.with_suffix(".json")
     run("grassbake", "export", field, "--preset", "godot", "-o", matrices)
-    order = {"ground": "res://field.glb", "views": circle(field, 20, 4)}
+    views = circle(field, 20, 4)
+    options = ("--resolution", arguments.resolution)
     print_heading("Renderer", "Drawn by", "Coverage", "Frame", "Memory", "First picture", "with no shader cache")
     for renderer in arguments.renderers:
         runs: dict[Path, list[Any]] = {field: [], matrices: []}
-        for _ in range(1 + arguments.runs):  # the first fills the shader caches
+        for masked in [len(views)] + [0] * arguments.runs:  # the first run also fills the shader caches
             for level, results in runs.items():
-                results.append(
-                    project.job("bench", renderer, "--resolution", arguments.resolution, level=str(level), **order)
-                )
+                order: dict[str, Any] = {"level": str(level), "views": views, "masked": masked}
+                results.append(project.job("bench", renderer, *options, ground="res://field.glb", **order))
         for name, (cold, *warm) in zip(("Grass3D", "MultiMesh"), runs.values()):
             frame, megabytes, first = summary(warm)
             figures = (f"{frame:.3g} s", f"{megabytes:.0f} MB", f"{first:.3g} s", f"{cold['first_picture']:.3g} s")
@@ -73,10 +73,12 @@ def compare(project: Project, field: Path, arguments: argparse.Namespace) -> Non
 def fly(project: Project, valley: Path, arguments: argparse.Namespace) -> None:
     laps, steps = 4, 40
     views = circle(valley, 300, steps) * laps
-    print_heading("Renderer", *(f"Most memory in lap {lap + 1}" for lap in range(laps)))
+    order: dict[str, Any] = {"level": str(valley), "views": views, "masked": 4}
+    print_heading("Renderer", "Coverage", *(f"Most memory in lap {lap + 1}" for lap in range(laps)))
     for renderer in arguments.renderers:
-        flight = project.job("bench", renderer, "--resolution", arguments.resolution, level=str(valley), views=views)
-        print_row(renderer, *(f"{lap.max():.0f} MB" for lap in np.reshape(flight["megabytes"], (laps, steps))))
+        flight = project.job("bench", renderer, "--resolution", arguments.resolution, **order)
+        most = np.reshape(flight["megabytes"], (laps, steps)).max(axis=1)
+        print_row(renderer, f"{mean(flight['coverage']):.1%}", *(f"{megabytes:.0f} MB" for megabytes in most))
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 extends Stage
 ## Opens the order's "level", a .grass file or a matrices export, and draws a frame from each of its "views".
+## Then it measures the coverage of the first "masked" views.
 
 
 func run() -> Dictionary:
@@ -34,7 +35,8 @@ func run() -> Dictionary:
 
 	show_mask(true)
 	var coverage: Array[float] = []
-	for view: Dictionary in [views[0], views[-1]]:
+	var masked: int = order.masked
+	for view: Dictionary in views.slice(0, masked):
 		aim(view)
 		coverage.append(mean_color(await take_picture()).r)
 	return {first_picture = first_picture, frames = frames, megabytes = megabytes, coverage = coverage}

@@ -15,10 +15,18 @@ func run() -> Array[String]:
 			grass = add_grass(path)
 		elif grass.grass.resource_path != path:
 			grass.grass = load(path)
-		sun.shadow_enabled = shot.shadows
 		aim(shot)
 		show_mask(is_mask)
+		if shot.shadows and not sun.shadow_enabled:
+			await _turn_on_shadows()
 		var picture: Image = await take_picture()
 		picture.save_png(output)
 		errors.append(grass.get_error())
 	return errors
+
+
+func _turn_on_shadows() -> void:
+	sun.shadow_enabled = true
+	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
+		sun.light_energy *= 0.2 # it adds a light with shadows to the picture in sRGB
+	await take_picture() # in Mobile, all of the first frame is in shadow
