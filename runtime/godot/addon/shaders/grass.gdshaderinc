@@ -10,17 +10,16 @@ uniform mat4 grass_to_world;
 uniform vec3 grass_to_sun;
 uniform float grass_shadow_distance;
 
-varying vec3 albedo;
-varying vec4 sunlit; // w: occlusion
-varying vec4 leaf; // its normal in view space, and its translucency
-varying vec3 sun_response;
+const float TRANSLUCENCY_STEPS = 32.0;
+
+// Tiled and software rasterisers store the varyings of every triangle, so a blade's are packed into two.
+varying vec4 albedo; // w: fold.y, which is within 1 of 0, plus 4 for each step of translucency
+varying vec4 sunlit; // w: fold.x
+varying vec4 sun_response; // from fragment() to light(); w: translucency
 #ifdef GRASS_CUTS_OUT
 varying vec3 atlas_place;
 varying flat vec4 atlas_box;
 varying flat vec4 atlas_rules;
-#endif
-#ifndef GRASS_PLANTS
-varying vec2 fold;
 #endif
 
 void vertex() {
@@ -28,7 +27,6 @@ void vertex() {
 	GrassbakeVertex grown = grassbakePlant(int(VERTEX.x), VERTEX_ID, INSTANCE_ID);
 #else
 	GrassbakeVertex grown = grassbakeBlade(int(VERTEX.x), VERTEX_ID, INSTANCE_ID);
-	fold = grown.fold;
 #endif
 #ifdef GRASS_CUTS_OUT
 	atlas_place = grown.place;
@@ -41,15 +39,15 @@ void vertex() {
 
 	// Where grass casts no shadows, its average shade stands in for them.
 	float casting = 1.0 - smoothstep(0.7, 1.0, length(grown.position) / max(grass_shadow_distance, 1e-6));
-	albedo = grown.albedo;
-	sunlit = vec4(grown.sunlit * mix(grown.sunlight, grown.sunlightInMap, casting), grown.occlusion);
-	leaf = vec4(NORMAL, grown.translucency);
+	albedo = vec4(grown.albedo * grown.occlusion, grown.fold.y + 4.0 * round(grown.translucency * TRANSLUCENCY_STEPS));
+	sunlit = vec4(grown.sunlit * mix(grown.sunlight, grown.sunlightInMap, casting), grown.fold.x);
 }
 
 void fragment() {
+	float steps = round(albedo.w / 4.0);
 	vec3 shade = vec3(1.0);
 #ifndef GRASS_PLANTS
-	shade = vec3(grassbakeFoldShade(fold));
+	shade = vec3(grassbakeFoldShade(vec2(sunlit.w, albedo.w - 4.0 * steps)));
 #endif
 #ifdef GRASS_CUTS_OUT
 	vec4 texel = grassbakePlantTexel(atlas_place, atlas_box, atlas_rules);
@@ -57,23 +55,22 @@ void fragment() {
 	ALPHA = texel.a;
 	ALPHA_SCISSOR_THRESHOLD = 0.5;
 #endif
-	ALBEDO = albedo * shade;
+	ALBEDO = albedo.rgb * shade;
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	ALBEDO = max(1.055 * pow(ALBEDO, vec3(1.0 / 2.4)) - 0.055, 0.0); // it takes sRGB
 #endif
-	NORMAL = normalize(leaf.xyz); // Godot has flipped it on back faces
-	AO = sunlit.w;
+	NORMAL = FRONT_FACING ? NORMAL : -NORMAL; // undoes Godot's flip on back faces
 	ROUGHNESS = 1.0;
 	SPECULAR = 0.0;
-	sun_response = sunlit.rgb * shade;
+	sun_response = vec4(sunlit.rgb * shade, steps / TRANSLUCENCY_STEPS);
 }
 
 void light() {
 	vec3 light = LIGHT_COLOR * (ATTENUATION / PI);
 	if (LIGHT_IS_DIRECTIONAL && dot(LIGHT, mat3(VIEW_MATRIX) * grass_to_sun) > 0.995) {
-		SPECULAR_LIGHT += light * sun_response; // which Godot does not multiply by ALBEDO again
+		SPECULAR_LIGHT += light * sun_response.rgb; // which Godot does not multiply by ALBEDO again
 	} else {
 		float facing = dot(NORMAL, LIGHT);
-		DIFFUSE_LIGHT += light * sunlit.w * max(facing, -facing * leaf.w);
+		DIFFUSE_LIGHT += light * max(facing, -facing * sun_response.w);
 	}
 }
