@@ -4,6 +4,7 @@
 # GRASSBAKE_ROOTS. The project, the current folder and /tmp are at their usual paths in it. Needs root.
 set -euo pipefail
 here=$(realpath "$(dirname "$0")")
+# shellcheck source=tests/setup.sh
 source "$here/../setup.sh"
 
 if [[ -n ${GRASSBAKE_IN_ROOT:-} ]]; then

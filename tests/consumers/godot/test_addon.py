@@ -275,6 +275,8 @@ class Export(InProject):
         code = [path for kind in ("gd", "gdshader*", "gdextension") for path in self.project.folder.rglob(f"*.{kind}")]
         selected = [path.relative_to(self.project.folder) for path in code if path.suffix != ".uid"]
         files = [*selected, "main.tscn", "meadow.glb", "damaged.grass", "prés/x0_z0.grass"]
-        game, log = self.export(filter="resources", files=", ".join(f'"res://{file}"' for file in files), embeds="false")
+        game, log = self.export(
+            filter="resources", files=", ".join(f'"res://{file}"' for file in files), embeds="false"
+        )
         self.assertRegex(log, r"ERROR: .*damaged\.grass: ")
         self.check_masks(game, ["prés/x0_z0.grass"])
