@@ -16,6 +16,7 @@ from project import RENDERERS, ROOT, Project, check_log, result_in, run
 from workshop import examples
 
 PICTURES = ROOT / "build/godot/pictures"
+COLOUR_STEPS = 12  # of 255. The difference that render's tone mapping makes is within it.
 SQUARE = "v -8 0 -8\nv -8 0 8\nv 8 0 8\nv 8 0 -8\nf 1 2 3\nf 1 3 4\n"
 CARD = "mtllib card.mtl\nusemtl leaf\nv -.3 0 0\nv .3 0 0\nv .3 .6 0\nv -.3 .6 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
 PRESET = """[preset.0]
@@ -36,6 +37,11 @@ binary_format/embed_pck={embeds}
 def shot(grass: str, camera: Camera, output: Path, is_mask: bool = False, shadows: bool = False) -> dict[str, object]:
     view = {"eye": camera.eye, "target": camera.target}
     return {"grass": f"res://{grass}", "output": str(output), "is_mask": is_mask, "shadows": shadows, **view}
+
+
+def steps_between(colours: list[Any], others: list[Any]) -> Any:
+    """For each pair, the greatest difference of a channel."""
+    return np.abs(np.array(colours)[:, None] - np.array(others)).max(axis=2)
 
 
 class InProject(unittest.TestCase):
@@ -89,7 +95,7 @@ class Likeness(InProject):
     def bake_each_layer(self) -> list[Camera]:
         """Of the meadow's layers and a textured plant. Gives a close view of each, which has its file's name."""
         folder = Path(shutil.copytree(MEADOW.parent, self.scratch / "meadow"))
-        leaf = Image.new("RGBA", (64, 64), (90, 70, 200, 255))
+        leaf = Image.new("RGBA", (64, 64), (55, 40, 120, 255))  # dark, since only render tone-maps highlights
         leaf.paste((255, 255, 0, 0), (16, 16, 48, 48))
         leaf.save(folder / "leaf.png")
         (folder / "card.mtl").write_text("newmtl leaf\nKd 1 1 1\nmap_Kd leaf.png\n")
@@ -117,16 +123,18 @@ class Likeness(InProject):
             self.assertGreater(covered[-1].sum(), 500, camera.name)
             picture = self.reference(f"{camera.name}.grass", camera, "--no-shadows")
             wanted.append(np.asarray(picture)[covered[-1]].mean(axis=0))
+        are_distinct = steps_between(wanted, wanted) >= COLOUR_STEPS  # the reeds are as green as the grass
         for renderer in RENDERERS:
             files = [PICTURES / f"{renderer} {name}.png" for name in names]
             shots = [shot(f"{camera.name}.grass", camera, file) for camera, file in zip(cameras, files)]
             self.project.job("pictures", renderer, shots=shots)
             drawn = [np.asarray(Image.open(file).convert("RGB"))[own].mean(axis=0) for file, own in zip(files, covered)]
-            distances = np.abs(np.array(drawn)[:, None] - np.array(wanted)).max(axis=2)
+            distances = steps_between(drawn, wanted)
             print(f"{renderer}: sRGB steps from render's colour:", dict(zip(names, distances.diagonal().round())))
             with self.subTest(renderer):
-                self.assertEqual([names[nearest] for nearest in distances.argmin(axis=1)], names)
-                self.assertLess(distances.diagonal().max(), 12)
+                self.assertLess(distances.diagonal().max(), COLOUR_STEPS)
+                mistaken = are_distinct & (distances <= distances.diagonal()[:, None])
+                self.assertEqual([(names[own], names[other]) for own, other in np.argwhere(mistaken)], [])
 
 
 class Game(InProject):
