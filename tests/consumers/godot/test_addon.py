@@ -16,7 +16,7 @@ from project import RENDERERS, ROOT, Project, check_log, result_in, run
 from workshop import examples
 
 PICTURES = ROOT / "build/godot/pictures"
-COLOUR_STEPS = 12  # of 255. The difference that render's tone mapping makes is within it.
+COLOUR_STEPS = 12  # of 255
 SQUARE = "v -8 0 -8\nv -8 0 8\nv 8 0 8\nv 8 0 -8\nf 1 2 3\nf 1 3 4\n"
 CARD = "mtllib card.mtl\nusemtl leaf\nv -.3 0 0\nv .3 0 0\nv .3 .6 0\nv -.3 .6 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
 PRESET = """[preset.0]
