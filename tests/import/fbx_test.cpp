@@ -1,3 +1,4 @@
+#include "base/paths.h"
 #include "common/fbx_files.h"
 #include "common/import_test.h"
 #include "scene/exact_math.h"
@@ -141,7 +142,7 @@ TEST_F(Fbx, TexturesAreFoundBesideTheFileOrInIt) {
     };
     const auto beside = folder.write("soil.png", "");
     const Material material = materialWith("", R"(C: "OP",50,40, "DiffuseColor")");
-    EXPECT_EQ(material.baseColorTexture.file, beside);
+    EXPECT_TRUE(isSameFile(material.baseColorTexture.file, beside));
     EXPECT_EQ(material.uvSet, 1u);
     EXPECT_TRUE(isNear(material.uvTransform * glm::vec3(1, 0, 1), {4.5, -1}));
     EXPECT_THAT(material.wrap, ElementsAre(Wrap::Clamp, Wrap::Repeat));

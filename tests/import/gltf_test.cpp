@@ -1,3 +1,4 @@
+#include "base/paths.h"
 #include "common/import_test.h"
 
 #include <draco/compression/encode.h>
@@ -318,8 +319,10 @@ TEST_F(Gltf, FindsBuffersHoweverTheirNamesAreWritten) {
     const auto side = folder.write("data/a+b c.bin", binary + "padding");
     for (const char* uri : {"data/a+b c.bin", "data/a%2Bb%20c.bin", "DATA\\A+B C.BIN"}) {
         root["buffers"][0]["uri"] = uri;
-        EXPECT_THAT(sceneOf("ground.gltf", "\xEF\xBB\xBF" + root.dump()).sideFiles, ElementsAre(side)) << uri;
+        const auto files = sceneOf("ground.gltf", "\xEF\xBB\xBF" + root.dump()).sideFiles;
+        EXPECT_TRUE(files.size() == 1 && isSameFile(*files.begin(), side)) << uri;
     }
+    root["buffers"][0]["uri"] = "data/a+b c.bin";
     folder.write("data/a+b c.bin", binary.substr(1));
     EXPECT_THAT(errorOf([&] { return load(); }), HasSubstr("c.bin: the file is cut off"));
     root["buffers"][0]["uri"] = "gone.bin";

@@ -1,3 +1,4 @@
+#include "base/paths.h"
 #include "common/import_test.h"
 
 namespace grassbake::test {
@@ -106,7 +107,7 @@ TEST_F(Obj, ObjectsGroupsAndMaterialsKeepTheirNames) {
     EXPECT_EQ(road.name, "Road");
     EXPECT_EQ(scene.nodes.at(road.parent).name, "Hill side");
     const Material& soil = scene.materials.at(scene.meshes[0].material);
-    EXPECT_EQ(soil.baseColorTexture.file, texture);
+    EXPECT_TRUE(isSameFile(soil.baseColorTexture.file, texture));
     EXPECT_TRUE(isNear(soil.uvTransform * glm::vec3(1, 1, 1), {4, 1})); // the bottom edge stays in place
     EXPECT_EQ(scene.materials.at(scene.meshes[1].material).name, "tar");
     EXPECT_TRUE(isNear(scene.materials.at(scene.meshes[1].material).baseColor, {0.25, 0.5, 1}));
@@ -217,7 +218,7 @@ TEST_F(Obj, MaterialsMayLeaveOutWhatTheFormatAllows) {
 
     folder.write("albedo.png", "");
     const auto own = folder.write("moss/albedo.png", "");
-    EXPECT_EQ(materialOf("map_Kd D:\\Art\\Moss\\albedo.png").baseColorTexture.file, own);
+    EXPECT_TRUE(isSameFile(materialOf("map_Kd D:\\Art\\Moss\\albedo.png").baseColorTexture.file, own));
 }
 
 TEST_F(Obj, IndicesAndLineNumbersCarryAcrossSections) {

@@ -241,15 +241,15 @@ CommandResult runValidated(const TempFolder& folder, const char* sample) {
 TEST_F(Commands, TheEmbedSampleDrawsWithNoValidationMessage) {
     const CommandResult result = runValidated(folder, GRASSBAKE_EMBED);
     ASSERT_EQ(result.status, 0) << result.err;
-    EXPECT_THAT(result.out, HasMatch("^[1-9][0-9]+ of 5120 blades drawn\n$"));
+    EXPECT_THAT(result.out, HasMatch("^[1-9][0-9]+ of 5120 blades drawn\r?\n$"));
     EXPECT_EQ(readText(folder / "frame.ppm").size(), 15U + 3 * 640 * 360);
 }
 
 TEST_F(Commands, TheDeferredSampleDrawsEveryCascadeWithNoValidationMessage) {
     const CommandResult result = runValidated(folder, GRASSBAKE_DEFERRED);
     ASSERT_EQ(result.status, 0) << result.err;
-    EXPECT_THAT(result.out, HasMatch("^(Memory comes from VMA\n)?Culled on queue family [0-9]+\\. Blades in "
-                                     "the view and each cascade:( [1-9][0-9]+){4}\n$"));
+    EXPECT_THAT(result.out, HasMatch("^(Memory comes from VMA\r?\n)?Culled on queue family [0-9]+\\. Blades in "
+                                     "the view and each cascade:( [1-9][0-9]+){4}\r?\n$"));
     const std::string ppm = readText(folder / "frame.ppm");
     ASSERT_EQ(ppm.size(), 15U + 3 * 640 * 360);
     // The soil is dark and the sky is blue.
