@@ -12,7 +12,7 @@ import unittest
 from pathlib import Path
 
 from linux_bakes import flags_for
-from unpacked import LINUX_BAKES, command, unpacked
+from unpacked import LINUX_BAKES, command, unpacked, wine_server
 
 DRIVES = Path(os.environ["WINEPREFIX"]) / "dosdevices"
 SYSTEM_DLLS = {"advapi32", "bcrypt", "gdi32", "imm32", "kernel32", "msvcrt", "shell32", "user32", "vulkan-1"}
@@ -20,17 +20,19 @@ SLOW_BAKE = ["bake", "meadow.glb", "--scale", "200", "--density", "2", "--thread
 
 
 class Baker(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.enterClassContext(wine_server(os.environ))
+
     def setUp(self) -> None:
         self.top = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.folder = self.top / "prés verts"
         shutil.copytree(unpacked() / "share/doc/grassbake/samples/meadow", self.folder)
 
     def grassbake(self, *words: str, folder: Path | None = None, status: int = 0) -> str:
-        # Into a file, since Wine's services would hold a pipe open long after the program has ended.
-        with tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as log:
-            result = subprocess.run([*command("grassbake"), *words], cwd=folder or self.folder, stdout=log, stderr=log)
-            log.seek(0)
-            output = log.read()
+        line = [*command("grassbake"), *words]
+        result = subprocess.run(line, cwd=folder or self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        output = result.stdout.decode()
         self.assertEqual(result.returncode, status, output)
         return output
 

@@ -2,11 +2,10 @@
 
 import shlex
 import shutil
-import subprocess
 import sys
 
 from linux_bakes import PROJECT
-from unpacked import command
+from unpacked import command, wine_server
 
 sys.path.append(str(PROJECT / "tests/viewer"))
 import window_test  # noqa: E402
@@ -14,10 +13,9 @@ import window_test  # noqa: E402
 
 class Viewer(window_test.Driver):
     def setUp(self) -> None:
-        subprocess.run(["wineserver", "--wait"], check=True)  # a server keeps to its first display
         super().setUp()
-        self.addCleanup(subprocess.call, ["wineserver", "--kill"])
         del self.environment["GRASSBAKE_VULKAN_VALIDATION"]  # Wine offers no layers
+        self.enterContext(wine_server(self.environment))
         files = list(self.folder.iterdir())
         self.folder /= "prés verts"
         self.folder.mkdir()
