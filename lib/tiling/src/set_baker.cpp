@@ -231,16 +231,21 @@ private:
     };
 
     void bakeCells(std::span<const size_t> indices, Baker& baker) {
-        using Tile = std::shared_ptr<BakedTile>;
+        using Tile = BakedTile*;
         using enum tbb::filter_mode;
         if (!indices.empty())
             folder_.create();
-        auto next = indices.begin();
+        // The tiles are owned here, since a pipeline that throws never destroys the items that wait in it.
+        std::vector<BakedTile> ring(kTilesInFlight);
+        size_t next = 0;
         const auto start = [&](tbb::flow_control& flow) -> Tile {
-            if (next != indices.end())
-                return std::make_shared<BakedTile>(BakedTile{*next++});
-            flow.stop();
-            return nullptr;
+            if (next == indices.size()) {
+                flow.stop();
+                return nullptr;
+            }
+            BakedTile& tile = ring[next % ring.size()];
+            tile = {indices[next++]};
+            return &tile;
         };
         const auto bake = [&](Tile tile) {
             const glm::ivec2 cell = plan_.own[tile->index].at;
@@ -248,10 +253,10 @@ private:
             tile->digest = baker.bakeTile(*tile->file, cell, tile->report);
             return tile;
         };
-        tbb::parallel_pipeline(
-            kTilesInFlight, tbb::make_filter<void, Tile>(serial_in_order, start) &
-                                tbb::make_filter<Tile, Tile>(parallel, bake) &
-                                tbb::make_filter<Tile, void>(serial_in_order, [&](const Tile& tile) { save(*tile); }));
+        tbb::parallel_pipeline(kTilesInFlight,
+                               tbb::make_filter<void, Tile>(serial_in_order, start) &
+                                   tbb::make_filter<Tile, Tile>(parallel, bake) &
+                                   tbb::make_filter<Tile, void>(serial_in_order, [&](Tile tile) { save(*tile); }));
     }
 
     /// The files are put in place on a thread of their own, since that is mostly waiting for the disk.

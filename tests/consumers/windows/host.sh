@@ -25,8 +25,6 @@ wineserver --wait
 python3 -B -m unittest discover --verbose --start-directory $here --pattern '*_test.py'
 # One test needs names that differ only by case, and one Assimp's glTF reader, which is not built.
 export GTEST_FILTER='-PlantRefusals.AnUnreadablePlant*:OtherFormats.ExportsOfAHill*'
-# These fail: a cancelled set leaves a file open, and Assimp 5.4 loses UV sets that count from 1.
-GTEST_FILTER+=':BakeApi.ACancelledSet*:OtherFormats.ColladaSamplers*'
 # The server stays, or each suite would wait for it to go.
 # shellcheck disable=SC2016 # the inner shell expands them
 xvfb-run --auto-servernum bash -c 'wineserver --persistent && wineboot >/dev/null 2>&1 &&
