@@ -59,9 +59,9 @@ set_source_files_properties(src/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSIO
 set_source_files_properties(src/kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fmerge-all-constants>)
 set_target_properties(grassbake_bake PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 # In so large a unit GCC would reach its limit on growth, and then call even the smallest functions of boxes.
-# The second flag is for clang-tidy, which reads GCC's command lines.
+# GCC 14 then sees an index of -1 in fmt that cannot occur. The last flag is for clang-tidy, which reads GCC's commands.
 target_compile_options(grassbake_bake PRIVATE
-    "$<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=150;-Wno-unused-command-line-argument>")
+    "$<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=150;-Wno-array-bounds;-Wno-unused-command-line-argument>")
 target_include_directories(grassbake_bake PRIVATE src)
 # The kernels keep vectors in structs, which Arm's sizeless SVE vectors do not allow.
 target_compile_definitions(grassbake_bake PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

@@ -255,19 +255,29 @@ ObjContents parseObj(const ByteSource& file) {
     ObjColors colors;
     uint64_t offset = byteOrderMarkSize(readStart(file, 3));
     uint64_t lines = 0;
-    using Bytes = Array<std::byte>;
-    const auto read = [&](tbb::flow_control& control) {
-        if (offset < file.size())
-            return readStatements(file, offset);
-        control.stop();
-        return Bytes();
+    struct Task {
+        Array<std::byte> bytes;
+        std::optional<ObjSection> section;
     };
-    const auto parse = [](const Bytes& bytes) { return ObjSection(asText(bytes)); };
-    const auto gather = [&](ObjSection section) { std::move(section).appendTo(contents, colors, lines, file); };
-    tbb::parallel_pipeline(2 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
-                           tbb::make_filter<void, Bytes>(tbb::filter_mode::serial_in_order, read) &
-                               tbb::make_filter<Bytes, ObjSection>(tbb::filter_mode::parallel, parse) &
-                               tbb::make_filter<ObjSection, void>(tbb::filter_mode::serial_in_order, gather));
+    // The tasks are owned here, since a pipeline that throws never destroys the items that wait in it.
+    std::vector<Task> ring(2 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()));
+    size_t next = 0;
+    const auto read = [&](tbb::flow_control& control) {
+        Task* const task = &ring[next++ % ring.size()];
+        if (offset < file.size())
+            task->bytes = readStatements(file, offset);
+        else
+            control.stop();
+        return task;
+    };
+    const auto parse = [](Task* task) {
+        task->section.emplace(asText(task->bytes));
+        return task;
+    };
+    const auto gather = [&](Task* task) { std::move(*task->section).appendTo(contents, colors, lines, file); };
+    tbb::parallel_pipeline(ring.size(), tbb::make_filter<void, Task*>(tbb::filter_mode::serial_in_order, read) &
+                                            tbb::make_filter<Task*, Task*>(tbb::filter_mode::parallel, parse) &
+                                            tbb::make_filter<Task*, void>(tbb::filter_mode::serial_in_order, gather));
     contents.colors = linearColors(std::move(colors), contents.positions.size());
     return contents;
 }

@@ -26,8 +26,9 @@ inline PortableFrame frameAt(glm::dvec3 eye, glm::vec3 direction = {0, 0, -1}) {
 }
 
 /// Updates until nothing is filling in, and calls `betweenFrames` after each.
-inline const PortableLists& settled(
-    PortableGrass& grass, const PortableFrame& frame, const std::function<void()>& betweenFrames = [] {}) {
+template <class Action = void (*)()>
+const PortableLists& settled(
+    PortableGrass& grass, const PortableFrame& frame, Action betweenFrames = +[] {}) {
     for (int count = 0; count < 1000; ++count) {
         const PortableLists& lists = grass.update(frame);
         if (!grass.statistics().filling)
