@@ -106,9 +106,9 @@ private:
             addColorSet(mesh, convert(source.mColors[set], [](const aiColor4D& c) {
                             return colorFromSrgb({c.r, c.g, c.b, c.a});
                         }));
-        for (unsigned set = 0; set < kMaxUvSets && source.HasTextureCoords(set); ++set)
-            mesh.uvSets.push_back(
-                convert(source.mTextureCoords[set], [](const aiVector3D& uv) { return uvFromBottomUp(uv.x, uv.y); }));
+        for (const aiVector3D* uvs : source.mTextureCoords) // Assimp 5.4 leaves gaps where a file's numbers do
+            if (uvs != nullptr && mesh.uvSets.size() < kMaxUvSets)
+                mesh.uvSets.push_back(convert(uvs, [](const aiVector3D& uv) { return uvFromBottomUp(uv.x, uv.y); }));
         mesh.triangles.reserve(triangleCount);
         for (const aiFace& face : faces)
             addPolygon(mesh, {face.mIndices, face.mNumIndices}, file_);
