@@ -66,7 +66,11 @@ void App::run() {
         lastInput_ = events.empty() ? lastInput_ : clock;
         passKeysToPanels();
         if (screen.begin()) {
-            frame(std::exchange(events, {}), seconds);
+            // A key waits for the clicks before it, or they would land in a panel that it opens.
+            const auto waiting =
+                panelsHaveClicksWaiting() ? std::ranges::find(events, Event::Kind::Key, &Event::kind) : events.end();
+            frame({events.begin(), waiting}, seconds);
+            events.erase(events.begin(), waiting);
             continue;
         }
         if (std::erase_if(events, [](const Event& event) { return event.kind == Event::Kind::Close; }) > 0) {

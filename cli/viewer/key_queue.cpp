@@ -2,6 +2,7 @@
 
 #include <GLFW/glfw3.h>
 #include <imgui.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <bitset>
@@ -72,11 +73,21 @@ void passKeysToPanels() {
     io.KeyAlt = either(GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT);
 }
 
+bool panelsHaveClicksWaiting() {
+    return false;
+}
+
 #else
 
 void queueKeysForPanels(GLFWwindow* /*window*/) {}
 
 void passKeysToPanels() {}
+
+bool panelsHaveClicksWaiting() {
+    return std::ranges::any_of(ImGui::GetCurrentContext()->InputEventsQueue, [](const ImGuiInputEvent& event) {
+        return event.Type == ImGuiInputEventType_MouseButton;
+    });
+}
 
 #endif
 

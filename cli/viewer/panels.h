@@ -33,4 +33,7 @@ void queueKeysForPanels(GLFWwindow* window);
 /// Call it before each frame begins.
 void passKeysToPanels();
 
+/// Later versions queue clicks too, and take one press or release a frame.
+[[nodiscard]] bool panelsHaveClicksWaiting();
+
 } // namespace grassbake::viewer

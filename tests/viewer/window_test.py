@@ -356,6 +356,18 @@ class WindowTest(Driver):
         self.wait_until("the save", save)
         self.assertIn('"density": 24', (self.folder / "lawn.json").read_text())
 
+    def test_a_click_does_not_land_in_the_gallery_that_a_later_key_opens(self) -> None:
+        self.open("lawn.json")
+        self.blades("Baked")
+        self.viewer.send_signal(signal.SIGSTOP)  # a very slow frame
+        self.xdotool(f"mousemove --window {self.window} {POPPY[0]} {POPPY[1]} click --repeat 3 --delay 1 1 key n")
+        self.viewer.send_signal(signal.SIGCONT)
+        for _ in range(4):
+            self.await_frame()
+        self.assertNotIn("Add layer", self.log())
+        self.click(POPPY)
+        self.expect("Add layer")
+
     def test_mistakes_are_named_before_a_window_opens(self) -> None:
         for arguments, error in (
             (["missing.json"], "missing.json"),
