@@ -109,7 +109,7 @@ TEST(CombMaps, GiveEachRootABearingThatTurnsWithTheMap) {
         return bearingOf(rootsOf(recipe).at(0).color) * 360.0 / 255;
     };
     const auto flow = [](uint8_t right, uint8_t up) {
-        const Image image = Image::allocate(1, 1, 3, SampleType::U8);
+        Image image = Image::allocate(1, 1, 3, SampleType::U8);
         *image.samples<glm::u8vec3>() = {right, up, 0};
         return image;
     };

@@ -79,8 +79,10 @@ void World::addTree(std::span<const PartsOfFile> sources, const Area& wanted, bo
 }
 
 RuleRange World::rulesOf(size_t layer) const {
-    const auto own = std::ranges::equal_range(rules_, std::optional(layer), {}, &PlacedRule::layer);
-    return {static_cast<uint32_t>(own.begin() - rules_.begin()), static_cast<uint32_t>(own.end() - rules_.begin())};
+    const auto startOf = [&](std::optional<size_t> each) {
+        return static_cast<uint32_t>(std::ranges::lower_bound(rules_, each, {}, &PlacedRule::layer) - rules_.begin());
+    };
+    return {startOf(layer), startOf(layer + 1)};
 }
 
 Surfaces World::groundFor(const LayerRecipe& layer) const {

@@ -30,7 +30,7 @@ std::string windowsWord(std::string text) {
         return '"' + text + std::string(lastBackslashes, '\\') + '"';
     }
     for (const std::string quote : kSingleQuotes)
-        text = replaced(text, quote, quote + quote);
+        text = replaced(text, quote, std::string(quote).append(quote));
     return '\'' + text + '\'';
 }
 
