@@ -9,8 +9,8 @@ source tests/setup.sh
 [[ ! -x tests/consumers/${1:-.}/host.sh ]] || exec "tests/consumers/$1/host.sh" "${@:2}"
 
 install_packages blender chromium dpkg-dev file g++-aarch64-linux-gnu g++-mingw-w64-x86-64-posix git \
-    libgl1-mesa-dri libglx-mesa0 iproute2 make mono-mcs mono-runtime munge python3-numpy qemu-user slurm-client \
-    slurmctld slurmd xauth xdotool xvfb
+    libgl1-mesa-dri libglx-mesa0 iproute2 make mono-mcs mono-runtime munge python3-numpy python3-pil qemu-user \
+    slurm-client slurmctld slurmd xauth xdotool xvfb
 npm ci --prefix tests/consumers/web
 [[ -d build/openusd ]] || micromamba create --yes --quiet --prefix "$PWD/build/openusd" --channel conda-forge openusd
 [[ -d build/imgui ]] || micromamba create --yes --quiet --prefix "$PWD/build/imgui" --channel conda-forge imgui

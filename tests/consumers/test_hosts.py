@@ -1,6 +1,7 @@
 """Builds Vulkan hosts against an installation of this build, and runs them under validation."""
 
 import numpy as np
+from PIL import Image
 from workshop import PROJECT, Workshop
 
 RELEASE = "436293a"  # 0.1.0
@@ -18,8 +19,7 @@ class Hosts(Workshop):
         self.shell("cmake --build host")
         printed = self.shell(f"host/{program} patch.grass frame.ppm")
         self.assertNotIn("Validation", printed)
-        pixels = (self.folder / "frame.ppm").read_bytes().split(b"\n", 3)[3]
-        _, green, blue = np.frombuffer(pixels, np.uint8).astype(int).reshape(-1, 3).T
+        _, green, blue = np.array(Image.open(self.folder / "frame.ppm"), int).reshape(-1, 3).T
         self.assertGreater(np.mean((green > 80) & (green > blue + 20)), 0.02, "there is no grass")
         return printed
 
